@@ -2,9 +2,10 @@
 
 import os
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import (
     AfterValidator,
@@ -17,7 +18,7 @@ from pydantic import (
 )
 from pydantic.alias_generators import to_camel
 
-from headwater import moments
+from headwater.support import moments
 
 _SECONDS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600, "d": 86400}
 _SPELLINGS = {"sec": "s", "second": "s", "min": "m", "minute": "m", "hr": "h", "hour": "h"}
@@ -46,6 +47,8 @@ def locate(path: str, folder: Path) -> Path:
 def _folder(text: str) -> str:
     if "\0" in text:
         raise ValueError("holds a \\0. Put text with backslashes in single quotes")
+    if re.match(r"\s*[A-Za-z][\w+.-]+://", text):
+        raise ValueError("must be a path on this machine, not a URL")
     return text
 
 
@@ -91,7 +94,7 @@ class Settings(BaseModel):
     """Fields are snake_case here and camelCase in the file. Give each a `description`.
 
     A validator's ValueError follows the setting's name: "must be …". Its `info.context` is the
-    `Scope`.
+    `Surroundings`.
     """
 
     model_config = ConfigDict(
@@ -109,13 +112,39 @@ class Settings(BaseModel):
 
 
 @dataclass(frozen=True)
-class Scope:
+class Surroundings:
     """What a validator may know of the rest of the file."""
 
     folder: Path
     endpoint_types: dict[str, str]
     key: tuple[str, ...] = ()
     time_limit: float | None = None
+    table: str = ""  # the output's `table`
+
+
+ColumnType = Literal["text", "integer", "float", "decimal", "boolean", "date", "timestamp", "json"]
+
+
+@dataclass(frozen=True)
+class TableSpec:
+    """One table that an input fills."""
+
+    name: str
+    key: tuple[str, ...] = ()  # top-level fields; with none, outputs append
+    parent: str | None = None
+    link: Mapping[str, str] = field(default_factory=dict)
+    """For each key field of the parent, the field of this table that holds its value."""
+    columns: Mapping[str, ColumnType] = field(default_factory=dict)
+    """Fields that are known beforehand. They get columns even in an empty table."""
+    identity: Mapping[str, Any] = field(default_factory=dict)
+    """The settings that decide which records it gets. A change of one loads it again."""
+    deletions: Literal["mark", "ignore"] | None = None
+    """What becomes of rows that a whole listing lacks. None marks them, and says so once."""
+
+    def key_of(self, record: object) -> dict[str, Any] | None:
+        """None if the table has no key, or the record lacks some of it."""
+        key = {name: record.get(name) for name in self.key} if isinstance(record, dict) else {}
+        return key if key and None not in key.values() else None
 
 
 class Endpoint(Settings):
@@ -137,6 +166,17 @@ class Input(Settings):
     def key_fields(self) -> tuple[str, ...]:
         """The top-level fields that identify a record. None, and outputs append."""
         return ()
+
+    def tables(self, first: str) -> Sequence[TableSpec]:
+        """The tables that it fills, parents before their children.
+
+        `first` is the output's `table`, or empty. The first table is written under that name.
+        """
+        return [TableSpec(first, self.key_fields(), identity=self.identity())]
+
+    def sweep_interval(self) -> float | None:
+        """Seconds between the sweeps that the engine asks for by itself. None: it asks for none."""
+        return None
 
     def source_filter(self) -> Any:
         """What `ingest_batch` gets as `filter`: the input's `filter` setting, if it has one."""
@@ -164,8 +204,25 @@ class Output(Settings):
         return None
 
 
+class TableOutput(Output):
+    """An output of named tables. Each sink gets a copy that holds its own `table` and `columns`."""
+
+    table: Text = Field("", description="The table to write. With several, the first.")
+    prefix: Text = Field("", description="Goes before the name of each other table.")
+    columns: dict[Text, ColumnType] = Field(
+        {}, description="Types to pin, by column. With several tables, by `table.column`."
+    )
+
+    def identity(self) -> dict[str, Any]:
+        return {"table": self.table}
+
+
 class FilterSettings(Settings):
     type: str
+    tables: Texts = Field([], description="The tables that it is for, if there are several.")
+
+    conceals: ClassVar[bool] = False
+    """It may take values out, so a record that it has yet to see is stored nowhere."""
 
     tuning: ClassVar[frozenset[str]] = frozenset()
     """Fields that change no record, so that a change of them reloads nothing."""

@@ -4,25 +4,30 @@ import os
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 from typing import Self
 
-from headwater import inspection
 from headwater.config import document
 from headwater.config.check import check
 from headwater.config.model import Config
-from headwater.contracts import Differences, Record
+from headwater.contracts import Differences, Record, Verifiable
+from headwater.engine import inspection, verification
+from headwater.engine.health import Health, health
+from headwater.engine.inspection import Plan
+from headwater.engine.order import Order
+from headwater.engine.recording import Recorder, RunFailed, Warnings
+from headwater.engine.runner import Ending, sync
+from headwater.engine.session import Session
+from headwater.engine.state_edits import StateEditor
+from headwater.engine.world import World
 from headwater.errors import HeadwaterError, UsageError, needs_extra
-from headwater.inspection import Plan
-from headwater.report import Report, RunFailed, Warnings
-from headwater.runner import Runner
-from headwater.session import Session, World
 from headwater.settings import locate
 from headwater.state.files import FileStore
 from headwater.state.history import Run
 from headwater.state.store import StateStore
-from headwater.upkeep import Upkeep
+from headwater.support import moments
 
 
 def load(
@@ -60,35 +65,45 @@ class Workspace:
         self.store.close()
 
     @cached_property
-    def state(self) -> Upkeep:
-        return Upkeep(self.config, self.store, self.world)
+    def state(self) -> StateEditor:
+        return StateEditor(self.config, self.store, self.world)
 
     def run(
         self,
         name: str,
         *,
         sweep: bool = False,
+        force: bool = False,
+        since: str | datetime | None = None,
+        until: str | datetime | None = None,
+        retry: bool = False,
         trigger: str = "api",
         cancel: threading.Event | None = None,
         watch: Callable[[Run], None] | None = None,
     ) -> Run:
         """Syncs one pipeline. Raises RunFailed or AlreadyRunning.
 
-        Setting `cancel` stops it at a checkpoint. `watch` is handed the run as it starts, and the
-        counts in it stay current.
+        `force` lets a `sweep` mark any number of rows. `since` and `until` make it a backfill.
+        With `retry`, the records that are set aside are tried again. Setting `cancel` stops it at
+        a checkpoint. `watch` is handed the run as it starts, and the counts in it stay current.
         """
         pipeline = self.config.pipeline(name)
+        order = Order.of(sweep=sweep, force=force, since=since, until=until, retry=retry)
         with self.store.lock(name) as lease:
-            report = Report(name, trigger, self.store, lease, self.world.clock)
-            session = Session(self.config, pipeline, self.world, report.warn, lease.fence)
-            with report.following(session, cancel or threading.Event()):
+            recorder = Recorder(name, trigger, self.store, lease, self.world.clock)
+            session = Session(self.config, pipeline, self.world, recorder.warn, lease.fence)
+            run = recorder.run
+            with recorder.following(session, cancel or threading.Event()):
                 if watch:  # only now does the history show it
-                    watch(report.run)
-                runner = Runner(session, lease, report.run, self.config.document.path.name)
-                report.run.status = "succeeded" if runner.sync(sweep=sweep) else "stopped"
-        if report.run.error:
-            raise RunFailed(report.run)
-        return report.run
+                    watch(run)
+                ending = sync(session, lease, order, run)
+                run.status = "succeeded" if ending is Ending.FINISHED else "stopped"
+        if run.error:
+            raise RunFailed(run)
+        return run
+
+    def health(self, name: str) -> Health:
+        return health(self.config, self.store, name, moments.at(self.world.clock.now()))
 
     def runs(self, name: str, limit: int = 20) -> list[Run]:
         """The newest first."""
@@ -100,36 +115,43 @@ class Workspace:
 
     def sample(self, name: str, limit: int = 10) -> list[Record]:
         """A dry run: the first records that a run would write. It changes nothing."""
+        return next(iter(self.samples(name, limit).values()))
+
+    def samples(self, name: str, limit: int = 10) -> dict[str, list[Record]]:
+        """The same for each table."""
         with self._looking_at(name, Warnings(name)) as session:
-            return inspection.sample(session, self.store, limit)
+            return inspection.sample(session, inspection.next_run(session, self.store), limit)
 
     def plan(self, name: str) -> Plan:
         """What the next run would do. It changes nothing."""
         warnings = Warnings(name)
         with self._looking_at(name, warnings) as session:
-            entries, reload = inspection.starting_point(session, self.store)
-            steps = inspection.steps(session, entries)
+            run = inspection.next_run(session, self.store)
+            steps = inspection.steps(session, run)
             while session.failures:
                 session.context.warn(session.failures.pop(0))
-            return Plan(name, reload, steps, list(warnings))
+            return Plan(name, run.reason, steps, list(warnings))
 
     def can_verify(self, name: str) -> bool:
         with self._looking_at(name, Warnings(name)) as session:
-            return inspection.can_verify(session)
+            return verification.can_verify(session, session.open_source())
 
     def verify(self, name: str) -> Differences:
-        """Compares the source with the output table. It changes nothing."""
+        """Compares the source with the output's tables. It changes nothing."""
         with self._looking_at(name, Warnings(name)) as session:
-            return inspection.differences(
-                session, inspection.starting_point(session, self.store)[0]
-            )
+            entries = inspection.next_run(session, self.store).entries
+            return verification.verify(session, session.open_source(), entries)
 
     def repair(self, name: str) -> Differences:
         """Verifies, and runs the pipeline to mend what differs. Gives what differed."""
-        with self.state.editing(name) as entries, self._looking_at(name, Warnings(name)) as session:
-            found = inspection.differences(session, entries)
+        with self._looking_at(name, Warnings(name)) as session:
+            if own_way := isinstance(source := session.open_source(), Verifiable):
+                with self.state.editing(name) as entries:
+                    found = verification.verify(session, source, entries)
+        if not own_way:
+            found = self.verify(name)
         if found:
-            self.run(name, trigger="repair")
+            self.run(name, sweep=not own_way, trigger="repair")
         return found
 
     @contextmanager

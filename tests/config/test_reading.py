@@ -4,9 +4,9 @@ import jsonschema
 import pytest
 
 import headwater
-from headwater import moments
 from headwater.config.schema import json_schema
 from headwater.settings import seconds
+from headwater.support import moments
 
 GOOD = """\
 endpoints:

@@ -7,7 +7,7 @@ import requests
 
 from headwater.demo.jira import SampleJira, churn, populate
 from headwater.demo.server import Request
-from headwater.values import to_json
+from headwater.support.values import to_json
 
 NOW = 1_800_000_000.25  # 2027-01-15T08:00:00.250Z
 

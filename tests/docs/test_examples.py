@@ -11,9 +11,9 @@ import duckdb
 import psycopg
 import pytest
 
-from headwater import moments
 from headwater.demo.jira import SampleJira, populate
 from headwater.demo.server import SampleServer
+from headwater.support import moments
 
 from support.appending import read_part
 

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 import pytest
 
-from support.filtering import failure, opened, refusal, through
+from support.filtering import opened, refusal, rejection, through
 
 NOON = datetime(2026, 1, 1, 12, tzinfo=UTC)
 BIG = 2**70 + 1
@@ -70,7 +70,7 @@ def test_a_number_that_is_passed_on_keeps_every_digit(number):
 
 @pytest.mark.parametrize("expression", ["string(record.a)", "record.b - record.a"])
 def test_a_result_that_needs_lost_digits_is_refused(expression):
-    assert "past 64 bits" in failure(setting(expression), {"a": BIG, "b": BIG + 1})
+    assert "past 64 bits" in rejection(setting(expression), {"a": BIG, "b": BIG + 1})
 
 
 def test_set_reads_the_incoming_record_and_leaves_it_alone():
@@ -105,14 +105,16 @@ def test_a_map_comes_out_in_the_same_order_every_time():
     ],
 )
 def test_a_failure_says_why_and_quotes_no_value(expression, words, caplog, capfd):
-    message = failure(condition(expression), {"text": "private", "number": 98765, "none": None})
+    message = rejection(condition(expression), {"text": "private", "number": 98765, "none": None})
     assert words in message
     shown = message + caplog.text + "".join(capfd.readouterr())
     assert "private" not in shown and "98765" not in shown
 
 
 def test_set_names_the_field_whose_value_cannot_be_stored():
-    assert failure(setting("b'x'"), {}).startswith("out: The expression gave a value of type bytes")
+    assert rejection(setting("b'x'"), {}).startswith(
+        "out: The expression gave a value of type bytes"
+    )
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import pytest
 
 from headwater.demo.server import Reply, SampleServer
 from headwater.errors import HeadwaterError
-from headwater.timing import in_thread
+from headwater.support.threads import in_thread
 
 from support.filtering import client_for, failure, opened, refusal
 

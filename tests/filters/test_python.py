@@ -5,7 +5,7 @@ import pytest
 
 from headwater.errors import HeadwaterError
 
-from support.filtering import failure, opened, refusal, through
+from support.filtering import opened, refusal, rejection, through
 
 CLEAN = {"type": "python", "function": "transforms.py:clean"}
 IMPORTS = "import datetime, enum, uuid; from decimal import Decimal\n"
@@ -60,7 +60,7 @@ def test_results_become_record_values(tmp_path, code, expected):
 )
 def test_a_failure_says_where_and_quotes_no_value(tmp_path, line, words):
     define(tmp_path, line)
-    message = failure(CLEAN, {"name": "private\n"}, tmp_path)
+    message = rejection(CLEAN, {"name": "private\n"}, tmp_path)
     assert words in message and "private" not in message
 
 

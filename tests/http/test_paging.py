@@ -5,8 +5,8 @@ from random import Random
 
 import pytest
 
-from headwater import moments
 from headwater.demo.server import Reply
+from headwater.support import moments
 
 from support.pipelines import AFTER_ID, PAGING, SINCE, orders, shop_endpoint
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from headwater import moments
+from headwater.support import moments
 
 from support.pipelines import assert_copy, cursor, days_ago, fetched, follow, ids, reasons
 

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from headwater import moments
 from headwater.demo.jira import populate
 from headwater.sources.jira.text import markdown
+from headwater.support import moments
 
 from support.pipelines import follow, live, reasons
 

@@ -16,8 +16,8 @@ import pytest
 from headwater.demo.server import Reply, SampleServer
 from headwater.demo.shop import SampleShop
 from headwater.net.gate import Gate
-from headwater.timing import Stop, SystemClock
-from headwater.values import to_json
+from headwater.support.clock import Stop, SystemClock
+from headwater.support.values import to_json
 
 from support.pipelines import orders, shop_endpoint
 

@@ -4,8 +4,8 @@ from datetime import timedelta
 
 import pytest
 
-from headwater.moments import parse
-from headwater.scheduling.cron import Cron
+from headwater.support.cron import Cron
+from headwater.support.moments import parse
 
 
 @pytest.mark.parametrize(

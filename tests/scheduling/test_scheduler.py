@@ -7,9 +7,9 @@ from contextlib import closing
 import pytest
 
 from headwater.errors import StateError
-from headwater.moments import parse
 from headwater.scheduling import local
 from headwater.scheduling.service import Service
+from headwater.support.moments import parse
 
 from support.pipelines import orders, shop_endpoint
 from support.workers import sql, until

@@ -1,14 +1,16 @@
 """A quick slice of what `make soak` runs, and proof that it can fail."""
 
+from functools import partial
+
 import pytest
 
-from headwater.runner import Runner
+from headwater.engine.checkpoints import Checkpointer
 from headwater.sources.http.counting import _Pass
 from headwater.sources.http.digests import Digests
 from headwater.sources.http.source import HttpSource
 from headwater.sources.jira import source, survey
 from headwater.sources.jira.sync import Sync
-from headwater.state import files
+from headwater.state import state_file
 
 from support.simulation.history import simulate
 from support.simulation.kills import kill_at_random
@@ -54,13 +56,13 @@ def without_lookup_before_marking(patch):
 
 
 def with_state_before_the_output(patch):
-    checkpoint = Runner._checkpoint
+    checkpoint = Checkpointer.checkpoint
 
-    def backwards(self, *, settled):
-        self._state.save(**self._stamp, unsettled=not settled)
-        checkpoint(self, settled=settled)
+    def backwards(self, progress, *, last):
+        self._save(self._after(progress(), {}))
+        checkpoint(self, progress, last=last)
 
-    patch(Runner, "_checkpoint", backwards)
+    patch(Checkpointer, "checkpoint", backwards)
 
 
 def without_digests(patch):
@@ -72,8 +74,7 @@ def without_audit_after_a_crash(patch):
 
 
 def without_syncing_state(patch):
-    replace = files._replace
-    patch(files, "_replace", lambda *args, durable: replace(*args, durable=False))
+    patch(state_file, "replacing", partial(state_file.replacing, durable=False))
 
 
 BROKEN_PROMISE = "lost|stale|surplus|were marked|came twice|quiet poll delivered|state is torn"

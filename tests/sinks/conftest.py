@@ -12,9 +12,9 @@ import duckdb
 import psycopg
 import pytest
 
-from headwater.sinks import duckdb as duckdb_sink
-from headwater.sinks import postgres as postgres_sink
-from headwater.sinks import sqlite as sqlite_sink
+from headwater.sinks.sql import duckdb as duckdb_sink
+from headwater.sinks.sql import postgres as postgres_sink
+from headwater.sinks.sql import sqlite as sqlite_sink
 
 from support.appending import csv_files, http_api, jsonl_files, parquet_files  # noqa: F401
 from support.context import make_context

@@ -8,8 +8,8 @@ from itertools import permutations
 
 import pytest
 
-from headwater import moments
 from headwater.errors import OutputError
+from headwater.support import moments
 
 MOMENT = datetime(2026, 1, 2, 13, 4, 5, 120000, tzinfo=timezone(timedelta(hours=1)))
 EXACT = Decimal("0.12345678901234567890123")

@@ -65,8 +65,8 @@ def test_a_column_that_cannot_widen_says_why_and_keeps_the_indexes(duck):
 def test_settings_and_a_quiet_run_import_no_more_than_they_need(duck, tmp_path):
     duck.run([{"id": 1}])
     script = """
-import sys, types, pathlib, headwater.timing as timing
-import headwater.sinks.postgres, headwater.sinks.duckdb as module
+import sys, types, pathlib, headwater.support.clock as timing
+import headwater.sinks.sql.postgres, headwater.sinks.sql.duckdb as module
 heavy = lambda: [name for name in ("duckdb", "pyarrow", "psycopg") if name in sys.modules]
 print(heavy())
 context = types.SimpleNamespace(folder=pathlib.Path(), key=(), warn=0, clock=timing.SystemClock())

@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 from pydantic import ValidationError
 
-from headwater.database import PostgresEndpoint
 from headwater.errors import OutputError, StateError
+from headwater.net.postgres import PostgresEndpoint
 
 from support.postgres import PASSWORD, free_port
 
@@ -96,7 +96,7 @@ def test_missing_rights_are_named(postgres, role):
 
 FREEZES_IN_COPY = """
 import os, pathlib, signal, sys, psycopg
-from headwater.sinks.postgres import SINK
+from headwater.sinks.sql.postgres import SINK
 from support.context import make_context
 
 write_row = psycopg.Copy.write_row

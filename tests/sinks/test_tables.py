@@ -6,9 +6,9 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from headwater import moments
 from headwater.contracts import GONE, LEFT_FILTER, Mark, Table
 from headwater.errors import OutputError
+from headwater.support import moments
 
 NOON = datetime(2026, 1, 2, 12, tzinfo=UTC)
 

@@ -7,10 +7,10 @@ from contextlib import ExitStack, closing, suppress
 
 import pytest
 
-from headwater.database import PostgresEndpoint
 from headwater.demo.shop import SampleShop
+from headwater.engine.recording import RunFailed
 from headwater.errors import AlreadyRunning, StateError, StateUnavailable
-from headwater.report import RunFailed
+from headwater.net.postgres import PostgresEndpoint
 from headwater.state.document import StateDocument
 from headwater.state.postgres import schema
 from headwater.state.postgres.client import CONNECTIONS, Client
@@ -81,8 +81,8 @@ def test_a_holder_that_was_cut_off_can_change_nothing_afterwards(opened, line):
             new = until(take)
             new.save(ours)
             line.mend()
-            late = StateDocument(receipt="late", entries={"b": {}})
-            calls = [old.load, old.confirm, old.pulse, old.erase, old.set_aside]
+            late = StateDocument(writing="late", entries={"b": {}})
+            calls = [old.load, old.confirm, old.pulse, old.erase, old.quarantine]
             for call in [lambda: old.save(late), *calls]:
                 with pytest.raises(StateError, match="passed to another run") as caught:
                     call()

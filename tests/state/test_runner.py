@@ -26,7 +26,7 @@ def synced(sim, shop):
 def test_the_state_file_is_private_and_says_whose_it_is(synced):
     assert stat.S_IMODE(synced.state_path("orders").stat().st_mode) == 0o600
     state = synced.state("orders")
-    assert (state["version"], state["pipelineId"]) == (1, "orders") and state["updatedAt"]
+    assert (state["version"], state["pipelineId"]) == (2, "orders") and state["updatedAt"]
 
 
 @pytest.mark.parametrize(
@@ -61,7 +61,7 @@ def test_state_written_by_hand_is_taken_up(sim, shop):
 
 
 def test_state_from_a_newer_version_fails_the_run_and_stays(synced):
-    newer = '{"version": 2, "entries": "of another shape"}'
+    newer = '{"version": 3, "entries": "of another shape"}'
     synced.state_path("orders").write_text(newer)
     assert "Upgrade headwater" in synced.failure()
     assert synced.state_path("orders").read_text() == newer
@@ -170,14 +170,15 @@ def test_keep_accepts_a_table_that_is_gone_but_not_one_that_goes_later(synced, d
 
 def test_a_failing_filter_is_named_with_the_key_and_state_stays_put(synced, shop):
     pipeline = orders(output="db") | {
-        "filters": [{"type": "condition", "expression": "record.total > 0"}]
+        "filters": [{"type": "condition", "expression": "record.total > 0"}],
+        "onBadRecord": "fail",
     }
     synced.configure(shop_endpoint(shop), orders=pipeline)
     synced.run()
     before = synced.state("orders")
     shop.add(4, total=1)
     shop.add(5)
-    assert "filters[0] (condition) failed on the record with id=5" in synced.failure()
+    assert "the record with id=5 for orders: filters[0] (condition)" in synced.failure()
     assert synced.state("orders") == before
 
 

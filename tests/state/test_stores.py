@@ -9,10 +9,10 @@ from contextlib import ExitStack, closing, suppress
 import pytest
 from msgspec.structs import replace
 
-from headwater import moments
 from headwater.errors import AlreadyRunning, DamagedState, StateError
-from headwater.state.document import StateDocument
+from headwater.state.document import StateDocument, TableState
 from headwater.state.history import Run
+from headwater.support import moments
 from headwater.workspace import open_store
 
 from support.pipelines import assert_copy, orders, shop_endpoint
@@ -23,9 +23,7 @@ DOCUMENT = StateDocument(
     updated_at="2026-01-26T10:30:05Z",
     last_timestamp="2026-01-26T10:30:00Z",
     last_id="12345",
-    identity={"the output": "0123"},
-    written=True,
-    receipt="part-1",
+    tables={"orders": TableState(identity={"output": "0123"}, written=True, receipt="part-1")},
     entries={"a": {"cursor": "one"}, "b": {"ids": [1, 2]}},
 )
 HOLDER = """
@@ -64,7 +62,7 @@ class Home:
         else:
             self.project.state_path(name).write_text(text)
 
-    def set_aside(self):
+    def quarantine(self):
         if self._url:
             return [text for (text,) in sql(self._url, "SELECT document FROM _headwater_damaged")]
         return [path.read_text() for path in self.project.folder.rglob("*.damaged-*")]
@@ -126,7 +124,7 @@ def test_a_value_that_python_finds_equal_is_still_a_change(store):
 def test_any_json_comes_back_as_it_was(store):
     text = "a\0b '\"\\ %s %(name)s {,} \\u0000 é😀\n"
     entry = {"z": text, text: [10**40, -(2**63) - 1, 0.1, 1e300, None], "a": "x" * 3_000_000}
-    document = replace(DOCUMENT, receipt=text, entries={text: entry, "": {}, "NULL": {}})
+    document = replace(DOCUMENT, writing=text, entries={text: entry, "": {}, "NULL": {}})
     save(store, document)
     assert store.read("orders") == document
     assert list(store.read("orders").entries[text]) == list(entry)
@@ -213,11 +211,11 @@ def test_damaged_state_is_kept_aside(home, store, text):
     with store.lock("orders") as lease:
         with pytest.raises(DamagedState, match="orders"):
             lease.load()
-        assert "damaged" in lease.set_aside()
+        assert "damaged" in lease.quarantine()
         assert lease.load() is None
         lease.save(StateDocument())
     assert store.read("orders") == StateDocument()
-    assert home.set_aside() == [text]
+    assert home.quarantine() == [text]
 
 
 def test_newer_state_fails_the_run_and_is_left_alone(home, store, shop):
@@ -227,7 +225,7 @@ def test_newer_state_fails_the_run_and_is_left_alone(home, store, shop):
     assert "Upgrade headwater" in home.project.failure()
     with pytest.raises(StateError, match="version 7"):
         store.read("orders")
-    assert not shop.requests and not home.set_aside()
+    assert not shop.requests and not home.quarantine()
 
 
 def test_runs_go_on_from_each_other(home, cloud, world):

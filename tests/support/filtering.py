@@ -6,11 +6,12 @@ from pathlib import Path
 import pytest
 from pydantic import ValidationError
 
+from headwater.contracts import Rejected
 from headwater.errors import HeadwaterError
 from headwater.net.client import HttpClient
 from headwater.net.gate import Gate
 from headwater.net.settings import HttpEndpoint
-from headwater.settings import Scope
+from headwater.settings import Surroundings
 
 from support.context import make_context
 
@@ -19,7 +20,7 @@ ENDPOINT_TYPES = {"crm": "http", "jira": "jira", "db": "sqlite"}
 
 def checked(settings, folder=Path()):
     plugin = entry_points(group="headwater.filters")[settings["type"]].load()
-    scope = Scope(folder, ENDPOINT_TYPES, ("id",))
+    scope = Surroundings(folder, ENDPOINT_TYPES, ("id",))
     return plugin, plugin.settings.model_validate(settings, context=scope)
 
 
@@ -41,10 +42,17 @@ def refusal(settings, folder=Path()):
 
 
 def failure(settings, record, folder=Path(), **context):
-    """What the run would say."""
+    """What the run would say as it fails."""
     with pytest.raises(HeadwaterError) as caught:
         through(settings, record, folder, **context)
     return str(caught.value)
+
+
+def rejection(settings, record, folder=Path(), **context):
+    """Why the record would be set aside."""
+    result = through(settings, record, folder, **context)
+    assert isinstance(result, Rejected), result
+    return result.reason
 
 
 def client_for(server, **settings):

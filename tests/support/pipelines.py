@@ -2,7 +2,7 @@
 
 import json
 
-from headwater import moments
+from headwater.support import moments
 
 SINCE = {"timestamp": {"enabled": True, "queryParam": "since"}}
 AFTER_ID = {"id": {"enabled": True, "idField": "id", "queryParam": "after_id"}}

@@ -9,7 +9,7 @@ from requests.adapters import HTTPAdapter
 from urllib3 import HTTPResponse
 
 from headwater.demo.server import Request
-from headwater.session import World
+from headwater.engine.world import World
 
 
 class FakeClock:

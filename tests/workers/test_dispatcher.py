@@ -10,11 +10,11 @@ import pytest
 from procrastinate.schema import SchemaManager
 
 from headwater.config import document
+from headwater.engine.identity import identity
 from headwater.errors import ConfigError, StateError
 from headwater.scheduling.service import Service
 from headwater.scheduling.workers import WorkerDispatcher
 from headwater.scheduling.workers.job import Order
-from headwater.session import identity
 from headwater.state.history import Run
 
 from support.pipelines import orders
@@ -130,7 +130,7 @@ def test_a_worker_reads_the_same_pipeline_from_a_job_that_holds_no_secret(fleet,
     assert not [secret for secret in (KEY, KEY[::-1], PASSWORD) if secret in str(args)]
     here = fleet.workspace.config.pipeline("orders")
     there = msgspec.convert(args, Order).config(own).pipeline("orders")
-    assert identity(there) == identity(here)
+    assert identity(there.parts, *there.parts.routes) == identity(here.parts, *here.parts.routes)
     assert str(there.parts.input.query["version"]) == "1.10"
     assert list(there.parts.filters[0][1].fields) == ["zebra", "ant"]
 

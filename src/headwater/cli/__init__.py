@@ -7,7 +7,21 @@ from typing import Annotated
 
 import typer
 
-from headwater.cli import demo, init, look, run, serve, state, transfer, worker
+from headwater.cli import (
+    demo,
+    init,
+    plan,
+    rejects,
+    run,
+    runs,
+    serve,
+    state,
+    status,
+    transfer,
+    validate,
+    verify,
+    worker,
+)
 from headwater.cli.common import explained, say_error
 from headwater.errors import HeadwaterError
 
@@ -18,10 +32,12 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command()(run.run)
-app.command()(look.validate)
-app.command()(look.plan)
-app.command()(look.verify)
-app.command()(look.runs)
+app.command()(validate.validate)
+app.command()(plan.plan)
+app.command()(verify.verify)
+app.command()(status.status)
+app.command()(runs.runs)
+app.add_typer(rejects.app, name="rejects")
 state.app.command()(transfer.export)
 state.app.command("import")(transfer.import_)
 app.add_typer(state.app, name="state")

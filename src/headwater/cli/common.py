@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from headwater.errors import DamagedState, HeadwaterError
-from headwater.values import to_json
+from headwater.support.values import to_json
 from headwater.workspace import Workspace, load
 
 ConfigFile = Annotated[
@@ -95,7 +95,7 @@ def on_stop_signal(stop: Callable[[], None]) -> Iterator[None]:
 
 def explained(error: HeadwaterError) -> str:
     if isinstance(error, DamagedState):
-        return f"{error}. The next run, or `state reset`, sets it aside and loads from the start."
+        return f"{error}. The next run, or `state reset`, moves it away and loads from the start."
     return str(error)
 
 

@@ -15,8 +15,9 @@ from headwater.cli.common import print_table, say_error
 from headwater.config.check import check
 from headwater.config.document import Document
 from headwater.config.variables import escape
+from headwater.engine.connections import Connections
+from headwater.engine.world import World
 from headwater.errors import HeadwaterError, RequestError
-from headwater.session import Connections, World
 from headwater.sources.jira import metadata
 from headwater.sources.jira.api import JiraApi, understood
 from headwater.sources.jira.selection import not_known

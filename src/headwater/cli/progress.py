@@ -13,9 +13,8 @@ LINE_SECONDS = 30
 
 def counts(run: Run) -> str:
     parts = [f"{run.written:,} written"]
-    parts += [
-        f"{n:,} {word}" for n, word in [(run.dropped, "dropped"), (run.marked, "marked")] if n
-    ]
+    others = {"dropped": run.dropped, "marked": run.marked, "set aside": run.set_aside}
+    parts += [f"{count:,} {word}" for word, count in others.items() if count]
     requests = f"{run.requests:,} request{'s' * (run.requests != 1)}"
     return f"{', '.join(parts)}, {requests}, {run.duration:.1f} s"
 
@@ -23,7 +22,8 @@ def counts(run: Run) -> str:
 def outcome(run: Run) -> str:
     if run.status == "stopped":
         return f"{run.pipeline}: stopped early ({counts(run)}). The next run goes on from here."
-    return f"{run.pipeline}: {counts(run)}"
+    tables = ", ".join(f"{table} {count:,}" for table, count in run.tables.items() if count)
+    return f"{run.pipeline}: {counts(run)}" + (f"\n  {tables}" if tables else "")
 
 
 @contextmanager

@@ -21,11 +21,12 @@ from headwater.cli.common import (
     print_json,
     say_error,
 )
+from headwater.engine.order import Order
+from headwater.engine.recording import RunFailed
 from headwater.errors import AlreadyRunning, HeadwaterError, UsageError
-from headwater.redaction import Secrets
-from headwater.report import RunFailed
 from headwater.state.history import Run
-from headwater.values import to_json
+from headwater.support.redaction import Secrets
+from headwater.support.values import to_json
 from headwater.workspace import Workspace
 
 
@@ -36,8 +37,20 @@ def run(
         bool, typer.Option("--dry-run", help="Print the first records, and change nothing.")
     ] = False,
     sweep: Annotated[
-        bool, typer.Option("--sweep", help="Jira: compare all IDs, and look a day further back.")
+        bool, typer.Option("--sweep", help="Compare the tables with all that the source lists.")
     ] = False,
+    force: Annotated[
+        bool, typer.Option("--force", help="Let the sweep mark most of a table's rows.")
+    ] = False,
+    since: Annotated[
+        str | None,
+        typer.Option(
+            "--from", help="Deliver again what changed from this date on. No cursor moves."
+        ),
+    ] = None,
+    until: Annotated[
+        str | None, typer.Option("--to", help="Where that span ends.", show_default="now")
+    ] = None,
     as_json: AsJson = False,
     verbose: Verbose = False,
     config: ConfigFile = None,
@@ -51,15 +64,18 @@ def run(
         if not workspace.config.pipelines[name].timing.enabled:
             say_error(f"{name}: skipped, since it has `enabled: false`")
             names.remove(name)
+    asked: dict[str, Any] = {"sweep": sweep, "force": force, "since": since, "until": until}
+    if Order.of(**asked) != Order() and dry_run:
+        raise UsageError("--dry-run shows a plain run. Leave out --sweep and --from.")
     if dry_run:
         for_each(names, lambda name: _show_sample(workspace, name))
-    finish(run_all(workspace, names, sweep=sweep, as_json=as_json))
+    finish(run_all(workspace, names, as_json=as_json, **asked))
 
 
 def run_all(
-    workspace: Workspace, names: list[str], *, sweep: bool = False, as_json: bool = False
+    workspace: Workspace, names: list[str], *, as_json: bool = False, **asked: Any
 ) -> list[int]:
-    """Gives an exit status for each."""
+    """Gives an exit status for each. `asked` goes to `Workspace.run`."""
     cancel = threading.Event()
     started: list[Run] = []
     results: list[tuple[int, dict[str, Any]]] = []
@@ -67,7 +83,7 @@ def run_all(
     def one(name: str) -> Run | None:
         if cancel.is_set():
             return None
-        return workspace.run(name, sweep=sweep, trigger="cli", cancel=cancel, watch=started.append)
+        return workspace.run(name, trigger="cli", cancel=cancel, watch=started.append, **asked)
 
     pool = ThreadPoolExecutor(workspace.config.runtime.concurrency)
     with on_stop_signal(cancel.set), progress.showing(started) as show, pool:
@@ -100,9 +116,13 @@ def _report(name: str, future: Future[Run | None], quiet: bool) -> tuple[int, di
 
 
 def _show_sample(workspace: Workspace, name: str) -> None:
-    records = workspace.sample(name)
+    samples = workspace.samples(name)
     redact = Secrets(workspace.config.secrets).redact
-    for record in records:
-        print(redact(to_json(record).decode()))
-    found = f"the first {len(records)} that it would write" if records else "no records to write"
-    say_error(f"{name}: a dry run, with {found}. Nothing was changed.")
+    for table, records in samples.items():
+        for record in records:
+            print(redact(to_json(record).decode()), flush=True)
+        found = (
+            f"the first {len(records)} that it would write" if records else "no records to write"
+        )
+        where = f" to {table}" if len(samples) > 1 else ""
+        say_error(f"{name}: a dry run, with {found}{where}. Nothing was changed.")

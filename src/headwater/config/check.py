@@ -12,6 +12,7 @@ from headwater.config.jobs import among_jobs, typed_secrets
 from headwater.config.model import (
     Config,
     FileSettings,
+    FilterStep,
     Parts,
     Pipeline,
     PipelineSettings,
@@ -20,11 +21,11 @@ from headwater.config.model import (
 )
 from headwater.config.plugins import Group, Plugins
 from headwater.config.problems import Problems
+from headwater.config.routes import Router
 from headwater.config.variables import Variables
-from headwater.contracts import FilterType
 from headwater.errors import ConfigError, did_you_mean
-from headwater.redaction import Secrets
-from headwater.settings import Endpoint, FilterSettings, Scope, Settings, locate
+from headwater.settings import Endpoint, Output, Settings, Surroundings, TableOutput, locate
+from headwater.support.redaction import Secrets
 
 NAME = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_-]{0,99}")
 
@@ -42,7 +43,7 @@ class _Checker:
         own = {name: item for name, item in document.data.items() if not name.startswith("x-")}
         self._data = self._variables.expand(own)
         self._problems = Problems(document, self._variables.missing)
-        self._scope = Scope(document.path.parent, {})
+        self._scope = Surroundings(document.path.parent, {})
         self._endpoints: dict[str, Endpoint] = {}
         self._claims: dict[str, str] = {}
         self._secrets: dict[str, str] = {}
@@ -107,41 +108,35 @@ class _Checker:
         problems, place = self._problems, ("pipelines", name)
         known = {k: v for k, v in data.items() if (*place, k) not in self._variables.missing}
         timing = problems.check(PipelineSettings, known, place, self._scope)
-        scope = replace(self._scope, time_limit=timing.time_limit if timing else None)
         source = self._plugin((*place, "input"), data.get("input"), self._plugins.sources)
         sink = self._plugin((*place, "output"), data.get("output"), self._plugins.sinks)
-        input = source and self._input(source.input, data["input"], (*place, "input"), scope)
-        scope = replace(scope, key=input.key_fields() if input else ())
-        steps = data["filters"] if isinstance(data.get("filters"), list) else []
-        checked = [self._filter(s, (*place, "filters", n), scope) for n, s in enumerate(steps)]
-        filters = tuple(filter(None, checked))
+        scope = replace(self._scope, time_limit=timing.time_limit if timing else None)
         output = sink and problems.check(sink.output, data["output"], (*place, "output"), scope)
-        settled = [input, output, *(settings for _, settings in filters)]
+        scope = replace(scope, table=output.table if isinstance(output, TableOutput) else name)
+        input = source and self._input(source.input, data["input"], (*place, "input"), scope)
+        router = Router(input.tables(scope.table) if input else [], output, problems, place)
+        filters = self._filters(data.get("filters"), (*place, "filters"), scope, router)
+        routes = router.routes(filters, scope)
+        settled = [input, output, *(step.settings for step in filters)]
         self._collect_secrets(settled, name)
         if self._queue:
             text = "holds a secret, which jobs would store in the database. Write ${NAME} for it"
             for inner in typed_secrets(self._document.data["pipelines"][name], settled):
                 problems.add((*place, *inner), f"{text}, and set NAME on the workers")
-        if output and (endpoint := self._endpoints.get(output.endpoint)):
-            claim = output.claim(endpoint, scope.folder)
-            if claim and (rival := self._claims.setdefault(claim, name)) != name:
-                text = f"is the same table as the output of {rival}. Give each pipeline its own"
-                problems.add((*place, "output"), text)
-            if among_jobs(output, endpoint, self._endpoints.get(self._queue or "")):
-                text = "is among the tables of the job queue. Choose another table or schema"
-                problems.add((*place, "output"), text)
+        self._claim(name, [route.output for route in routes] or ([output] if output else []))
         if not (timing and source and sink):
             return None
         used = [data["input"]["endpoint"], data["output"]["endpoint"]]
-        used += [called for _, settings in filters for called in settings.endpoints()]
+        used += [called for step in filters for called in step.settings.endpoints()]
         lacking = self._missing(place, *(("endpoints", str(called)) for called in used))
         parts = None
-        if input and output and not lacking and all(str(n) in self._endpoints for n in used):
-            parts = Parts(input, filters, output, {str(n): self._endpoints[str(n)] for n in used})
+        if output and routes and not lacking and all(str(n) in self._endpoints for n in used):
+            parts = Parts(input, output, routes, {str(n): self._endpoints[str(n)] for n in used})
         folder = input.state_folder() if input else None
         return Pipeline(
             name=name,
             timing=Timing.model_construct(**{n: getattr(timing, n) for n in Timing.model_fields}),
+            sets_aside=timing.on_bad_record != "fail",
             source=source,
             sink=sink,
             state_folder=locate(folder, scope.folder) if folder else None,
@@ -169,7 +164,7 @@ class _Checker:
         self._problems.add((*place, "endpoint"), text)
         return None
 
-    def _input(self, model: Any, data: dict[str, Any], place: Place, scope: Scope) -> Any:
+    def _input(self, model: Any, data: dict[str, Any], place: Place, scope: Surroundings) -> Any:
         if "filter" in data and "filter" not in model.model_fields:
             kind = scope.endpoint_types[str(data["endpoint"])]
             advice = "It is for Jira. To drop records, put a condition under `filters`"
@@ -177,17 +172,36 @@ class _Checker:
             data = {name: item for name, item in data.items() if name != "filter"}
         return self._problems.check(model, data, place, scope)
 
-    def _filter(
-        self, data: Any, place: Place, scope: Scope
-    ) -> tuple[FilterType, FilterSettings] | None:
-        if not isinstance(data, dict):
-            return None  # reported with the pipeline's own settings
-        kind = self._problems.choose((*place, "type"), data.get("type"), self._plugins.filters)
-        if kind is None:
-            return None
-        plugin = self._plugins.filters[kind]
-        settings = self._problems.check(plugin.settings, data | {"type": kind}, place, scope)
-        return (plugin, settings) if settings else None
+    def _filters(
+        self, steps: Any, place: Place, scope: Surroundings, router: Router
+    ) -> list[FilterStep]:
+        problems, plugins, checked = self._problems, self._plugins.filters, []
+        # What is no list of mappings is reported with the pipeline's own settings.
+        for at, data in enumerate(steps if isinstance(steps, list) else ()):
+            if isinstance(data, dict) and (
+                kind := problems.choose((*place, at, "type"), data.get("type"), plugins)
+            ):
+                keyed = replace(scope, key=router.keys_of(data.get("tables")))
+                model, data = plugins[kind].settings, data | {"type": kind}
+                if settings := problems.check(model, data, (*place, at), keyed):
+                    checked.append(FilterStep(at, plugins[kind], settings))
+        return checked
+
+    def _claim(self, pipeline: str, outputs: list[Output]) -> None:
+        place = ("pipelines", pipeline, "output")
+        for output in outputs:
+            if not (endpoint := self._endpoints.get(output.endpoint)):
+                return
+            claim = output.claim(endpoint, self._scope.folder)
+            if claim and claim in self._claims:
+                which = f"has {getattr(output, 'table', '')}, which " if outputs[1:] else ""
+                text = f"is the same table as the output of {self._claims[claim]}"
+                self._problems.add(place, f"{which}{text}. Give each its own `table` or `prefix`")
+            elif claim:
+                self._claims[claim] = pipeline
+            if among_jobs(output, endpoint, self._endpoints.get(self._queue or "")):
+                text = "is among the tables of the job queue. Choose another table or schema"
+                self._problems.add(place, text)
 
     def _missing(self, *places: Place) -> list[tuple[Place, str]]:
         return [

@@ -16,6 +16,7 @@ from headwater.config.check import check
 from headwater.config.document import Document, parse
 from headwater.config.rewriting import rewrite, same
 from headwater.errors import ConfigError, HeadwaterError, UsageError
+from headwater.support.files import replacing, sync_file
 
 _MOST_STEPS = 12  # anchors that hold aliases take a step or two for each level
 _ENCODINGS = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
@@ -34,8 +35,8 @@ def edit_pipeline(path: Path, name: str, define: Callable[[Document], dict[str, 
         target = path.resolve(strict=True)  # a link stays a link
         if not os.access(target, os.W_OK):
             raise UsageError(f"{path.name} is read-only, so it cannot be changed from here.")
-        mark = sha256(os.fsencode(target)).hexdigest()[:24]
-        with FileLock(Path(tempfile.gettempdir(), f"headwater-save-{mark}.lock"), timeout=60):
+        digest = sha256(os.fsencode(target)).hexdigest()[:24]
+        with FileLock(Path(tempfile.gettempdir(), f"headwater-save-{digest}.lock"), timeout=60):
             before = target.read_bytes()
             document = parse(before, path)
             if not isinstance(document.data.get("pipelines") or {}, dict):
@@ -74,20 +75,13 @@ def _by_hand(document: Document, name: str, reason: str) -> UsageError:
 
 def _replace(target: Path, before: bytes, content: bytes) -> None:
     about = target.stat()
-    descriptor, name = tempfile.mkstemp(".tmp", f".{target.name}.", target.parent)
-    draft = Path(name)
-    try:
-        with os.fdopen(descriptor, "wb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(descriptor)
+    with replacing(target, private=True) as file:
+        file.write(content)
         if os.name == "posix":
             for owner in ((-1, about.st_gid), (about.st_uid, -1)):
                 with suppress(PermissionError):
-                    os.chown(draft, *owner)
-        draft.chmod(stat.S_IMODE(about.st_mode))
+                    os.fchown(file.fileno(), *owner)
+            os.fchmod(file.fileno(), stat.S_IMODE(about.st_mode))
+        sync_file(file)  # now, so that little time passes between the check and the rename
         if target.read_bytes() != before:  # a text editor takes no lock
             raise Conflict(f"{target.name} was edited during this save. Nothing was saved.")
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)

@@ -8,8 +8,8 @@ from urllib.parse import parse_qsl
 from pydantic import SecretStr
 
 from headwater.config.document import Place
-from headwater.redaction import is_credential, sounds_secret
 from headwater.settings import Endpoint, Output, Settings
+from headwater.support.redaction import is_credential, sounds_secret
 
 _STANDS_IN = re.compile(r"(?<!\$)\$\{\w+\}|^\{[\w.]+\}$")  # ${NAME}, or such as {state.lastID}
 _KEY_LENGTH = 16  # tells `key: AIza…` from `project_key: ENG`

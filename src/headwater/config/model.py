@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, cast
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, cast
 
 from pydantic import Field, field_validator
 
@@ -18,11 +18,13 @@ from headwater.settings import (
     Input,
     Output,
     Settings,
+    TableSpec,
     Text,
 )
 
 if TYPE_CHECKING:
-    from headwater.database import PostgresEndpoint
+    from headwater.net.postgres import PostgresEndpoint
+    from headwater.support.cron import Cron
 
 _CRON_WORDS = {"@hourly": "0 * * * *", "@daily": "0 0 * * *", "@weekly": "0 0 * * 0"}
 _CRON_WORDS |= {"@monthly": "0 0 1 * *", "@yearly": "0 0 1 1 *"}
@@ -61,6 +63,15 @@ class Timing(Settings):
     time_limit: Duration | None = Field(
         None, gt=0, description="Stops a run after this long. The next one resumes."
     )
+    stale_after: Duration | None = Field(
+        None, gt=0, description="With no good run for this long, it is stale. Default: three ticks."
+    )
+
+    def cron(self) -> "Cron | None":
+        """None for a pipeline that is paused or has no schedule."""
+        from headwater.support.cron import Cron
+
+        return Cron(self.schedule, self.timezone) if self.schedule and self.enabled else None
 
     @field_validator("schedule")
     @classmethod
@@ -69,7 +80,7 @@ class Timing(Settings):
             return None
         from cronsim import CronSim, CronSimError
 
-        from headwater.moments import EPOCH
+        from headwater.support.moments import EPOCH
 
         text = _CRON_WORDS.get(text.strip().lower(), text)
         advice = 'must be five-field cron, such as "*/5 * * * *"'
@@ -94,6 +105,25 @@ class PipelineSettings(Timing):
     input: dict[str, Any] = Field(description="What to read.")
     filters: list[dict[str, Any]] = Field([], description="What each record passes, in order.")
     output: dict[str, Any] = Field(description="Where to write.")
+    on_bad_record: Literal["setAside", "fail"] = Field(
+        "setAside", description="What a record that cannot be delivered does to a run."
+    )
+
+
+class FilterStep(NamedTuple):
+    place: int  # in the pipeline's `filters`
+    kind: FilterType
+    settings: FilterSettings
+
+
+@dataclass(frozen=True)
+class Route:
+    """The way of one table, from the input through its filters to the output."""
+
+    spec: TableSpec
+    name: str  # in the output
+    filters: tuple[FilterStep, ...]
+    output: Output
 
 
 @dataclass(frozen=True)
@@ -101,8 +131,8 @@ class Parts:
     """All that a run needs."""
 
     input: Input
-    filters: tuple[tuple[FilterType, FilterSettings], ...]
     output: Output
+    routes: tuple[Route, ...]
     endpoints: dict[str, Endpoint]  # those that it uses
 
 
@@ -110,6 +140,7 @@ class Parts:
 class Pipeline:
     name: str
     timing: Timing
+    sets_aside: bool  # else a bad record fails the run
     source: SourceType
     sink: SinkType
     state_folder: Path | None

@@ -10,7 +10,7 @@ from pydantic_core import ErrorDetails
 
 from headwater.config.document import Document, Place
 from headwater.errors import did_you_mean
-from headwater.settings import Scope
+from headwater.settings import Surroundings
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -50,7 +50,7 @@ class Problems:
         self.add(place, f"{wrong} be one of {', '.join(known)}.{hint}")
         return None
 
-    def check(self, model: type[M], data: Any, place: Place, scope: Scope) -> M | None:
+    def check(self, model: type[M], data: Any, place: Place, scope: Surroundings) -> M | None:
         data = _without_blanks(model, data)
         while True:
             try:

@@ -7,7 +7,7 @@ from typing import Any
 
 from headwater.config.document import Document, Place
 from headwater.errors import ConfigError
-from headwater.redaction import sounds_secret
+from headwater.support.redaction import sounds_secret
 
 _REFERENCE = re.compile(r"\$\$\{|\$\{(?:([A-Za-z_][A-Za-z0-9_]*)\})?")
 

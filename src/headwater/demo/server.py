@@ -15,7 +15,7 @@ from urllib.parse import parse_qsl
 
 import msgspec
 
-from headwater.values import to_json
+from headwater.support.values import to_json
 
 
 class Headers(Mapping[str, str]):

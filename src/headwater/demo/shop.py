@@ -7,8 +7,8 @@ from functools import cache
 from typing import Any
 from urllib.parse import unquote, urlencode
 
-from headwater import moments
 from headwater.demo.server import Reply, Request, SampleServer
+from headwater.support import moments
 
 Order = dict[str, Any]
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 from typing import Any
 
-from headwater import moments
+from headwater.support import moments
 
 REPLACED = {"size": "size_", "timestamp": "timestamp_"}
 """The library's `size` counts bytes where CEL counts characters, and its `timestamp` refuses a

@@ -11,7 +11,7 @@ from headwater.contracts import Record
 from headwater.errors import HeadwaterError
 from headwater.filters.cel_functions import added_functions
 from headwater.filters.cel_syntax import parse
-from headwater.values import MISSING
+from headwater.support.values import MISSING
 
 _Wanted = dict[str, "_Wanted"] | None  # the names to take at each level; None takes everything
 _Wide = int | Decimal  # a number that CEL cannot hold

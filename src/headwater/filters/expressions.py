@@ -1,7 +1,6 @@
 """The `condition` and `set` filters."""
 
 import json
-from collections.abc import Iterator, Sequence
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field
@@ -10,6 +9,7 @@ from headwater.contracts import Context, Filter, FilterType, Record
 from headwater.errors import HeadwaterError
 from headwater.filters.cel_program import Expression, kind_of
 from headwater.filters.cel_syntax import parse
+from headwater.filters.each import one_by_one
 from headwater.filters.names import WrittenName
 from headwater.filters.results import Unstorable, storable
 from headwater.settings import FilterSettings, Text
@@ -47,17 +47,16 @@ class SetSettings(FilterSettings):
 def _open_condition(settings: ConditionSettings, context: Context) -> Filter:
     expression = Expression(settings.expression)
 
-    def keep(records: Sequence[Record]) -> Iterator[Record | None]:
-        for record in records:
-            verdict = expression(record)
-            if not isinstance(verdict, bool):
-                raise HeadwaterError(
-                    f"The expression gave {kind_of(verdict)}, and must give true or false. "
-                    "Compare the value with something."
-                )
-            yield record if verdict else None
+    def keep(record: Record) -> Record | None:
+        verdict = expression(record)
+        if not isinstance(verdict, bool):
+            raise HeadwaterError(
+                f"The expression gave {kind_of(verdict)}, and must give true or false. "
+                "Compare the value with something."
+            )
+        return record if verdict else None
 
-    return keep
+    return one_by_one(keep, context)
 
 
 def _open_set(settings: SetSettings, context: Context) -> Filter:
@@ -71,8 +70,8 @@ def _open_set(settings: SetSettings, context: Context) -> Filter:
         except HeadwaterError as error:
             raise HeadwaterError(f"{name}: {error}") from None
 
-    return lambda records: (
-        record | {name: compute(name, record) for name in expressions} for record in records
+    return one_by_one(
+        lambda record: record | {name: compute(name, record) for name in expressions}, context
     )
 
 

@@ -12,7 +12,7 @@ from headwater.filters.names import ChangedPath, WrittenName, key_of
 from headwater.filters.paths import Rewriter, Unmet, pick
 from headwater.filters.results import as_text
 from headwater.settings import FilterSettings, Secret, Text
-from headwater.values import MISSING
+from headwater.support.values import MISSING
 
 _Paths = Annotated[
     list[ChangedPath],
@@ -25,6 +25,8 @@ _Paths = Annotated[
 
 
 class MappingSettings(FilterSettings):
+    conceals = True
+
     fields: dict[Text, Text] = Field(
         min_length=1,
         description="Each new name, and the dotted path of its value. The key is kept as well.",
@@ -40,10 +42,14 @@ class MappingSettings(FilterSettings):
 
 
 class RemoveSettings(FilterSettings):
+    conceals = True
+
     fields: _Paths = Field(description="The dotted paths to remove.")
 
 
 class MaskSettings(FilterSettings):
+    conceals = True
+
     fields: _Paths = Field(description="The dotted paths whose values become digests.")
     secret: Secret = Field(description="The key of the HMAC-SHA256. Make it long and random.")
 

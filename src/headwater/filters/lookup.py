@@ -14,10 +14,11 @@ from headwater.contracts import Context, FilterType, Record
 from headwater.errors import HeadwaterError, RequestError, did_you_mean
 from headwater.filters.names import WrittenName
 from headwater.filters.paths import Unmet, pick
-from headwater.filters.results import as_text, without_values
+from headwater.filters.results import as_text
 from headwater.settings import Duration, FilterSettings, Text
-from headwater.timing import Clock
-from headwater.values import MISSING
+from headwater.support.clock import Clock
+from headwater.support.quoting import without_values
+from headwater.support.values import MISSING
 
 CACHE_BYTES = 32 * 2**20  # of reply bodies, however few they are
 _PLACEHOLDER = re.compile(r"\{\s*([^{}\s][^{}]*?)\s*\}")

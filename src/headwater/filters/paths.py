@@ -8,7 +8,7 @@ from typing import Any
 
 from headwater.contracts import Record
 from headwater.errors import HeadwaterError
-from headwater.values import MISSING, dig
+from headwater.support.values import MISSING, dig
 
 _Route = tuple[str, str | None]  # a whole path, and what is left of it; None at its end
 _INDEX = re.compile(r"-?\d+(\.|$)")

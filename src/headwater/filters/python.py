@@ -4,7 +4,7 @@ import symtable
 import sys
 import traceback
 import zlib
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from types import CoroutineType, ModuleType
 from typing import Any
@@ -13,8 +13,10 @@ from pydantic import Field, ValidationInfo, field_validator
 
 from headwater.contracts import Context, FilterType, Record
 from headwater.errors import HeadwaterError, did_you_mean
-from headwater.filters.results import Unstorable, storable, without_values
+from headwater.filters.each import one_by_one
+from headwater.filters.results import Unstorable, storable
 from headwater.settings import FilterSettings, Text
+from headwater.support.quoting import without_values
 
 
 class PythonSettings(FilterSettings):
@@ -71,13 +73,12 @@ class PythonFilter:
             raise HeadwaterError(f"{self._name} in {self._file} is not a function.")
         self._function: Callable[[Record], Any] = function
 
-    def __call__(self, records: Sequence[Record]) -> Iterator[Record | None]:
-        for record in records:
-            try:
-                result = self._function(_copy(record))
-            except (Exception, SystemExit) as error:
-                raise HeadwaterError(self._explain(error, record)) from error
-            yield None if result is None else self._checked(result)
+    def __call__(self, record: Record) -> Record | None:
+        try:
+            result = self._function(_copy(record))
+        except (Exception, SystemExit) as error:
+            raise HeadwaterError(self._explain(error, record)) from error
+        return None if result is None else self._checked(result)
 
     def _checked(self, result: Any) -> Record:
         if isinstance(result, CoroutineType):
@@ -134,4 +135,6 @@ def _is_storable(value: Any) -> bool:
     return True
 
 
-PYTHON = FilterType(PythonSettings, PythonFilter)
+PYTHON = FilterType(
+    PythonSettings, lambda settings, context: one_by_one(PythonFilter(settings, context), context)
+)

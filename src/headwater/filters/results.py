@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Mapping, Set
 from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal
 from enum import Enum
@@ -19,7 +19,6 @@ from headwater.net.reply import MAX_DEPTH
 
 _canonical = msgspec.json.Encoder(decimal_format="number", order="sorted").encode
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_SHORTEST_HIDDEN = 4  # shorter values would match all over a message
 
 
 class Unstorable(HeadwaterError):
@@ -94,20 +93,3 @@ def as_text(value: Any) -> str:
     if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
         return str(int(value))
     return _canonical(value).decode().strip('"')
-
-
-def without_values(message: str, values: Any) -> str:
-    """Hides what a message from other code quotes of a record: errors are logged and stored."""
-    for text in sorted(set(_texts(values)), key=len, reverse=True):
-        if len(text) >= _SHORTEST_HIDDEN and text in message:
-            message = re.sub(rf"(?<!\w){re.escape(text)}(?!\w)", "…", message)
-    return message
-
-
-def _texts(value: Any) -> Iterator[str]:
-    if isinstance(value, dict | list):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _texts(item)
-    elif value is not None and not isinstance(value, bool):
-        yield str(value)
-        yield repr(str(value))[1:-1]

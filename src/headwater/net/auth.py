@@ -8,8 +8,8 @@ from urllib.parse import quote_plus, urlencode
 from headwater.errors import BrokenReply, RequestError
 from headwater.net.reply import Reply
 from headwater.net.settings import ApiKeyAuth, BasicAuth, BearerAuth, HttpEndpoint, OAuth2Auth
-from headwater.redaction import Secrets
-from headwater.timing import Clock
+from headwater.support.clock import Clock
+from headwater.support.redaction import Secrets
 
 PostForm = Callable[[str, bytes, dict[str, str]], Reply]
 

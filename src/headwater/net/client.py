@@ -21,7 +21,7 @@ from headwater.net.gate import Gate
 from headwater.net.reply import Reply, http_date
 from headwater.net.settings import HttpEndpoint
 from headwater.net.urls import append_path, origin, with_query
-from headwater.values import to_json
+from headwater.support.values import to_json
 
 log = logging.getLogger(__name__)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from headwater.errors import Stopped
-from headwater.timing import Clock, Stop
+from headwater.support.clock import Clock, Stop
 
 
 class Gate:

@@ -4,30 +4,17 @@ import json
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from decimal import Decimal
 from email.utils import mktime_tz, parsedate_tz
 from typing import Any
 
-import msgspec
-
 from headwater.errors import BrokenReply
+from headwater.support.values import exact_number, from_json
 
 MAX_DEPTH = 128
 
 _SQUARED = bytes.maketrans(b"{}", b"[]")
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"[{]}"))
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
-
-
-def _number(text: str) -> float | Decimal:
-    number = float(text)
-    if (len(text) < 16 and 1e-300 < abs(number) < 1e300) or repr(number) == text:
-        return number
-    exact = Decimal(text)
-    return number if Decimal(repr(number)) == exact else exact
-
-
-_decode = msgspec.json.Decoder(float_hook=_number).decode
 
 
 def http_date(text: str) -> float | None:
@@ -79,11 +66,11 @@ class Reply:
 
     def _values(self) -> Any:
         try:
-            return _decode(self.body)
+            return from_json(self.body)
         except ValueError:
             # Real servers send a BOM, NaN, or text cut in the middle of an emoji. Refusing
             # those would block the pipeline for good, so the lenient parser gets a turn.
-            value = json.loads(self.body, parse_float=_number, parse_constant=str)
+            value = json.loads(self.body, parse_float=exact_number, parse_constant=str)
             return self._storable(value)
 
     def _storable(self, value: Any) -> Any:

@@ -6,8 +6,8 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema
 
-from headwater.redaction import is_credential, sounds_secret
 from headwater.settings import Duration, Endpoint, Secret, Settings, Size, Text, seconds
+from headwater.support.redaction import is_credential, sounds_secret
 
 
 def _url(text: str) -> str:

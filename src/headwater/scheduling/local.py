@@ -6,11 +6,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
+from headwater.engine.recording import RunFailed
 from headwater.errors import AlreadyRunning, HeadwaterError, StateError
-from headwater.redaction import Secrets
-from headwater.report import RunFailed
 from headwater.scheduling.dispatch import wanted
 from headwater.state.history import Run
+from headwater.support.redaction import Secrets
 from headwater.workspace import Workspace
 
 log = logging.getLogger(__name__)

@@ -3,8 +3,8 @@
 from datetime import datetime
 
 from headwater.config.model import Pipeline
-from headwater.scheduling.cron import Cron
 from headwater.scheduling.dispatch import Dispatcher
+from headwater.support.cron import Cron
 from headwater.workspace import Workspace
 
 
@@ -18,7 +18,7 @@ class Scheduler:
         self._history_unread = set(self._due)
 
     def next_run(self, pipeline: Pipeline) -> datetime | None:
-        cron, known = Cron.of(pipeline.timing), self._due.get(pipeline.name)
+        cron, known = pipeline.timing.cron(), self._due.get(pipeline.name)
         if known and known[0] == cron:
             return known[1]
         return cron.after(self._looked_at) if cron else None
@@ -39,7 +39,7 @@ class Scheduler:
         self._due = {
             name: (cron, due)
             for name, pipeline in workspace.config.pipelines.items()
-            if (cron := Cron.of(pipeline.timing)) and (due := self.next_run(pipeline))
+            if (cron := pipeline.timing.cron()) and (due := self.next_run(pipeline))
         }
 
 

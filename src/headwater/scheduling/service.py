@@ -5,17 +5,17 @@ import threading
 from datetime import datetime
 from pathlib import Path
 
-from headwater import moments
 from headwater.config import document
 from headwater.config.check import check
 from headwater.config.model import Config
+from headwater.engine.world import World
 from headwater.errors import HeadwaterError, needs_extra
-from headwater.redaction import Secrets
 from headwater.scheduling.dispatch import Dispatcher
 from headwater.scheduling.local import LocalDispatcher
 from headwater.scheduling.scheduler import Scheduler
-from headwater.session import World
 from headwater.state.store import StateStore
+from headwater.support import moments
+from headwater.support.redaction import Secrets
 from headwater.workspace import Workspace, load
 
 log = logging.getLogger(__name__)

@@ -9,7 +9,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 
-from headwater.timing import Clock
+from headwater.support.clock import Clock
 
 SESSION_SECONDS = 14 * 86400
 

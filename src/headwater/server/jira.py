@@ -12,17 +12,17 @@ from typing import Any, TypeVar
 import strawberry
 
 from headwater.config.model import Config
+from headwater.engine.connections import Connections
 from headwater.errors import HeadwaterError, RequestError, UsageError, did_you_mean
 from headwater.net.settings import HttpEndpoint
 from headwater.server.definitions import Definitions
 from headwater.server.fields import resolver
-from headwater.session import Connections
 from headwater.sources.batches import gather
 from headwater.sources.jira import metadata
 from headwater.sources.jira.api import JiraApi, Json, understood
 from headwater.sources.jira.selection import users_called
 from headwater.sources.jira.settings import MOST_VALUES
-from headwater.timing import Clock
+from headwater.support.clock import Clock
 from headwater.workspace import Workspace
 
 T = TypeVar("T")

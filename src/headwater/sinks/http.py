@@ -13,7 +13,7 @@ from headwater.errors import OutputError, RequestError
 from headwater.net.settings import HttpEndpoint, without_credentials
 from headwater.net.urls import append_path
 from headwater.settings import Output
-from headwater.values import describe_key, to_json
+from headwater.support.values import describe_key, to_json
 
 _MOST_TWINS = 200_000  # requests that a run remembers
 

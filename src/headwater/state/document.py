@@ -1,16 +1,53 @@
-"""One pipeline's stored state, and the view of it that a source gets."""
+"""One pipeline's stored state. The names of these fields are the stored format."""
 
-from typing import Any
+import os
+from datetime import datetime
+from typing import Any, Self
 
 import msgspec
+from msgspec.structs import replace
 
-from headwater import moments
-from headwater.contracts import WATERMARKS
 from headwater.errors import DamagedState, StateError
-
-VERSION = 1
+from headwater.state.migration import VERSION, migrated
+from headwater.support import moments
 
 Entry = dict[str, Any]
+
+
+class _Stored(msgspec.Struct, frozen=True, kw_only=True, rename="camel", omit_defaults=True):
+    pass
+
+
+class TableState(_Stored, frozen=True, kw_only=True):
+    identity: dict[str, str] = {}  # digests of the settings that decide which records it gets
+    written: bool = False  # it has had records, so it should still be there, and not be empty
+    checkpoint: str | None = None  # which the table records too
+    receipt: str | None = None  # what its sink was about to publish
+    refill: bool = False  # the source has yet to be asked for the table's whole history
+    unlisted: str | None = None  # during a listing: digests of the rows that it has yet to name
+
+
+class SweepState(_Stored, frozen=True, kw_only=True):
+    last: float | None = None  # when the last whole reading ended, or the count began
+    seconds: float = 0  # how long that took
+    tried: float | None = None  # when a sweep that has not ended well began
+    under_way: float | None = None  # the seconds spent so far on one that a run was stopped in
+    announced: bool = False  # the user has been told that rows are marked by default
+
+
+class Reject(_Stored, frozen=True, kw_only=True):
+    """A record that is set aside."""
+
+    id: str  # a digest of its table and its key, or with no key its values
+    table: str
+    key: dict[str, Any] | None
+    reason: str
+    record: str | None  # as JSON, which keeps every digit; None where it may not be stored
+    timestamps: list[str] = []  # the fields of `record` that are timestamps, not text
+    filters_passed: int = 0
+    refetch: bool = False  # later runs ask the source for it
+    tries: int = 1
+    last_tried: datetime
 
 
 class StateDocument(msgspec.Struct, frozen=True, kw_only=True, rename="camel"):
@@ -20,11 +57,25 @@ class StateDocument(msgspec.Struct, frozen=True, kw_only=True, rename="camel"):
     last_timestamp: str | None = None
     last_id: str | int | None = msgspec.field(default=None, name="lastID")
     config: str | None = None  # the file's name, since configs in one folder share a data folder
-    identity: dict[str, str] = {}  # digests of what decides which records land where
-    written: bool = False  # the output has been written to, so it should still be there
-    unsettled: bool = False  # the output may hold writes that `entries` know nothing of
-    receipt: str | None = None  # what the output was about to publish
+    tables: dict[str, TableState] = {}
+    writing: str | None = None  # the next checkpoint, while tables may be ahead of `entries`
+    sweeps: SweepState = SweepState()
+    rejects: list[Reject] = []
     entries: dict[str, Entry] = {}
+
+    def in_doubt(self) -> Self:
+        """Has the next run look at what the tables really hold."""
+        return replace(self, writing=self.writing or new_checkpoint())
+
+
+def new_checkpoint() -> str:
+    return os.urandom(8).hex()
+
+
+def differs(one: Entry | None, other: Entry | None) -> bool:
+    """As JSON, in which 1 is not true."""
+    encode = msgspec.json.encode
+    return one is not other and (one != other or encode(one) != encode(other))
 
 
 def decode(content: bytes, where: str) -> StateDocument:
@@ -36,7 +87,7 @@ def decode(content: bytes, where: str) -> StateDocument:
                 f"{where} has format version {version}, and this headwater reads up to "
                 f"{VERSION}. Upgrade headwater. The state was left as it is."
             )
-        document = msgspec.convert(data, StateDocument)
+        document = msgspec.convert(migrated(data), StateDocument)
         if document.last_timestamp:
             moments.parse(document.last_timestamp)
     except (ValueError, RecursionError) as error:
@@ -46,55 +97,3 @@ def decode(content: bytes, where: str) -> StateDocument:
 
 def encode(document: StateDocument) -> bytes:
     return msgspec.json.format(msgspec.json.encode(document)) + b"\n"
-
-
-class Entries:
-    """The `TransientState` over a document. Changes count once they are accepted."""
-
-    def __init__(self, document: StateDocument | None = None) -> None:
-        document = document or StateDocument()
-        self._accepted = dict(document.entries)
-        self._staged: dict[str, Entry | None] = {}
-        last_id = None if document.last_id is None else str(document.last_id)
-        if document.last_timestamp or last_id:
-            marks = {"lastTimestamp": document.last_timestamp, "lastID": last_id}
-            self._accepted[WATERMARKS] = marks
-
-    def get(self, key: str) -> Entry | None:
-        return _copy(self._staged.get(key, self._accepted.get(key)))
-
-    def set(self, key: str, value: Entry) -> None:
-        self._staged[key] = _copy(value)
-
-    def delete(self, key: str) -> None:
-        self._staged[key] = None
-
-    def keys(self, prefix: str = "") -> list[str]:
-        merged = self._accepted | self._staged
-        return [
-            key for key, value in merged.items() if value is not None and key.startswith(prefix)
-        ]
-
-    def accept(self) -> None:
-        for key, value in self._staged.items():
-            if value is None:
-                self._accepted.pop(key, None)
-            else:
-                self._accepted[key] = value
-        self._staged.clear()
-
-    def into(self, document: StateDocument) -> StateDocument:
-        """`document` with the accepted entries."""
-        entries = dict(self._accepted)
-        marks = entries.pop(WATERMARKS, {})
-        return msgspec.structs.replace(
-            document,
-            entries=entries,
-            last_timestamp=marks.get("lastTimestamp"),
-            last_id=marks.get("lastID"),
-        )
-
-
-def _copy(value: Entry | None) -> Entry | None:
-    copied: Entry | None = msgspec.to_builtins(value)
-    return copied

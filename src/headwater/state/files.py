@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
 from contextlib import ExitStack, contextmanager, suppress
 from hashlib import sha256
 from itertools import count
@@ -11,10 +11,11 @@ from pathlib import Path
 import msgspec
 from filelock import FileLock, Timeout
 
-from headwater.durability import sync_folder
 from headwater.errors import AlreadyRunning, StateError, StateUnavailable
-from headwater.state.document import StateDocument, decode, encode
+from headwater.state.document import StateDocument
 from headwater.state.history import Run
+from headwater.state.state_file import StateFile
+from headwater.support.files import replacing
 
 _PATIENCE = 0.25  # long enough to outlast a reader that is only checking whether a run is alive
 
@@ -33,7 +34,7 @@ class FileStore:
             yield lease
 
     def read(self, pipeline: str) -> StateDocument | None:
-        return _read(self._state(pipeline))
+        return _read(StateFile(self._state(pipeline)))
 
     def pipelines(self) -> list[str]:
         return sorted({path.stem for path in self._state_files()})
@@ -85,7 +86,7 @@ class FileStore:
     def _held(self, pipeline: str, patience: float) -> Iterator[None]:
         # With a data folder that cannot be written, runs go on without state but still one at a
         # time.
-        mark = sha256(os.fsencode(self._folder / pipeline)).hexdigest()[:24]
+        digest = sha256(os.fsencode(self._folder / pipeline)).hexdigest()[:24]
         with ExitStack() as stack:
             try:
                 try:
@@ -94,7 +95,7 @@ class FileStore:
                 except Timeout:
                     raise
                 except OSError:
-                    path = Path(tempfile.gettempdir(), f"headwater-{mark}.lock")
+                    path = Path(tempfile.gettempdir(), f"headwater-{digest}.lock")
                     stack.enter_context(FileLock(path, timeout=patience))
             except Timeout:
                 raise AlreadyRunning(pipeline) from None
@@ -108,23 +109,25 @@ class FileLease:
 
     def __init__(self, path: Path, runs: Path, history: int) -> None:
         self._path, self._runs, self._history = path, runs, history
+        self._file = StateFile(path)
         self.cancel_note = runs / "cancel"
 
     def load(self) -> StateDocument | None:
-        return _read(self._path)
+        return _read(self._file)
 
-    def save(self, document: StateDocument) -> None:
+    def save(self, document: StateDocument, changed: Set[str] | None = None) -> None:
         with _unavailable(self._path, "written"):
-            _replace(self._path, encode(document), durable=True)
+            self._file.write(document, changed)
 
-    def set_aside(self) -> str:
+    def quarantine(self) -> str:
         names = (self._path.with_name(f"{self._path.name}.damaged-{n}") for n in count(1))
-        with _unavailable(self._path, "set aside"):
+        with _unavailable(self._path, "renamed"):
             return str(self._path.replace(next(name for name in names if not name.exists())))
 
     def erase(self) -> None:
         with _unavailable(self._path, "removed"):
-            for path in [self._path, *_run_files(self._runs)]:
+            self._file.remove()
+            for path in _run_files(self._runs):
                 path.unlink(missing_ok=True)
 
     def confirm(self) -> None:
@@ -134,9 +137,11 @@ class FileLease:
         path = self._runs / f"{run.id}.json"
         with _unavailable(self._runs, "written"):
             if not path.exists():
+                self._runs.mkdir(parents=True, exist_ok=True)
                 for old in _run_files(self._runs)[self._history - 1 :]:
                     old.unlink()
-            _replace(path, msgspec.json.encode(run), durable=False)
+            with replacing(path, private=True, durable=False) as file:
+                file.write(msgspec.json.encode(run))
 
     def pulse(self) -> bool:
         return os.path.exists(self.cancel_note)  # noqa: PTH110 (Path.exists can raise)
@@ -151,28 +156,9 @@ def _run_files(folder: Path, limit: int | None = None) -> list[Path]:
     return [folder / name for name in sorted(names, reverse=True)[:limit]]
 
 
-def _read(path: Path) -> StateDocument | None:
-    with _unavailable(path, "read"):
-        try:
-            return decode(path.read_bytes(), str(path))
-        except FileNotFoundError:
-            return None
-
-
-def _replace(path: Path, content: bytes, *, durable: bool) -> None:
-    made = [folder for folder in path.parents if not folder.exists()]
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.tmp" if durable else ".run.tmp")
-    draft.unlink(missing_ok=True)
-    with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-        file.write(content)
-        file.flush()
-        if durable:
-            os.fsync(file.fileno())
-    draft.replace(path)
-    if durable:
-        for folder in [path.parent, *(folder.parent for folder in made)]:
-            sync_folder(folder)
+def _read(file: StateFile) -> StateDocument | None:
+    with _unavailable(file.path, "read"):
+        return file.read()
 
 
 @contextmanager

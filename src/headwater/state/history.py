@@ -7,6 +7,7 @@ from typing import Literal
 import msgspec
 
 Status = Literal["running", "succeeded", "stopped", "failed", "crashed"]
+Kind = Literal["poll", "sweep", "backfill", "retry"]
 
 
 class Run(msgspec.Struct, kw_only=True, rename="camel"):
@@ -14,6 +15,7 @@ class Run(msgspec.Struct, kw_only=True, rename="camel"):
     pipeline: str
     started_at: datetime
     trigger: str = "api"  # cli, api, schedule or repair
+    kind: Kind = "poll"
     worker: str = ""
     status: Status = "running"
     duration: float = 0
@@ -21,6 +23,8 @@ class Run(msgspec.Struct, kw_only=True, rename="camel"):
     written: int = 0
     dropped: int = 0  # by filters
     marked: int = 0
+    set_aside: int = 0
+    tables: dict[str, int] = {}  # records written, by table, where there are several
     requests: int = 0
     warnings: list[str] = []
     error: str | None = None
@@ -28,7 +32,7 @@ class Run(msgspec.Struct, kw_only=True, rename="camel"):
 
 def new_id(started_at: datetime, previous: Run | None = None) -> str:
     """It sorts after the previous run's, whatever the clock says."""
-    stamp = int(f"{started_at:%Y%m%d%H%M%S%f}")
+    number = int(f"{started_at:%Y%m%d%H%M%S%f}")
     if previous:
-        stamp = max(stamp, int(previous.id.partition("-")[0]) + 1)
-    return f"{stamp}-{os.urandom(3).hex()}"
+        number = max(number, int(previous.id.partition("-")[0]) + 1)
+    return f"{number}-{os.urandom(3).hex()}"

@@ -1,5 +1,6 @@
 """What the runner needs of a state store."""
 
+from collections.abc import Set
 from contextlib import AbstractContextManager
 from typing import Protocol
 
@@ -19,12 +20,12 @@ class Lease(Protocol):
         """Greater for each later holder. None where a hold cannot pass while its process lives."""
 
     def load(self) -> StateDocument | None:
-        """Raises DamagedState for what `set_aside` can mend."""
+        """Raises DamagedState for what `quarantine` can mend."""
 
-    def save(self, document: StateDocument) -> None:
-        """Atomic and durable."""
+    def save(self, document: StateDocument, changed: Set[str] | None = None) -> None:
+        """Atomic and durable. `changed` names the only entries that differ from the last save."""
 
-    def set_aside(self) -> str:
+    def quarantine(self) -> str:
         """Keeps damaged state under another name, and says where."""
 
     def erase(self) -> None:

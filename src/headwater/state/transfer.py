@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from headwater.errors import DamagedState, StateError, UsageError
 from headwater.state.document import StateDocument, decode
 from headwater.state.store import Lease, StateStore
+from headwater.support.files import replacing
 
 FORMAT, VERSION = "headwater-state", 1
 
@@ -46,9 +47,9 @@ def place(store: StateStore, documents: Documents, config: str, *, force: bool) 
             )
         for name, lease in leases.items():
             if isinstance(found[name], DamagedState):
-                lease.set_aside()
+                lease.quarantine()
             # The output may have been written to since the export, so the next run checks it.
-            lease.save(replace(documents[name], pipeline_id=name, config=config, unsettled=True))
+            lease.save(replace(documents[name], pipeline_id=name, config=config).in_doubt())
 
 
 def _stored(lease: Lease) -> StateDocument | DamagedState | None:
@@ -61,7 +62,7 @@ def _stored(lease: Lease) -> StateDocument | DamagedState | None:
 def _substance(stored: StateDocument | DamagedState) -> object:
     if isinstance(stored, DamagedState):
         return stored
-    return replace(stored, pipeline_id="", config=None, unsettled=False, updated_at=None)
+    return replace(stored, pipeline_id="", config=None, writing=None, updated_at=None)
 
 
 def pack(documents: Mapping[str, StateDocument]) -> bytes:
@@ -100,16 +101,8 @@ def write(path: Path, content: bytes, *, force: bool) -> None:
     if os.path.lexists(path) and not (force and path.is_file()):
         advice = "To replace it, add --force." if path.is_file() else "Name a file, or - to print."
         raise UsageError(f"{path} exists already. {advice}")
-    draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}")
     try:
-        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-            try:
-                file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
-                file.close()
-                draft.replace(path)
-            finally:
-                draft.unlink(missing_ok=True)
+        with replacing(path, private=True) as file:
+            file.write(content)
     except OSError as error:
         raise StateError(f"{path} cannot be written: {error.strerror}.") from None

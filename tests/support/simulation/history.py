@@ -14,10 +14,11 @@ from hypothesis import HealthCheck, Phase, Verbosity, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, run_state_machine_as_test
 
-from headwater import RunFailed, Workspace, runner
+from headwater import RunFailed, Workspace
 from headwater.config.check import check
 from headwater.config.document import Document
 from headwater.demo.server import Reply
+from headwater.engine import runner
 
 from support.project import OUTPUTS, Project
 from support.simulation.disk import Disk

@@ -8,9 +8,9 @@ from unittest.mock import patch
 from hypothesis import strategies as st
 from hypothesis.stateful import initialize, rule
 
-from headwater import moments
 from headwater.demo.jira import SampleJira
 from headwater.sources.jira import sync
+from headwater.support import moments
 
 from support.simulation.history import START, History, Trouble, troubles
 

@@ -11,7 +11,7 @@ from headwater.demo.jira.index import Hits
 from headwater.demo.jira.model import Issue, Refusal
 from headwater.demo.jira.richtext import Json
 from headwater.demo.jira.shapes import NOT_NAVIGABLE, listing
-from headwater.values import to_json
+from headwater.support.values import to_json
 
 _TOKEN_LIFE = 7 * 86_400
 

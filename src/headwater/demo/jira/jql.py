@@ -7,10 +7,10 @@ from datetime import datetime
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
-from headwater import moments
 from headwater.demo.jira.index import TIMES, Clause, Group, Node, Order
 from headwater.demo.jira.model import Refusal
 from headwater.demo.jira.site import Site
+from headwater.support import moments
 
 _TOKEN = re.compile(
     r"""\s*(?: (?P<quoted>"(?:[^"\\\n\r]|\\.)*"|'(?:[^'\\\n\r]|\\.)*')

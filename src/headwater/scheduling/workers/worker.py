@@ -16,16 +16,16 @@ from procrastinate.manager import JobManager
 
 from headwater.config import document
 from headwater.config.check import check
+from headwater.engine.recording import Recorder, RunFailed
+from headwater.engine.world import World
 from headwater.errors import AlreadyRunning, ConfigError, StateError, Stopped, UsageError
-from headwater.redaction import Secrets
-from headwater.report import Report, RunFailed
 from headwater.scheduling.workers.connector import Connector
 from headwater.scheduling.workers.job import QUEUE, TASK, Order, without_pipelines
 from headwater.scheduling.workers.manager import Manager
-from headwater.session import World
 from headwater.state.history import Run
 from headwater.state.postgres.client import CONNECTIONS
 from headwater.state.postgres.lease import RENEWALS
+from headwater.support.redaction import Secrets
 from headwater.workspace import Workspace, open_store
 
 log = logging.getLogger(__name__)
@@ -167,7 +167,7 @@ class Worker:
         except UsageError as error:
             # Into the history, since that is where whoever asked for the run will look.
             with self._store.lock(name) as lease:
-                run = Report(name, order.trigger, self._store, lease, self._world.clock).run
+                run = Recorder(name, order.trigger, self._store, lease, self._world.clock).run
                 run.status = "failed"
                 run.error = f"It does not fit the config of the worker {run.worker}:\n{error}"
                 lease.record(run)

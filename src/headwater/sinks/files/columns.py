@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 import msgspec
 
-from headwater.values import to_json
+from headwater.support.values import to_json
 
 # `long` is an int that a double would round; `decimal` is a number that neither can hold.
 Kind = Literal["null", "bool", "int", "long", "double", "decimal", "timestamp", "json", "text"]

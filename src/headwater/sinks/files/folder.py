@@ -9,10 +9,10 @@ from pathlib import Path
 
 import msgspec
 
-from headwater import moments
-from headwater.durability import sync_folder
 from headwater.sinks.files.columns import Columns
-from headwater.timing import Clock
+from headwater.support import moments
+from headwater.support.clock import Clock
+from headwater.support.files import make_folder, replacing, sync_folder
 
 _PART = r"(\d{8}T\d{6}\.\d{3}Z)-[0-9a-f]{8}\.(jsonl|csv|parquet)"
 _VISIBLE = re.compile(_PART)
@@ -43,7 +43,7 @@ class TableFolder:
             self.notes = msgspec.json.decode(self._notes_path.read_bytes(), type=Notes)
         if not self.path.is_dir():
             self.notes.columns = {}
-        _make_folder(self.path)
+        make_folder(self.path)
         with os.scandir(self.path) as entries:
             found = (_VISIBLE.fullmatch(entry.name) for entry in entries)
             latest = max(filter(None, found), key=lambda match: match[0], default=None)
@@ -61,13 +61,8 @@ class TableFolder:
 
     def sync(self) -> None:
         """Makes the notes and the names of the hidden parts durable."""
-        draft = self._notes_path.with_name(f"{self._notes_path.name}.tmp")
-        with draft.open("wb") as file:
+        with replacing(self._notes_path) as file:
             file.write(msgspec.json.encode(self.notes))
-            file.flush()
-            os.fsync(file.fileno())
-        os.replace(draft, self._notes_path)  # noqa: PTH105
-        sync_folder(self.path.parent)
         sync_folder(self.path)
 
     def publish(self, hidden: list[str]) -> None:
@@ -90,10 +85,3 @@ class TableFolder:
         for match in found:
             if match["pipeline"] == self._owner:  # another's state may name its part
                 (self.path / match[0]).unlink(missing_ok=True)
-
-
-def _make_folder(path: Path) -> None:
-    if not path.is_dir():
-        _make_folder(path.parent)
-        path.mkdir(exist_ok=True)
-        sync_folder(path.parent)

@@ -11,7 +11,7 @@ from typing import BinaryIO, Protocol
 from headwater.contracts import DELETED_AT, DELETED_REASON, Context, Record
 from headwater.errors import OutputError
 from headwater.sinks.files.columns import Column, Columns
-from headwater.values import to_json
+from headwater.support.values import to_json
 
 MAX_COLUMNS = 16_384  # all that a spreadsheet takes
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from headwater.settings import Endpoint, Output, Text, locate
+from headwater.settings import Endpoint, TableOutput, Text, locate
 
 LONGEST_TABLE = 200  # bytes; file systems allow 255, and the table's notes add to the name
 
@@ -42,9 +42,9 @@ class FilesEndpoint(Endpoint):
     )
 
 
-class FilesOutput(Output):
+class FilesOutput(TableOutput):
     table: Annotated[Text, AfterValidator(_folder_name)] = Field(
-        description="The folder, under the endpoint's `path`, that gets the parts."
+        "", description="The folder, under the endpoint's `path`, that gets the parts."
     )
 
     def claim(self, endpoint: Any, folder: Path) -> str:

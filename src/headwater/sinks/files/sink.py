@@ -13,7 +13,7 @@ from headwater.sinks.files import csv
 from headwater.sinks.files.folder import TableFolder
 from headwater.sinks.files.parts import Layout, LinesPart, Part, TablePart
 from headwater.sinks.files.settings import FilesEndpoint, FilesOutput
-from headwater.values import to_json
+from headwater.support.values import to_json
 
 
 class _Receipt(msgspec.Struct):

@@ -19,8 +19,8 @@ import msgspec
 
 from headwater.contracts import DELETED_AT, DELETED_REASON, Mark, Record
 from headwater.errors import OutputError
-from headwater.sinks.sql.kinds import EXACT_IN_FLOAT, INT_LIMIT, Kind, as_text
-from headwater.values import describe_key
+from headwater.sinks.kinds import EXACT_IN_FLOAT, INT_LIMIT, Kind, as_text
+from headwater.support.values import describe_key
 
 _KINDS: dict[type, Kind] = {
     bool: Kind.BOOL,

@@ -9,7 +9,7 @@ from typing import Any, Protocol, TypeVar
 
 from headwater.contracts import DELETED_AT, DELETED_REASON, Context
 from headwater.errors import OutputError
-from headwater.sinks.sql.kinds import Kind
+from headwater.sinks.kinds import Kind
 
 T = TypeVar("T")
 Row = tuple[Any, ...]

@@ -6,9 +6,9 @@ from itertools import count
 from headwater.contracts import DELETED_AT, DELETED_REASON, Context
 from headwater.errors import OutputError
 from headwater.sinks import TIME_SUFFIX
+from headwater.sinks.kinds import EXACT_IN_FLOAT, Kind, widen
 from headwater.sinks.sql.catalog import Catalog
 from headwater.sinks.sql.database import Column, Database, digest, listed, quote, tagged
-from headwater.sinks.sql.kinds import EXACT_IN_FLOAT, Kind, widen
 
 OVERFLOW = "_overflow"
 MAX_COLUMNS = 1500  # PostgreSQL allows 1,600 and SQLite 2,000; the rest is left to the user

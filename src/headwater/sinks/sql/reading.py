@@ -1,22 +1,13 @@
 """Reads a table's live rows back."""
 
 from collections.abc import Iterator, Sequence
-from decimal import Decimal
 from typing import Any
 
-import msgspec
-
 from headwater.contracts import DELETED_AT
+from headwater.sinks.kinds import Kind
 from headwater.sinks.sql.database import Column, Database, Row
-from headwater.sinks.sql.kinds import Kind
 from headwater.sinks.sql.layout import OVERFLOW, Layout
-
-
-def _exact(text: str) -> float | Decimal:
-    return float(text) if Decimal(repr(float(text))) == Decimal(text) else Decimal(text)
-
-
-_decode = msgspec.json.Decoder(float_hook=_exact).decode
+from headwater.support.values import from_json
 
 
 def live_rows(db: Database, layout: Layout, paths: Sequence[tuple[str, ...]]) -> Iterator[Row]:
@@ -50,7 +41,7 @@ def _value(cell: Any, column: Column) -> Any:
 
 def _parsed(cell: Any) -> Any:
     try:
-        return _decode(cell) if isinstance(cell, str) else cell
+        return from_json(cell) if isinstance(cell, str) else cell
     except ValueError:
         return cell
 

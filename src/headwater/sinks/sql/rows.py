@@ -7,11 +7,11 @@ from typing import Any
 import msgspec
 
 from headwater.contracts import DELETED_AT, DELETED_REASON
+from headwater.sinks.kinds import Kind, as_json, as_text, convert
 from headwater.sinks.sql.batch import Batch, Values
 from headwater.sinks.sql.database import Column, Rows
-from headwater.sinks.sql.kinds import Kind, as_json, as_text, convert
 from headwater.sinks.sql.layout import OVERFLOW, Layout
-from headwater.values import to_json
+from headwater.support.values import to_json
 
 # PostgreSQL keeps a row in one page, and moves values of more than this out of it.
 WIDEST_CELL = 24

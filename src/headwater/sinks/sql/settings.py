@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import Field, field_validator
 
-from headwater.settings import Endpoint, Folder, Output, Text, locate
+from headwater.settings import Endpoint, Folder, TableOutput, locate
 from headwater.sinks.sql.database import ascii_lower
 
 
@@ -19,9 +19,7 @@ class FileEndpoint(Endpoint):
         return {"type": self.type, "path": Path(self.path).as_posix()}
 
 
-class TableOutput(Output):
-    table: Text = Field(description="The table to write. It is created if need be.")
-
+class SqlOutput(TableOutput):
     @field_validator("table")
     @classmethod
     def _is_free(cls, name: str) -> str:
@@ -30,6 +28,6 @@ class TableOutput(Output):
         return name
 
 
-class FileOutput(TableOutput):
+class FileOutput(SqlOutput):
     def claim(self, endpoint: FileEndpoint, folder: Path) -> str:
         return f"{endpoint.file(folder)}:{ascii_lower(self.table)}"

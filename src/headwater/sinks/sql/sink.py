@@ -10,14 +10,14 @@ from typing import IO, Any
 
 from headwater.contracts import Context, Record
 from headwater.errors import OutputError
+from headwater.sinks.kinds import Kind
 from headwater.sinks.sql.batch import Batch, Batcher
 from headwater.sinks.sql.catalog import Catalog
 from headwater.sinks.sql.database import Database, Refused, Row, Rows
-from headwater.sinks.sql.kinds import Kind
 from headwater.sinks.sql.layout import Layout, Needs
 from headwater.sinks.sql.reading import live_rows
 from headwater.sinks.sql.rows import WIDEST_CELL, keys_of, latest, mark_rows, record_rows, rounds
-from headwater.values import describe_key
+from headwater.support.values import describe_key
 
 _LOAD_BYTES = 7 * 2**20  # about how much goes into one transaction
 _CELL_BYTES = 8  # what a cell counts for, beside its text

@@ -15,7 +15,7 @@ from headwater.errors import BrokenReply, RequestError
 from headwater.sources.http.digests import digest
 from headwater.sources.http.pages import Page, Pages, Reading, alike, known_by, stuck
 from headwater.sources.http.settings import OffsetPaging, PagePaging
-from headwater.values import MISSING, dig
+from headwater.support.values import MISSING, dig
 
 PASSES = 3
 MOST_STEPS_BACK = 8  # in a row

@@ -27,10 +27,9 @@ class Saved(msgspec.Struct):
 
 
 class Digests:
-    def __init__(self, saved: Saved, started: float, context: Context) -> None:
-        self._context, self._started = context, started
-        # After a crash a table may hold later versions than these digests know.
-        self.saved = Saved() if context.audit else saved
+    def __init__(self, saved: Saved, started: float, context: Context, *, upserts: bool) -> None:
+        self._context, self._started, self._upserts = context, started, upserts
+        self.saved = saved
         self._latest = dict(_pairs(chunk for _, chunk in self.saved.chunks))
         self._count = sum(_length(chunk) for _, chunk in self.saved.chunks)
         self._off = False
@@ -48,7 +47,7 @@ class Digests:
 
     def changed(self, records: list[Record]) -> list[Record]:
         """Those that were not delivered as they are now. All count as delivered from here on."""
-        if self._context.table and not self._off and self._count + len(records) > TABLE_LIMIT:
+        if self._upserts and not self._off and self._count + len(records) > TABLE_LIMIT:
             self._off, self.saved, self._latest = True, Saved(), {}
         if self._off or not records:
             return records

@@ -10,7 +10,7 @@ from headwater.errors import BrokenReply
 from headwater.sources.http.digests import digest
 from headwater.sources.http.pages import Page, Pages, Reading, alike, paths_in, stuck
 from headwater.sources.http.settings import CursorPaging, LinkPaging
-from headwater.values import MISSING, dig
+from headwater.support.values import MISSING, dig
 
 MOST_EMPTY_PAGES = 1000
 MOST_EQUAL_PAGES = 5

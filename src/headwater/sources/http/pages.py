@@ -10,7 +10,7 @@ from headwater.errors import BrokenReply, did_you_mean
 from headwater.net.client import HttpClient
 from headwater.net.reply import Reply
 from headwater.sources.http.settings import LAST_ID, LAST_TIMESTAMP, HttpInput, Paging
-from headwater.values import MISSING, dig
+from headwater.support.values import MISSING, dig
 
 _PLACEHOLDER = re.compile(f"{re.escape(LAST_TIMESTAMP)}|{re.escape(LAST_ID)}")
 

@@ -9,8 +9,8 @@ from pydantic import Field, StrictInt, ValidationInfo, field_validator, model_va
 
 from headwater.errors import did_you_mean
 from headwater.net.settings import without_credentials
-from headwater.redaction import is_credential, sounds_secret
 from headwater.settings import Duration, Folder, Input, Moment, Settings, Text, Texts
+from headwater.support.redaction import is_credential, sounds_secret
 
 LAST_TIMESTAMP, LAST_ID = "{state.lastTimestamp}", "{state.lastID}"
 _FORMATS = {"rfc3339": "rfc3339", "iso8601": "rfc3339"}

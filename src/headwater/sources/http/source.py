@@ -1,15 +1,14 @@
 """One poll: from the watermarks or a resume point, through the pages, to new watermarks."""
 
 import math
+from collections.abc import Mapping
 from typing import Any
 
 import msgspec
 
-from headwater import moments
-from headwater.contracts import WATERMARKS, Context, Record, TransientState
+from headwater.contracts import WATERMARKS, Context, Readback, Record, Task, TransientState
 from headwater.errors import DamagedState, RequestError, Stopped
 from headwater.net.settings import HttpEndpoint
-from headwater.redaction import Piece
 from headwater.sources.batches import Batches, Work
 from headwater.sources.http import digests, watermarks
 from headwater.sources.http.ahead import ReadAhead
@@ -18,6 +17,8 @@ from headwater.sources.http.following import follow
 from headwater.sources.http.pages import Pages, Reading
 from headwater.sources.http.settings import CursorPaging, HttpInput, LinkPaging
 from headwater.sources.http.watermarks import DIGESTS, PROGRESS, LastId
+from headwater.support import moments
+from headwater.support.redaction import Piece
 
 
 class Resume(msgspec.Struct, rename="camel"):
@@ -45,6 +46,9 @@ class HttpSource:
         self._paging = input.pagination or LinkPaging(type="link")
         self._batches: Batches | None = None
 
+    def begin(self, task: Task, tables: Mapping[str, Readback]) -> None:
+        self._task, self._upserts = task, bool(tables)
+
     def ingest_batch(self, filter: None, state: TransientState, batch_size: int) -> list[Record]:
         if self._batches is None:
             self._load(state)
@@ -60,11 +64,17 @@ class HttpSource:
 
     def _load(self, state: TransientState) -> None:
         self._started = self._context.clock.now()
+        for key in (WATERMARKS, PROGRESS, DIGESTS) if self._task.refill else ():
+            state.delete(key)
+        if self._task.recheck and self._upserts:  # the table may hold later versions than they know
+            state.delete(DIGESTS)
         self._marks = state.get(WATERMARKS) or {}
         try:
             self._progress = msgspec.convert(state.get(PROGRESS) or {}, Progress)
             saved = msgspec.convert(state.get(DIGESTS) or {}, digests.Saved)
-            self._digests = digests.Digests(saved, self._started, self._context)
+            self._digests = digests.Digests(
+                saved, self._started, self._context, upserts=self._upserts
+            )
         except ValueError as error:
             raise DamagedState(
                 f"The state of {self._context.pipeline} is damaged ({error})"

@@ -6,11 +6,11 @@ from datetime import UTC, datetime
 from decimal import Decimal
 from typing import Any
 
-from headwater import moments
 from headwater.contracts import WATERMARKS, Context, Cursor, Record, TransientState
 from headwater.errors import UsageError
 from headwater.sources.http.settings import IdState, TimestampState
-from headwater.values import dig
+from headwater.support import moments
+from headwater.support.values import dig
 
 PROGRESS, DIGESTS = "http:progress", "http:digests"
 _NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")

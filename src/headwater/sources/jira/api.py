@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from headwater import moments
 from headwater.contracts import Context
 from headwater.errors import BrokenReply, RequestError
 from headwater.net.reply import Reply
 from headwater.sources.batches import gather
+from headwater.support import moments
 
 Json = dict[str, Any]
 

@@ -1,6 +1,6 @@
 """The datasets `projects`, `users`, `statuses` and `fields`, which are read whole."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from zlib import crc32
 
 from headwater.contracts import (
@@ -8,9 +8,10 @@ from headwater.contracts import (
     LEFT_FILTER,
     Context,
     Differences,
-    Filter,
+    Readback,
     Record,
     Step,
+    Task,
     TransientState,
 )
 from headwater.sources.jira import cdm, metadata
@@ -19,7 +20,7 @@ from headwater.sources.jira.datasets import mark
 from headwater.sources.jira.packing import pack, readable, unpack
 from headwater.sources.jira.selection import not_known
 from headwater.sources.jira.settings import JiraIngestionFilter, JiraInput
-from headwater.values import to_json
+from headwater.support.values import to_json
 
 _READERS = {
     "projects": metadata.projects,
@@ -38,6 +39,12 @@ class CatalogSource:
         self._entry = f"ingestion:{context.pipeline}:jira_catalog"
         self._done = False
 
+    def begin(self, task: Task, tables: Mapping[str, Readback]) -> None:
+        self._task = task
+        readback = next(iter(tables.values()), None)
+        self._table = readback.table if readback else None
+        self._through = readback.filters if readback else None
+
     def ingest_batch(
         self, filter: JiraIngestionFilter, state: TransientState, batch_size: int
     ) -> Iterator[Record]:
@@ -45,7 +52,7 @@ class CatalogSource:
             return
         self._done = True
         api, known = JiraApi(self._input.endpoint, self._context), self._known(state)
-        if self._context.audit:
+        if self._table and (self._task.recheck or self._task.refill):
             known = dict.fromkeys(self._live(), 0)
         rows, lost = self._read(api, filter, known)
         now = {id: crc32(to_json(row)) or 1 for id, row in rows.items()}
@@ -62,24 +69,26 @@ class CatalogSource:
         new, action = len(rows.keys() - known.keys()), "continue" if known else "load"
         return [Step(self._input.dataset, action, None, new, changed, len(lost))]
 
-    def verify(
-        self, filter: JiraIngestionFilter, state: TransientState, through: Filter
-    ) -> Differences:
+    def verify(self, filter: JiraIngestionFilter, state: TransientState) -> Differences:
         live, known = set(self._live()), self._known(state)
         rows, _ = self._read(JiraApi(self._input.endpoint, self._context), filter, known)
-        kept = [row["id"] for row in through(list(rows.values())) if row is not None]
-        found = Differences(
-            checked=len(live),
-            missing=[id for id in kept if id not in live],
-            stale=[id for id in kept if id in live and known.get(id) != crc32(to_json(rows[id]))],
-            surplus=sorted(live - set(kept)) if self._input.reconcile else [],
-        )
+        kept = [
+            row["id"]
+            for row in (self._through or list)(list(rows.values()))
+            if isinstance(row, dict)
+        ]
+        found = Differences(checked=len(live))
+        for id in kept:
+            if id not in live or known.get(id) != crc32(to_json(rows[id])):
+                found.add("stale" if id in live else "missing", id)
+        for id in sorted(live - set(kept)) if self._input.reconcile else ():
+            found.add("surplus", id)
         doubted = dict.fromkeys([*found.missing, *found.surplus], 0)
         state.set(self._entry, {"rows": pack(known | doubted)})
         return found
 
     def _live(self) -> list[str]:
-        table = self._context.table
+        table = self._table
         return [str(id) for (id,) in table.live_rows([("id",)])] if table else []
 
     def _known(self, state: TransientState) -> dict[str, int]:

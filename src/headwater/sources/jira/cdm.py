@@ -5,11 +5,11 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import Any
 
-from headwater import moments
 from headwater.contracts import Record
 from headwater.sources.jira.api import Json, millis
 from headwater.sources.jira.metadata import user_id
 from headwater.sources.jira.text import markdown
+from headwater.support import moments
 
 _IN_COLUMNS = {"project", "issuetype", "summary", "description", "status", "priority", "assignee"}
 _IN_COLUMNS |= {"reporter", "parent", "labels", "created", "updated", "resolutiondate"}

@@ -14,7 +14,7 @@ from headwater.sources.jira.fetching import Fetcher
 from headwater.sources.jira.packing import pack, readable, unpack
 from headwater.sources.jira.selection import Facts, Selection
 from headwater.sources.jira.settings import JiraInput
-from headwater.values import to_json
+from headwater.support.values import to_json
 
 SHARD = 1024  # issue IDs to a state entry, so that a batch rewrites few of them
 READINGS = 4

@@ -2,10 +2,10 @@
 
 import re
 
-from headwater import moments
 from headwater.contracts import Cursor, TransientState
 from headwater.errors import UsageError, did_you_mean
 from headwater.sources.jira.ledger import Ledgers, prefix
+from headwater.support import moments
 
 
 class ProjectCursors:

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, Protocol
 
-from headwater import moments
 from headwater.contracts import Mark, Record, Table, TransientState
 from headwater.errors import HeadwaterError
 from headwater.sources.jira import cdm, metadata
@@ -11,6 +10,7 @@ from headwater.sources.jira.api import JiraApi, Json, understood
 from headwater.sources.jira.fetching import Fetcher
 from headwater.sources.jira.selection import Facts, Selection, matching, not_known
 from headwater.sources.jira.settings import JiraInput
+from headwater.support import moments
 
 
 class Columns(NamedTuple):

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 import msgspec
 from pyroaring import BitMap64
 
-from headwater import moments
 from headwater.contracts import TransientState
 from headwater.sources.jira.packing import Versions, pack_ids, readable, unpack_ids
 from headwater.sources.jira.selection import Facts, floor_second
+from headwater.support import moments
 
 DAY = 86_400_000
 

@@ -13,8 +13,15 @@ from headwater.sources.jira.settings import JiraIngestionFilter, JiraInput
 
 class Scope:
     def __init__(
-        self, api: JiraApi, input: JiraInput, filter: JiraIngestionFilter, state: TransientState
+        self,
+        api: JiraApi,
+        input: JiraInput,
+        filter: JiraIngestionFilter,
+        state: TransientState,
+        sweep: bool,
+        upserts: bool,
     ) -> None:
+        self.sweep, self.upserts = sweep, upserts
         self.api, self._context = api, api.context
         self.reconciles, self.lookback = input.reconcile, int(input.lookback * 1000)
         self.ledgers = Ledgers(self._context.pipeline, state)

@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
 
-from headwater import moments
 from headwater.errors import HeadwaterError, RequestError, did_you_mean
 from headwater.sources.batches import gather
 from headwater.sources.jira import metadata
 from headwater.sources.jira.api import JiraApi, Json, millis, understood
 from headwater.sources.jira.settings import UNASSIGNED, JiraIngestionFilter
+from headwater.support import moments
 
 _NOBODY = (UNASSIGNED, "empty", "null")
 _ACCOUNT_ID = re.compile(r"(?=.*\d)[\w:-]+")

@@ -6,7 +6,7 @@ from typing import Any, Literal, Self
 from pydantic import Field, field_validator, model_validator
 
 from headwater.net.settings import HttpEndpoint
-from headwater.settings import Duration, Input, Moment, Settings, Texts
+from headwater.settings import Duration, Input, Moment, Settings, TableSpec, Texts
 
 UNASSIGNED = "unassigned"
 MOST_VALUES = 5000
@@ -70,5 +70,5 @@ class JiraInput(Input):
         fields = sorted({name.casefold() for name in self.fields})
         return {"dataset": self.dataset, "mode": self.mode, "fields": fields}
 
-    def key_fields(self) -> tuple[str, ...]:
-        return ("id",)
+    def tables(self, first: str) -> list[TableSpec]:
+        return [TableSpec(self.dataset, ("id",), identity=self.identity())]

@@ -1,6 +1,18 @@
 """Puts the parts together for the datasets that follow issues."""
 
-from headwater.contracts import Context, Differences, Filter, Record, Source, Step, TransientState
+from collections.abc import Mapping
+
+from headwater.contracts import (
+    Context,
+    Differences,
+    Readback,
+    Record,
+    Source,
+    Step,
+    Sweep,
+    Task,
+    TransientState,
+)
 from headwater.sources.batches import Batches
 from headwater.sources.jira import catalog, survey
 from headwater.sources.jira.api import JiraApi
@@ -27,6 +39,12 @@ class JiraSource:
         self._input, self._context = input, context
         self._batches: Batches | None = None
 
+    def begin(self, task: Task, tables: Mapping[str, Readback]) -> None:
+        self._task = task
+        readback = next(iter(tables.values()), None)
+        self._table = readback.table if readback else None
+        self._through = readback.filters if readback else None
+
     def ingest_batch(
         self, filter: JiraIngestionFilter, state: TransientState, batch_size: int
     ) -> list[Record]:
@@ -34,7 +52,7 @@ class JiraSource:
             self._open(filter, state)
             self._audit()
             if state.get(note := reset_note(self._context.pipeline)) is not None:
-                warn_of_repeats(self._context, "a project was reset")
+                warn_of_repeats(self._scope, "a project was reset")
                 state.delete(note)
             self._batches = Batches(Sync(self._scope, self._dataset).run(), self._context)
         batch = self._batches.take(batch_size)
@@ -45,18 +63,18 @@ class JiraSource:
         self._open(filter, state)
         return plan(self._scope)
 
-    def verify(
-        self, filter: JiraIngestionFilter, state: TransientState, through: Filter
-    ) -> Differences:
-        assert self._context.table
+    def verify(self, filter: JiraIngestionFilter, state: TransientState) -> Differences:
+        assert self._table
         self._open(filter, state)
-        found = Verification(self._scope, self._dataset, self._context.table, through).run()
+        found = Verification(self._scope, self._dataset, self._table, self._through or list).run()
         self._save(state)
         return found
 
     def _open(self, filter: JiraIngestionFilter, state: TransientState) -> None:
         api = JiraApi(self._input.endpoint, self._context)
-        self._scope = scope = Scope(api, self._input, filter, state)
+        self._scope = scope = Scope(
+            api, self._input, filter, state, self._task.sweep is not Sweep.NONE, bool(self._table)
+        )
         self._dataset: Dataset
         if self._input.dataset == "issues":
             self._dataset = Issues(api, self._input, scope.selection)
@@ -67,12 +85,12 @@ class JiraSource:
 
     def _audit(self) -> None:
         """A sweep looks too, for what a run that could not save its state left behind."""
-        context, scope = self._context, self._scope
+        scope, doubted = self._scope, self._task.recheck or bool(self._task.refill)
         sweeping = any(survey.sweep_is_due(scope, ledger) for ledger in scope.active.values())
-        if context.table and scope.reconciles and (context.audit or sweeping):
-            audit(
-                scope, self._dataset, context.table, refetch=context.audit or not context.filtered
-            )
+        for ledger in scope.ledgers if self._task.refill else ():
+            force(ledger, ledger.held, self._dataset)
+        if self._table and scope.reconciles and (doubted or sweeping):
+            audit(scope, self._dataset, self._table, refetch=doubted or not self._through)
 
     def _save(self, state: TransientState) -> None:
         self._scope.ledgers.save(state)

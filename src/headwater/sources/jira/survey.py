@@ -30,7 +30,7 @@ def sweep_is_due(scope: Scope, ledger: Ledger) -> bool:
     """The daily one waits for the end of a first load, which it would only hold up."""
     if (swept := ledger.entry.swept_at) is None:
         return False
-    return scope.api.context.sweep or (abs(scope.api.began - swept) >= DAY and not ledger.loading)
+    return scope.sweep or (abs(scope.api.began - swept) >= DAY and not ledger.loading)
 
 
 def changes(scope: Scope, ledgers: Sequence[Ledger]) -> dict[Ledger, Changes]:

@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from pyroaring import BitMap64
 
-from headwater.contracts import GONE, LEFT_FILTER, Context, Record
+from headwater.contracts import GONE, LEFT_FILTER, Record
 from headwater.errors import RequestError
 from headwater.sources.batches import Work, fan_out
 from headwater.sources.jira import listing, survey
@@ -44,9 +44,9 @@ def force(ledger: Ledger, ids: BitMap64, dataset: Dataset) -> None:
     dataset.distrust(ids)
 
 
-def warn_of_repeats(context: Context, reason: str) -> None:
-    if not context.table:
-        context.warn(f"Some records are delivered again, because {reason}.")
+def warn_of_repeats(scope: Scope, reason: str) -> None:
+    if not scope.upserts:
+        scope.api.context.warn(f"Some records are delivered again, because {reason}.")
 
 
 class Sync:
@@ -164,7 +164,7 @@ class Sync:
                 if scope.reconciles:
                     ledger.entry.blind_from = None
                 if changes.rewound:
-                    warn_of_repeats(self._api.context, f"the cursor of {ledger.key} was rewound")
+                    warn_of_repeats(scope, f"the cursor of {ledger.key} was rewound")
                 if survey.sweep_is_due(scope, ledger):
                     ledger.entry.swept_at = self._api.began
                 ledger.advance(changes.latest, self._api.began, scope.lookback)

@@ -7,8 +7,8 @@ import re
 from textwrap import indent
 from typing import Any
 
-from headwater import moments
 from headwater.sources.jira.api import Json
+from headwater.support import moments
 
 _WRAPS = {"code": "`", "strong": "**", "em": "*", "strike": "~~"}
 _INLINE = {"text", "hardBreak", "mention", "emoji", "inlineCard", "status", "date", "mediaInline"}

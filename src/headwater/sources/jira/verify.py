@@ -7,7 +7,6 @@ from typing import Any
 
 from pyroaring import BitMap64
 
-from headwater import moments
 from headwater.contracts import Differences, Filter, Record, Table
 from headwater.sources.batches import fan_out, gather
 from headwater.sources.jira import listing
@@ -18,7 +17,8 @@ from headwater.sources.jira.ledger import Ledger
 from headwater.sources.jira.scope import Scope
 from headwater.sources.jira.selection import Facts
 from headwater.sources.jira.sync import Batch, batches, force
-from headwater.values import dig
+from headwater.support import moments
+from headwater.support.values import dig
 
 Rows = tuple[tuple[str, int], ...]  # each row's ID, and a hash of its issue key and `updated`
 
@@ -96,15 +96,18 @@ class Verification:
             want = {
                 row["id"]: _version(_at(row, columns.issue_key), _at(row, columns.updated))
                 for row in (self._through(rows) if home else ())
-                if row is not None
+                if isinstance(row, dict)
             }
             missing = [key for key in want if key not in have]
             stale = [key for key in want if have.get(key, want[key]) != want[key]]
             surplus = [key for key in have if key not in want and self._scope.reconciles]
             name = f" ({facts.key})" if facts else ""
-            found.missing += [key + name for key in missing]
-            found.stale += [key + name for key in stale]
-            found.surplus += [key + name for key in surplus]
+            for key in missing:
+                found.add("missing", key + name)
+            for key in stale:
+                found.add("stale", key + name)
+            for key in surplus:
+                found.add("surplus", key + name)
             if missing or stale or surplus:
                 self._mend(home or ledger, id, list(have))
 

@@ -14,9 +14,9 @@ import psycopg
 from psycopg import sql
 from psycopg.rows import dict_row
 
-from headwater.database import PostgresEndpoint
 from headwater.errors import StateError
-from headwater.redaction import Secrets
+from headwater.net.postgres import PostgresEndpoint
+from headwater.support.redaction import Secrets
 
 Row = dict[str, Any]
 

@@ -6,7 +6,7 @@ statement, and so happens either before that or not at all.
 
 import os
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Set
 from contextlib import contextmanager, suppress
 from typing import Any
 
@@ -14,7 +14,7 @@ import msgspec
 from msgspec.structs import replace
 
 from headwater.errors import AlreadyRunning, StateError
-from headwater.state.document import StateDocument, decode
+from headwater.state.document import Entry, StateDocument, decode, differs
 from headwater.state.history import Run
 from headwater.state.postgres.client import Client, Row
 
@@ -93,7 +93,7 @@ class PostgresLease:
         self._client, self._pipeline = client, pipeline
         self._seconds, self._history = seconds, history
         self._ours = {"name": pipeline, "holder": os.urandom(16).hex(), "seconds": seconds}
-        self._stored: dict[str, str] | None = None  # the entries in the database, if known
+        self._stored: Mapping[str, Entry | None] | None = None  # in the database, if known
         self._recorded: str | None = None
         self.fence = 0
 
@@ -120,26 +120,34 @@ class PostgresLease:
         # Two statements: a long answer to a frozen client would keep the row locked.
         document = read(self._client, self._pipeline)
         self.confirm()
-        self._stored = _spelled(document) if document else None
+        self._stored = document.entries if document else None
         return document
 
-    def save(self, document: StateDocument) -> None:
+    def save(self, document: StateDocument, changed: Set[str] | None = None) -> None:
         stored, self._stored = self._stored, None  # if this fails, it may have committed or not
+        entries = document.entries
         if stored is None:
             query = "SELECT key FROM _headwater_entries WHERE pipeline = %(name)s"
-            stored = {row["key"]: "" for row in self._client.query(query, name=self._pipeline)}
-        entries = _spelled(document)
-        changed = {key: value for key, value in entries.items() if stored.get(key) != value}
+            rows = self._client.query(query, name=self._pipeline)
+            stored = {msgspec.json.decode(f'"{row["key"]}"'): None for row in rows}
+            changed = None
+        if changed is None:
+            changed = {
+                k
+                for k in stored.keys() | entries.keys()
+                if k not in entries or differs(stored.get(k), entries[k])
+            }
+        kept = [key for key in changed if key in entries]
         self._fenced(
             _SAVE,
             document=_json(replace(document, entries={})),
-            gone=list(stored.keys() - entries.keys()),
-            keys=list(changed),
-            values=list(changed.values()),
+            gone=[_spelled(key) for key in changed if key not in entries],
+            keys=list(map(_spelled, kept)),
+            values=[_json(entries[key]) for key in kept],
         )
         self._stored = entries
 
-    def set_aside(self) -> str:
+    def quarantine(self) -> str:
         self._stored = None
         kept = self._fenced(_KEEP + _CLEAR, "kept", document=None)
         return f"row {kept['id']} of the table _headwater_damaged"
@@ -184,5 +192,5 @@ def _json(value: object) -> str:
     return msgspec.json.encode(value).decode()
 
 
-def _spelled(document: StateDocument) -> dict[str, str]:
-    return {_json(key)[1:-1]: _json(value) for key, value in document.entries.items()}
+def _spelled(key: str) -> str:
+    return _json(key)[1:-1]

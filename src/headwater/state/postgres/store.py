@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 import msgspec
 
-from headwater.database import PostgresEndpoint
+from headwater.net.postgres import PostgresEndpoint
 from headwater.state.document import StateDocument
 from headwater.state.history import Run
 from headwater.state.postgres import schema

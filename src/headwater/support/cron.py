@@ -8,18 +8,11 @@ from zoneinfo import ZoneInfo
 
 from cronsim import CronSim
 
-from headwater.config.model import Timing
-
 
 @dataclass(frozen=True)
 class Cron:
     expression: str
     zone: str
-
-    @classmethod
-    def of(cls, timing: Timing) -> "Cron | None":
-        """None for a pipeline that is paused or has no schedule."""
-        return cls(timing.schedule, timing.timezone) if timing.schedule and timing.enabled else None
 
     def after(self, moment: datetime) -> datetime:
         return next(self._ticks(moment))

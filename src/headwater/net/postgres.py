@@ -11,8 +11,8 @@ from urllib.parse import unquote
 from pydantic import Field, field_validator
 
 from headwater.errors import OutputError, needs_extra
-from headwater.redaction import Secrets
 from headwater.settings import Endpoint, Text
+from headwater.support.redaction import Secrets
 
 if TYPE_CHECKING:
     from psycopg import Connection

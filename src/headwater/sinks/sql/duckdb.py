@@ -15,6 +15,7 @@ from weakref import WeakValueDictionary
 
 from headwater.contracts import Context, SinkType
 from headwater.errors import OutputError, needs_extra
+from headwater.sinks.kinds import Kind
 from headwater.sinks.sql.database import (
     STAGE,
     Busy,
@@ -35,7 +36,6 @@ from headwater.sinks.sql.database import (
     same_key,
     staged,
 )
-from headwater.sinks.sql.kinds import Kind
 from headwater.sinks.sql.settings import FileEndpoint, FileOutput
 from headwater.sinks.sql.sink import SqlSink
 

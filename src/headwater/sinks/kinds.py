@@ -7,8 +7,8 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from headwater.moments import rfc3339
-from headwater.values import to_json
+from headwater.support.moments import rfc3339
+from headwater.support.values import to_json
 
 EXACT_IN_FLOAT = 2**53
 INT_LIMIT = 2**63

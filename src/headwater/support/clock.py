@@ -1,14 +1,10 @@
-"""Time, threads and the request to stop: all that a simulation must replace."""
+"""Time, and the request to stop. A simulation brings its own clock."""
 
 import threading
 import time
-from collections.abc import Callable
-from concurrent.futures import Future
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 from headwater.errors import Stopped
-
-T = TypeVar("T")
 
 
 class Clock(Protocol):
@@ -57,24 +53,3 @@ class Stop:
             self.request()
         if self._clock.wait(self._event, seconds):
             raise Stopped
-
-
-class Spawn(Protocol):
-    def __call__(self, work: Callable[[], T], /) -> Future[T]: ...
-
-
-def in_thread(work: Callable[[], T], /) -> Future[T]:
-    """Starts `work` on a daemon thread: unlike a pool's, it cannot hold up the process's exit.
-
-    Callers bound how many they have under way.
-    """
-    future: Future[T] = Future()
-
-    def run() -> None:
-        try:
-            future.set_result(work())
-        except BaseException as error:
-            future.set_exception(error)
-
-    threading.Thread(target=run, daemon=True).start()
-    return future

@@ -1,6 +1,7 @@
 """Records as JSON, and the dotted paths that reach into them."""
 
 from collections.abc import Sequence
+from decimal import Decimal
 from typing import Any, Final
 
 import msgspec
@@ -9,6 +10,18 @@ MISSING: Final[Any] = object()
 
 to_json = msgspec.json.Encoder(decimal_format="number").encode
 """UTF-8 JSON, with timestamps in RFC 3339 and every number exact."""
+
+
+def exact_number(text: str) -> float | Decimal:
+    """A JSON number with a fraction or an exponent, as a float unless that would round it."""
+    number = float(text)
+    if (len(text) < 16 and 1e-300 < abs(number) < 1e300) or repr(number) == text:
+        return number
+    exact = Decimal(text)
+    return number if Decimal(repr(number)) == exact else exact
+
+
+from_json = msgspec.json.Decoder(float_hook=exact_number).decode
 
 
 def dig(value: Any, path: str) -> Any:

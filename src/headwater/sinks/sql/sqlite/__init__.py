@@ -8,7 +8,7 @@ from typing import Any
 
 from headwater.contracts import DELETED_AT, DELETED_REASON, Context, SinkType
 from headwater.errors import OutputError
-from headwater.sinks.sql import sqlite_rebuild
+from headwater.sinks.kinds import Kind, as_own_type, as_texts
 from headwater.sinks.sql.database import (
     Busy,
     Column,
@@ -24,9 +24,9 @@ from headwater.sinks.sql.database import (
     patiently,
     quote,
 )
-from headwater.sinks.sql.kinds import Kind, as_own_type, as_texts
 from headwater.sinks.sql.settings import FileEndpoint, FileOutput
 from headwater.sinks.sql.sink import SqlSink
+from headwater.sinks.sql.sqlite import rebuild
 
 _TYPES = dict.fromkeys((Kind.TEXT, Kind.NUMBER, Kind.TIMESTAMP, Kind.JSON), "TEXT")
 _TYPES |= {Kind.BOOL: "INTEGER", Kind.INT: "INTEGER", Kind.FLOAT: "REAL"}
@@ -119,7 +119,7 @@ class Sqlite:
         return next(found, (Kind.FOREIGN,))
 
     def definition(self, kind: Kind) -> str:
-        return _TYPES[kind] or sqlite_rebuild.no_type(self)
+        return _TYPES[kind] or rebuild.no_type(self)
 
     def text(self, column: Column) -> str:
         return column.sql
@@ -130,7 +130,7 @@ class Sqlite:
     def retype(self, column: Column, kind: Kind) -> None:
         if column.kind is Kind.NULL:
             return  # it has no type and so holds anything, which is not worth a new table
-        sqlite_rebuild.retype(self, column.name, self.definition(kind))
+        rebuild.retype(self, column.name, self.definition(kind))
         if column.kind is Kind.BOOL:
             self.sql(
                 f"UPDATE {quote(self.table)} SET {column.sql} = CASE CAST({column.sql} AS TEXT) "

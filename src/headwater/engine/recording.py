@@ -8,12 +8,12 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from headwater import moments
+from headwater.engine.session import Session
 from headwater.errors import HeadwaterError, StateError, StateUnavailable, Stopped
-from headwater.session import Session
 from headwater.state.history import Run, new_id
 from headwater.state.store import Lease, StateStore
-from headwater.timing import Clock
+from headwater.support import moments
+from headwater.support.clock import Clock
 
 log = logging.getLogger(__name__)
 
@@ -40,7 +40,7 @@ class Warnings(list[str]):
             log.warning("%s: %s", self._pipeline, text)
 
 
-class Report:
+class Recorder:
     def __init__(
         self, pipeline: str, trigger: str, store: StateStore, lease: Lease, clock: Clock
     ) -> None:

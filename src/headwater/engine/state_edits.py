@@ -1,21 +1,42 @@
 """Shows and edits stored state between runs."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
 from msgspec.structs import replace
 
-from headwater import moments
 from headwater.config.model import Config
 from headwater.contracts import Cursor, Cursors
+from headwater.engine.rejects import stored_record
+from headwater.engine.session import Session
+from headwater.engine.start import known_tables
+from headwater.engine.survey import look_at
+from headwater.engine.world import World
 from headwater.errors import DamagedState, StateError, UsageError
-from headwater.session import Session, World, identity
-from headwater.state.document import Entries, StateDocument
+from headwater.state.document import StateDocument, TableState
+from headwater.state.entries import Entries
 from headwater.state.store import Lease, StateStore
+from headwater.support import moments
 
 
-class Upkeep:
+@dataclass(frozen=True)
+class SetAside:
+    """A record that is set aside, as users see it."""
+
+    pipeline: str
+    table: str
+    id: str
+    key: dict[str, Any] | None
+    reason: str
+    record: Any
+    tries: int
+    last_tried: datetime
+
+
+class StateEditor:
     """Every edit takes the pipeline's lock, and so raises AlreadyRunning during a run."""
 
     def __init__(self, config: Config, store: StateStore, world: World) -> None:
@@ -33,18 +54,21 @@ class Upkeep:
     def reset(self, name: str, key: str | None = None) -> None:
         """Forgets one cursor, or everything, so that the next run loads it from the start."""
         if key is not None:
-            with self.editing(name, unsettled=True) as entries:
+            with self.editing(name, in_doubt=True) as entries:
                 self._cursors(name).reset(name, entries, key)
             return
         with self._store.lock(self._config.pipeline(name).name) as lease:
             try:
                 stored = lease.load()
             except DamagedState:
-                lease.set_aside()
+                lease.quarantine()
                 return
             if stored:
-                # The receipt stays: the part that it names may not be published yet.
-                self._save(lease, name, StateDocument(receipt=stored.receipt))
+                # Receipts stay: the parts that they name may not be published yet.
+                tables = {
+                    table: TableState(receipt=it.receipt) for table, it in stored.tables.items()
+                }
+                self._save(lease, name, StateDocument(tables=tables))
 
     def keep(self, name: str) -> None:
         """Accepts a changed config, so that the next run goes on instead of reloading."""
@@ -54,9 +78,48 @@ class Upkeep:
             Session(self._config, pipeline, self._world, lambda _: None) as session,
         ):
             stored = lease.load() or StateDocument()
-            # A new or missing table is accepted too. One that vanishes later must still reload.
-            written = stored.written and session.sink.exists()
-            self._save(lease, name, replace(stored, identity=identity(pipeline), written=written))
+            known = known_tables(stored, next(iter(session.outlets)))
+            if len(known) == len(session.outlets) == 1:  # it may have been renamed
+                known = dict(zip(session.outlets, known.values(), strict=True))
+            tables = {}
+            for table, outlet in session.outlets.items():
+                found, old = look_at(session, outlet)[0], known.get(table, TableState())
+                # A table is accepted as it is now. One that vanishes later must still be refilled.
+                tables[table] = TableState(
+                    identity=found.identity,
+                    written=found.standing.has_rows
+                    if found.standing
+                    else old.written and found.exists,
+                    checkpoint=found.standing and found.standing.checkpoint,
+                    receipt=old.receipt,
+                )
+            self._save(lease, name, replace(stored, tables=tables))
+
+    def rejects(self, name: str) -> list[SetAside]:
+        resolved, stored = self._config.pipeline(name).resolved, self._store.read(name)
+        names = {route.spec.name: route.name for route in resolved.routes} if resolved else {}
+        return [
+            SetAside(
+                name,
+                names.get(it.table, it.table),
+                it.id,
+                it.key,
+                it.reason,
+                stored_record(it),
+                it.tries,
+                it.last_tried,
+            )
+            for it in (stored.rejects if stored else ())
+        ]
+
+    def drop_rejects(self, name: str, ids: Collection[str] | None = None) -> int:
+        """Forgets these records, or all that are set aside, and counts them."""
+        with self._store.lock(self._config.pipeline(name).name) as lease:
+            stored = lease.load() or StateDocument()
+            kept = [it for it in stored.rejects if ids is not None and it.id not in ids]
+            if dropped := len(stored.rejects) - len(kept):
+                self._save(lease, name, replace(stored, rejects=kept))
+            return dropped
 
     def orphans(self) -> list[str]:
         """Pipelines that have state and are no longer in the config."""
@@ -82,13 +145,14 @@ class Upkeep:
         return cursors
 
     @contextmanager
-    def editing(self, name: str, **changes: Any) -> Iterator[Entries]:
+    def editing(self, name: str, *, in_doubt: bool = False) -> Iterator[Entries]:
         with self._store.lock(self._config.pipeline(name).name) as lease:
             stored = lease.load() or StateDocument()
             entries = Entries(stored)
             yield entries
             entries.accept()
-            self._save(lease, name, replace(entries.into(stored), **changes))
+            edited = entries.into(stored)
+            self._save(lease, name, edited.in_doubt() if in_doubt else edited)
 
     def _save(self, lease: Lease, name: str, document: StateDocument) -> None:
         now = moments.rfc3339(moments.at(self._world.clock.now()))

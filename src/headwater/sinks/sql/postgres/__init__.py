@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from headwater.contracts import Context, SinkType
-from headwater.database import NAME_BYTES, PostgresEndpoint
 from headwater.errors import OutputError, needs_extra
+from headwater.net.postgres import NAME_BYTES, PostgresEndpoint
+from headwater.sinks.kinds import Kind
 from headwater.sinks.sql.database import (
     PATIENCE,
     STAGE,
@@ -27,9 +28,8 @@ from headwater.sinks.sql.database import (
     refuse_rounding,
     tagged,
 )
-from headwater.sinks.sql.kinds import Kind
-from headwater.sinks.sql.postgres_views import views_set_aside
-from headwater.sinks.sql.settings import TableOutput
+from headwater.sinks.sql.postgres.views import views_set_aside
+from headwater.sinks.sql.settings import SqlOutput
 from headwater.sinks.sql.sink import SqlSink
 
 if TYPE_CHECKING:
@@ -57,7 +57,7 @@ _REMEDIES = {  # by SQLSTATE, or its class
 }
 
 
-class PostgresOutput(TableOutput):
+class PostgresOutput(SqlOutput):
     @property
     def stored_name(self) -> str:
         """PostgreSQL would cut a long name short, which can make two names one."""

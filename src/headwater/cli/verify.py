@@ -1,0 +1,62 @@
+"""`headwater verify`"""
+
+from typing import Annotated
+
+import typer
+
+from headwater.cli.common import (
+    AsJson,
+    ConfigFile,
+    Pipelines,
+    chosen,
+    for_each,
+    open_workspace,
+    print_json,
+)
+from headwater.contracts import Differences
+from headwater.engine.verification import NEEDS
+from headwater.errors import UsageError
+
+LISTED = 20
+
+
+def verify(
+    context: typer.Context,
+    pipelines: Pipelines = None,
+    repair: Annotated[bool, typer.Option("--repair", help="Mend what differs.")] = False,
+    as_json: AsJson = False,
+    config: ConfigFile = None,
+) -> None:
+    """Compare tables with their source. Exits 1 on a difference."""
+    workspace = open_workspace(context, config)
+    names = [
+        name for name in chosen(workspace, pipelines) if pipelines or workspace.can_verify(name)
+    ]
+    if not names:
+        raise UsageError(f"There is nothing to verify: {NEEDS}.")
+
+    def show(name: str, found: Differences) -> None:
+        if as_json:
+            print_json({"pipeline": name} | vars(found))
+        else:
+            _print_differences(name, found)
+
+    def check(name: str) -> int:
+        show(name, found := workspace.repair(name) if repair else workspace.verify(name))
+        if found and repair:
+            show(name, found := workspace.verify(name))
+        elif found and not as_json:
+            print(
+                f"Changes since the last run count too. To mend: headwater verify {name} --repair"
+            )
+        return int(bool(found))
+
+    for_each(names, check)
+
+
+def _print_differences(name: str, found: Differences) -> None:
+    verdict = "differs from" if found else "matches"
+    print(f"{name}: the table {verdict} the source ({found.checked:,} rows checked)")
+    for kind, count in sorted(found.counts.items()):
+        more = ", … (--json lists more)" if count > LISTED else ""
+        print(f"  {count:,} {kind}: {', '.join(getattr(found, kind)[:LISTED])}{more}")

@@ -1,0 +1,1 @@
+"""The loop, its checkpoints, and all that surrounds a run."""

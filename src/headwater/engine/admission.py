@@ -1,0 +1,34 @@
+"""Refuses a start that needs the user's word, and announces one that is out of the ordinary."""
+
+from headwater.engine.session import Session
+from headwater.engine.start import Start
+from headwater.errors import HeadwaterError
+
+
+def admit(session: Session, start: Start, *, backfill: bool) -> None:
+    name, warn = session.pipeline.name, session.context.warn
+    if start.foreign:
+        raise HeadwaterError(
+            f"Nothing was written, because the table {start.foreign[0]} holds rows that {name} did "
+            "not write. A run would overwrite them, and mark those that the source lacks. To allow "
+            "that, set `adopt: true` in the output. Or name another table."
+        )
+    if start.reason and not session.pipeline.sink.reloads:
+        raise HeadwaterError(
+            f"Nothing was sent, because {start.reason}. To send every record again, run "
+            f"`headwater state reset {name}`. To go on from here, run "
+            f"`headwater state keep {name}`."
+        )
+    if start.reason and backfill:
+        raise HeadwaterError(
+            f"The backfill did not start, because {start.reason}. Run `headwater run {name}` first."
+        )
+    outlets = {table: session.outlets[table] for table in start.tables}
+    if start.reload:
+        warn(f"Loading from the start, because {start.reason}.")
+    elif start.reason:
+        which = ", ".join(it.name for table, it in outlets.items() if table in start.refill)
+        warn(f"Reading the whole history of {which}, because {start.reason}.")
+    for table in start.unrecorded if session.pipeline.sink.reloads else ():
+        if not outlets[table].table:
+            warn("The output has records already, so some may now be repeated.")

@@ -1,0 +1,103 @@
+"""Passes records through one table's filters, and holds each filter to its contract."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from headwater.config.model import FilterStep
+from headwater.contracts import Context, Filter, Mark, Record, Rejected
+from headwater.errors import HeadwaterError, Stopped
+from headwater.support.quoting import without_values
+from headwater.support.values import describe_key
+
+Result = Record | Rejected | None
+
+
+@dataclass(frozen=True)
+class RejectedOnTheWay(Rejected):
+    """One that has passed some of its filters."""
+
+    filters_passed: int = 0
+    original: object = None  # as the source gave it
+
+
+class Chain:
+    """Itself a `Filter`. Marks pass by untouched."""
+
+    def __init__(self, steps: Sequence[FilterStep], context: Context) -> None:
+        self._steps, self._context = steps, context
+        self._filters = [step.kind.open(step.settings, context) for step in steps]
+
+    def __call__(self, records: Sequence[Record], passed: int = 0) -> list[Result]:
+        """`passed` counts the filters that these records have been through already."""
+        results: list[Result] = list(records)
+        for number, step in islice(enumerate(self._steps), passed, None):
+            name = f"filters[{step.place}] ({step.settings.type})"
+            due = {
+                n: r for n, r in enumerate(results) if isinstance(r, dict) and type(r) is not Mark
+            }
+            try:
+                outcomes = self._through(number, list(due.values())) if due else []
+            except Stopped:
+                raise
+            except HeadwaterError as error:
+                raise HeadwaterError(f"{name} failed: {error}") from error
+            for at, result in zip(due, outcomes, strict=True):
+                if isinstance(result, Rejected):
+                    result = RejectedOnTheWay(
+                        **vars(replace(result, reason=f"{name}: {result.reason}")),
+                        filters_passed=number,
+                        original=records[at],
+                    )
+                results[at] = result
+        return results
+
+    def _through(self, number: int, records: list[Record]) -> list[Result]:
+        results: list[Result] = []
+        try:
+            results.extend(self._checked(self._filters[number], records))
+        except HeadwaterError:
+            raise
+        except Exception:
+            # Which record it was is unknown: a filter may look at all before it answers for one.
+            # It is opened anew, so that it remembers none that it has not answered for.
+            step = self._steps[number]
+            self._filters[number] = apply = step.kind.open(step.settings, self._context)
+            results += [self._alone(apply, record) for record in records[len(results) :]]
+        return results
+
+    def _alone(self, apply: Filter, record: Record) -> Result:
+        try:
+            return list(self._checked(apply, [record])).pop()
+        except HeadwaterError:
+            raise
+        except Exception as error:
+            said = without_values(str(error), record)[:500]
+            return self._context.rejected(record, f"it raised {type(error).__name__}: {said}")
+
+    def _checked(self, apply: Filter, records: list[Record]) -> Iterator[Result]:
+        key = self._context.key
+        keys = [{field: record.get(field) for field in key} for record in records]
+        answered = 0
+        for answered, result in enumerate(apply(records), 1):
+            if answered <= len(keys):
+                yield _with_same_key(keys[answered - 1], result)
+        if answered != len(records):
+            raise HeadwaterError(
+                f"it gave {answered} results for {len(records)} records. "
+                "A filter gives one for each, and None for one that it drops."
+            )
+
+
+def _with_same_key(key: Record, result: Result) -> Result:
+    if result is None or isinstance(result, Rejected):
+        return result
+    if not isinstance(result, dict):
+        raise HeadwaterError(f"it gave a {type(result).__name__} in place of a record.")
+    for field, value in key.items():
+        if (after := result.get(field)) != value or type(after) is not type(value):
+            raise HeadwaterError(
+                f"it changed the key field {field} of {describe_key(key, list(key))}, "
+                "which filters may not do."
+            )
+    return result

@@ -1,0 +1,74 @@
+"""A context and the HTTP clients behind it, for a run or for a few requests outside one."""
+
+import threading
+from collections.abc import Callable
+from contextlib import ExitStack
+from typing import Self
+
+from headwater.config.model import Config
+from headwater.contracts import Context
+from headwater.engine.world import World
+from headwater.errors import UsageError
+from headwater.net.client import HttpClient
+from headwater.net.settings import HttpEndpoint
+from headwater.settings import TableSpec
+from headwater.support.clock import Stop
+from headwater.support.redaction import Secrets
+
+
+class Connections:
+    """They last as long as the `with` block."""
+
+    def __init__(
+        self,
+        config: Config,
+        world: World,
+        warn: Callable[[str], None],
+        pipeline: str = "",
+        time_limit: float | None = None,
+    ) -> None:
+        self._config, self._world = config, world
+        self._clients: dict[str, HttpClient] = {}
+        self._lock = threading.Lock()
+        self._closing = ExitStack()
+        self.requests = 0
+        self.failures: list[str] = []
+        secrets = Secrets(config.secrets)
+        self.context = Context(
+            pipeline=pipeline,
+            folder=config.folder,
+            spec=TableSpec(""),
+            clock=world.clock,
+            stop=Stop(world.clock, time_limit),
+            spawn=world.spawn,
+            secrets=secrets,
+            http=self._client,
+            warn=lambda text: warn(secrets.redact(text)),
+            fail=self.failures.append,
+            set_aside=lambda rejected: self.failures.append(rejected.reason),
+        )
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.context.stop.request()  # ends the waits of whatever was fetching ahead
+        self._closing.close()
+
+    def _client(self, name: str) -> HttpClient:
+        with self._lock:
+            if name not in self._clients:
+                endpoint = self._config.endpoints.get(name)
+                if not isinstance(endpoint, HttpEndpoint):
+                    raise UsageError(
+                        f"The endpoint {name} does not speak HTTP, or lacks a variable."
+                    )
+                gate, transport = self._world.gate(name, endpoint), self._world.transport
+                client = HttpClient(endpoint, self.context, gate, self._count, transport)
+                self._closing.callback(client.close)
+                self._clients[name] = client
+            return self._clients[name]
+
+    def _count(self) -> None:
+        with self._lock:
+            self.requests += 1

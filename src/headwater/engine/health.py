@@ -1,0 +1,76 @@
+"""Whether a pipeline is well, from its history and its state alone."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from headwater.config.model import Config, Timing
+from headwater.errors import StateError
+from headwater.state.history import Run
+from headwater.state.store import StateStore
+from headwater.support import moments
+
+STALE_TICKS = 3
+_RECENT = 10
+
+
+@dataclass(frozen=True)
+class Health:
+    pipeline: str
+    failure: str | None  # of the last run that ended
+    stale: bool
+    set_aside: int
+    last_success: datetime | None  # when it ended
+    running: bool
+    paused: bool
+
+    @property
+    def well(self) -> bool:
+        return not (self.failure or self.stale or self.set_aside)
+
+
+def health(config: Config, store: StateStore, name: str, now: datetime) -> Health:
+    timing = config.pipeline(name).timing
+    runs = store.runs(name, _RECENT)
+    if len(runs) == _RECENT and not any(map(_is_fresh, runs)):
+        runs = store.runs(name, config.runtime.history)
+    failure = next((_failure(run) for run in runs if run.status != "running"), None)
+    try:
+        stored = store.read(name)
+    except StateError as error:
+        stored, failure = None, failure or str(error)
+    success = next(
+        (run.started_at + timedelta(0, run.duration) for run in runs if _is_fresh(run)), None
+    )
+    # One that has never succeeded is late from its first try or, with none, from its config's time.
+    since = success or (runs[-1].started_at if runs else _saved_at(config))
+    return Health(
+        pipeline=name,
+        failure=failure,
+        stale=(limit := stale_from(timing, since)) is not None and now >= limit,
+        set_aside=len(stored.rejects) if stored else 0,
+        last_success=success,
+        running=bool(runs) and runs[0].status == "running",
+        paused=not timing.enabled,
+    )
+
+
+def stale_from(timing: Timing, since: datetime) -> datetime | None:
+    if timing.enabled and timing.stale_after:
+        return since + timedelta(seconds=timing.stale_after)
+    if (cron := timing.cron()) is None:
+        return None
+    for _ in range(STALE_TICKS):
+        since = cron.after(since)
+    return since
+
+
+def _is_fresh(run: Run) -> bool:
+    return run.status == "succeeded" and run.kind != "backfill"
+
+
+def _failure(run: Run) -> str | None:
+    return "The last run died before its end." if run.status == "crashed" else run.error
+
+
+def _saved_at(config: Config) -> datetime:
+    return moments.at(config.document.path.stat().st_mtime)

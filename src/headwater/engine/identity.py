@@ -1,0 +1,41 @@
+"""What decides which records land in a table, as digests: the values may be secret.
+
+The names of the parts, and the values that go into each digest, are stored. A change of either
+would load every pipeline again.
+"""
+
+import json
+from collections.abc import Mapping
+from hashlib import sha256
+
+from pydantic import SecretStr
+
+from headwater.config.model import Parts, Route
+
+
+def identity(parts: Parts, route: Route) -> dict[str, str]:
+    source, sink = parts.endpoints[parts.input.endpoint], parts.endpoints[parts.output.endpoint]
+    things = {f"input.{name}": value for name, value in route.spec.identity.items()}
+    things |= {f"source.{name}": value for name, value in source.identity().items()}
+    things["output"] = [sink.type, sink.identity(), route.output.identity()]
+    things["filters"] = [
+        settings.model_dump(
+            by_alias=True, exclude_defaults=True, exclude={"tables", *settings.tuning}
+        )
+        for _, _, settings in route.filters
+    ]
+    return {
+        name: sha256(json.dumps(value, sort_keys=True, default=_plain).encode()).hexdigest()[:16]
+        for name, value in things.items()
+        if value
+    }
+
+
+def changes(before: Mapping[str, str], now: Mapping[str, str]) -> str:
+    """Such as "the input's path and the filters". Empty if there are none."""
+    changed = [name for name in {**now, **before} if now.get(name) != before.get(name)]
+    return " and ".join("the " + name.replace(".", "'s ", 1) for name in changed)
+
+
+def _plain(value: object) -> str:
+    return value.get_secret_value() if isinstance(value, SecretStr) else str(value)

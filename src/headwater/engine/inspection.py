@@ -1,0 +1,78 @@
+"""Looks at a pipeline without running it: dry runs and plans."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from headwater.contracts import Item, Plannable, Record, Records, Source, Step, Task
+from headwater.engine.session import Session
+from headwater.engine.sorting import DropMark, Sorter
+from headwater.engine.survey import survey
+from headwater.errors import DamagedState, StateUnavailable
+from headwater.state.entries import Entries
+from headwater.state.store import StateStore
+
+MOST_SAMPLED_BATCHES = 200  # after the first record; a table may well have none to give
+
+
+@dataclass(frozen=True)
+class Plan:
+    pipeline: str
+    reload: str | None  # why it would load from the start
+    steps: list[Step]
+    warnings: list[str]
+
+
+@dataclass(frozen=True)
+class NextRun:
+    """A source, ready to do what the next run would, on entries that are never saved."""
+
+    source: Source[Any]
+    entries: Entries
+    reason: str | None  # why it would load some table from the start
+
+
+def next_run(session: Session, store: StateStore) -> NextRun:
+    source, stored, trouble = session.open_source(), None, None
+    try:
+        stored = store.read(session.pipeline.name)
+    except (DamagedState, StateUnavailable) as error:
+        trouble = str(error)
+    document, start = survey(session, source, stored)
+    session.assign(source, Task(refill=frozenset() if start.reload else start.refill))
+    return NextRun(source, Entries(None if start.reload else document), trouble or start.reason)
+
+
+def sample(session: Session, run: NextRun, limit: int) -> dict[str, list[Record]]:
+    """The first records that the next run would write to each table."""
+    sorter, context = Sorter(session.outlets, session.context.clock), session.context
+    found: dict[str, list[Record]] = {outlet.name: [] for outlet in session.outlets.values()}
+    batches_left = MOST_SAMPLED_BATCHES
+    while min(map(len, found.values())) < limit and batches_left and not context.stop.due:
+        if not (batch := list(run.source.ingest_batch(session.filter, run.entries, limit))):
+            break
+        for whole in sorter.unfiltered(batch):
+            records = found[whole.outlet.name]
+            for at in range(0, len(whole.given), limit):  # so that lookups are made only as needed
+                if len(records) >= limit:
+                    break
+                some: list[Item] = [Records(whole.outlet.spec.name, whole.given[at : at + limit])]
+                for share in sorter.shares(some):
+                    records += [it for it in share.records if not isinstance(it, DropMark)]
+                    for rejected in share.rejected:
+                        context.warn(f"A record would be set aside: {rejected.reason}")
+        batches_left -= len(found) > 1 and any(found.values())
+    return {table: records[:limit] for table, records in found.items()}
+
+
+def steps(session: Session, run: NextRun) -> list[Step]:
+    if isinstance(run.source, Plannable):
+        return run.source.plan(session.filter, run.entries)
+    cursors = session.pipeline.source.cursors
+    with suppress(DamagedState):
+        shown = cursors.show(session.pipeline.name, run.entries) if cursors else []
+        going_on = [Step(c.key, "continue", c.value) for c in shown if c.value]
+        if going_on and not run.reason:
+            return going_on
+    goes_on = run.entries.keys() and not (cursors or run.reason)
+    return [Step("all records", "continue" if goes_on else "load")]

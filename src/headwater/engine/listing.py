@@ -1,0 +1,129 @@
+"""Compares a source's listing of one table with that table. Sweeps and `verify` both use it."""
+
+import pickle
+import sqlite3
+from base64 import b64decode, b64encode
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from hashlib import blake2b
+from typing import Any
+
+from headwater.contracts import Comparable, Key, ListEnd, Mark, Match, Record
+from headwater.engine.keys import key_in
+from headwater.errors import HeadwaterError
+from headwater.settings import TableSpec
+
+_DIGEST = 8  # bytes
+
+
+class Listing:
+    """Starts with the table's live rows, and strikes each off as the source names it.
+
+    Rows that arrive later are never among them. The keys wait in a temporary database, so memory
+    stays flat.
+    """
+
+    def __init__(self, spec: TableSpec, table: Comparable, packed: str | None = None) -> None:
+        """`packed` is what `pack` gave, for a listing that an earlier run began."""
+        self._spec, self._table = spec, table
+        self.end: ListEnd | None = None
+        self.live = 0  # rows, when it began
+        with _explained():
+            self._db = sqlite3.connect("", isolation_level=None)
+            self._db.executescript(
+                "PRAGMA journal_mode = OFF; BEGIN;"
+                "CREATE TABLE live (digest, key); CREATE TABLE named (digest);"
+            )
+            if packed != "":
+                keys = table.live_rows([(name,) for name in spec.key])
+                rows = ((_digest(key), pickle.dumps(key)) for key in keys)
+                self.live = self._db.executemany("INSERT INTO live VALUES (?, ?)", rows).rowcount
+            if packed:
+                self._keep_only(b64decode(packed))
+
+    def close(self) -> None:
+        self._db.close()
+
+    def matches(self, records: Sequence[Record]) -> list[Match | None]:
+        """The live row of each record or mark. They all count as named."""
+        if self.live <= 0 or not records:
+            return [None] * len(records)
+        key = self._spec.key
+        keys = [key_in(record, key) for record in records]
+        latest = {
+            text: {name: record[name] for name in key} if isinstance(record, Mark) else record
+            for text, record in zip(keys, records, strict=True)
+        }
+        found = dict(zip(latest, self._table.compare(list(latest.values())), strict=True))
+        with _explained():
+            named = ((_digest(match.key),) for match in found.values() if match)
+            self._db.executemany("INSERT INTO named VALUES (?)", named)
+        return [found[text] for text in keys]
+
+    def differing(self, records: Sequence[Record]) -> Sequence[Record]:
+        """Those that would change the table."""
+        if self.live <= 0:
+            return records
+        matches, key = self.matches(records), self._spec.key
+        if any(isinstance(record, Mark) for record in records):
+            # A mark may be for a row that an earlier record of this batch makes.
+            copies = Counter(key_in(record, key) for record in records)
+        else:
+            copies = Counter()
+        return [
+            record
+            for record, match in zip(records, matches, strict=True)
+            if differs(record, match) or (copies and copies[key_in(record, key)] > 1)
+        ]
+
+    def surplus(self) -> Iterator[Key]:
+        """The rows that the listing, if it has ended, speaks for and did not name."""
+        if not self.end:
+            return
+        link = list(self._spec.link.values())
+        only = None if self.end.only is None else {key_in(it, link) for it in self.end.only}
+        skipped = {key_in(it, link) for it in self.end.skipped}
+        for (pickled,) in self._unnamed("key"):
+            key = dict(zip(self._spec.key, pickle.loads(pickled), strict=True))
+            parent = key_in(key, link)
+            if parent not in skipped and (only is None or parent in only):
+                yield key
+
+    def pack(self) -> str:
+        digests = bytearray()
+        for (digest,) in self._unnamed("digest"):
+            digests += digest
+        return b64encode(digests).decode()
+
+    def _unnamed(self, column: str) -> Iterator[tuple[Any]]:
+        with _explained():
+            self._db.execute("CREATE INDEX IF NOT EXISTS named_digests ON named (digest)")
+            yield from self._db.execute(f"SELECT {column} FROM live WHERE digest NOT IN named")
+
+    def _keep_only(self, digests: bytes) -> None:
+        each = ((digests[at : at + _DIGEST],) for at in range(0, len(digests), _DIGEST))
+        self._db.execute("CREATE TABLE kept (digest)")
+        self._db.executemany("INSERT INTO kept VALUES (?)", each)
+        self._db.execute("CREATE INDEX kept_digests ON kept (digest)")
+        self._db.execute("DELETE FROM live WHERE digest NOT IN kept")
+
+
+def differs(record: Record, match: Match | None) -> bool:
+    return match is not None if isinstance(record, Mark) else not (match and match.same)
+
+
+def _digest(key: Iterable[Any]) -> bytes:
+    # As text, so that a key is the same one after its column has widened.
+    return blake2b(ascii([str(value) for value in key]).encode(), digest_size=_DIGEST).digest()
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.Error as error:
+        raise HeadwaterError(
+            f"Cannot keep a table's keys in a temporary file: {error}. "
+            "Make room there, or set TMPDIR to another folder."
+        ) from None

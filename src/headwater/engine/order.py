@@ -1,0 +1,43 @@
+"""What a caller asks of a run. State and the tables decide the rest of the source's `Task`."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Self
+
+from headwater.contracts import Span
+from headwater.errors import UsageError
+from headwater.support import moments
+
+
+@dataclass(frozen=True)
+class Order:
+    sweep: bool = False
+    force: bool = False  # a sweep marks what is gone, however much that is
+    span: Span | None = None
+    retry: bool = False  # every record that is set aside is tried again
+
+    @classmethod
+    def of(
+        cls,
+        *,
+        sweep: bool = False,
+        force: bool = False,
+        since: str | datetime | None = None,
+        until: str | datetime | None = None,
+        retry: bool = False,
+    ) -> Self:
+        if force and not sweep:
+            raise UsageError("--force goes with --sweep.")
+        if since is None:
+            if until is not None:
+                raise UsageError("A backfill needs its start: give --from as well as --to.")
+            return cls(sweep, force, None, retry)
+        if sweep or retry:
+            raise UsageError("A backfill is a run of its own. Leave out --from, or the rest.")
+        try:
+            span = Span(moments.parse(str(since)), moments.parse(str(until)) if until else None)
+        except ValueError as error:
+            raise UsageError(f"{error}.") from None
+        if span.end and span.end <= span.start:
+            raise UsageError("--to must be later than --from. A date alone is that day's start.")
+        return cls(span=span)

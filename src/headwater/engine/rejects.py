@@ -1,0 +1,173 @@
+"""The records that a pipeline has set aside: what is kept of each, and when too many are bad."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime, timedelta
+from hashlib import sha256
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from headwater.contracts import Record, Rejected
+from headwater.engine.chain import RejectedOnTheWay
+from headwater.engine.keys import key_in
+from headwater.engine.outlet import Outlet
+from headwater.engine.session import Session
+from headwater.errors import HeadwaterError
+from headwater.state.document import Reject
+from headwater.support import moments
+from headwater.support.quoting import without_values
+from headwater.support.values import describe_key, from_json, to_json
+
+MOST_HELD = 1000
+ALL_OF = 10  # if this many of a table's records are bad and none is good, the fault is not theirs
+LARGEST_RECORD = 64 * 2**10  # bytes of JSON; a larger one is fetched again
+WARNINGS = 5
+FIRST_PAUSE, LONGEST_PAUSE = timedelta(minutes=5), timedelta(days=1)
+
+_sorted_json = msgspec.json.Encoder(order="sorted", decimal_format="number", enc_hook=repr).encode
+
+
+def reject_id(outlet: Outlet, record: Any) -> str:
+    """The same for every version of a key or, with no key, for equal records."""
+    key = outlet.spec.key_of(record)
+    known_by = (
+        ["key", key_in(key, outlet.spec.key)] if key else ["values", _json(record, _sorted_json)]
+    )
+    return sha256(ascii([outlet.spec.name, known_by]).encode()).hexdigest()[:12]
+
+
+def stored_record(reject: Reject) -> Any:
+    record = from_json(reject.record or "null")
+    for name in reject.timestamps:
+        record[name] = datetime.fromisoformat(record[name])
+    return record
+
+
+class Rejects:
+    """A pipeline's, during one run."""
+
+    def __init__(self, session: Session, held: Iterable[Reject]) -> None:
+        self._session, self._context = session, session.context
+        self.held = {reject.id: reject for reject in held}
+        self._known = set(self.held)
+        self.seen: set[str] = set()  # in this run
+        self._bad: Counter[str] = Counter()  # by table, repeats included
+        self._fresh: dict[str, list[Reject]] = {}  # by table, those that no earlier run held
+
+    def add(self, outlet: Outlet, rejected: Rejected, filters_passed: int = 0) -> None:
+        reject = self._stored(outlet, rejected, filters_passed)
+        if not self._session.pipeline.sets_aside:
+            raise HeadwaterError(f"Cannot deliver {_described(outlet, reject)}")
+        if earlier := self.held.get(reject.id):
+            reject = replace(reject, tries=earlier.tries + 1)
+        self.held[reject.id] = reject
+        self.seen.add(reject.id)
+        self._bad[reject.table] += 1
+        if reject.id not in self._known:
+            self._fresh.setdefault(reject.table, []).append(reject)
+        if len(self.held) > MOST_HELD:
+            raise HeadwaterError(
+                f"Over {MOST_HELD:,} records would be set aside, so something else is wrong. One "
+                f"is {_described(outlet, reject)} Mend the cause, or see `headwater rejects`."
+            )
+
+    def take(self, outlet: Outlet, results: Sequence[Record | Rejected], bad: bool) -> None:
+        """Adds the bad ones, and clears those that a later version takes the place of."""
+        if not bad and not any(it.table == outlet.spec.name for it in self.held.values()):
+            return
+        for result in results:
+            if isinstance(result, Rejected):
+                self.add(outlet, result)
+            else:
+                self.held.pop(reject_id(outlet, result), None)
+
+    def nothing_good(self, offered: Mapping[str, int]) -> HeadwaterError | None:
+        """`offered` counts each table's records in this run, good and bad."""
+        for table, fresh in self._fresh.items():
+            if len(fresh) >= ALL_OF and self._bad[table] >= offered[table]:
+                return HeadwaterError(
+                    f"All {offered[table]:,} records would be set aside, so something else is "
+                    f"wrong. The first is {_described(self._session.outlets[table], fresh[0])}"
+                )
+        return None
+
+    def to_refetch(self, *, all: bool) -> dict[str, Rejected]:
+        """The first retry is the next run's. Then the pause doubles."""
+        now = moments.at(self._context.clock.now())
+        return {
+            id: Rejected(it.table, it.key, it.reason, None, refetch=True)
+            for id, it in self.held.items()
+            if it.refetch and (all or abs(now - it.last_tried) >= _pause(it.tries))
+        }
+
+    def clear_unseen(self, ids: Iterable[str]) -> None:
+        for id in set(ids) - self.seen:
+            self.held.pop(id, None)
+
+    def tell(self) -> None:
+        """Call it once they are saved."""
+        fresh = {it.id: it for its in self._fresh.values() for it in its if it.id in self.held}
+        for reject in list(fresh.values())[:WARNINGS]:
+            outlet = self._session.outlets[reject.table]
+            self._context.warn(f"Set aside {_described(outlet, reject)}")
+        if self.seen & self.held.keys():
+            count = len(self.held)
+            self._context.warn(
+                f"{count:,} {'record is' if count == 1 else 'records are'} set aside. "
+                f"See: headwater rejects {self._context.pipeline}"
+            )
+
+    def _stored(self, outlet: Outlet, rejected: Rejected, filters_passed: int) -> Reject:
+        record = original = rejected.record
+        if isinstance(rejected, RejectedOnTheWay):
+            filters_passed, original = rejected.filters_passed, rejected.original
+        redact, reason = self._context.secrets.redact, rejected.reason
+        text = None if rejected.refetch else _json(record, to_json)
+        if any(step.settings.conceals for step in outlet.route.filters[filters_passed:]):
+            text, reason = None, without_values(reason, _less_key(record, outlet))
+        if text and (len(text) > LARGEST_RECORD or redact(text) != text):
+            text = None
+        fields = record.items() if text and isinstance(record, dict) else ()
+        return Reject(
+            id=reject_id(outlet, rejected.key or original),
+            table=outlet.spec.name,
+            key={name: _plain(value) for name, value in (rejected.key or {}).items()} or None,
+            reason=redact(reason).rstrip("."),
+            record=text,
+            timestamps=[name for name, value in fields if isinstance(value, datetime)],
+            filters_passed=filters_passed,
+            refetch=rejected.refetch,
+            last_tried=moments.at(self._context.clock.now()),
+        )
+
+
+def _described(outlet: Outlet, reject: Reject) -> str:
+    which = f"the record {reject.id}"
+    if reject.key:
+        which = describe_key(reject.key, list(reject.key))
+    elif reject.record:
+        which = f"the record {reject.record:.80}{'…' * (len(reject.record) > 80)}"
+    return f"{which} for {outlet.name}: {reject.reason}."
+
+
+def _json(record: Any, encode: Any) -> str | None:
+    try:
+        return str(encode(record).decode())
+    except (TypeError, ValueError, RecursionError):  # which may be just what is wrong with it
+        return None
+
+
+def _plain(value: Any) -> Any:
+    return value if isinstance(value, int | float | str) else key_in({"": value}, [""])[0]
+
+
+def _less_key(record: Any, outlet: Outlet) -> Any:
+    if not isinstance(record, dict):
+        return record
+    return {name: value for name, value in record.items() if name not in outlet.spec.key}
+
+
+def _pause(tries: int) -> timedelta:
+    return min(LONGEST_PAUSE, FIRST_PAUSE * (2 ** min(tries - 1, 10) - 1))

@@ -1,0 +1,129 @@
+"""The one loop that every run goes through: source, filters, sinks, checkpoint."""
+
+from contextlib import closing
+from enum import Enum, auto
+from functools import partial
+from typing import Any
+
+from headwater.contracts import Item, Nested, Source, Sweep, Task
+from headwater.engine import retrying
+from headwater.engine.admission import admit
+from headwater.engine.checkpoints import Checkpointer, Progress
+from headwater.engine.delivery import Delivery
+from headwater.engine.order import Order
+from headwater.engine.rejects import Rejects
+from headwater.engine.session import Session
+from headwater.engine.sorting import Sorter
+from headwater.engine.sweeps import Sweeper
+from headwater.errors import DamagedState, HeadwaterError
+from headwater.state.history import Run
+from headwater.state.store import Lease
+
+BATCH_SIZE = 1000
+
+
+class Ending(Enum):
+    FINISHED = auto()  # the source is exhausted
+    STOPPED = auto()  # by a signal, a cancel or the time limit
+    FAILED = auto()  # the source raised; the batches before that are whole, and are kept
+
+
+def sync(session: Session, lease: Lease, order: Order, run: Run) -> Ending:
+    checkpointer = Checkpointer(session, lease)
+    checkpointer.recover()
+    try:
+        return Runner(session, checkpointer, order, run).sync()
+    except DamagedState as damage:  # only the source can tell that its entries make no sense
+        checkpointer.quarantine(damage)
+        return Runner(session, checkpointer, order, run).sync()
+
+
+class Runner:
+    def __init__(
+        self, session: Session, checkpointer: Checkpointer, order: Order, run: Run
+    ) -> None:
+        self._session, self._checkpointer, self._order = session, checkpointer, order
+        self._source: Source[Any] = session.open_source()
+        start = checkpointer.begin(self._source)
+        admit(session, start, backfill=order.span is not None)
+        state = checkpointer.document
+        self._rejects = Rejects(session, state.rejects)
+        self._refetch = {} if order.span else self._rejects.to_refetch(all=order.retry)
+        self._sweeper = Sweeper(session, state, asked=order.sweep, paused=order.span is not None)
+        self._sorter = Sorter(session.outlets, session.context.clock)
+        self._delivery = Delivery(session, checkpointer, self._rejects, run)
+        refill = frozenset() if start.reload else start.refill
+        task = Task(
+            self._sweeper.sweep, refill, start.recheck, order.span, [*self._refetch.values()]
+        )
+        session.assign(self._source, task)
+        if order.span or order.retry:
+            run.kind = "backfill" if order.span else "retry"
+        elif task.sweep is not Sweep.NONE or refill:
+            run.kind = "sweep"
+
+    def sync(self) -> Ending:
+        with closing(self._sweeper):
+            while (ending := self._next_batch()) is None:
+                if self._checkpointer.due:
+                    self._checkpoint()
+            if ending is Ending.FINISHED:
+                self._finish()
+            self._checkpoint(ending)
+        return ending
+
+    def _next_batch(self) -> Ending | None:
+        session, entries = self._session, self._checkpointer.entries
+        size = session.pipeline.parts.output.group_size() or BATCH_SIZE
+        try:
+            batch = list(self._source.ingest_batch(session.filter, entries, size))
+        except HeadwaterError:
+            self._checkpoint(Ending.FAILED)
+            raise
+        self._deliver(batch)
+        entries.accept()  # only now may a checkpoint cover this batch
+        if session.context.stop.due:
+            return Ending.STOPPED
+        return None if batch else Ending.FINISHED
+
+    def _deliver(self, batch: list[Item]) -> None:
+        for share in self._sorter.shares(batch):
+            self._delivery.deliver(share, self._sweeper.listing_for(share))
+            if share.dropped and isinstance(self._source, Nested):
+                table = share.outlet.spec.name
+                self._source.dropped(table, share.dropped, self._checkpointer.entries)
+
+    def _finish(self) -> None:
+        for outlet, marks in self._sweeper.marks(force=self._order.force):
+            self._rejects.take(outlet, marks, bad=False)
+            self._delivery.write(outlet, marks)
+        self._rejects.clear_unseen(self._refetch)
+        if self._order.retry:
+            retrying.retry(self._session, self._rejects, self._sorter, self._delivery)
+        for name, outlet in self._session.outlets.items():
+            had_rows = self._checkpointer.document.tables[name].written
+            if outlet.table and (outlet.spec.columns or not had_rows):
+                outlet.table.create()  # so that queries find no rows, not an error
+
+    def _checkpoint(self, ending: Ending | None = None) -> None:
+        if ending is Ending.FAILED and not self._delivery.offered:
+            if self._sweeper.sweep is not Sweep.NONE:
+                self._checkpointer.note_failed_sweep(self._sweeper.progress(resumable=False)[0])
+            return
+        self._delivery.mark_descendants()
+        self._checkpointer.checkpoint(partial(self._progress, ending), last=ending is not None)
+        if ending:
+            self._rejects.tell()
+
+    def _progress(self, ending: Ending | None) -> Progress | None:
+        self._delivery.take_refusals()
+        if failure := self._rejects.nothing_good(self._delivery.offered):
+            if ending:
+                raise failure
+            return None  # a good record may yet come
+        # After a failure polls come first. A sweep that always fails must not keep them waiting.
+        polling = self._sweeper.sweep is Sweep.NONE
+        resumable = ending is Ending.STOPPED or (ending is Ending.FAILED and polling)
+        sweeps, unlisted = self._sweeper.progress(resumable=resumable)
+        filled = set(+self._delivery.written)
+        return Progress(filled, list(self._rejects.held.values()), sweeps, unlisted)

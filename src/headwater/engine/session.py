@@ -1,0 +1,59 @@
+"""Opens a pipeline's source, filters and sinks, and lends them what they need."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+from headwater.config.model import Config, Pipeline
+from headwater.contracts import Readback, Source, Task, Tasked
+from headwater.engine.connections import Connections
+from headwater.engine.outlet import Outlet
+from headwater.engine.world import World
+from headwater.errors import UsageError
+
+
+class Session(Connections):
+    """One pipeline, opened for a run, a plan or a check."""
+
+    def __init__(
+        self,
+        config: Config,
+        pipeline: Pipeline,
+        world: World,
+        warn: Callable[[str], None],
+        fence: int | None = None,
+    ) -> None:
+        super().__init__(config, world, warn, pipeline.name, pipeline.timing.time_limit)
+        self.pipeline, self.config_name = pipeline, config.document.path.name
+        self.context = replace(self.context, fence=fence)
+
+    @property
+    def filter(self) -> Any:
+        return self.pipeline.parts.input.source_filter()
+
+    @cached_property
+    def outlets(self) -> dict[str, Outlet]:
+        """By the input's name for each table, parents before their children."""
+        outlets = {}
+        for route in self.pipeline.parts.routes:
+            outlets[route.spec.name] = outlet = Outlet(self.pipeline, route, self.context)
+            self._closing.callback(outlet.sink.close)
+        return outlets
+
+    def open_source(self) -> Source[Any]:
+        parts = self.pipeline.parts
+        context = replace(self.context, spec=parts.routes[0].spec)
+        endpoint = parts.endpoints[parts.input.endpoint]
+        return self.pipeline.source.open(endpoint, parts.input, context)
+
+    def assign(self, source: Source[Any], task: Task) -> None:
+        if isinstance(source, Tasked):
+            tables = {
+                name: Readback(outlet.table, outlet.chain if outlet.route.filters else None)
+                for name, outlet in self.outlets.items()
+                if outlet.table
+            }
+            source.begin(task, tables)
+        elif task.span:
+            raise UsageError(f"The source of {self.pipeline.name} cannot deliver a span of time.")

@@ -1,0 +1,141 @@
+"""Sorts a source's batch by table, and passes each table's records through its filters."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby, repeat
+from typing import Any
+
+from headwater.contracts import (
+    LEFT_FILTER,
+    Item,
+    ListEnd,
+    ListStart,
+    Mark,
+    Record,
+    Rejected,
+    Rows,
+)
+from headwater.engine.chain import RejectedOnTheWay, Result
+from headwater.engine.keys import KeyText, key_in
+from headwater.engine.outlet import Outlet
+from headwater.errors import HeadwaterError
+from headwater.support import moments
+from headwater.support.clock import Clock
+
+_PLAIN = {dict, Mark}
+
+
+class DropMark(Mark):
+    """Stands for a record that a filter dropped: an earlier version must not look current."""
+
+
+@dataclass
+class Share:
+    """One table's part of a batch."""
+
+    outlet: Outlet
+    starts_listing: bool = False
+    ends_listing: ListEnd | None = None
+    given: list[Any] = field(default_factory=list)  # by the source
+    results: Sequence[Record | Rejected] = ()  # what became of those, in order
+    records: Sequence[Record] = ()  # the results that can be written, marks among them
+    dropped: list[Record] = field(default_factory=list)
+
+    @property
+    def rejected(self) -> list[Rejected]:
+        if len(self.results) == len(self.records):
+            return []
+        return [result for result in self.results if isinstance(result, Rejected)]
+
+
+class Sorter:
+    def __init__(self, outlets: Mapping[str, Outlet], clock: Clock) -> None:
+        self._outlets, self._clock = outlets, clock
+        self._parents = {outlet.spec.parent for outlet in outlets.values()}
+
+    def shares(self, batch: Iterable[Item]) -> Iterator[Share]:
+        """Parents come before their children."""
+        dropped: dict[str | None, set[KeyText]] = {}
+        for share in self.unfiltered(batch):
+            spec = share.outlet.spec
+            self.filter(share, orphans=dropped.get(spec.parent, set()))
+            if share.dropped and spec.name in self._parents:
+                # Where a key comes twice, the later record decides.
+                last = {key_in(it, spec.key): it for it in share.given if isinstance(it, dict)}
+                gone = set(map(id, share.dropped))
+                dropped[spec.name] = {key for key, record in last.items() if id(record) in gone}
+            yield share
+
+    def unfiltered(self, batch: Iterable[Item]) -> list[Share]:
+        shares = {name: Share(outlet) for name, outlet in self._outlets.items()}
+        first = next(iter(shares.values()))
+        for kind, items in groupby(batch, type):
+            if kind in _PLAIN:
+                first.given += items
+                continue
+            for item in items:
+                if not isinstance(item, Rejected | ListStart | ListEnd | Rows):
+                    first.given.append(item)
+                elif (share := shares.get(item.table)) is None:
+                    raise HeadwaterError(f"The source gave a table that it lacks: {item.table}.")
+                elif isinstance(item, ListStart):
+                    share.starts_listing, share.ends_listing = True, None
+                elif isinstance(item, ListEnd):
+                    share.ends_listing = item
+                else:
+                    share.given += [item] if isinstance(item, Rejected) else item.records()
+        return [it for it in shares.values() if it.given or it.starts_listing or it.ends_listing]
+
+    def filter(self, share: Share, orphans: set[KeyText], passed: int = 0) -> None:
+        """`orphans` are the keys of dropped parents. `passed` counts the filters to leave out."""
+        outlet, given = share.outlet, share.given
+        if not (outlet.route.filters or orphans) and _are_sound(given, outlet):
+            share.results = share.records = given
+            return
+        results: list[Result] = [_as_record(item, outlet) for item in given]
+        if orphans:
+            parent = self._outlets[outlet.spec.parent or ""].spec
+            link = [outlet.spec.link[name] for name in parent.key]
+            results = [
+                None if type(r) is dict and key_in(r, link) in orphans else r for r in results
+            ]
+        due = {at: result for at, result in enumerate(results) if isinstance(result, dict)}
+        for at, result in zip(due, outlet.chain(list(due.values()), passed), strict=True):
+            results[at] = result
+        now, kept = moments.at(self._clock.now()), list[Record | Rejected]()
+        for original, result in zip(given, results, strict=True):
+            if result is not None:
+                kept.append(_with_key(result, original, outlet))
+                continue
+            share.dropped.append(original)
+            if outlet.table and (key := outlet.spec.key_of(original)):
+                kept.append(DropMark(key, LEFT_FILTER, now))
+        share.results = kept
+        share.records = [result for result in kept if not isinstance(result, Rejected)]
+
+
+def _are_sound(items: list[Any], outlet: Outlet) -> bool:
+    key = outlet.spec.key if outlet.table else ()
+    return set(map(type, items)) <= _PLAIN and not any(
+        None in map(dict.get, items, repeat(name)) for name in key
+    )
+
+
+def _as_record(item: Any, outlet: Outlet) -> Record | Rejected:
+    if isinstance(item, dict | Rejected):
+        return item
+    return RejectedOnTheWay(outlet.spec.name, None, "it is not an object", item, original=item)
+
+
+def _with_key(result: Record | Rejected, original: Any, outlet: Outlet) -> Record | Rejected:
+    if isinstance(result, Rejected) or not outlet.table or outlet.spec.key_of(result):
+        return result
+    lacking = ", ".join(name for name in outlet.spec.key if result.get(name) is None)
+    return RejectedOnTheWay(
+        outlet.spec.name,
+        None,
+        f"its key field {lacking} is missing or null. Check the input's `key`",
+        result,
+        filters_passed=len(outlet.route.filters),
+        original=original,
+    )

@@ -1,0 +1,152 @@
+"""Decides where a run starts, from what state says and what the tables hold. Nothing here acts.
+
+Each table is in one of these conditions:
+
+    IN_STEP      It holds state's checkpoint, or the one that a run died before saving.
+    FIRST        State knows no table yet: a first run, or one after a reset or lost state.
+    ADDED        State knows other tables, and not this one.
+    CHANGED      A setting that decides which records it gets has changed.
+    GONE         It had records, and is no longer there.
+    EMPTIED      It had records, and is there with none.
+    OUT_OF_STEP  It holds another checkpoint: it or state was restored, or state was not saved.
+    OWED         It was in one of the five above, and that run died before its first checkpoint.
+
+From the first two a run goes on. For the others it *refills* the table: the source delivers the
+table's whole history. Where no table is worth keeping, or the source cannot refill some tables
+alone, the run *reloads*: the source starts from empty state.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import Enum
+
+from msgspec.structs import replace
+
+from headwater.contracts import Standing
+from headwater.engine.identity import changes
+from headwater.state.document import StateDocument, TableState
+from headwater.state.migration import UNNAMED
+
+
+class Condition(Enum):
+    IN_STEP = "is in step"
+    FIRST = "is new"
+    ADDED = "was added"
+    CHANGED = "has changed"
+    GONE = "is gone"
+    EMPTIED = "has been emptied"
+    OUT_OF_STEP = "does not hold the checkpoint that state does"
+    OWED = "was left unfinished"
+
+
+_GOING_ON = {Condition.IN_STEP, Condition.FIRST}
+_WORTHLESS = {Condition.ADDED, Condition.CHANGED, Condition.GONE}
+
+
+@dataclass(frozen=True)
+class Found:
+    """One table, as the config and the output have it now."""
+
+    name: str  # in the output
+    identity: dict[str, str]
+    exists: bool
+    standing: Standing | None  # None for an output that records no checkpoints
+
+
+@dataclass(frozen=True)
+class Start:
+    tables: dict[str, TableState]  # what state should say of them before anything is written
+    reload: bool
+    refill: frozenset[str]
+    recheck: bool  # the tables may hold writes that the source's entries know nothing of
+    reason: str | None  # for reloading or refilling
+    changed: frozenset[str]  # tables whose rejects were made under other settings
+    unrecorded: list[str]  # tables that get their whole history on top of what they hold
+    foreign: list[str]  # tables with rows that are not this pipeline's to overwrite
+
+
+def decide(stored: StateDocument, found: Mapping[str, Found], *, can_refill: bool) -> Start:
+    known = known_tables(stored, next(iter(found)))
+    conditions = {name: _condition(name, it, known, stored.writing) for name, it in found.items()}
+    troubled = {name: it for name, it in conditions.items() if it not in _GOING_ON}
+    reload = set(conditions.values()) <= _WORTHLESS or (bool(troubled) and not can_refill)
+    refill = frozenset(found if reload else troubled)
+    reasons = [_reason(name, it, found, known) for name, it in troubled.items()]
+    untouched = not (known or stored.entries or stored.last_timestamp or stored.last_id)
+    return Start(
+        tables={
+            name: _opening(it, known.get(name, TableState()), refill=name in refill)
+            for name, it in found.items()
+        },
+        reload=reload,
+        refill=refill,
+        recheck=reload or untouched or stored.writing is not None,
+        reason=", and ".join(dict.fromkeys(reasons)) or None,
+        changed=frozenset(name for name, it in troubled.items() if it is Condition.CHANGED),
+        unrecorded=[
+            name
+            for name, it in found.items()
+            if (untouched or name in refill)
+            and (it.standing.has_rows if it.standing else it.exists)
+        ],
+        foreign=[
+            it.name
+            for name, it in found.items()
+            if it.standing
+            and it.standing.has_rows
+            and it.standing.foreign
+            and (name not in known or known[name].identity.get("output") != it.identity["output"])
+        ],
+    )
+
+
+def known_tables(stored: StateDocument, first: str) -> dict[str, TableState]:
+    """Those that a run has been through. After a reset, state has only their receipts."""
+    return {
+        first if name == UNNAMED else name: table
+        for name, table in stored.tables.items()
+        if table.identity
+    }
+
+
+def _condition(
+    name: str, found: Found, known: Mapping[str, TableState], writing: str | None
+) -> Condition:
+    if name not in known:
+        return Condition.ADDED if known else Condition.FIRST
+    table, standing = known[name], found.standing
+    if table.identity != found.identity:
+        return Condition.CHANGED
+    if table.written and not found.exists:
+        return Condition.GONE
+    if standing and table.written and not standing.has_rows:
+        return Condition.EMPTIED
+    if standing and found.exists and standing.checkpoint != table.checkpoint:
+        died_before_saving = writing is not None and standing.checkpoint == writing
+        if not died_before_saving:
+            return Condition.OUT_OF_STEP
+    return Condition.OWED if table.refill else Condition.IN_STEP
+
+
+def _reason(
+    name: str, condition: Condition, found: Mapping[str, Found], known: Mapping[str, TableState]
+) -> str:
+    renamed = condition is Condition.ADDED and len(known) == len(found) == 1
+    if condition is Condition.CHANGED or renamed:
+        before = known.get(name) or next(iter(known.values()))
+        settings = changes(before.identity, found[name].identity) or "the input"
+        return f"{settings} changed since the last run"
+    table = f"the table {found[name].name}" if len(found) > 1 else "the output table"
+    return f"{table} {condition.value}"
+
+
+def _opening(found: Found, known: TableState, *, refill: bool) -> TableState:
+    return replace(
+        known,
+        identity=found.identity,
+        written=found.standing.has_rows if found.standing else known.written and not refill,
+        checkpoint=found.standing and found.standing.checkpoint,
+        receipt=None,
+        refill=refill,
+        unlisted=None if refill else known.unlisted,
+    )

@@ -1,0 +1,88 @@
+"""`verify`: a sweep that writes nothing."""
+
+from contextlib import closing
+from typing import Any
+
+from headwater.contracts import (
+    Differences,
+    Key,
+    Mark,
+    Nested,
+    Source,
+    Sweep,
+    Task,
+    Tasked,
+    Verifiable,
+)
+from headwater.engine.listing import differs
+from headwater.engine.outlet import Outlet
+from headwater.engine.session import Session
+from headwater.engine.sorting import Sorter
+from headwater.engine.sweeps import Sweeper
+from headwater.errors import HeadwaterError, UsageError
+from headwater.state.document import StateDocument
+from headwater.state.entries import Entries
+
+BATCH_SIZE = 1000
+NEEDS = "that takes an input with a `key`, and an output of tables that can be read back"
+
+
+def can_verify(session: Session, source: Source[Any]) -> bool:
+    outlets = session.outlets.values()
+    if isinstance(source, Verifiable):
+        return any(outlet.table for outlet in outlets)
+    return isinstance(source, Tasked) and any(outlet.comparable for outlet in outlets)
+
+
+def verify(session: Session, source: Source[Any], entries: Entries) -> Differences:
+    """A `Verifiable` source also notes in `entries` what a run must do to mend them."""
+    if not can_verify(session, source):
+        raise UsageError(f"{session.pipeline.name} cannot be verified: {NEEDS}.")
+    if isinstance(source, Verifiable):
+        session.assign(source, Task())
+        return source.verify(session.filter, entries)
+    session.assign(source, Task(Sweep.START))
+    with closing(Sweeper(session, StateDocument(), asked=True)) as sweeper:
+        found = _compare(session, source, entries, sweeper)
+        ended = sweeper.ended()
+        for outlet in session.outlets.values():
+            if not outlet.comparable:
+                session.context.warn(f"{outlet.name} has no key, so it was not checked.")
+            elif outlet not in ended:
+                raise HeadwaterError(
+                    f"{outlet.name} cannot be verified, because its list was not read whole."
+                )
+            elif outlet.spec.deletions != "ignore":
+                for key in ended[outlet].surplus():
+                    found.add("surplus", _name(session, outlet, key))
+            found.checked += ended[outlet].live if outlet in ended else 0
+    return found
+
+
+def _compare(
+    session: Session, source: Source[Any], entries: Entries, sweeper: Sweeper
+) -> Differences:
+    sorter, found = Sorter(session.outlets, session.context.clock), Differences()
+    while batch := list(source.ingest_batch(session.filter, entries, BATCH_SIZE)):
+        for share in sorter.shares(batch):
+            outlet = share.outlet
+            if share.dropped and isinstance(source, Nested):
+                source.dropped(outlet.spec.name, share.dropped, entries)
+            if not (listing := sweeper.listing_for(share)):
+                continue
+            for record, match in zip(share.records, listing.matches(share.records), strict=True):
+                if differs(record, match):
+                    name = _name(session, outlet, record)
+                    if isinstance(record, Mark):
+                        found.add("surplus", name)
+                    else:
+                        found.add("stale" if match else "missing", name)
+            bad = [dict(rejected.key) for rejected in share.rejected if rejected.key]
+            for key, match in zip(bad, listing.matches(bad), strict=True):
+                found.add("stale" if match else "missing", _name(session, outlet, key))
+    return found
+
+
+def _name(session: Session, outlet: Outlet, record: Key) -> str:
+    key = "/".join(str(record[name]) for name in outlet.spec.key)
+    return f"{outlet.name} {key}" if len(session.outlets) > 1 else key

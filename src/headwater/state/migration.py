@@ -1,0 +1,37 @@
+"""Brings the state that earlier releases wrote up to today's format."""
+
+from typing import Any
+
+import msgspec
+
+VERSION = 2
+
+UNNAMED = ""
+"""Format 1 knew one table, and not its name. The engine takes it for the input's first."""
+
+_PARTS_IN_1 = {"the input's ": "input.", "the source's ": "source.", "the ": ""}
+
+
+class _Format1(msgspec.Struct):
+    identity: dict[str, str] = {}
+    written: bool = False
+    unsettled: bool = False
+    receipt: str | None = None
+
+
+def migrated(data: dict[str, Any]) -> dict[str, Any]:
+    if data.get("version", 1) != 1:
+        return data
+    old, data = msgspec.convert(data, _Format1), data | {"version": VERSION}
+    if old.identity or old.receipt:
+        identity = {_renamed(phrase): digest for phrase, digest in old.identity.items()}
+        table = {"identity": identity, "written": old.written, "receipt": old.receipt}
+        data["tables"] = {UNNAMED: table}
+    if old.unsettled:
+        data["writing"] = "unknown"
+    return data
+
+
+def _renamed(phrase: str) -> str:
+    start = next(filter(phrase.startswith, _PARTS_IN_1), "")
+    return _PARTS_IN_1.get(start, "") + phrase.removeprefix(start)

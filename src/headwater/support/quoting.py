@@ -1,0 +1,24 @@
+"""Keeps a record's values out of messages."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+_SHORTEST_HIDDEN = 4  # shorter values would match all over a message
+
+
+def without_values(message: str, values: Any) -> str:
+    """Hides what a message from other code quotes of a record: errors are logged and stored."""
+    for text in sorted(set(_texts(values)), key=len, reverse=True):
+        if len(text) >= _SHORTEST_HIDDEN and text in message:
+            message = re.sub(rf"(?<!\w){re.escape(text)}(?!\w)", "…", message)
+    return message
+
+
+def _texts(value: Any) -> Iterator[str]:
+    if isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _texts(item)
+    elif value is not None and not isinstance(value, bool):
+        yield str(value)
+        yield repr(str(value))[1:-1]
