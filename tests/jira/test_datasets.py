@@ -5,7 +5,7 @@ import json
 import pytest
 
 from headwater.demo.jira import populate
-from headwater.sources.jira.text import markdown
+from headwater.sources.jira.tables.text import markdown
 from headwater.support import moments
 
 from support.pipelines import follow, live, reasons

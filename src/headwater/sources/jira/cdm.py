@@ -8,7 +8,7 @@ from typing import Any
 from headwater.contracts import Record
 from headwater.sources.jira.api import Json, millis
 from headwater.sources.jira.metadata import user_id
-from headwater.sources.jira.text import markdown
+from headwater.sources.jira.tables.text import markdown
 from headwater.support import moments
 
 _IN_COLUMNS = {"project", "issuetype", "summary", "description", "status", "priority", "assignee"}

@@ -1,0 +1,1 @@
+"""The tables that Jira's replies become."""
