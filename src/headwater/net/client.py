@@ -83,19 +83,21 @@ class HttpClient:
         body: bytes | None = None,
         headers: Mapping[str, str] | None = None,
         tolerate: Container[int] = (),
+        retry_on: Container[int] = (),
         writes: bool = False,
     ) -> Reply:
         """Calls `path` under the endpoint, or a whole `url` that the server gave.
 
         `body` is JSON that is already encoded. Raises RequestError unless the status is 2xx or in
         `tolerate`. A request that `writes` follows only redirects that resend it to this origin.
+        The statuses in `retry_on` are tried again, as passing faults are.
         """
         target = with_query(url or append_path(self.endpoint.url, path), query or {})
         body = body if json is None else to_json(json)
         content = {} if body is None else {"Content-Type": "application/json"}
         call = _Call(method, target, body, {**content, **(headers or {})})
         for _ in range(MAX_REDIRECTS + 1):
-            reply = self._persist(call)
+            reply = self._persist(call, retry_on)
             if reply.status not in (301, 302, 303, 307, 308) or "Location" not in reply.headers:
                 return self._checked(reply, tolerate)
             call = self._redirected(call, reply, writes)
@@ -130,7 +132,7 @@ class HttpClient:
         message = f"{reply.request} answered {reply.status}: {reply.excerpt()} {advice}"
         raise RequestError(message.strip(), reply.status)
 
-    def _persist(self, call: _Call) -> Reply:
+    def _persist(self, call: _Call, retry_on: Container[int] = ()) -> Reply:
         """Tries until the answer is one that another try would not change."""
         faults = throttles = 0
         renewed = False
@@ -151,7 +153,7 @@ class HttpClient:
                         renewed = True
                         if self._credentials.refused(signature):
                             continue
-                    if not _is_passing(reply):
+                    if not (_is_passing(reply) or reply.status in retry_on):
                         return reply
                     trouble, asked = f"{call} answered {reply.status}", _retry_after(reply)
                     paced = reply.status in (403, 429) and bool(asked) and self.endpoint.retries > 0
@@ -209,7 +211,10 @@ class HttpClient:
         if log.isEnabledFor(logging.DEBUG):
             log.debug("%s %s: %s", call.method, context.secrets.redact(call.url), status)
         redact, warn = context.secrets.redact, context.warn
-        return Reply(str(call), call.url, status, response.headers, body, received, redact, warn)
+        anonymous = call.signed and not own
+        return Reply(
+            str(call), call.url, status, response.headers, body, received, redact, warn, anonymous
+        )
 
     def _without_secrets(self, url: str) -> str:
         """A link to another origin may echo our key in its query."""

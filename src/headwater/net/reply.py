@@ -1,9 +1,11 @@
 """A reply, and how its bytes become values without one of them changing."""
 
+import codecs
 import json
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from email.message import Message
 from email.utils import mktime_tz, parsedate_tz
 from typing import Any
 
@@ -35,6 +37,19 @@ class Reply:
     received: float
     redact: Callable[[str], str]
     warn: Callable[[str], None]
+    anonymous: bool = False  # asked on another origin, so without the endpoint's credentials
+
+    @property
+    def charset(self) -> str:
+        """Python's name for the declared charset. UTF-8 if none that it knows is declared."""
+        header = Message()
+        header["Content-Type"] = self.headers.get("Content-Type", "")
+        try:
+            name = codecs.lookup(header.get_content_charset("utf-8")).name
+            "".encode(name)  # refuses a codec that is not for text
+        except (LookupError, ValueError):
+            return "utf-8"
+        return "utf-8" if name == "ascii" else name
 
     @property
     def behind(self) -> float:
@@ -44,14 +59,24 @@ class Reply:
 
     def excerpt(self) -> str:
         # Redact before cutting: half a secret would no longer be recognised.
-        text = " ".join(self.redact(self.body[:65536].decode(errors="replace")).split())
+        text = " ".join(self.redact(self.body[:65536].decode(self.charset, "replace")).split())
         text = "".join(filter(str.isprintable, text[:400]))
         return f"{text[:300]}…" if len(text) > 300 else text or "(an empty body)"
 
+    def text(self) -> str:
+        try:
+            return self.body.decode(self.charset).removeprefix("\ufeff")
+        except UnicodeError:
+            raise BrokenReply(
+                f"{self.request} answered {self.status}, but not with text in {self.charset}. "
+                f"The server must name its charset in Content-Type: {self.excerpt()}"
+            ) from None
+
     def json(self) -> Any:
         try:
-            value = self._values()
-            if not _too_deep(self.body, value):
+            body = self.body if self.charset == "utf-8" else self.text().encode()
+            value = self._values(body)
+            if not _too_deep(body, value):
                 return value
         except RecursionError:
             pass
@@ -64,13 +89,13 @@ class Reply:
             f"{self.request} answered with JSON nested past the depth limit of {MAX_DEPTH} levels."
         )
 
-    def _values(self) -> Any:
+    def _values(self, body: bytes) -> Any:
         try:
-            return from_json(self.body)
+            return from_json(body)
         except ValueError:
             # Real servers send a BOM, NaN, or text cut in the middle of an emoji. Refusing
             # those would block the pipeline for good, so the lenient parser gets a turn.
-            value = json.loads(self.body, parse_float=exact_number, parse_constant=str)
+            value = json.loads(body, parse_float=exact_number, parse_constant=str)
             return self._storable(value)
 
     def _storable(self, value: Any) -> Any:
