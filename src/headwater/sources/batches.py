@@ -2,20 +2,20 @@
 
 import concurrent.futures
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from functools import partial
 from itertools import islice
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from headwater.contracts import Context, Record
+from headwater.contracts import Context, Item, ListEnd, ListStart, Rows
 from headwater.errors import HeadwaterError, Stopped
 
 A = TypeVar("A")
 T = TypeVar("T")
 
-Work = Generator[list[Record], None, T]
-"""Yields records once its own notes cover them, and an empty list while it waits."""
+Work = Generator[Sequence[Item], None, T]
+"""Yields items once its own notes cover them, and an empty list while it waits."""
 
 CALL_SECONDS = 1
 
@@ -32,7 +32,7 @@ def result_of(future: Future[T], context: Context) -> Work[T]:
 def fan_out(
     items: Iterable[A],
     work: Callable[[A], T],
-    then: Callable[[A, T], list[Record] | None],
+    then: Callable[[A, T], Sequence[Item] | None],
     width: int,
     context: Context,
 ) -> Work[None]:
@@ -53,21 +53,32 @@ def gather(items: Iterable[A], work: Callable[[A], T], width: int, context: Cont
     return results
 
 
+def _records_in(item: Item) -> int:
+    if isinstance(item, dict):  # by far the most common, and the quickest to tell
+        return 1
+    if not isinstance(item, Rows):
+        return 0 if isinstance(item, ListStart | ListEnd) else 1
+    raw = item.raw()  # counting must not decode them
+    return len(item.records() if raw is None else raw)
+
+
 class Batches:
-    def __init__(self, work: Iterator[list[Record]], context: Context) -> None:
+    def __init__(self, work: Iterator[Sequence[Item]], context: Context) -> None:
         self._work, self._context = work, context
         self._failure: HeadwaterError | None = None
 
-    def take(self, size: int) -> list[Record]:
+    def take(self, size: int) -> list[Any]:
         """A failure waits for the next call, so that the records before it are kept."""
         if self._failure:
             raise self._failure
-        clock, batch = self._context.clock, []
+        batch: list[Item] = []
+        clock, records = self._context.clock, 0
         ends = clock.monotonic() + CALL_SECONDS
         try:
-            for records in self._work:
-                batch += records
-                if len(batch) >= size or (batch and clock.monotonic() >= ends):
+            for items in self._work:
+                batch += items
+                records += sum(map(_records_in, items))
+                if records >= size or (batch and clock.monotonic() >= ends):
                     break
         except Stopped:
             self._context.stop.request()  # so that an empty batch is not taken for the end
