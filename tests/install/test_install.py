@@ -70,7 +70,7 @@ def test_the_wheel_runs_the_demo_and_serves_the_console(tmp_path, repository):
 
 
 def test_a_git_url_with_no_extras_runs_the_demo_and_names_the_extra_it_lacks(tmp_path, repository):
-    command = install(tmp_path, f"git+{repository.as_uri()}")
+    command = install(tmp_path, f"git+file://localhost{repository}")
     assert "live rows equal to Jira's answer" in call(command, "demo", cwd=tmp_path)
     call(command, "init", cwd=tmp_path)
     refused = subprocess.run([command, "serve"], cwd=tmp_path, capture_output=True, text=True)
