@@ -88,6 +88,9 @@ Moment = Annotated[str, AfterValidator(_moment)]
 Texts = Annotated[list[Text], BeforeValidator(_listed, json_schema_input_type=list[str] | str)]
 Secret = Annotated[SecretStr, BeforeValidator(_secret)]
 """A setting of this type is kept out of logs, errors, state and run history."""
+SecretList = Annotated[
+    list[Secret], BeforeValidator(_listed, json_schema_input_type=list[str] | str)
+]
 
 
 class Settings(BaseModel):

@@ -13,7 +13,8 @@ from headwater.config import document
 from headwater.config.check import check
 from headwater.config.model import Config
 from headwater.contracts import Differences, Record, Verifiable
-from headwater.engine import inspection, verification
+from headwater.engine import alerts, inspection, verification
+from headwater.engine.alerts import Alerts
 from headwater.engine.health import Health, health
 from headwater.engine.inspection import Plan
 from headwater.engine.order import Order
@@ -22,7 +23,7 @@ from headwater.engine.runner import Ending, sync
 from headwater.engine.session import Session
 from headwater.engine.state_edits import StateEditor
 from headwater.engine.world import World
-from headwater.errors import HeadwaterError, UsageError, needs_extra
+from headwater.errors import HeadwaterError, StateError, UsageError, needs_extra
 from headwater.settings import locate
 from headwater.state.files import FileStore
 from headwater.state.history import Run
@@ -42,6 +43,10 @@ def open_store(config: Config) -> StateStore:
         with needs_extra("postgres"):
             from headwater.state.postgres.store import PostgresStore
         return PostgresStore(config.state_endpoint, config.runtime.lease, config.runtime.history)
+    return _file_store(config)
+
+
+def _file_store(config: Config) -> FileStore:
     folders = {name: p.state_folder for name, p in config.pipelines.items() if p.state_folder}
     return FileStore(
         locate(config.runtime.data_dir, config.folder), folders, config.runtime.history
@@ -89,7 +94,7 @@ class Workspace:
         """
         pipeline = self.config.pipeline(name)
         order = Order.of(sweep=sweep, force=force, since=since, until=until, retry=retry)
-        with self.store.lock(name) as lease:
+        with self._alerting_of_outages(name), self.store.lock(name) as lease:
             recorder = Recorder(name, trigger, self.store, lease, self.world.clock)
             session = Session(self.config, pipeline, self.world, recorder.warn, lease.fence)
             run = recorder.run
@@ -98,12 +103,20 @@ class Workspace:
                     watch(run)
                 ending = sync(session, lease, order, run)
                 run.status = "succeeded" if ending is Ending.FINISHED else "stopped"
+            recorder.add_warnings(self.alert(name))
         if run.error:
             raise RunFailed(run)
         return run
 
     def health(self, name: str) -> Health:
         return health(self.config, self.store, name, moments.at(self.world.clock.now()))
+
+    def alert(self, name: str, *, watching: bool = False) -> list[str]:
+        """Tells `runtime.notify` what has changed in the pipeline's health. Gives any warnings."""
+        if not self.config.runtime.notify:
+            return []
+        troubles = alerts.troubles_of(self.health(name))
+        return list(Alerts(self.config, self.store).tell(name, troubles, watching=watching))
 
     def runs(self, name: str, limit: int = 20) -> list[Run]:
         """The newest first."""
@@ -153,6 +166,23 @@ class Workspace:
         if found:
             self.run(name, sweep=not own_way, trigger="repair")
         return found
+
+    @contextmanager
+    def _alerting_of_outages(self, name: str) -> Iterator[None]:
+        """While the store is away, only this machine's disk can remember that this was told."""
+
+        def tell(troubles: dict[str, str]) -> None:
+            if self.config.runtime.notify and self.config.runtime.state:
+                local = Alerts(self.config, _file_store(self.config), alerts.OUTAGE)
+                for warning in local.tell(name, troubles, watching=False):
+                    Warnings(name).add(warning)
+
+        try:
+            yield
+        except StateError as error:
+            tell({alerts.NO_STATE: str(error)})
+            raise
+        tell({})
 
     @contextmanager
     def _looking_at(self, name: str, warnings: Warnings) -> Iterator[Session]:

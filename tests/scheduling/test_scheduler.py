@@ -86,6 +86,85 @@ def test_a_restart_catches_up_once_if_a_tick_was_missed(sim, world, downtime, ru
         assert [after(service, 0), after(service, 1)] == [runs, runs]
 
 
+@pytest.mark.parametrize("before", [{"enabled": False}, {"schedule": None}])
+@pytest.mark.parametrize("serving", [True, False])
+def test_a_restart_runs_no_tick_of_a_pause_or_from_before_the_schedule(
+    sim, world, configure, before, serving
+):
+    with closing(Service(sim.path, world)) as service:
+        assert after(service, HOUR) == 1
+        configure(a=before)
+        assert after(service, 0) == after(service, 3 * HOUR) == 1
+        if serving:
+            configure(a={})
+            assert after(service, 60) == 1
+    configure(a={})
+    with closing(Service(sim.path, world)) as service:
+        assert [after(service, 60), after(service, HOUR)] == [1, 2]
+
+
+def test_a_restart_catches_up_a_pipeline_that_has_never_run(sim, world):
+    with closing(Service(sim.path, world)) as service:
+        assert after(service, 0) == 0
+    world.clock.time += HOUR
+    with closing(Service(sim.path, world)) as service:
+        assert after(service, 0) == 1
+
+
+def test_runs_that_were_asked_for_outlast_a_restart(sim, world, configure, hold):
+    configure({"concurrency": 1}, slow={"schedule": None}, a={"schedule": None})
+    service = Service(sim.path, world)
+    service.dispatcher.submit(service.workspace, "slow")
+    service.dispatcher.submit(service.workspace, "a", sweep=True)
+    until(lambda: statuses(service, "slow") == ["running"])
+    threading.Timer(0.5, hold.set).start()
+    service.close()
+    assert (statuses(service, "slow"), statuses(service)) == (["stopped"], [])
+    for _ in range(2):
+        with closing(Service(sim.path, world)) as service:
+            assert (after(service, 0, "slow"), after(service, 0)) == (1, 1)
+    assert [(run.trigger, run.kind) for run in service.workspace.runs("a")] == [("api", "sweep")]
+
+
+def hook(service, name="a"):
+    service.events.note(name, service.clock.monotonic())
+
+
+def test_a_flood_of_events_makes_one_run_and_one_more_for_a_lagging_index(service):
+    for _ in range(500):
+        hook(service)
+    assert [after(service, gap) for gap in (0.5, 0.5, 1, 9, 60)] == [0, 1, 1, 2, 2]
+    assert {run.trigger for run in service.workspace.runs("a")} == {"webhook"}
+
+
+def test_a_steady_stream_of_events_cannot_put_its_run_off(service):
+    assert [hook(service) or after(service, 0.75) for _ in range(4)] == [0, 0, 0, 1]
+
+
+def test_events_during_a_run_make_one_more(service, configure, hold):
+    configure(slow={})
+    for _ in range(4):
+        hook(service, "slow")
+        service.clock.time += 1
+        service.step()
+        until(lambda: statuses(service, "slow") == ["running"])
+    hold.set()
+    assert after(service, 0, "slow") == 2
+
+
+def test_an_event_runs_no_paused_pipeline(service, configure):
+    configure(a={"enabled": False})
+    hook(service)
+    assert after(service, 60) == 0
+
+
+def test_an_event_just_before_a_restart_is_answered_after_it(sim, world):
+    with closing(Service(sim.path, world)) as service:
+        hook(service)
+    with closing(Service(sim.path, world)) as service:
+        assert after(service, 0) == 1
+
+
 def test_a_slow_pipeline_holds_up_no_other_and_catches_up_once(service, configure, hold):
     configure(slow={}, a={})
     assert [after(service, HOUR) for _ in range(3)] == [1, 2, 3]
@@ -210,7 +289,7 @@ def test_a_switch_of_the_store_stops_the_runs_locked_in_the_old(service, configu
 
 
 def test_the_scheduler_outlasts_a_state_store_that_is_away(sim, world, monkeypatch, caplog):
-    sim.run("a")
+    sim.run("a", trigger="schedule")
     world.clock.time += HOUR
     with closing(Service(sim.path, world)) as service:
         stop, faults, runs = threading.Event(), iter(range(5)), service.workspace.store.runs

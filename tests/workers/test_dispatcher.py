@@ -14,7 +14,7 @@ from headwater.engine.identity import identity
 from headwater.errors import ConfigError, StateError
 from headwater.scheduling.service import Service
 from headwater.scheduling.workers import WorkerDispatcher
-from headwater.scheduling.workers.job import Order
+from headwater.scheduling.workers.job import JobArgs
 from headwater.state.history import Run
 
 from support.pipelines import orders
@@ -50,7 +50,7 @@ def test_one_job_of_a_pipeline_waits_until_it_is_withdrawn(fleet):
 
 
 def waiting_orders(fleet):
-    return {args["pipeline"]: msgspec.convert(args, Order) for (args,) in fleet.sql(JOBS)}
+    return {args["pipeline"]: msgspec.convert(args, JobArgs) for (args,) in fleet.sql(JOBS)}
 
 
 def test_a_waiting_job_takes_on_a_request_with_its_sweep_and_its_definition(fleet):
@@ -129,7 +129,7 @@ def test_a_worker_reads_the_same_pipeline_from_a_job_that_holds_no_secret(fleet,
     assert "${SHOP_KEY}" in str(args)
     assert not [secret for secret in (KEY, KEY[::-1], PASSWORD) if secret in str(args)]
     here = fleet.workspace.config.pipeline("orders")
-    there = msgspec.convert(args, Order).config(own).pipeline("orders")
+    there = msgspec.convert(args, JobArgs).config(own).pipeline("orders")
     assert identity(there.parts, *there.parts.routes) == identity(here.parts, *here.parts.routes)
     assert str(there.parts.input.query["version"]) == "1.10"
     assert list(there.parts.filters[0][1].fields) == ["zebra", "ant"]

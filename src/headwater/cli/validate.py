@@ -12,6 +12,7 @@ from headwater.cli.common import (
     say_error,
 )
 from headwater.config.model import Config
+from headwater.engine.alerts import check_urls
 from headwater.errors import ConfigError
 
 
@@ -31,6 +32,7 @@ def validate(
     checked = open_workspace(context, config).config
     if missing := [line for pipeline in checked.pipelines.values() for line in pipeline.missing]:
         raise ConfigError(dict.fromkeys(missing))
+    check_urls(checked)
     for remark in _remarks(checked):
         say_error(f"warning: {remark}")
     count = len(checked.pipelines)

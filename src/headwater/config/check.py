@@ -18,6 +18,7 @@ from headwater.config.model import (
     PipelineSettings,
     Runtime,
     Timing,
+    for_workers,
 )
 from headwater.config.plugins import Group, Plugins
 from headwater.config.problems import Problems
@@ -93,6 +94,7 @@ class _Checker:
     def _runtime(self) -> Runtime | None:
         place = ("runtime",)
         runtime = self._problems.check(Runtime, self._data.get("runtime") or {}, place, self._scope)
+        self._collect_secrets(runtime, "runtime")
         needed: list[Place] = [place]
         if runtime and runtime.state:
             needed.append(("endpoints", runtime.state))
@@ -118,10 +120,12 @@ class _Checker:
         filters = self._filters(data.get("filters"), (*place, "filters"), scope, router)
         routes = router.routes(filters, scope)
         settled = [input, output, *(step.settings for step in filters)]
-        self._collect_secrets(settled, name)
+        self._collect_secrets([*settled, timing], name)
         if self._queue:
             text = "holds a secret, which jobs would store in the database. Write ${NAME} for it"
-            for inner in typed_secrets(self._document.data["pipelines"][name], settled):
+            for inner in typed_secrets(
+                for_workers(self._document.data["pipelines"][name]), settled
+            ):
                 problems.add((*place, *inner), f"{text}, and set NAME on the workers")
         self._claim(name, [route.output for route in routes] or ([output] if output else []))
         if not (timing and source and sink):
@@ -137,6 +141,7 @@ class _Checker:
             name=name,
             timing=Timing.model_construct(**{n: getattr(timing, n) for n in Timing.model_fields}),
             sets_aside=timing.on_bad_record != "fail",
+            webhook=None if self._missing((*place, "webhook")) else timing.webhook,
             source=source,
             sink=sink,
             state_folder=locate(folder, scope.folder) if folder else None,

@@ -1,11 +1,13 @@
 """A checked config: its pipelines, each bound to its plugins and endpoints."""
 
+import re
 from dataclasses import dataclass
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, cast
 
-from pydantic import Field, field_validator
+from pydantic import Field, SecretStr, field_validator
 
 from headwater.config.document import Document
 from headwater.contracts import FilterType, SinkType, SourceType
@@ -17,6 +19,8 @@ from headwater.settings import (
     Folder,
     Input,
     Output,
+    Secret,
+    SecretList,
     Settings,
     TableSpec,
     Text,
@@ -48,6 +52,19 @@ class Runtime(Settings):
     lease: Duration = Field(
         20, ge=2, le=3600, description="With `state`: how long a silent run keeps its lock."
     )
+    notify: SecretList = Field([], description="Apprise URLs, told when troubles begin and end.")
+
+    @field_validator("notify")
+    @classmethod
+    def _can_send(cls, urls: list[SecretStr]) -> list[SecretStr]:
+        # Apprise takes a second to load, so only `validate` and `serve` ask it about each URL.
+        if urls and not find_spec("apprise"):
+            raise ValueError(
+                'needs the `alerts` extra. In your clone, run: pip install ".[alerts]"'
+            )
+        if any(not re.match(r"\w+://|\$\{", url.get_secret_value()) for url in urls):
+            raise ValueError("must be Apprise URLs, such as slack://… or mailto://…")
+        return urls
 
 
 class FileSettings(Settings):
@@ -101,6 +118,10 @@ class Timing(Settings):
         return zones[text.casefold()]
 
 
+class Webhook(Settings):
+    secret: Secret = Field(description="What the sender signs each event with.")
+
+
 class PipelineSettings(Timing):
     input: dict[str, Any] = Field(description="What to read.")
     filters: list[dict[str, Any]] = Field([], description="What each record passes, in order.")
@@ -108,6 +129,12 @@ class PipelineSettings(Timing):
     on_bad_record: Literal["setAside", "fail"] = Field(
         "setAside", description="What a record that cannot be delivered does to a run."
     )
+    webhook: Webhook | None = Field(None, description="Under `serve`, /hooks/NAME queues a run.")
+
+
+def for_workers(written: dict[str, Any]) -> dict[str, Any]:
+    """A pipeline as it stands in the file, less what only `serve` needs."""
+    return {name: value for name, value in written.items() if name != "webhook"}
 
 
 class FilterStep(NamedTuple):
@@ -141,6 +168,7 @@ class Pipeline:
     name: str
     timing: Timing
     sets_aside: bool  # else a bad record fails the run
+    webhook: Webhook | None
     source: SourceType
     sink: SinkType
     state_folder: Path | None

@@ -14,6 +14,7 @@ from headwater.state.history import Run, new_id
 from headwater.state.store import Lease, StateStore
 from headwater.support import moments
 from headwater.support.clock import Clock
+from headwater.support.quotations import quoted
 
 log = logging.getLogger(__name__)
 
@@ -76,7 +77,10 @@ class Recorder:
             failures.append(str(error))
         except Exception as error:
             log.debug("%s", session.context.secrets.redact(traceback.format_exc()))
-            failures.append(f"Unexpected {error!r}. `run --verbose` shows where it arose.")
+            failures.append(
+                f"Unexpected {type(error).__name__}: {quoted(str(error))}. `run --verbose` shows "
+                "where it arose."
+            )
         finally:
             over.set()
             watcher.join()
@@ -87,6 +91,15 @@ class Recorder:
                 self.run.status = "stopped"
             with suppress(StateError):  # with the lock lost, the history is another run's
                 self._record(session)
+
+    def add_warnings(self, warnings: list[str]) -> None:
+        """To a run that has ended."""
+        for text in warnings:
+            self.warn(text)
+        if warnings:
+            self.run.warnings = list(self._warnings)
+            with suppress(StateError):
+                self._lease.record(self.run)
 
     def _watch(self, session: Session, cancel: threading.Event, over: threading.Event) -> None:
         ticks = 0

@@ -17,6 +17,7 @@ from headwater.engine.session import Session
 from headwater.errors import HeadwaterError
 from headwater.state.document import Reject
 from headwater.support import moments
+from headwater.support.quotations import quoted
 from headwater.support.quoting import without_values
 from headwater.support.values import describe_key, from_json, to_json
 
@@ -148,7 +149,7 @@ def _described(outlet: Outlet, reject: Reject) -> str:
     if reject.key:
         which = describe_key(reject.key, list(reject.key))
     elif reject.record:
-        which = f"the record {reject.record:.80}{'…' * (len(reject.record) > 80)}"
+        which = "the record " + quoted(reject.record[:80] + "…" * (len(reject.record) > 80))
     return f"{which} for {outlet.name}: {reject.reason}."
 
 

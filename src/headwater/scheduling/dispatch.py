@@ -6,21 +6,31 @@ from typing import Protocol
 from headwater.config.model import Config
 from headwater.workspace import Workspace
 
+ASKED, WEBHOOK, SCHEDULE = "api", "webhook", "schedule"
+"""Triggers. A run that answers several is named after the first of these that is among them."""
 
-def wanted(config: Config, name: str, *, asked: bool) -> bool:
-    """Whether a waiting run is still to happen. A pause drops only those of the schedule."""
-    return name in config.pipelines and (asked or config.pipelines[name].timing.enabled)
+
+def wanted(config: Config, name: str, trigger: str) -> bool:
+    """Whether a waiting run is still to happen. A pause spares only one that someone asked for."""
+    pipeline = config.pipelines.get(name)
+    return pipeline is not None and (trigger == ASKED or pipeline.timing.enabled)
 
 
 class Dispatcher(Protocol):
     """Safe to share between threads. Runs under way show in the state store's history."""
 
     def submit(
-        self, workspace: Workspace, name: str, *, sweep: bool = False, tick: datetime | None = None
+        self,
+        workspace: Workspace,
+        name: str,
+        *,
+        sweep: bool = False,
+        trigger: str = ASKED,
+        tick: datetime | None = None,
     ) -> bool:
         """Queues a run of the pipeline as `workspace` defines it, and returns at once.
 
-        `tick` is the scheduled time that it answers; None means that someone asked for it. At most
+        `tick` is the scheduled time that it answers, and makes the schedule its trigger. At most
         one run of a pipeline waits, behind any that is under way. False if nothing was added,
         because one is waiting already or another process has fired this tick.
         """

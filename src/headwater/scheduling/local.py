@@ -8,7 +8,7 @@ from datetime import datetime
 
 from headwater.engine.recording import RunFailed
 from headwater.errors import AlreadyRunning, HeadwaterError, StateError
-from headwater.scheduling.dispatch import wanted
+from headwater.scheduling.dispatch import ASKED, SCHEDULE, Dispatcher, wanted
 from headwater.state.history import Run
 from headwater.support.redaction import Secrets
 from headwater.workspace import Workspace
@@ -16,12 +16,23 @@ from headwater.workspace import Workspace
 log = logging.getLogger(__name__)
 
 LOCK_RETRY, STORE_RETRY = 1.0, 15.0  # seconds
+MEMO = "queued"
+
+
+def resume(workspace: Workspace, dispatcher: Dispatcher) -> None:
+    """Queues again what an earlier process had in its queue when it was stopped."""
+    for name in workspace.config.pipelines:
+        if workspace.store.memo(name, MEMO):
+            with workspace.store.editing_memo(name, MEMO) as memo:
+                if memo:
+                    dispatcher.submit(workspace, name, sweep=memo["sweep"], trigger=memo["trigger"])
+                memo.clear()
 
 
 @dataclass
 class _Job:
     sweep: bool = False
-    asked: bool = False  # by someone, and not only by the schedule
+    trigger: str = SCHEDULE
     not_before: float = 0
     cancel: threading.Event = field(default_factory=threading.Event)
 
@@ -38,7 +49,13 @@ class LocalDispatcher:
         threading.Thread(target=self._start_jobs, daemon=True).start()
 
     def submit(
-        self, workspace: Workspace, name: str, *, sweep: bool = False, tick: datetime | None = None
+        self,
+        workspace: Workspace,
+        name: str,
+        *,
+        sweep: bool = False,
+        trigger: str = ASKED,
+        tick: datetime | None = None,
     ) -> bool:
         name = workspace.config.pipeline(name).name
         with self._change:
@@ -47,7 +64,8 @@ class LocalDispatcher:
             if job is self._active.get(name):  # it is starting, too late to take this on
                 job = self._waiting[name] = replace(job, cancel=threading.Event())
             job.sweep |= sweep
-            job.asked |= tick is None
+            if tick is None and job.trigger != ASKED:
+                job.trigger = trigger
             self._change.notify_all()
             return added
 
@@ -73,11 +91,20 @@ class LocalDispatcher:
                     self._waiting[name] = replace(job, cancel=threading.Event())
 
     def close(self) -> None:
+        """What was asked for and is not done is noted, for `resume` in the next process."""
         with self._change:
             self._closed = True
             self.interrupt()
             self._change.notify_all()
             self._change.wait_for(lambda: not self._active)
+            unfinished, self._waiting = self._waiting, {}
+        for name, job in unfinished.items():
+            try:
+                if job.trigger != SCHEDULE:  # the scheduler makes up for its own
+                    with self._current().store.editing_memo(name, MEMO) as memo:
+                        memo.update(sweep=job.sweep, trigger=job.trigger)
+            except StateError as error:
+                log.error("The queued run of %s is forgotten: %s", name, error)
 
     def _start_jobs(self) -> None:
         with self._change:
@@ -87,7 +114,7 @@ class LocalDispatcher:
                 self._change.wait(LOCK_RETRY / 4 if self._waiting else None)
 
     def _consider(self, workspace: Workspace, name: str, job: _Job) -> None:
-        if not wanted(workspace.config, name, asked=job.asked):
+        if not wanted(workspace.config, name, job.trigger):
             del self._waiting[name]
         elif (
             name not in self._active
@@ -105,10 +132,12 @@ class LocalDispatcher:
 
         redact, retry = Secrets(workspace.config.secrets).redact, None
         try:
-            trigger = "api" if job.asked else "schedule"
             run = workspace.run(
-                name, sweep=job.sweep, trigger=trigger, cancel=job.cancel, watch=leave_queue
+                name, sweep=job.sweep, trigger=job.trigger, cancel=job.cancel, watch=leave_queue
             )
+            with self._change:
+                if self._closed and run.status == "stopped":
+                    self._waiting.setdefault(name, replace(job))
             counts = f"{run.written:,} written, {run.marked:,} marked"
             log.info("%s: %s in %.1fs, %s", name, run.status, run.duration, counts)
         except AlreadyRunning:

@@ -1,21 +1,25 @@
 """Turns the passing of time into runs."""
 
+from contextlib import suppress
 from datetime import datetime
 
 from headwater.config.model import Pipeline
-from headwater.scheduling.dispatch import Dispatcher
+from headwater.errors import StateUnavailable
+from headwater.scheduling.dispatch import SCHEDULE, Dispatcher
 from headwater.support.cron import Cron
 from headwater.workspace import Workspace
 
+MEMO = "schedule"
+
 
 class Scheduler:
-    """It stores nothing: after a restart, run history says what was missed."""
+    """After a restart, run history says what was missed, and a memo since when that counts."""
 
     def __init__(self, workspace: Workspace, now: datetime) -> None:
         self._looked_at = now
         self._due: dict[str, tuple[Cron, datetime]] = {}
+        self._noted: dict[str, Cron | None] = {}  # the schedules that the memos are known to have
         self._follow(workspace)
-        self._history_unread = set(self._due)
 
     def next_run(self, pipeline: Pipeline) -> datetime | None:
         cron, known = pipeline.timing.cron(), self._due.get(pipeline.name)
@@ -28,11 +32,13 @@ class Scheduler:
         self._follow(workspace)
         self._looked_at = now
         for name, (cron, due) in sorted(self._due.items(), key=lambda item: item[1][1]):
-            if due <= now or (name in self._history_unread and _owed(workspace, name, cron, now)):
+            if due <= now or (name not in self._noted and _owed(workspace, name, cron, now)):
                 # The latest tick, so that every process that catches up names the same one.
                 dispatcher.submit(workspace, name, tick=cron.latest(now))
                 self._due[name] = cron, cron.after(now)
-            self._history_unread.discard(name)
+            self._note(workspace, name, cron, now)
+        for name in workspace.config.pipelines.keys() - self._due.keys():
+            self._note(workspace, name, None, now)
 
     def _follow(self, workspace: Workspace) -> None:
         """A schedule that is new, changed or no longer paused counts from now."""
@@ -42,11 +48,28 @@ class Scheduler:
             if (cron := pipeline.timing.cron()) and (due := self.next_run(pipeline))
         }
 
+    def _note(self, workspace: Workspace, name: str, cron: Cron | None, now: datetime) -> None:
+        if name in self._noted and self._noted[name] == cron:
+            return
+        if workspace.store.memo(name, MEMO).get("cron") != _spelled(cron):
+            # With no place for it, only the catching up after a restart is lost.
+            with suppress(StateUnavailable), workspace.store.editing_memo(name, MEMO) as memo:
+                memo.update(cron=_spelled(cron), since=now.isoformat())
+        self._noted[name] = cron
+
 
 def _owed(workspace: Workspace, name: str, cron: Cron, now: datetime) -> bool:
-    """Whether a tick has passed since the last run began, or the last tick's run was cut short."""
-    return any(
-        cron.after(run.started_at) <= now
-        or (run.trigger == "schedule" and run.status in ("stopped", "crashed"))
-        for run in workspace.runs(name, 1)
-    )
+    """Whether a tick of this very schedule has passed with no run, or its run was cut short."""
+    memo, last = workspace.store.memo(name, MEMO), next(iter(workspace.runs(name, 1)), None)
+    scheduled = last if last and last.trigger == SCHEDULE else None
+    if scheduled and scheduled.status in ("stopped", "crashed"):
+        return True
+    if memo.get("cron") == _spelled(cron):
+        since = datetime.fromisoformat(memo["since"])
+    else:  # with no memo at all, only a run of its own shows that the schedule was there
+        since = scheduled.started_at if scheduled and not memo else now
+    return cron.after(max(since, last.started_at) if last else since) <= now
+
+
+def _spelled(cron: Cron | None) -> str | None:
+    return f"{cron.expression} {cron.zone}" if cron else None

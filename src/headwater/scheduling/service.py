@@ -2,6 +2,7 @@
 
 import logging
 import threading
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
@@ -9,9 +10,10 @@ from headwater.config import document
 from headwater.config.check import check
 from headwater.config.model import Config
 from headwater.engine.world import World
-from headwater.errors import HeadwaterError, needs_extra
-from headwater.scheduling.dispatch import Dispatcher
-from headwater.scheduling.local import LocalDispatcher
+from headwater.errors import HeadwaterError, StateError, needs_extra
+from headwater.scheduling.dispatch import WEBHOOK, Dispatcher, wanted
+from headwater.scheduling.events import Events
+from headwater.scheduling.local import LocalDispatcher, resume
 from headwater.scheduling.scheduler import Scheduler
 from headwater.state.store import StateStore
 from headwater.support import moments
@@ -38,6 +40,7 @@ class Service:
         self.dispatcher = self._dispatcher(self.workspace.config)
         self._followed: Workspace | None = None
         self.scheduler = Scheduler(self.workspace, self.now())
+        self.events = Events()
         self._former: list[StateStore | Dispatcher] = []  # other threads may still use them
 
     def now(self) -> datetime:
@@ -76,9 +79,28 @@ class Service:
         with self._lock:
             workspace, dispatcher = self.workspace, self.dispatcher
         if workspace is not self._followed:
+            if self._followed is None:
+                resume(workspace, dispatcher)
             dispatcher.follow(workspace)
             self._followed = workspace
         self.scheduler.advance(workspace, dispatcher, self.now())
+        for name in self.events.take_due(self.clock.monotonic()):
+            self._answer_event(name)
+
+    def keep_watch(self, stop: threading.Event) -> None:
+        """Alerts of what no run's end can: a pipeline that has gone stale, or a run that died."""
+        reported: dict[str, list[str]] = {}
+        while not stop.is_set():
+            workspace = self.workspace
+            for name in workspace.config.pipelines:
+                try:
+                    warnings = workspace.alert(name, watching=True)
+                except Exception as error:
+                    warnings = [f"Its health is unknown: {self.explain(error)}"]
+                for text in warnings if warnings != reported.get(name) else ():
+                    log.warning("%s: %s", name, text)
+                reported[name] = warnings
+            self.clock.wait(stop, _watch_seconds(workspace.config))
 
     def waiting(self) -> set[str]:
         """The pipelines that have a run queued."""
@@ -92,9 +114,16 @@ class Service:
 
     def close(self) -> None:
         """Stops this process's runs at a checkpoint, and waits for them."""
+        with suppress(StateError):
+            for name in self.events.pending():
+                self._answer_event(name)
         self._local.close()
         for used in (self.dispatcher, *self._former, self.workspace.store):
             used.close()
+
+    def _answer_event(self, name: str) -> None:
+        if wanted(self.workspace.config, name, WEBHOOK):
+            self.dispatcher.submit(self.workspace, name, trigger=WEBHOOK)
 
     def _contents(self) -> list[bytes | None]:
         """Not their times, which miss quick edits and the swap of a link."""
@@ -134,6 +163,11 @@ class Service:
         with needs_extra("workers"):
             from headwater.scheduling.workers import WorkerDispatcher
         return WorkerDispatcher(config)
+
+
+def _watch_seconds(config: Config) -> float:
+    limits = [pipeline.timing.stale_after for pipeline in config.pipelines.values()]
+    return max(1, min([30, *(limit / 4 for limit in limits if limit)]))
 
 
 def _store_settings(config: Config) -> object:

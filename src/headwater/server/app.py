@@ -1,5 +1,6 @@
 """The routes of the web server."""
 
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -20,6 +21,7 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from headwater.scheduling.service import Service
+from headwater.server import hooks
 from headwater.server.access import Access
 from headwater.server.api import Api, Operation
 from headwater.server.history import History
@@ -108,6 +110,7 @@ def create_app(service: Service, access: Access, console: Path = CONSOLE) -> Sta
 
     routes: list[BaseRoute] = [
         Route("/graphql", graphql, methods=["POST"]),
+        Route("/hooks/{name}", partial(hooks.receive, service), methods=["POST"]),
         Route("/metrics", metrics),
         Route("/healthz", health),
         Route("/signin", follow_link),

@@ -14,6 +14,7 @@ import uvicorn
 from starlette.types import ASGIApp
 
 from headwater.config.variables import Variables
+from headwater.engine.alerts import check_urls
 from headwater.errors import HeadwaterError, UsageError
 from headwater.scheduling.service import Service
 from headwater.server.access import Access
@@ -30,6 +31,7 @@ def serving(path: Path, host: str, port: int, host_names: Collection[str] = ()) 
     with ExitStack() as stack:
         service = Service(path)
         stack.callback(service.close)
+        check_urls(service.workspace.config)
         listener = stack.enter_context(listen(host, port))
         address, port = listener.getsockname()[:2]
         local = ip_address(address).is_loopback
@@ -42,7 +44,8 @@ def serving(path: Path, host: str, port: int, host_names: Collection[str] = ()) 
         stack.enter_context(answering(app, listener))
         stop = threading.Event()
         stack.callback(stop.set)
-        threading.Thread(target=service.keep_time, args=(stop,), daemon=True).start()
+        for duty in (service.keep_time, service.keep_watch):
+            threading.Thread(target=duty, args=(stop,), daemon=True).start()
         shown = "localhost" if ip_address(address).is_unspecified else address
         url = f"http://[{shown}]:{port}/" if ":" in shown else f"http://{shown}:{port}/"
         yield url if given else f"{url}signin?token={token}"

@@ -7,6 +7,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from hashlib import sha256
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 import msgspec
 from filelock import FileLock, Timeout
@@ -60,6 +61,22 @@ class FileStore:
                 (self._runs(pipeline) / "cancel").touch()
         return running
 
+    def memo(self, pipeline: str, topic: str) -> dict[str, Any]:
+        with suppress(OSError, ValueError):  # none is worth stopping for
+            return msgspec.json.decode(
+                self._memo(pipeline, topic).read_bytes(), type=dict[str, Any]
+            )
+        return {}
+
+    @contextmanager
+    def editing_memo(self, pipeline: str, topic: str) -> Iterator[dict[str, Any]]:
+        path = self._memo(pipeline, topic)
+        with _unavailable(path, "written"), FileLock(path.with_name(".lock"), timeout=10):
+            memo = self.memo(pipeline, topic)
+            yield memo
+            with replacing(path, private=True) as file:
+                file.write(msgspec.json.encode(memo))
+
     def close(self) -> None:
         """Nothing is held between calls."""
 
@@ -71,6 +88,9 @@ class FileStore:
     def _state_files(self) -> Iterator[Path]:
         yield from (self._folder / "state").glob("*.json")
         yield from filter(os.path.exists, map(self._state, self._elsewhere))
+
+    def _memo(self, pipeline: str, topic: str) -> Path:
+        return self._runs(pipeline) / "memos" / f"{topic}.json"
 
     def _runs(self, pipeline: str) -> Path:
         return self._folder / "runs" / pipeline
@@ -127,7 +147,7 @@ class FileLease:
     def erase(self) -> None:
         with _unavailable(self._path, "removed"):
             self._file.remove()
-            for path in _run_files(self._runs):
+            for path in [*_run_files(self._runs), *self._runs.glob("memos/*.json")]:
                 path.unlink(missing_ok=True)
 
     def confirm(self) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Set
 from contextlib import AbstractContextManager
-from typing import Protocol
+from typing import Any, Protocol
 
 from headwater.state.document import StateDocument
 from headwater.state.history import Run
@@ -29,7 +29,7 @@ class Lease(Protocol):
         """Keeps damaged state under another name, and says where."""
 
     def erase(self) -> None:
-        """Removes the pipeline's state and history."""
+        """Removes the pipeline's state, history and memos."""
 
     def confirm(self) -> None:
         """Called before each write to the output."""
@@ -58,5 +58,11 @@ class StateStore(Protocol):
 
     def cancel(self, pipeline: str) -> bool:
         """Asks the run under way, in whichever process, to stop. False if there is none."""
+
+    def memo(self, pipeline: str, topic: str) -> dict[str, Any]:
+        """A small note about a pipeline, kept apart from its state. Empty if there is none."""
+
+    def editing_memo(self, pipeline: str, topic: str) -> AbstractContextManager[dict[str, Any]]:
+        """Saves what the block leaves in it. Editors take turns, and need not wait for a run."""
 
     def close(self) -> None: ...

@@ -49,4 +49,8 @@ def describe_key(record: dict[str, Any], key: Sequence[str]) -> str:
     """How an error names a record, without showing its other values."""
     if not key:
         return "a record (the input has no key)"
-    return "the record with " + ", ".join(f"{name}={record.get(name)!r:.80}" for name in key)
+    return "the record with " + ", ".join(f"{name}={_short(record.get(name))}" for name in key)
+
+
+def _short(value: Any) -> str:
+    return f"{value!r:.80}" if isinstance(value, int | float | None) else repr(str(value)[:80])

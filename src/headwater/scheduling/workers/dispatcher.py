@@ -5,14 +5,15 @@ from contextlib import suppress
 from datetime import datetime
 
 import msgspec
+from msgspec.structs import replace
 from procrastinate.exceptions import AlreadyEnqueued
 from procrastinate.manager import JobManager
 
 from headwater.config.model import Config
 from headwater.errors import UsageError
-from headwater.scheduling.dispatch import wanted
+from headwater.scheduling.dispatch import ASKED, WEBHOOK, wanted
 from headwater.scheduling.workers.connector import Connector
-from headwater.scheduling.workers.job import QUEUE, Order
+from headwater.scheduling.workers.job import QUEUE, JobArgs
 from headwater.workspace import Workspace
 
 # Procrastinate remembers only a pipeline's latest tick, so a `serve` that lags could fire an
@@ -47,19 +48,25 @@ class WorkerDispatcher:
         self._jobs = JobManager(self._connector)
 
     def submit(
-        self, workspace: Workspace, name: str, *, sweep: bool = False, tick: datetime | None = None
+        self,
+        workspace: Workspace,
+        name: str,
+        *,
+        sweep: bool = False,
+        trigger: str = ASKED,
+        tick: datetime | None = None,
     ) -> bool:
         # Only in that mode has the config been checked for secrets that a job would store.
         if workspace.config.runtime.execution != "workers":
             raise UsageError("runtime.execution has just changed. Try again.")
         timestamp = int(tick.timestamp()) if tick else None
-        order = Order.of(workspace.config, name, sweep, timestamp)
+        args = JobArgs.of(workspace.config, name, sweep, timestamp)
         if timestamp is None:
-            return self._request(order)
+            return self._request(replace(args, hooked=trigger == WEBHOOK))
         if self._connector.execute_query_all(_LATER_TICK, name=name, tick=timestamp):
             return False
         try:
-            return bool(asyncio.run(self._jobs.defer_periodic_job(order.job(), name, timestamp)))
+            return bool(asyncio.run(self._jobs.defer_periodic_job(args.job(), name, timestamp)))
         except AlreadyEnqueued:
             return False
 
@@ -68,10 +75,10 @@ class WorkerDispatcher:
         if config.runtime.execution != "workers":  # see `submit`
             return
         for job in self._jobs.list_jobs(queue=QUEUE, status="todo"):
-            order = msgspec.convert(job.task_kwargs, Order)
-            name = order.pipeline
-            if wanted(config, name, asked=order.timestamp is None):
-                self._amend(name, definition=Order.of(config, name, False, None).definition)
+            args = msgspec.convert(job.task_kwargs, JobArgs)
+            name = args.pipeline
+            if wanted(config, name, args.trigger):
+                self._amend(name, definition=JobArgs.of(config, name, False, None).definition)
             elif job.id:
                 self._jobs.cancel_job_by_id(job.id, delete_job=True)
 
@@ -84,12 +91,14 @@ class WorkerDispatcher:
     def close(self) -> None:
         self._connector.close()
 
-    def _request(self, order: Order) -> bool:
+    def _request(self, args: JobArgs) -> bool:
         """A job that waits already takes the request on."""
-        changes = {"definition": order.definition, "timestamp": None}
-        while not self._amend(order.pipeline, **changes, **{"sweep": True} if order.sweep else {}):
+        changes: dict[str, object] = {"definition": args.definition}
+        changes |= {} if args.hooked else {"timestamp": None, "hooked": False}
+        changes |= {"sweep": True} if args.sweep else {}
+        while not self._amend(args.pipeline, **changes):
             with suppress(AlreadyEnqueued):
-                return bool(self._jobs.defer_job(order.job()))
+                return bool(self._jobs.defer_job(args.job()))
         return False
 
     def _amend(self, name: str, **changes: object) -> bool:

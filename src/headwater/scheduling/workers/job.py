@@ -9,26 +9,28 @@ from procrastinate.jobs import Job
 
 from headwater.config.check import check
 from headwater.config.document import Document, Spelled
-from headwater.config.model import Config
+from headwater.config.model import Config, for_workers
+from headwater.scheduling.dispatch import ASKED, SCHEDULE, WEBHOOK
 
 QUEUE, TASK = "headwater", "headwater.run"
 
 
-class Order(msgspec.Struct, frozen=True):
+class JobArgs(msgspec.Struct, frozen=True):
     pipeline: str
     definition: str  # as text, since jsonb would reorder its names and respell its numbers
     sweep: bool = False
     timestamp: int | None = None  # of the tick; Procrastinate asks for this name
+    hooked: bool = False  # a webhook asked for it, and nobody else
 
     @classmethod
-    def of(cls, config: Config, name: str, sweep: bool, timestamp: int | None) -> "Order":
-        written = config.document.data["pipelines"][config.pipeline(name).name]
+    def of(cls, config: Config, name: str, sweep: bool, timestamp: int | None) -> "JobArgs":
+        written = for_workers(config.document.data["pipelines"][config.pipeline(name).name])
         definition = msgspec.json.encode(written, enc_hook=lambda number: msgspec.Raw(str(number)))
         return cls(name, definition.decode(), sweep, timestamp)
 
     @property
     def trigger(self) -> str:
-        return "api" if self.timestamp is None else "schedule"
+        return SCHEDULE if self.timestamp is not None else WEBHOOK if self.hooked else ASKED
 
     def job(self) -> Job:
         """The lock lets one job of a pipeline run, and the queueing lock lets one wait."""

@@ -20,7 +20,7 @@ from headwater.engine.recording import Recorder, RunFailed
 from headwater.engine.world import World
 from headwater.errors import AlreadyRunning, ConfigError, StateError, Stopped, UsageError
 from headwater.scheduling.workers.connector import Connector
-from headwater.scheduling.workers.job import QUEUE, TASK, Order, without_pipelines
+from headwater.scheduling.workers.job import QUEUE, TASK, JobArgs, without_pipelines
 from headwater.scheduling.workers.manager import Manager
 from headwater.state.history import Run
 from headwater.state.postgres.client import CONNECTIONS
@@ -144,30 +144,30 @@ class Worker:
         return statuses.count("crashed") == MAX_CRASHES
 
     async def _job(self, context: JobContext, /, **fields: Any) -> None:
-        order = msgspec.convert(fields, Order)
+        args = msgspec.convert(fields, JobArgs)
         try:
-            run = await asyncio.to_thread(self._run, order, context.job)
+            run = await asyncio.to_thread(self._run, args, context.job)
         except RunFailed as failure:
             log.error("%s", failure)
             return
         except AlreadyRunning:
-            log.debug("%s: another process holds its lock, so it waits.", order.pipeline)
+            log.debug("%s: another process holds its lock, so it waits.", args.pipeline)
             raise
         except Exception as error:
-            log.error("%s: %s", order.pipeline, Secrets(self._own.first.secrets).redact(str(error)))
+            log.error("%s: %s", args.pipeline, Secrets(self._own.first.secrets).redact(str(error)))
             raise
         self._ended(run)
         if run.status == "stopped" and self._stopping.is_set():
             raise Stopped
 
-    def _run(self, order: Order, job: Job) -> Run:
-        name = order.pipeline
+    def _run(self, args: JobArgs, job: Job) -> Run:
+        name = args.pipeline
         try:
-            config = order.config(self._own.current())
+            config = args.config(self._own.current())
         except UsageError as error:
             # Into the history, since that is where whoever asked for the run will look.
             with self._store.lock(name) as lease:
-                run = Recorder(name, order.trigger, self._store, lease, self._world.clock).run
+                run = Recorder(name, args.trigger, self._store, lease, self._world.clock).run
                 run.status = "failed"
                 run.error = f"It does not fit the config of the worker {run.worker}:\n{error}"
                 lease.record(run)
@@ -179,5 +179,5 @@ class Worker:
                 self._store.cancel(name)
 
         return Workspace(config, self._world, self._store).run(
-            name, sweep=order.sweep, trigger=order.trigger, cancel=self._stopping, watch=heed_cancel
+            name, sweep=args.sweep, trigger=args.trigger, cancel=self._stopping, watch=heed_cancel
         )

@@ -50,7 +50,10 @@ _SAVE = f""",
     )
 """
 _CLEAR = f", cleared AS (DELETE FROM _headwater_entries WHERE pipeline = {_HELD})"
-_FORGET = f", forgotten AS (DELETE FROM _headwater_runs WHERE pipeline = {_HELD})"
+_FORGET = f""",
+    forgotten AS (DELETE FROM _headwater_runs WHERE pipeline = {_HELD}),
+    torn_up AS (DELETE FROM _headwater_memos WHERE pipeline = {_HELD})
+"""
 _KEEP = f""",
     kept AS (
         INSERT INTO _headwater_damaged (pipeline, document, entries)

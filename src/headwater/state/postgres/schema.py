@@ -52,7 +52,15 @@ STATE = Tables(
             document text,
             entries text
         );
+        """,
         """
+        CREATE TABLE _headwater_memos (
+            pipeline text,
+            topic text,
+            memo json NOT NULL,
+            PRIMARY KEY (pipeline, topic)
+        );
+        """,
     ],
 )
 

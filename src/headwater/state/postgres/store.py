@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import msgspec
 
@@ -13,6 +14,11 @@ from headwater.state.postgres.client import Client
 from headwater.state.postgres.lease import PostgresLease, read
 
 _ALIVE = "runs.fence = pipelines.fence AND held_until > clock_timestamp()"
+_MEMO = "pipeline = %(name)s AND topic = %(topic)s"
+_HOLD_MEMO = """
+    INSERT INTO _headwater_memos AS old VALUES (%(name)s, %(topic)s, '{}')
+    ON CONFLICT (pipeline, topic) DO UPDATE SET memo = old.memo RETURNING memo
+"""
 
 
 class PostgresStore:
@@ -64,6 +70,22 @@ class PostgresStore:
                 name=pipeline,
             )
         )
+
+    def memo(self, pipeline: str, topic: str) -> dict[str, Any]:
+        query = f"SELECT memo FROM _headwater_memos WHERE {_MEMO}"
+        rows = self._client.query(query, name=pipeline, topic=topic) if self._exists() else []
+        return dict(rows[0]["memo"]) if rows else {}
+
+    @contextmanager
+    def editing_memo(self, pipeline: str, topic: str) -> Iterator[dict[str, Any]]:
+        schema.ensure(self._client, schema.STATE)
+        which = {"name": pipeline, "topic": topic}
+        with self._client.transaction() as cursor:
+            [row] = cursor.execute(_HOLD_MEMO, which).fetchall()
+            yield row["memo"]
+            text = msgspec.json.encode(row["memo"]).decode()
+            update = f"UPDATE _headwater_memos SET memo = %(memo)s WHERE {_MEMO}"
+            cursor.execute(update, which | {"memo": text})
 
     def close(self) -> None:
         self._client.close()
