@@ -1,0 +1,10 @@
+BEGIN TRANSACTION;
+CREATE TABLE "_headwater_tables" (name TEXT PRIMARY KEY, pipeline TEXT, fence BIGINT, layout TEXT);
+INSERT INTO "_headwater_tables" VALUES('orders',NULL,NULL,'{"key": ["id"], "found": [], "fields": {"id": ["id", "int", "INTEGER"], "status": ["status", "text", "TEXT"], "total": ["total", "float", "REAL"], "currency": ["currency", "text", "TEXT"], "gift": ["gift", "bool", "INTEGER"], "customer": ["customer", "json", "TEXT"], "items": ["items", "json", "TEXT"], "created_at": ["created_at", "text", "TEXT"], "updated_at": ["updated_at", "text", "TEXT"]}}');
+CREATE TABLE "orders" ("id" INTEGER, "status" TEXT, "total" REAL, "currency" TEXT, "gift" INTEGER, "customer" TEXT, "items" TEXT, "created_at" TEXT, "updated_at" TEXT, "_deleted_at" TEXT, "_deleted_reason" TEXT);
+INSERT INTO "orders" VALUES(1,'refunded',203.99,'EUR',0,'{"id":38,"name":"Sample Customer 38","email":"customer38@example.com","country":"BR"}','[{"sku":"SKU-104","name":"Canoe paddle","quantity":2,"price":79.5},{"sku":"SKU-107","name":"Water filter","quantity":1,"price":44.99}]','2027-01-14T07:59:57.000Z','2027-01-15T09:00:00.000Z',NULL,NULL);
+INSERT INTO "orders" VALUES(2,'open',125.89,'EUR',0,'{"id":75,"name":"Sample Customer 75","email":"customer75@example.com","country":"IN"}','[{"sku":"SKU-107","name":"Water filter","quantity":1,"price":44.99},{"sku":"SKU-103","name":"Dry bag","quantity":2,"price":24.0},{"sku":"SKU-106","name":"Head torch","quantity":1,"price":32.9}]','2027-01-14T07:59:58.000Z','2027-01-14T07:59:58.000Z',NULL,NULL);
+INSERT INTO "orders" VALUES(3,'shipped',72.0,'EUR',0,'{"id":112,"name":"Sample Customer 112","email":"customer112@example.com","country":"DE"}','[{"sku":"SKU-103","name":"Dry bag","quantity":3,"price":24.0}]','2027-01-14T07:59:59.000Z','2027-01-14T07:59:59.000Z',NULL,NULL);
+INSERT INTO "orders" VALUES(4,NULL,NULL,NULL,NULL,NULL,NULL,NULL,'2027-01-15T09:00:00.000Z',NULL,NULL);
+CREATE UNIQUE INDEX _headwater_key_530fcd6d ON "orders" ("id");
+COMMIT;
