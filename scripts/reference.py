@@ -1,6 +1,6 @@
 """Writes docs/settings.md and docs/commands.md from the code. `make docs` runs it."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
@@ -40,12 +40,15 @@ def settings_page() -> str:
     return "\n".join(lines) + "\n"
 
 
-def _rows(model: type[BaseModel], prefix: str = "") -> Iterator[str]:
+def _rows(model: type[BaseModel], prefix: str = "", known: Container[str] = ()) -> Iterator[str]:
     for name, field in model.model_fields.items():
-        if name == "type":
+        if name == "type" or name in known:
             continue
         path, inner = prefix + (field.alias or name), list(models_in(field.annotation))
         yield f"| `{path}` | {_default(field)} | {_meaning(field, inner)} |"
+        if name == "children":  # each is like its parent, and so has children
+            yield from _rows(inner[0], f"{path}.NAME.", known=model.model_fields)
+            continue
         tables = {_tag(each): list(_rows(each, f"{path}.")) for each in inner}
         for row in dict.fromkeys(row for table in tables.values() for row in table):
             tags = [f"`{tag}`" for tag, table in tables.items() if row in table]
@@ -65,6 +68,8 @@ def _default(field: FieldInfo) -> str:
     if field.default_factory or value in (None, "", [], {}):
         return ""
     if any(getattr(item, "func", None) is seconds for item in field.metadata):
+        if value and value % 3600 == 0:
+            return f"`{value // 3600:g}h`"
         return f"`{value // 60:g}m`" if value and value % 60 == 0 else f"`{value:g}s`"
     if isinstance(value, int) and value >= 2**20:
         return f"`{value >> 20}MB`"

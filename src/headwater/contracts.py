@@ -109,7 +109,18 @@ class ListEnd:
     skipped: Sequence[Key] = ()
 
 
-Item = Record | Rows | Rejected | ListStart | ListEnd
+@dataclass(frozen=True)
+class Withheld:
+    """Parents that are not to be written, though the source is about to read their children.
+
+    They pass through the filters only so that `Nested.dropped` can name those that are dropped.
+    """
+
+    table: str
+    records: Sequence[Record]
+
+
+Item = Record | Rows | Rejected | ListStart | ListEnd | Withheld
 """A plain record or mark goes to the input's first table."""
 
 
@@ -165,6 +176,8 @@ class Task:
     """A backfill: deliver what was changed in this time, and nothing else. Move no cursor."""
     refetch: Sequence[Rejected] = ()
     """Try these again. One that a finished run does not reject again is cleared."""
+    sample: bool = False
+    """Only the first records of each table are wanted, and nothing will be saved."""
 
 
 class Readback(NamedTuple):
@@ -172,6 +185,8 @@ class Readback(NamedTuple):
 
     table: Table
     filters: Filter | None  # what records pass on their way there
+    unlisted: Callable[[], int] = lambda: 0
+    """Counts the live rows that the listing under way had yet to name when the last call ended."""
 
 
 @runtime_checkable
@@ -191,6 +206,14 @@ class Nested(Protocol):
 
         Yield no more of their children. If one of them comes again, yield all of its children.
         """
+
+
+@runtime_checkable
+class Stoppable(Protocol):
+    """A source that can tell when the next run will not be able to go on from this one."""
+
+    def stopped(self) -> None:
+        """The run ends early, after the last batch. `context.fail` can still make it a failure."""
 
 
 # ---- Filters and sinks. Each is opened for one table.

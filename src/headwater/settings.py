@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal
@@ -123,6 +123,7 @@ class Surroundings:
     key: tuple[str, ...] = ()
     time_limit: float | None = None
     table: str = ""  # the output's `table`
+    speaks_http: Callable[[str], bool] = lambda type: type in ("http", "jira")  # an endpoint's type
 
 
 ColumnType = Literal["text", "integer", "float", "decimal", "boolean", "date", "timestamp", "json"]

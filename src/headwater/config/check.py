@@ -25,6 +25,7 @@ from headwater.config.problems import Problems
 from headwater.config.routes import Router
 from headwater.config.variables import Variables
 from headwater.errors import ConfigError, did_you_mean
+from headwater.net.settings import HttpEndpoint
 from headwater.settings import Endpoint, Output, Settings, Surroundings, TableOutput, locate
 from headwater.support.redaction import Secrets
 
@@ -44,7 +45,7 @@ class _Checker:
         own = {name: item for name, item in document.data.items() if not name.startswith("x-")}
         self._data = self._variables.expand(own)
         self._problems = Problems(document, self._variables.missing)
-        self._scope = Surroundings(document.path.parent, {})
+        self._scope = Surroundings(document.path.parent, {}, speaks_http=self._speaks_http)
         self._endpoints: dict[str, Endpoint] = {}
         self._claims: dict[str, str] = {}
         self._secrets: dict[str, str] = {}
@@ -88,8 +89,22 @@ class _Checker:
             model = sources[kind].endpoint if kind in sources else sinks[kind].endpoint
             endpoint = self._problems.check(model, data | {"type": kind}, place, self._scope)
             self._collect_secrets(endpoint, name)
+            self._refuse_placeholders(data, place)
             if endpoint and not self._missing(place):
                 self._endpoints[name] = endpoint
+
+    def _speaks_http(self, kind: str) -> bool:
+        sources, sinks = self._plugins.sources, self._plugins.sinks
+        model = sources[kind].endpoint if kind in sources else sinks[kind].endpoint
+        return issubclass(model, HttpEndpoint)
+
+    def _refuse_placeholders(self, value: Any, place: Place) -> None:
+        if isinstance(value, dict | list):
+            for name, item in value.items() if isinstance(value, dict) else enumerate(value):
+                self._refuse_placeholders(item, (*place, name))
+        elif isinstance(value, str) and (found := re.search(r"\{state\.\w*\}", value)):
+            where = "an input's `path`, `query`, `body` and `headers`"
+            self._problems.add(place, f"holds {found[0]}, which is filled in only in {where}")
 
     def _runtime(self) -> Runtime | None:
         place = ("runtime",)
@@ -112,6 +127,7 @@ class _Checker:
         timing = problems.check(PipelineSettings, known, place, self._scope)
         source = self._plugin((*place, "input"), data.get("input"), self._plugins.sources)
         sink = self._plugin((*place, "output"), data.get("output"), self._plugins.sinks)
+        self._refuse_placeholders(data.get("output"), (*place, "output"))
         scope = replace(self._scope, time_limit=timing.time_limit if timing else None)
         output = sink and problems.check(sink.output, data["output"], (*place, "output"), scope)
         scope = replace(scope, table=output.table if isinstance(output, TableOutput) else name)

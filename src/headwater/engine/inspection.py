@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from headwater.contracts import Item, Plannable, Record, Records, Source, Step, Task
+from headwater.contracts import Item, Nested, Plannable, Record, Records, Source, Step, Task
 from headwater.engine.session import Session
 from headwater.engine.sorting import DropMark, Sorter
 from headwater.engine.survey import survey
@@ -39,7 +39,8 @@ def next_run(session: Session, store: StateStore) -> NextRun:
     except (DamagedState, StateUnavailable) as error:
         trouble = str(error)
     document, start = survey(session, source, stored)
-    session.assign(source, Task(refill=frozenset() if start.reload else start.refill))
+    refill = frozenset() if start.reload else start.refill
+    session.assign(source, Task(refill=refill, sample=True))
     return NextRun(source, Entries(None if start.reload else document), trouble or start.reason)
 
 
@@ -47,18 +48,22 @@ def sample(session: Session, run: NextRun, limit: int) -> dict[str, list[Record]
     """The first records that the next run would write to each table."""
     sorter, context = Sorter(session.outlets, session.context.clock), session.context
     found: dict[str, list[Record]] = {outlet.name: [] for outlet in session.outlets.values()}
-    batches_left = MOST_SAMPLED_BATCHES
+    outlets, batches_left = session.outlets.values(), MOST_SAMPLED_BATCHES
     while min(map(len, found.values())) < limit and batches_left and not context.stop.due:
         if not (batch := list(run.source.ingest_batch(session.filter, run.entries, limit))):
             break
         for whole in sorter.unfiltered(batch):
             records = found[whole.outlet.name]
+            # All of a parent's records are filtered, or dropped ones would show their children.
+            is_parent = any(it.spec.parent == whole.outlet.spec.name for it in outlets)
             for at in range(0, len(whole.given), limit):  # so that lookups are made only as needed
-                if len(records) >= limit:
+                if len(records) >= limit and not is_parent:
                     break
                 some: list[Item] = [Records(whole.outlet.spec.name, whole.given[at : at + limit])]
                 for share in sorter.shares(some):
                     records += [it for it in share.records if not isinstance(it, DropMark)]
+                    if share.dropped and isinstance(run.source, Nested):
+                        run.source.dropped(share.outlet.spec.name, share.dropped, run.entries)
                     for rejected in share.rejected:
                         context.warn(f"A record would be set aside: {rejected.reason}")
         batches_left -= len(found) > 1 and any(found.values())

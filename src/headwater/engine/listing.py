@@ -90,6 +90,10 @@ class Listing:
             if parent not in skipped and (only is None or parent in only):
                 yield key
 
+    def unlisted(self) -> int:
+        [(count,)] = self._unnamed("count(*)")
+        return int(count)
+
     def pack(self) -> str:
         digests = bytearray()
         for (digest,) in self._unnamed("digest"):

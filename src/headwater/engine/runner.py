@@ -5,7 +5,7 @@ from enum import Enum, auto
 from functools import partial
 from typing import Any
 
-from headwater.contracts import Item, Nested, Source, Sweep, Task
+from headwater.contracts import Item, Nested, Source, Stoppable, Sweep, Task
 from headwater.engine import retrying
 from headwater.engine.admission import admit
 from headwater.engine.checkpoints import Checkpointer, Progress
@@ -56,7 +56,7 @@ class Runner:
         task = Task(
             self._sweeper.sweep, refill, start.recheck, order.span, [*self._refetch.values()]
         )
-        session.assign(self._source, task)
+        session.assign(self._source, task, self._sweeper.unlisted)
         if order.span or order.retry:
             run.kind = "backfill" if order.span else "retry"
         elif task.sweep is not Sweep.NONE or refill:
@@ -69,6 +69,8 @@ class Runner:
                     self._checkpoint()
             if ending is Ending.FINISHED:
                 self._finish()
+            elif isinstance(self._source, Stoppable):
+                self._source.stopped()
             self._checkpoint(ending)
         return ending
 

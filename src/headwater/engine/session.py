@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from headwater.config.model import Config, Pipeline
@@ -47,10 +47,16 @@ class Session(Connections):
         endpoint = parts.endpoints[parts.input.endpoint]
         return self.pipeline.source.open(endpoint, parts.input, context)
 
-    def assign(self, source: Source[Any], task: Task) -> None:
+    def assign(
+        self, source: Source[Any], task: Task, unlisted: Callable[[str], int] = lambda table: 0
+    ) -> None:
         if isinstance(source, Tasked):
             tables = {
-                name: Readback(outlet.table, outlet.chain if outlet.route.filters else None)
+                name: Readback(
+                    outlet.table,
+                    outlet.chain if outlet.route.filters else None,
+                    partial(unlisted, name),
+                )
                 for name, outlet in self.outlets.items()
                 if outlet.table
             }

@@ -14,6 +14,7 @@ from headwater.contracts import (
     Record,
     Rejected,
     Rows,
+    Withheld,
 )
 from headwater.engine.chain import RejectedOnTheWay, Result
 from headwater.engine.keys import KeyText, key_in
@@ -39,6 +40,7 @@ class Share:
     given: list[Any] = field(default_factory=list)  # by the source
     results: Sequence[Record | Rejected] = ()  # what became of those, in order
     records: Sequence[Record] = ()  # the results that can be written, marks among them
+    withheld: list[Record] = field(default_factory=list)
     dropped: list[Record] = field(default_factory=list)
 
     @property
@@ -59,6 +61,9 @@ class Sorter:
         for share in self.unfiltered(batch):
             spec = share.outlet.spec
             self.filter(share, orphans=dropped.get(spec.parent, set()))
+            if share.withheld:
+                results = zip(share.withheld, share.outlet.chain(share.withheld), strict=True)
+                share.dropped += [record for record, result in results if result is None]
             if share.dropped and spec.name in self._parents:
                 # Where a key comes twice, the later record decides.
                 last = {key_in(it, spec.key): it for it in share.given if isinstance(it, dict)}
@@ -74,7 +79,7 @@ class Sorter:
                 first.given += items
                 continue
             for item in items:
-                if not isinstance(item, Rejected | ListStart | ListEnd | Rows):
+                if not isinstance(item, Rejected | ListStart | ListEnd | Withheld | Rows):
                     first.given.append(item)
                 elif (share := shares.get(item.table)) is None:
                     raise HeadwaterError(f"The source gave a table that it lacks: {item.table}.")
@@ -82,9 +87,15 @@ class Sorter:
                     share.starts_listing, share.ends_listing = True, None
                 elif isinstance(item, ListEnd):
                     share.ends_listing = item
+                elif isinstance(item, Withheld):
+                    share.withheld += item.records
                 else:
                     share.given += [item] if isinstance(item, Rejected) else item.records()
-        return [it for it in shares.values() if it.given or it.starts_listing or it.ends_listing]
+        return [
+            it
+            for it in shares.values()
+            if it.given or it.withheld or it.starts_listing or it.ends_listing
+        ]
 
     def filter(self, share: Share, orphans: set[KeyText], passed: int = 0) -> None:
         """`orphans` are the keys of dropped parents. `passed` counts the filters to leave out."""

@@ -67,6 +67,9 @@ class Sweeper:
             listing.end = share.ends_listing or (None if share.starts_listing else listing.end)
         return listing
 
+    def unlisted(self, table: str) -> int:
+        return self._listings[table].unlisted() if table in self._listings else 0
+
     def ended(self) -> dict[Outlet, Listing]:
         return {self._outlets[name]: it for name, it in self._listings.items() if it.end}
 

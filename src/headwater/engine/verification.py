@@ -41,8 +41,8 @@ def verify(session: Session, source: Source[Any], entries: Entries) -> Differenc
     if isinstance(source, Verifiable):
         session.assign(source, Task())
         return source.verify(session.filter, entries)
-    session.assign(source, Task(Sweep.START))
     with closing(Sweeper(session, StateDocument(), asked=True)) as sweeper:
+        session.assign(source, Task(Sweep.START), sweeper.unlisted)
         found = _compare(session, source, entries, sweeper)
         ended = sweeper.ended()
         for outlet in session.outlets.values():
