@@ -129,6 +129,9 @@ def test_data_center_shares_seconds_and_orders_ties_by_node(dc):
     issue, _ = dc.site.add("ENG"), dc.site.add("ENG")
     assert dc.site.edit(issue, age=60, summary="Changed").updated == issue.created
     assert keys(search(dc, "ORDER BY updated")) != keys(search(dc, "ORDER BY updated"))
+    dc.exact_updated = True
+    assert ":00.250-" in call(dc, "issue/ENG-1").body["fields"]["updated"]
+    assert ":00.000-" in search(dc, "id = ENG-1", fields=["updated"]).content.decode()
 
 
 def test_search_lags_behind_the_issues(jira):
@@ -157,7 +160,7 @@ def test_moves_and_renames_change_keys_and_old_keys_still_resolve(jira):
     assert (issue.key, issue.updated) == ("RUN-1", updated)
     assert call(jira, "issue/ENG-1").body["key"] == "RUN-1"
     assert call(jira, "project/OPS").body["key"] == "RUN"
-    assert [item.field for item in issue.changes[0].items] == ["project", "Key"]
+    assert [item.field for item in issue.changes[0].items] == ["project", "Key", "status"]
 
 
 def test_a_bad_token_is_anonymous_on_cloud(cloud, dc):
@@ -209,7 +212,7 @@ def test_lists_inside_an_issue_are_cut(jira):
     assert "labels" not in fields
     assert fields["comment"]["comments"][0]["body"] == "Comment 90"
     assert (len(fields["worklog"]["worklogs"]), fields["worklog"]["total"]) == (20, 110)
-    assert len(whole["changelog"]["histories"]) == (40 if jira.cloud else 110)
+    assert len(whole["changelog"]["histories"]) == (40 if jira.cloud else 220)
     assert len(call(jira, "issue/ENG-1/comment", maxResults="500").body["comments"]) == 100
 
 
@@ -249,7 +252,7 @@ def test_users_are_paged_and_may_be_forbidden(cloud, dc):
 def test_a_rate_limit_sends_retry_after_even_on_success(dc):
     dc.rate_limit = 1
     replies = [call(dc, "myself") for _ in range(2)]
-    assert [(r.status, r.headers["Retry-After"]) for r in replies] == [(200, "0"), (429, "1")]
+    assert [(r.status, r.headers["Retry-After"]) for r in replies] == [(200, "0"), (429, "0")]
 
 
 def test_body_size_gives_issues_of_about_that_size(cloud):

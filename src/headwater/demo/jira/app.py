@@ -1,94 +1,38 @@
-"""The sample Jira's switches, its sign-in and its table of routes."""
+"""The sample Jira as a server: its sign-in, its gateway and its rate limit."""
 
-import re
 import time
 from base64 import b64encode
 from collections import Counter
 from collections.abc import Callable
 from typing import Any
-from urllib.parse import parse_qsl, unquote
+from urllib.parse import parse_qsl
 
-from headwater.demo.jira import issue_routes as issues
-from headwater.demo.jira import metadata_routes as metadata
+from headwater.demo.jira import routes
 from headwater.demo.jira.call import Call
+from headwater.demo.jira.issue_shapes import IssueShapes
 from headwater.demo.jira.model import Refusal
-from headwater.demo.jira.shapes import Shapes
 from headwater.demo.jira.site import Site
+from headwater.demo.jira.switches import Switches
 from headwater.demo.server import Reply, Request, SampleServer
 
-Routes = dict[str, Callable[[Call], Any]]
-
-_BOTH: Routes = {
-    "GET serverInfo": metadata.server_info,
-    "GET myself": metadata.myself,
-    "GET project": metadata.projects,
-    "GET project/*": metadata.project,
-    "GET project/*/statuses": metadata.project_statuses,
-    "GET status": metadata.statuses,
-    "GET issuetype": metadata.issue_types,
-    "GET field": metadata.fields,
-    "GET user": metadata.user,
-    "GET user/search": metadata.user_search,
-    "GET issue/*": issues.issue,
-    "GET issue/*/comment": issues.comments,
-    "GET issue/*/worklog": issues.worklogs,
-}
-_CLOUD: Routes = _BOTH | {
-    "GET project/search": metadata.project_search,
-    "GET statuses/search": metadata.admins_only,
-    "GET label": metadata.labels,
-    "GET users/search": metadata.all_users,
-    "GET search": issues.old_cloud_search,
-    "POST search": issues.old_cloud_search,
-    "GET search/jql": issues.cloud_search,
-    "POST search/jql": issues.cloud_search,
-    "POST search/approximate-count": issues.approximate_count,
-    "POST issue/bulkfetch": issues.bulk_fetch,
-    "POST changelog/bulkfetch": issues.bulk_changelog,
-    "GET issue/*/changelog": issues.changelog,
-}
-_DATA_CENTER: Routes = _BOTH | {
-    "GET user/list": metadata.user_list,
-    "GET search": issues.data_center_search,
-    "POST search": issues.data_center_search,
-}
 _LONGEST_QUERY = 8000
 
 
-class SampleJira(SampleServer):
+class SampleJira(SampleServer, Switches):
     def __init__(
         self, cloud: bool = True, now: Callable[[], float] = time.time, context_path: str = ""
     ) -> None:
-        super().__init__(now)
-        self.cloud, self.context_path = cloud, context_path
+        SampleServer.__init__(self, now)
+        Switches.__init__(self, cloud)
+        self.context_path = context_path
         self.site = Site(cloud, self.clock, self.lock)
         self.fetched: Counter[int] = Counter()  # IDs of the issues served with their summary
-        self.body_size = 0  # 0 for small issues; a real one is about 9000 bytes
 
         self.email, self.token = "ada@example.com", "sample-jira-token"
         self.client_id, self.client_secret = "sample-client", "sample-client-secret"
         self.cloud_id = "00000000-0000-4000-8000-000000000001"
         self.access_tokens: dict[str, float] = {}  # OAuth tokens, and when each expires
         self.access_token_life = 3600
-        self.scoped = False  # credentials work only at `gateway_url`
-        self.anonymous_access = cloud  # wrong credentials get empty answers instead of a 401
-        self.login_reason_header = True
-        self.captcha = False  # the account is locked out
-        self.may_list_users = True
-
-        self.page_cap = 100 if cloud else 1000
-        self.id_page_cap = 5000
-        self.list_cap = 10_000  # lower it to shorten the pages of all but search
-        self.token_epoch = 0  # raise it to expire the page tokens
-        self.rate_limit: int | None = None  # requests in each second of the clock
-        self.stale_search = False  # search shows the indexed version of an issue
-        self.count_error = 0  # added to the approximate count
-        self.truncate_at: int | None = None  # Cloud's search ends there, with a warning
-        self.flaky: set[int] = set()  # bulkfetch reports each of these once in `issueErrors`
-        self.broken_above: int | None = None  # bulkfetch sends broken JSON for more issues
-        self.changelog_in_seconds = False  # the unit of `created` in changelog/bulkfetch
-        self.may_skip_validation = True  # Data Center heeds `validateQuery=false`
-        self.has_user_list = True  # Data Center 10.3 or later
 
         self.node = False  # which of two Data Center nodes answered the last search
         self._second = self._requests_this_second = self._tokens_granted = 0
@@ -113,9 +57,10 @@ class SampleJira(SampleServer):
         if self.cloud and (request.method, request.path) == ("POST", "/oauth/token"):
             return self._grant(request)
         if self._over_limit():
-            headers = {"Retry-After": "1", "RateLimit-Reason": "jira-burst-based"}
+            burst = {"Retry-After": "1", "RateLimit-Reason": "jira-burst-based"}
+            headers = burst if self.cloud else {"Retry-After": "0"}
             return Reply({"errorMessages": ["Rate limit exceeded."]}, 429, headers)
-        base, _, rest = request.path.partition("/rest/api/")
+        base, _, rest = request.path.partition("/rest/")
         gateway = self.cloud and self.origin + base == self.gateway_url
         if not rest or not (gateway or base == self.context_path):
             return Reply(
@@ -128,7 +73,7 @@ class SampleJira(SampleServer):
                 raise Refusal("Sign in through a browser to answer a CAPTCHA.", 403)
             if refused and (gateway or not self.anonymous_access):
                 raise Refusal("Unauthorized.", 401)
-            reply = self._route(request, rest, anonymous)
+            reply = self._route(request, rest, anonymous, gateway)
         except (Refusal, TypeError, ValueError) as error:
             status = error.status if isinstance(error, Refusal) else 400
             reply = Reply({"errorMessages": [str(error)], "errors": {}}, status)
@@ -139,18 +84,19 @@ class SampleJira(SampleServer):
             reply.headers["Retry-After"] = "0"
         return reply
 
-    def _route(self, request: Request, rest: str, anonymous: bool) -> Reply:
+    def _route(self, request: Request, rest: str, anonymous: bool, gateway: bool) -> Reply:
         if sum(map(len, request.query.values())) > _LONGEST_QUERY:
             raise Refusal("The URL is too long.", 414)
-        version, _, path = rest.partition("/")
-        routes, subject = _CLOUD if self.cloud else _DATA_CENTER, ""
-        name = f"{request.method} {path}"
-        if name not in routes and (parts := re.fullmatch(r"(\w+ \w+)/([^/]+)(.*)", name)):
-            name, subject = f"{parts[1]}/*{parts[3]}", unquote(parts[2])
-        if name not in routes or version not in ("2", "latest", "3" if self.cloud else "2"):
-            raise Refusal("No such resource.", 404)
-        shapes = Shapes(self.site, self.url, version, self.body_size)
-        body = routes[name](Call(self, request, request.parameters(), subject, anonymous, shapes))
+        route = routes.find(self.cloud, request.method, rest)
+        if gateway and route.scope in self.scopes_lacked:
+            return Reply({"code": 401, "message": "Unauthorized; scope does not match"}, 401)
+        if route.agile and anonymous:
+            raise Refusal("Client must be authenticated to access this resource.", 401)
+        if route.agile and not self.software:
+            raise Refusal("You do not have a valid Jira Software licence.", 403)
+        shapes = IssueShapes(self.site, self, self.url, route.version)
+        call = Call(self, request, request.parameters(), route.subject, anonymous, shapes)
+        body = route.answer(call)
         return body if isinstance(body, Reply) else Reply(body)
 
     def _signed_in(self, request: Request) -> bool:

@@ -4,9 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from headwater.demo.jira.issue_shapes import IssueShapes
 from headwater.demo.jira.model import Refusal
 from headwater.demo.jira.richtext import Json
-from headwater.demo.jira.shapes import Shapes, listing
+from headwater.demo.jira.shapes import listing
 from headwater.demo.server import Request
 
 if TYPE_CHECKING:
@@ -20,7 +21,7 @@ class Call:
     asked: dict[str, Any]  # the query and the body
     subject: str  # the ID or key in the path
     anonymous: bool
-    shapes: Shapes
+    shapes: IssueShapes
 
     def number(self, name: str, default: int) -> int:
         if (value := int(self.asked.get(name, default))) < 0:

@@ -1,11 +1,31 @@
-"""A site's projects, statuses, users and fields."""
+"""All that a site holds beside its issues."""
 
 import threading
+from itertools import count as counter
 from zlib import crc32
 
-from headwater.demo.jira.model import Field, Project, Status, User
+from headwater.demo.jira import fields
+from headwater.demo.jira.model import (
+    EPIC,
+    STANDARD,
+    SUBTASK,
+    Board,
+    Component,
+    LinkType,
+    Project,
+    Sprint,
+    Status,
+    User,
+    Version,
+)
 
 PRIORITIES = ("Highest", "High", "Medium", "Low", "Lowest")
+_LINK_TYPES = (
+    LinkType(10000, "Blocks", "blocks", "is blocked by"),
+    LinkType(10001, "Cloners", "clones", "is cloned by"),
+    LinkType(10002, "Duplicate", "duplicates", "is duplicated by"),
+    LinkType(10003, "Relates", "relates to", "relates to"),
+)
 
 
 class Directory:
@@ -16,14 +36,22 @@ class Directory:
         self.statuses: dict[str, list[Status]] = {}  # one name can have several IDs
         self.translations: dict[str, str] = {}  # status names in the account's language
         self.types = {"Epic": 10000, "Story": 10001, "Task": 10002, "Sub-task": 10003, "Bug": 10004}
-        self.users: dict[str, User] = {}
-        self.fields = {
-            "customfield_10016": Field("Story Points", "number"),
-            "customfield_10020": Field("Sprint", "array"),
-            "customfield_10030": Field("Team", "string"),
-            "customfield_10031": Field("Team", "option"),
-            "customfield_10040": Field("Severity", "option"),
+        self.priorities = {name: id for id, name in enumerate(PRIORITIES, 1)}
+        self.resolutions = {"Done": 10000, "Won't Do": 10001, "Duplicate": 10002}
+        self.security_levels: dict[str, int] = {}
+        self.names = {  # what an issue holds by name, under the attribute that holds it
+            "type": self.types,
+            "priority": self.priorities,
+            "resolution": self.resolutions,
+            "security": self.security_levels,
         }
+        self.link_types = {each.name: each for each in _LINK_TYPES}
+        self.users: dict[str, User] = {}
+        self.fields = fields.custom(cloud)
+        self.boards: dict[int, Board] = {}
+        self.sprints: dict[int, Sprint] = {}
+        self._board_ids, self._sprint_ids = counter(1), counter(1)
+        self._part_ids, self._field_ids = counter(10000), counter(10105)
         self._projects: dict[str, Project] = {}  # by ID, key and former key
         self._users: dict[str, User] = {}  # by ID and key
         self.add_status("To Do", "new")
@@ -36,10 +64,10 @@ class Directory:
         if cloud:
             self.add_user("automation", "Sample Automation", kind="app")
 
-    def add_project(self, key: str, name: str | None = None) -> Project:
+    def add_project(self, key: str, name: str | None = None, type: str = "software") -> Project:
         with self.lock:
             if key not in self.projects:
-                project = Project(10000 + len(self.projects), key, name or f"Project {key}")
+                project = Project(10000 + len(self.projects), key, name or f"Project {key}", type)
                 self.projects[key] = self._projects[key] = self._projects[str(project.id)] = project
             return self.projects[key]
 
@@ -60,6 +88,28 @@ class Directory:
     def visible_projects(self) -> list[Project]:
         return [project for key, project in sorted(self.projects.items()) if key not in self.hidden]
 
+    def component(self, project: str, name: str) -> Component:
+        """The project's component of this name, which is made if there is none."""
+        with self.lock:
+            known = self.add_project(project).components
+            if not any(each.name == name for each in known):
+                known.append(Component(next(self._part_ids), name))
+            return next(each for each in known if each.name == name)
+
+    def version(self, project: str, name: str) -> Version:
+        """The project's version of this name, which is made if there is none."""
+        with self.lock:
+            known = self.add_project(project).versions
+            if not any(each.name == name for each in known):
+                known.append(Version(next(self._part_ids), name))
+            return next(each for each in known if each.name == name)
+
+    def level(self, type: str) -> int:
+        return {10000: EPIC, 10003: SUBTASK}.get(self.types[type], STANDARD)
+
+    def _name(self, kind: str, id: int) -> str:
+        return next(name for name, known in self.names[kind].items() if known == id)
+
     def add_status(self, name: str, category: str = "indeterminate") -> Status:
         """A name that exists gets one more ID."""
         with self.lock:
@@ -78,14 +128,19 @@ class Directory:
         display_name: str | None = None,
         kind: str = "atlassian",
         active: bool = True,
+        login: str | None = None,
     ) -> User:
-        """Adds a user, or changes the one that has this short name."""
+        """Adds a user, or changes the one that has this short name. On Data Center a new `login`
+        is a new ID, while the key stays."""
         with self.lock:
             serial = 10000 + len(self.users)
             account = f"712020:{crc32(name.encode()):08x}-0000-4000-8000-{serial:012}"
             ids = (account, account) if self.cloud else (name, f"JIRAUSER{serial}")
             if known := self.users.get(name):
                 ids = known.id, known.key
+                self._users.pop(known.id)
+            if login and not self.cloud:
+                ids = login, ids[1]
             user = User(name, *ids, display_name or f"{name.title()} Sample", kind, active)
             self.users[name] = self._users[user.id] = self._users[user.key] = user
             return user
@@ -98,8 +153,8 @@ class Directory:
 
     def add_field(self, name: str, type: str = "string") -> str:
         with self.lock:
-            id = f"customfield_{10100 + len(self.fields)}"
-            self.fields[id] = Field(name, type)
+            id = f"customfield_{next(self._field_ids)}"
+            self.fields[id] = fields.stock(name, type)
             return id
 
     def field_id(self, id_or_name: str) -> str:

@@ -1,38 +1,15 @@
 """The search index, which may hold older versions than the site does."""
 
 from bisect import bisect_left
-from collections.abc import Iterable
 from itertools import chain
 from operator import attrgetter
 from typing import Any, NamedTuple
 
+from headwater.demo.jira.clauses import TIMES, Clause, Group, Node, Order, select
 from headwater.demo.jira.model import Issue
 
-TIMES = ("updated", "created")
-Order = tuple[tuple[str, bool], ...]  # each field, and whether it descends
-
-_PATHS = {"project": "home.id", "status": "state.id", "issuetype": "type"}
 _NEVER = 2**63
 _WORTH_KEEPING, _RESULTS_KEPT = 50, 256
-
-
-class Clause(NamedTuple):
-    field: str
-    op: str  # `in` or `not in` a frozenset; `>=` or `<` epoch milliseconds
-    value: Any
-
-
-class Group(NamedTuple):
-    op: str  # and, or
-    parts: tuple["Node", ...]
-
-    @staticmethod
-    def of(op: str, parts: Iterable["Node"]) -> "Group":
-        flat = (p.parts if isinstance(p, Group) and p.op == op else (p,) for p in parts)
-        return Group(op, tuple(chain.from_iterable(flat)))
-
-
-Node = Clause | Group
 
 
 class Hits(NamedTuple):
@@ -57,7 +34,10 @@ class Index:
         self._results: dict[Any, tuple[int, list[Issue]]] = {}
 
     def put(self, issue: Issue) -> None:
-        self.versions[issue.id] = issue
+        if issue.archived:
+            self.versions.pop(issue.id, None)
+        else:
+            self.versions[issue.id] = issue
         self.changed()
 
     def drop(self, id: int) -> None:
@@ -96,7 +76,7 @@ class Index:
         named = {p.field: p.value for p in where.parts if isinstance(p, Clause) and p.op == "in"}
         if "id" in named:
             rows = [self.versions[id] for id in named["id"] if id in self.versions]
-            return _select(where, [row for row in rows if row.home.id in projects])
+            return select(where, [row for row in rows if row.home.id in projects])
         choice = next((p for p in where.parts if isinstance(p, Group) and _places(p)), None)
         if choice:
             others = [part for part in where.parts if part is not choice]
@@ -108,7 +88,7 @@ class Index:
             (self._spans(where, field, searched) for field in bounded or ["updated"]),
             key=lambda spans: sum(stop - start for _, start, stop in spans),
         )
-        return _select(where, [row for shelf, start, stop in spans for row in shelf[start:stop]])
+        return select(where, [row for shelf, start, stop in spans for row in shelf[start:stop]])
 
     def _spans(
         self, where: Group, field: str, projects: frozenset[int]
@@ -150,23 +130,3 @@ def _blanked(node: Node, clause: Clause) -> Node:
     if isinstance(node, Clause):
         return node._replace(value=None) if node == clause else node
     return Group(node.op, tuple(_blanked(part, clause) for part in node.parts))
-
-
-def _select(node: Node, rows: list[Issue]) -> list[Issue]:
-    if isinstance(node, Group):
-        if node.op == "or":
-            return list(dict.fromkeys(chain.from_iterable(_select(p, rows) for p in node.parts)))
-        for part in node.parts:
-            rows = _select(part, rows)
-        return rows
-    get, value = attrgetter(_PATHS.get(node.field, node.field)), node.value
-    if node.op == ">=":
-        return [row for row in rows if get(row) >= value]
-    if node.op == "<":
-        return [row for row in rows if get(row) < value]
-    wanted = node.op == "in"
-    if not wanted:
-        value |= {None}  # `!=` and `not in` pass over empty fields
-    if node.field == "labels":
-        return [row for row in rows if value.isdisjoint(get(row) or [None]) != wanted]
-    return [row for row in rows if (get(row) in value) == wanted]

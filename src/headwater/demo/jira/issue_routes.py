@@ -7,10 +7,11 @@ from zlib import crc32
 
 from headwater.demo.jira import jql
 from headwater.demo.jira.call import Call
+from headwater.demo.jira.fields import NOT_NAVIGABLE
 from headwater.demo.jira.index import Hits
 from headwater.demo.jira.model import Issue, Refusal
 from headwater.demo.jira.richtext import Json
-from headwater.demo.jira.shapes import NOT_NAVIGABLE, listing
+from headwater.demo.jira.shapes import listing
 from headwater.support.values import to_json
 
 _TOKEN_LIFE = 7 * 86_400
@@ -55,8 +56,14 @@ def data_center_search(call: Call) -> Json:
     call.require_type("fields", list)
     start, size = call.number("startAt", 0), min(call.number("maxResults", 50), call.jira.page_cap)
     hits = _hits(call, sort=size > 0)
-    issues = _render(call, _shown(call, hits.page(start, size)), "*navigable")
-    return listing("issues", issues, hits.total, start) | {"maxResults": size}
+    rows, window = hits.page(start, size), call.jira.result_window
+    if window is not None and size and start + size > window:
+        if not call.jira.window_is_silent:
+            raise Refusal("Internal server error", 500)
+        rows = rows[: max(0, window - start)]
+    issues = _render(call, _shown(call, rows), "*navigable")
+    page = listing("issues", issues, hits.total, start) | {"maxResults": size}
+    return page | ({"maxResultWindow": window} if call.jira.reports_window else {})
 
 
 def bulk_fetch(call: Call) -> Json | bytes:
@@ -81,9 +88,11 @@ def bulk_fetch(call: Call) -> Json | bytes:
 def bulk_changelog(call: Call) -> Json:
     offset, size = _offset(call), call.size(1000, 10_000)
     fields = set(call.names("fieldIds"))
+    issues = _named(call, 1000)
+    _fail(call, issues, ["changelog"])
     entries = [
         (issue.id, change._replace(items=items))
-        for issue in _named(call, 1000)
+        for issue in issues
         for change in issue.changes
         if (items := tuple(i for i in change.items if not fields or i.field_id in fields))
     ]
@@ -102,25 +111,42 @@ def bulk_changelog(call: Call) -> Json:
 
 
 def issue(call: Call) -> Json:
-    return _render(call, [_subject(call)], "*all")[0]
+    found = _subject(call)
+    [shape] = _render(call, [found], "*all")
+    if call.jira.exact_updated and "updated" in shape.get("fields", ()):
+        shape["fields"]["updated"] = call.shapes.time(found.updated + found.millis)
+    return shape
 
 
 def comments(call: Call) -> Json:
     issue = _subject(call)
-    ordered = issue.comments[:: -1 if call.asked.get("orderBy") == "-created" else 1]
-    return call.page("comments", ordered, partial(call.shapes.comment, issue), 100)
+    _fail(call, [issue], ["comment"])
+    step = -1 if call.asked.get("orderBy") == "-created" else 1
+    shape = partial(call.shapes.comment, issue, properties="properties" in call.names("expand"))
+    return call.page("comments", call.shapes.allowed(issue.comments)[::step], shape, 100)
 
 
 def worklogs(call: Call) -> Json:
     issue = _subject(call)
-    shape = partial(call.shapes.worklog, issue)
+    if not call.jira.time_tracking:
+        raise Refusal("Time tracking is disabled.", 404)
+    _fail(call, [issue], ["worklog"])
+    shape, allowed = partial(call.shapes.worklog, issue), call.shapes.allowed(issue.worklogs)
     if call.jira.cloud:
-        return call.page("worklogs", issue.worklogs, shape, 5000)
-    return listing("worklogs", [shape(each) for each in issue.worklogs], len(issue.worklogs))
+        return call.page("worklogs", allowed, shape, 5000)
+    return listing("worklogs", [shape(each) for each in allowed], len(allowed))
 
 
 def changelog(call: Call) -> Json:
-    return call.page("values", _subject(call).changes, call.shapes.change, 100)
+    issue = _subject(call)
+    _fail(call, [issue], ["changelog"])
+    return call.page("values", issue.changes, call.shapes.change, 100)
+
+
+def _fail(call: Call, issues: Sequence[Issue], fields: Sequence[str]) -> None:
+    """One issue that cannot be shown fails the whole reply, which does not name it."""
+    if call.jira.failing and any(call.jira.failing.get(issue.id) in fields for issue in issues):
+        raise Refusal("Internal server error", 500)
 
 
 def _subject(call: Call) -> Issue:
@@ -176,6 +202,7 @@ def _render(call: Call, issues: Sequence[Issue], default: str) -> list[Json]:
         if f"-{id}" not in asked
         and (id in asked or "*all" in asked or ("*navigable" in asked and id not in NOT_NAVIGABLE))
     ]
+    _fail(call, issues, fields + call.names("expand"))
     if "summary" in fields:
         call.jira.fetched.update(issue.id for issue in issues)
     return call.shapes.issues(issues, fields, "changelog" in call.names("expand"))

@@ -1,22 +1,19 @@
-"""Reads JQL, and turns the names in it into what the index holds."""
+"""The syntax of JQL."""
 
 import re
-from collections.abc import Callable, Iterable
-from contextlib import suppress
-from datetime import datetime
+from collections.abc import Callable
 from typing import Any, NamedTuple
-from zoneinfo import ZoneInfo
 
-from headwater.demo.jira.index import TIMES, Clause, Group, Node, Order
+from headwater.demo.jira.clauses import TIMES, Group, Node, Order, negated
 from headwater.demo.jira.model import Refusal
 from headwater.demo.jira.site import Site
-from headwater.support import moments
+from headwater.demo.jira.terms import Operand, Terms
 
 _TOKEN = re.compile(
-    r"""\s*(?: (?P<quoted>"(?:[^"\\\n\r]|\\.)*"|'(?:[^'\\\n\r]|\\.)*')
-             | (?P<sign>!=|>=|<=|[=<>(),])
-             | (?P<word>[^\s"'=!<>(),~|&{}*/%+^$\#@?;\[\]\\]+)
-             | (?P<stray>\S) )""",
+    r"""(?P<quoted>"(?:[^"\\\n\r]|\\.)*"|'(?:[^'\\\n\r]|\\.)*')
+      | (?P<sign>!=|>=|<=|!~|&&|\|\||[=<>(),~!&|\[\]])
+      | (?P<word>[^\s"'=!<>(),~|&{}*/%+^$\#@?;\[\]\\]+)
+      | (?P<stray>\S)""",
     re.VERBOSE,
 )
 _ESCAPES = {'"': '"', "'": "'", "\\": "\\", "t": "\t", "n": "\n", "r": "\r", " ": " "}
@@ -24,9 +21,8 @@ _RESERVED = re.compile(
     "a|access|add|after|all|an|and|any|are|as|asc|before|by|cf|changed|desc|do|empty|end|for|from"
     "|go|if|in|is|mod|new|no|not|null|of|on|or|order|out|set|to|user|was"
 )
-_ALIASES = {"key": "id", "issue": "id", "issuekey": "id", "type": "issuetype"}
-_LISTS = {"=": "in", "in": "in", "is": "in", "!=": "not in", "not in": "not in", "is not": "not in"}
-_NOTHING = Clause("id", "in", frozenset())
+_OPERATORS = ("=", "!=", ">=", "<=", ">", "<", "~", "!~", "in", "is", "not")
+_DEEPEST = 100  # brackets
 
 
 class Query(NamedTuple):
@@ -36,8 +32,9 @@ class Query(NamedTuple):
 
 
 class _Token(NamedTuple):
-    kind: str | None
+    kind: str
     text: str
+    at: int
 
 
 def parse(jql: str, site: Site) -> Query:
@@ -54,127 +51,113 @@ def _unescape(match: re.Match[str]) -> str:
 
 class _Parser:
     def __init__(self, jql: str, site: Site) -> None:
-        self._site = site
-        self._unknown: list[str] = []
-        found = [_Token(m.lastgroup, m[0].lstrip()) for m in _TOKEN.finditer(jql.rstrip())]
-        self._tokens = [_Token("end", ""), *reversed(found)]
+        self._jql, self._terms, self._depth = jql, Terms(site), 0
+        found = [_Token(m.lastgroup or "", m[0], m.start()) for m in _TOKEN.finditer(jql)]
+        self._tokens = [_Token("end", "", len(jql)), *reversed(found)]
 
     def query(self) -> Query:
         bare = self._tokens[-1].text.lower() in ("", "order")
         where = Group.of("and", [] if bare else [self._any()])
         order = []
         if self._take("order"):
-            self._expect("by")
+            self._expect("'BY'", "by")
             order = self._series(self._sort, ",")
-        self._expect("")
-        return Query(where, tuple(order), self._unknown)
+        self._expect("either 'OR' or 'AND'", "")
+        return Query(where, tuple(order), self._terms.unknown)
+
+    def _error(self, problem: str) -> Refusal:
+        lines = self._jql[: self._tokens[-1].at].split("\n")
+        place = f"line {len(lines)}, character {len(lines[-1]) + 1}"
+        return Refusal(f"Error in the JQL Query: {problem} ({place})")
+
+    def _unexpected(self, wanted: str) -> Refusal:
+        text = self._tokens[-1].text
+        got = f"but got '{text}'" if text else "before the end of the query"
+        return self._error(f"Expecting {wanted} {got}.")
 
     def _take(self, *texts: str) -> str | None:
         return self._tokens.pop().text.lower() if self._tokens[-1].text.lower() in texts else None
 
-    def _expect(self, *texts: str) -> str:
+    def _expect(self, wanted: str, *texts: str) -> str:
         if (text := self._take(*texts)) is None:
-            wanted, got = " or ".join(texts) or "the end", self._tokens[-1].text
-            raise Refusal(f"Error in the JQL Query: expected {wanted} but got '{got}'.")
+            raise self._unexpected(wanted)
         return text
 
-    def _series(self, read: Callable[[], Any], separator: str) -> list[Any]:
+    def _series(self, read: Callable[[], Any], *separators: str) -> list[Any]:
         items = [read()]
-        while self._take(separator):
+        while self._take(*separators):
             items.append(read())
         return items
 
     def _any(self) -> Node:
-        parts = self._series(lambda: Group.of("and", self._series(self._term, "and")), "or")
+        parts = self._series(self._all, "or", "||", "|")
         return Group.of("or" if len(parts) > 1 else "and", parts)
 
+    def _all(self) -> Node:
+        return Group.of("and", self._series(self._term, "and", "&&", "&"))
+
     def _term(self) -> Node:
-        if self._take("("):
-            node = self._any()
-            self._expect(")")
-            return node
-        field = self._field()
-        op = self._expect("=", "!=", ">=", "<=", ">", "<", "in", "is", "not")
+        negative = False
+        while self._take("not", "!"):
+            negative = not negative
+        node = self._bracketed() if self._take("(") else self._clause()
+        return negated(node) if negative else node
+
+    def _bracketed(self) -> Node:
+        self._depth += 1
+        if self._depth > _DEEPEST:
+            raise self._error("The query is nested too deeply.")
+        node = self._any()
+        self._expect("')'", ")")
+        self._depth -= 1
+        return node
+
+    def _clause(self) -> Node:
+        field, op = self._field(), self._expect("operator", *_OPERATORS)
         if op == "not":
-            op += " " + self._expect("in")
+            op += " " + self._expect("'IN'", "in")
         elif op == "is" and self._take("not"):
             op = "is not"
-        if field in TIMES and op in ("=", ">=", ">", "<=", "<"):
-            return self._span(field, op, self._time(self._word()))
-        if field in TIMES or op not in _LISTS:
-            raise Refusal(f"The operator '{op}' is not supported by the '{field}' field.")
-        if op.endswith("in"):
-            self._expect("(")
-            values = self._series(self._value, ",")
-            self._expect(")")
+        if op.endswith("in") and self._take("("):
+            operands = self._series(self._operand, ",")
+            self._expect("')'", ")")
         else:
-            values = [self._value()]
-        return self._membership(field, _LISTS[op], values)
+            operands = [self._operand()]
+            if op.endswith("in") and operands[0].kind != "function":
+                raise Refusal(f"Operator '{op}' does not support a non-list value for '{field}'.")
+        return self._terms.clause(field, op, operands)
 
-    def _word(self) -> _Token:
-        kind, text = self._tokens.pop()
+    def _word(self, wanted: str) -> Operand:
+        kind, text, _ = self._tokens[-1]
+        if kind not in ("word", "quoted"):
+            raise self._unexpected(wanted)
         if kind == "quoted":
             text = re.sub(r"\\(u[0-9a-fA-F]{4}|.)", _unescape, text[1:-1])
-            return _Token(kind, text.encode("utf-16", "surrogatepass").decode("utf-16"))
-        if kind != "word" or _RESERVED.fullmatch(text.lower()):
-            raise Refusal(f"Error in the JQL Query: '{text}' is reserved. Quote it to use it.")
-        return _Token(kind, text)
+            text = text.encode("utf-16", "surrogatepass").decode("utf-16")
+        elif _RESERVED.fullmatch(text.lower()):
+            raise self._error(f"'{text}' is a reserved JQL word. Put it in quotation marks.")
+        self._tokens.pop()
+        return Operand(kind, text)
 
     def _field(self) -> str:
-        name = self._word().text.lower()
-        return _ALIASES.get(name, name)
+        if not self._take("cf"):
+            return self._terms.field(self._word("a field name").text)
+        self._expect("'['", "[")
+        number = self._word("a number").text
+        self._expect("']'", "]")
+        return self._terms.field(f"customfield_{number}")
 
-    def _value(self) -> str | None:
-        return None if self._take("empty", "null") else self._word().text
+    def _operand(self) -> Operand:
+        if self._take("empty", "null"):
+            return Operand("empty", "")
+        word = self._word("either a value, list or function")
+        if not self._take("("):
+            return word
+        self._expect("')'", ")")
+        return Operand("function", word.text)
 
     def _sort(self) -> tuple[str, bool]:
         if (field := self._field()) not in (*TIMES, "id"):
             raise Refusal(f"Not able to sort using field '{field}'.")
         direction = self._take("asc", "desc") or ("desc" if field in TIMES else "asc")
         return field, direction == "desc"
-
-    def _time(self, token: _Token) -> int:
-        if token.kind == "word" and token.text.isdecimal():
-            return int(token.text)
-        for pattern in ("%Y-%m-%d %H:%M", "%Y-%m-%d"):  # no seconds, and no offset
-            with suppress(ValueError):
-                local = datetime.strptime(token.text.replace("/", "-"), pattern)
-                return moments.to_millis(local.replace(tzinfo=ZoneInfo(self._site.time_zone)))
-        raise Refusal(f"Date value '{token.text}' is invalid.")
-
-    def _span(self, field: str, op: str, millis: int) -> Node:
-        if op == "=":
-            return Group("and", (Clause(field, ">=", millis), Clause(field, "<", millis + 1)))
-        return Clause(field, ">=" if ">" in op else "<", millis + (op in (">", "<=")))
-
-    def _membership(self, field: str, op: str, values: list[str | None]) -> Clause:
-        if field not in ("id", "project", "status", "issuetype", "assignee", "reporter", "labels"):
-            self._unknown.append(f"Field '{field}' does not exist.")
-            return _NOTHING
-        meant: set[Any] = set()
-        for value in values:
-            found = [None] if value is None else list(self._meanings(field, value))
-            if not found:
-                self._unknown.append(f"The value '{value}' does not exist for the field '{field}'.")
-            meant.update(found)
-        return Clause(field, op, frozenset(meant))
-
-    def _meanings(self, field: str, value: str) -> Iterable[int | str]:
-        site, lower = self._site, value.lower()
-        match field:
-            case "id":
-                if issue := site.find(value):
-                    yield issue.id
-            case "project":
-                if (project := site.find_project(value)) and project.key not in site.hidden:
-                    yield project.id
-            case "status":
-                for name, namesakes in site.statuses.items():
-                    yield from (s.id for s in namesakes if lower in (str(s.id), name.lower()))
-            case "issuetype":
-                yield from (n for n, id in site.types.items() if lower in (str(id), n.lower()))
-            case "labels":
-                yield value
-            case _:
-                if user := site.find_user(value):
-                    yield user.name

@@ -1,10 +1,16 @@
-"""The routes that describe the site: its projects, statuses, fields and users."""
+"""The routes that describe the site: its projects, statuses, fields and the like."""
+
+from collections.abc import Callable
 
 from headwater.demo.jira.call import Call
-from headwater.demo.jira.model import Project, Refusal
+from headwater.demo.jira.fields import NOT_NAVIGABLE
+from headwater.demo.jira.model import Field, Project, Refusal
 from headwater.demo.jira.richtext import Json
-from headwater.demo.jira.shapes import NOT_NAVIGABLE
-from headwater.demo.server import Reply
+from headwater.demo.jira.shapes import present
+
+
+def paged(whole: Callable[[Call], list[Json]]) -> Callable[[Call], Json]:
+    return lambda call: call.page("values", whole(call), dict, 100)
 
 
 def server_info(call: Call) -> Json:
@@ -20,10 +26,11 @@ def server_info(call: Call) -> Json:
     }
 
 
-def myself(call: Call) -> Json | Reply:
-    if call.anonymous:
-        return Reply(b"Client must be authenticated.", 401, {"Content-Type": "text/plain"})
-    return call.shapes.user("ada") | {"emailAddress": call.jira.email, "locale": "en_US"}
+def configuration(call: Call) -> Json:
+    return {
+        "timeTrackingEnabled": call.jira.time_tracking,
+        "issueLinkingEnabled": call.jira.linking,
+    }
 
 
 def projects(call: Call) -> list[Json]:
@@ -31,8 +38,15 @@ def projects(call: Call) -> list[Json]:
     return [_described(call, project) for project in visible]
 
 
-def project_search(call: Call) -> Json:
-    return call.page("values", projects(call), dict, 100)
+def components(call: Call) -> list[Json]:
+    home = _subject(call)
+    owner = {"project": home.key, "projectId": home.id}
+    return [call.shapes.component(each) | owner for each in home.components]
+
+
+def versions(call: Call) -> list[Json]:
+    home = _subject(call)
+    return [call.shapes.version(each) | {"projectId": home.id} for each in home.versions]
 
 
 def project(call: Call) -> Json:
@@ -58,6 +72,22 @@ def issue_types(call: Call) -> list[Json]:
     return [] if call.anonymous else [call.shapes.issue_type(name) for name in call.jira.site.types]
 
 
+def priorities(call: Call) -> list[Json]:
+    names = () if call.anonymous else call.jira.site.priorities
+    return [call.shapes.name("priority", name) for name in names]
+
+
+def resolutions(call: Call) -> list[Json]:
+    names = () if call.anonymous else call.jira.site.resolutions
+    return [call.shapes.name("resolution", name) for name in names]
+
+
+def link_types(call: Call) -> Json:
+    if not call.jira.linking:
+        raise Refusal("Issue linking is disabled.", 404)
+    return {"issueLinkTypes": [call.shapes.link_type(name) for name in call.jira.site.link_types]}
+
+
 def labels(call: Call) -> Json:
     used = {label for issue in call.jira.site.issues.values() for label in issue.labels}
     return call.page("values", [] if call.anonymous else sorted(used), str, 1000)
@@ -71,55 +101,16 @@ def fields(call: Call) -> list[Json]:
             "name": field.name,
             "custom": id.startswith("customfield_"),
             "navigable": id not in NOT_NAVIGABLE,
-            "schema": {"type": field.type},
+            "schema": _schema(id, field),
         }
         for id, field in ({} if call.anonymous else call.shapes.catalogue()).items()
     ]
 
 
-def all_users(call: Call) -> list[Json]:
-    _browse_users(call)
-    return _user_page(call, list(call.jira.site.users), call.number("startAt", 0))
-
-
-def user_search(call: Call) -> list[Json]:
-    jira = call.jira
-    parameter = "query" if jira.cloud else "username"
-    if parameter not in call.asked:
-        raise Refusal(f"The {parameter} parameter is required.")
-    if not jira.cloud:
-        _browse_users(call)
-    elif call.anonymous or not jira.may_list_users:
-        return []
-    text = str(call.asked[parameter]).lower()
-    inactive_too = jira.cloud or call.asked.get("includeInactive") == "true"
-    names = [
-        name
-        for name, user in jira.site.users.items()
-        if text in f"{name}@example.com {user.display_name}".lower()
-        and (user.active or inactive_too)
-    ]
-    return _user_page(call, names, call.number("startAt", 0))
-
-
-def user_list(call: Call) -> Json:
-    if not call.jira.has_user_list:
-        raise Refusal("No such resource.", 404)
-    _browse_users(call)
-    start, names = call.number("cursor", 0), list(call.jira.site.users)
-    users = _user_page(call, names, start)
-    last = start + len(users) >= len(names)
-    following = {} if last else {"nextCursor": str(start + len(users))}
-    return {"maxResults": call.size(50, 1000), "isLast": last, "values": users, **following}
-
-
-def user(call: Call) -> Json:
-    _browse_users(call)
-    asked = call.asked
-    id = asked.get("accountId") if call.jira.cloud else asked.get("username", asked.get("key"))
-    if not (found := call.jira.site.find_user(str(id))):
-        raise Refusal("The user does not exist.", 404)
-    return call.shapes.user(found.name)
+def _schema(id: str, field: Field) -> Json:
+    number = id.removeprefix("customfield_")
+    origin = {"system": id} if number == id else {"custom": field.plugin, "customId": int(number)}
+    return present(type=field.type, items=field.items, **origin)
 
 
 def _subject(call: Call) -> Project:
@@ -136,12 +127,3 @@ def _described(call: Call, project: Project) -> Json:
     if "lead" in call.names("expand") or call.subject:
         shape["lead"] = call.shapes.user("ada")
     return shape
-
-
-def _browse_users(call: Call) -> None:
-    if call.anonymous or not call.jira.may_list_users:
-        raise Refusal("You may not browse users.", 403)
-
-
-def _user_page(call: Call, names: list[str], start: int) -> list[Json]:
-    return [call.shapes.user(name) for name in names[start : start + call.size(50, 1000)]]

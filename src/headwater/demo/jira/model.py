@@ -1,7 +1,28 @@
-"""What a site holds. Times are epoch milliseconds."""
+"""What a site holds. Times are epoch milliseconds.
+
+Issues refer to statuses, components, versions and sprints, so setting such a thing's `name`
+renames it everywhere and leaves each issue's `updated` alone, as Jira does.
+"""
 
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
+
+SUBTASK, STANDARD, EPIC = -1, 0, 1  # Jira's levels of issue types
+
+
+@dataclass(eq=False)
+class Component:
+    id: int
+    name: str
+
+
+@dataclass(eq=False)
+class Version:
+    id: int
+    name: str
+    released: bool = False
+    release_date: str | None = None
+    archived: bool = False
 
 
 @dataclass(eq=False)
@@ -9,11 +30,40 @@ class Project:
     id: int
     key: str
     name: str
+    type: str = "software"  # or service_desk, or business
     former_keys: list[str] = field(default_factory=list)
     issue_ids: list[int] = field(default_factory=list, repr=False)  # by number; moved ones stay
+    components: list[Component] = field(default_factory=list)
+    versions: list[Version] = field(default_factory=list)
 
 
-class Status(NamedTuple):
+@dataclass(eq=False)
+class Board:
+    id: int
+    name: str
+    home: Project
+    type: str  # scrum, kanban or simple
+    estimation: str  # a field's ID
+    visible: bool = True
+    refusal: int | None = None  # the status that its list of sprints answers with
+    sprints: list["Sprint"] = field(default_factory=list, repr=False)  # its own, and shared ones
+
+
+@dataclass(eq=False)
+class Sprint:
+    id: int
+    name: str
+    origin: Board
+    created: int
+    goal: str | None = None
+    state: str = "future"  # then active, then closed
+    start: int | None = None
+    end: int | None = None
+    completed: int | None = None
+
+
+@dataclass(eq=False)
+class Status:
     id: int
     name: str
     category: str  # new, indeterminate or done
@@ -31,14 +81,18 @@ class User(NamedTuple):
 class Field(NamedTuple):
     name: str
     type: str
+    plugin: str | None = None  # `schema.custom`
+    items: str | None = None
 
 
 class Comment(NamedTuple):
     id: int
     author: str
-    text: str
+    text: str | dict[str, Any]  # simple Markdown, or a whole ADF document
     created: int
     updated: int
+    restricted_to: str | None = None
+    internal: bool = False
 
 
 class Worklog(NamedTuple):
@@ -46,15 +100,39 @@ class Worklog(NamedTuple):
     author: str
     seconds: int
     created: int
+    updated: int
+    started: int | str  # a text is sent as it is
+    text: str | None = None
+    restricted_to: str | None = None
+
+
+class LinkType(NamedTuple):
+    id: int
+    name: str
+    outward: str
+    inward: str
+
+
+class Link(NamedTuple):
+    """The source *blocks* the target."""
+
+    id: int
+    type: str
+    source: "Issue"
+    target: "Issue"
+
+
+Value = tuple[str | None, str | None]  # in a changelog: an ID, where there is one, and a text
 
 
 class Item(NamedTuple):
-    """One changed field. `before` and `after` are an ID, where there is one, and a text."""
+    """One changed field."""
 
     field: str
-    field_id: str
-    before: tuple[str | None, str | None]
-    after: tuple[str | None, str | None]
+    field_id: str | None
+    before: Value
+    after: Value
+    custom: bool = False
 
 
 class Change(NamedTuple):
@@ -79,14 +157,29 @@ class Issue:
     custom: dict[str, Any]  # by field ID, as the API sends them
     description: str | dict[str, Any] | None = None  # simple Markdown, or a whole ADF document
     type: str = "Task"
+    level: int = STANDARD
     priority: str = "Medium"
     assignee: str | None = None
     reporter: str = "ada"
-    parent: "Issue | None" = None
+    creator: str = "ada"
+    parent: "Issue | None" = field(default=None, repr=False)  # its epic, or a sub-task's issue
+    resolution: str | None = None
     resolved: int | None = None
+    due: str | None = None
+    original_estimate: int | None = None  # in seconds
+    remaining_estimate: int | None = None
+    security: str | None = None
+    flagged: bool = False
+    components: tuple[Component, ...] = ()
+    fix_versions: tuple[Version, ...] = ()
+    affects_versions: tuple[Version, ...] = ()
+    own_sprints: tuple[Sprint, ...] = ()
+    links: tuple[Link, ...] = field(default=(), repr=False)
     comments: tuple[Comment, ...] = ()
     worklogs: tuple[Worklog, ...] = ()
     changes: tuple[Change, ...] = ()
+    archived: int | None = None
+    millis: int = 0  # what Data Center's search cuts off `updated`
 
     @property
     def key(self) -> str:
@@ -99,6 +192,20 @@ class Issue:
     @property
     def status(self) -> str:
         return self.state.name
+
+    @property
+    def epic(self) -> "Issue | None":
+        under_epic = self.level == STANDARD and self.parent and self.parent.level == EPIC
+        return self.parent if under_epic else None
+
+    @property
+    def sprints(self) -> tuple[Sprint, ...]:
+        """A sub-task shows its parent's, and nothing in its own changelog says so."""
+        return (self.parent if self.level == SUBTASK and self.parent else self).own_sprints
+
+    @property
+    def time_spent(self) -> int | None:
+        return sum(worklog.seconds for worklog in self.worklogs) or None
 
 
 class Refusal(Exception):

@@ -1,0 +1,105 @@
+"""The changelog items that Jira writes for the difference between two versions of an issue."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from headwater.demo.jira.directory import Directory
+from headwater.demo.jira.fields import EPIC_LINK, FLAGGED, IMPEDIMENT, RANK, SPRINT
+from headwater.demo.jira.model import Issue, Item, Value
+
+NOTHING: Value = (None, None)
+
+_LISTS = {  # one item for each member that comes or goes
+    "components": ("Component", "components"),
+    "fix_versions": ("Fix Version", "fixVersions"),
+    "affects_versions": ("Version", "versions"),
+}
+_SINGLES: dict[str, tuple[str, str | None, Callable[[Directory, Any], Value]]] = {
+    "home": ("project", "project", lambda _, home: (str(home.id), home.name)),
+    "key": ("Key", None, lambda _, key: (None, key)),
+    "state": ("status", "status", lambda _, state: (str(state.id), state.name)),
+    "resolution": ("resolution", "resolution", lambda site, it: (str(site.resolutions[it]), it)),
+    "summary": ("summary", "summary", lambda _, text: (None, text)),
+    "description": ("description", "description", lambda _, text: (None, str(text))),
+    "type": ("issuetype", "issuetype", lambda site, it: (str(site.types[it]), it)),
+    "priority": ("priority", "priority", lambda site, it: (str(site.priorities[it]), it)),
+    "assignee": ("assignee", "assignee", lambda site, name: _person(site, name)),
+    "reporter": ("reporter", "reporter", lambda site, name: _person(site, name)),
+    "labels": ("labels", "labels", lambda _, labels: (None, " ".join(labels))),
+    "due": ("duedate", "duedate", lambda _, day: (day, f"{day} 00:00:00.0")),
+    "security": ("security", "security", lambda site, it: (str(site.security_levels[it]), it)),
+    "original_estimate": ("timeoriginalestimate", "timeoriginalestimate", lambda _, n: twice(n)),
+    "remaining_estimate": ("timeestimate", "timeestimate", lambda _, n: twice(n)),
+    "time_spent": ("timespent", "timespent", lambda _, n: twice(n)),
+}
+
+
+def twice(number: int) -> Value:
+    return str(number), str(number)
+
+
+def reference(issue: Issue | None) -> Value:
+    return (str(issue.id), issue.key) if issue else NOTHING
+
+
+def differences(site: Directory, old: Issue, new: Issue) -> Iterator[Item]:
+    for name, (field, id, show) in _SINGLES.items():
+        was, now = getattr(old, name), getattr(new, name)
+        if was != now:
+            before, after = (NOTHING if it is None else show(site, it) for it in (was, now))
+            yield Item(field, id, before, after)
+    for name, (field, id) in _LISTS.items():
+        was, now = getattr(old, name), getattr(new, name)
+        yield from (Item(field, id, (str(i.id), i.name), NOTHING) for i in was if i not in now)
+        yield from (Item(field, id, NOTHING, (str(i.id), i.name)) for i in now if i not in was)
+    if old.parent is not new.parent:
+        yield from _parent(site, old, new)
+    for id, before, after in _custom(old, new):
+        yield Item(site.fields[id].name, id, before, after, custom=True)
+
+
+def _person(site: Directory, name: str) -> Value:
+    return site.users[name].key, site.users[name].display_name
+
+
+def _parent(site: Directory, old: Issue, new: Issue) -> Iterator[Item]:
+    """Cloud says it twice."""
+    if old.epic is not new.epic:
+        name = site.fields[EPIC_LINK].name
+        yield Item(name, EPIC_LINK, reference(old.epic), reference(new.epic), custom=True)
+    was, now = (None if issue.epic else issue.parent for issue in (old, new))
+    if was is not now:
+        yield Item("Parent", None, reference(was), reference(now))
+    if site.cloud:
+        yield Item("IssueParentAssociation", None, reference(old.parent), reference(new.parent))
+
+
+def _custom(old: Issue, new: Issue) -> Iterator[tuple[str, Value, Value]]:
+    if old.own_sprints != new.own_sprints:
+        yield SPRINT, _sprints(old), _sprints(new)
+    if old.flagged != new.flagged:
+        flag = (f"[{IMPEDIMENT}]", "Impediment")
+        yield (FLAGGED, NOTHING, flag) if new.flagged else (FLAGGED, flag, ("", ""))
+    for id, now in new.custom.items():
+        if (was := old.custom.get(id)) == now:
+            continue
+        if id == RANK:
+            yield (
+                id,
+                ("", ""),
+                ("", "Ranked lower" if (now or "") > (was or "") else "Ranked higher"),
+            )
+        else:  # a value that was never set is null, and one that is cleared is empty
+            yield id, (None, _text(was)), (None, _text(now) or "")
+
+
+def _sprints(issue: Issue) -> Value:
+    sprints = issue.own_sprints
+    return ", ".join(str(it.id) for it in sprints), ", ".join(it.name for it in sprints)
+
+
+def _text(value: Any) -> str | None:
+    value = value.get("value", value) if isinstance(value, dict) else value
+    if isinstance(value, float):
+        return str(value).removesuffix(".0")
+    return None if value is None else str(value)

@@ -1,0 +1,155 @@
+"""How a team of the made-up company works. `age` is how many seconds ago it happens."""
+
+from datetime import UTC, datetime
+from random import Random
+from typing import Any
+
+from headwater.demo.jira.history.company import COMMENTS, DEPARTMENTS, POINTS, STEPS, invent
+from headwater.demo.jira.model import STANDARD, Issue, Sprint
+from headwater.demo.jira.site import Site
+
+HOUR, DAY = 3600, 86_400
+NEXT_STATUS = {
+    "To Do": ("In Progress",) * 24 + ("Cancelled",),
+    "In Progress": ("In Review",) * 5 + ("Done",),
+    "In Review": ("Done",) * 5 + ("In Progress",),
+}
+_PACE = {"To Do": 0.4, "In Progress": 0.5, "In Review": 0.7}  # the chance to move on in a day
+
+
+class Team:
+    def __init__(self, site: Site, key: str, rng: Random) -> None:
+        self._site, self._key, self._rng, self._is = site, key, rng, DEPARTMENTS[key]
+        site.add_project(key, self._is.name, "software" if self._is.board else "service_desk")
+        self._lead = self._is.people[0]
+        board = site.add_board(key, self._is.board, self._is.name) if self._is.board else None
+        self._board = board if self._is.board != "kanban" else None  # if it works in sprints
+        self._sprint: Sprint | None = None
+        self._next: Sprint | None = None
+        self._release = 1  # the number of the next one
+        self._backlog: list[Issue] = []
+        self._doing: list[Issue] = []
+        self._epics: list[Issue] = []  # the open ones
+
+    def taken_up(self) -> list[Issue]:
+        self._doing = [issue for issue in self._doing if issue.status in NEXT_STATUS]
+        return self._doing
+
+    def receive(self, age: float) -> None:
+        """A new issue. An urgent bug goes straight into the running sprint."""
+        site, rng, fields = self._site, self._rng, invent(self._key, self._rng)
+        stories = [it for it in self._doing if it.type == "Story" and it.status == "In Progress"]
+        if stories and self._chance(0.12):
+            step: dict[str, Any] = {"summary": rng.choice(STEPS), "reporter": self._lead}
+            parent = rng.choice(stories)
+            self._doing.append(site.add(self._key, age, type="Sub-task", parent=parent, **step))
+            return
+        if fields["type"] == "Epic":
+            self._epics.append(site.add(self._key, age, due=self._date(age - 70 * DAY), **fields))
+            return
+        if fields["type"] != "Bug" and self._epics and self._chance(0.8):
+            fields["parent"] = rng.choice(self._epics[-2:])
+        if fields["type"] == "Bug" and self._board:
+            fields["affects_versions"] = [f"1.{self._release - 1}"]
+        urgent = fields["type"] == "Bug" and fields["priority"].startswith("High")
+        if self._sprint and (urgent or self._chance(0.04)):
+            fields |= {"sprint": self._sprint, **self._points()}
+        issue = site.add(self._key, age, **fields)
+        at_once = "sprint" in fields or (not self._board and self._chance(0.93))
+        (self._doing if at_once else self._backlog).append(issue)
+
+    def plan(self, age: float) -> None:
+        """Closes the sprint, and fills and starts the next."""
+        site, rng = self._site, self._rng
+        self._tend_epics(age)
+        if not self._board:
+            return
+        sprint = self._next or site.add_sprint(self._board, age=age)
+        if self._sprint:
+            site.close_sprint(self._sprint, age, carry_to=sprint)
+        rng.shuffle(self._backlog)
+        while self._backlog and len(self._backlog) > len(self._doing) * 0.3:
+            issue = self._backlog.pop()
+            points = {} if self._board.estimation in issue.custom else self._points()
+            site.edit(issue, age - HOUR / 4, author=self._lead, sprint=sprint, **points)
+            self._doing.append(issue)
+        sprint.goal = f"Improve {rng.choice(list(self._is.topics.values()))}, and fix what breaks"
+        site.start_sprint(sprint, age - HOUR / 2)
+        self._sprint, self._next = sprint, site.add_sprint(self._board, age=age - HOUR / 2)
+
+    def release(self, age: float) -> None:
+        if self._board:
+            version = self._site.version(self._key, f"1.{self._release}")
+            version.released, version.release_date = True, self._date(age)
+            self._release += 1
+            following = self._site.version(self._key, f"1.{self._release}")
+            following.release_date = self._date(age - 28 * DAY)
+
+    def work(self, issue: Issue, age: float) -> None:
+        """A day in the life of an issue that has been taken up."""
+        site, rng = self._site, self._rng
+        owner = issue.assignee or rng.choice(self._is.people)
+        if self._chance(0.1):
+            self._discuss(issue, age)
+        elif issue.flagged:
+            if not any(it.target is issue and not it.source.resolution for it in issue.links):
+                site.edit(issue, age, author=owner, flagged=False)
+            elif self._chance(0.05):
+                site.unlink(next(it for it in reversed(issue.links) if it.target is issue), age)
+        elif issue.status == "To Do" and issue.own_sprints and self._chance(0.03):
+            site.edit(issue, age, author=self._lead, sprint=None)
+            self._doing.remove(issue)
+            self._backlog.append(issue)
+        elif issue.status == "In Progress" and self._chance(0.05):
+            self._stumble(issue, age)
+        else:
+            if issue.status == "In Progress":
+                site.log_work(issue, rng.randint(2, 10) * 1800, age, author=owner)
+            if self._chance(_PACE[issue.status]):
+                self._advance(issue, owner, age)
+
+    def _advance(self, issue: Issue, owner: str, age: float) -> None:
+        fields: dict[str, Any] = {"status": self._rng.choice(NEXT_STATUS[issue.status])}
+        if fields["status"] == "Done" and self._board and issue.level == STANDARD:
+            fields["fix_versions"] = [f"1.{self._release}"]
+        self._site.edit(issue, age, author=owner, assignee=owner, **fields)
+
+    def _stumble(self, issue: Issue, age: float) -> None:
+        """It waits for another issue, or turns out bigger than it seemed."""
+        site = self._site
+        others = [it for it in self._doing if it is not issue and it.status == "To Do"]
+        if others and self._chance(0.7):
+            site.link(self._rng.choice(others), issue, age=age)
+            site.edit(issue, age, author=issue.assignee or self._lead, flagged=True)
+        elif self._board and (points := issue.custom.get(self._board.estimation)):
+            bigger = min((each for each in POINTS if each > points), default=13.0)
+            site.edit(issue, age, author=self._lead, custom={self._board.estimation: bigger})
+
+    def _discuss(self, issue: Issue, age: float) -> None:
+        self._site.comment(
+            issue,
+            self._rng.choice(COMMENTS),
+            age,
+            author=self._rng.choice((issue.reporter, *self._is.people)),
+            restricted_to="Developers" if issue.security else None,
+            internal=not self._is.board and self._chance(0.4),
+        )
+
+    def _tend_epics(self, age: float) -> None:
+        for epic in self._epics[:]:
+            states = {it.state.category for it in self._site.children.get(epic.id, {}).values()}
+            if states <= {"done"} and epic not in self._epics[-2:]:
+                self._epics.remove(epic)
+                status = "Done" if states else "Cancelled"
+                self._site.edit(epic, age, author=self._lead, status=status)
+            elif states - {"new"} and epic.status == "To Do":
+                self._site.edit(epic, age, author=self._lead, status="In Progress")
+
+    def _points(self) -> dict[str, Any]:
+        return {self._board.estimation: self._rng.choice(POINTS)} if self._board else {}
+
+    def _date(self, age: float) -> str:
+        return datetime.fromtimestamp(self._site.clock() - age, UTC).date().isoformat()
+
+    def _chance(self, share: float) -> bool:
+        return self._rng.random() < share
