@@ -27,18 +27,23 @@ class SqlOutput:
     def __init__(self, folder, sink_type, **endpoint):
         self.folder, self.sink_type = folder, sink_type
         self.endpoint = sink_type.endpoint.model_validate(endpoint)
-        self.warnings = []
+        self.warnings, self.set_aside = [], []
 
-    def open(self, table="orders", **context):
+    def open(self, table="orders", columns=(), adopt=False, **context):
         """A sink, for use in a `with`."""
-        output = self.sink_type.output(endpoint="out", table=table)
-        context = make_context(self.folder, warn=self.warnings.append, **context)
+        output = self.sink_type.output(
+            endpoint="out", table=table, columns=dict(columns), adopt=adopt
+        )
+        lent = {"warn": self.warnings.append, "set_aside": self.set_aside.append}
+        context = make_context(self.folder, **lent | context)
         return closing(self.sink_type.open(self.endpoint, output, context))
 
-    def run(self, *batches, **context):
+    def run(self, *batches, hold=None, **context):
         """One good run."""
         with self.open(**context) as sink:
             sink.recover(None)
+            if hold:
+                sink.hold(hold)
             for batch in batches:
                 sink.write(batch)
             sink.flush()
@@ -56,6 +61,18 @@ class SqlOutput:
         rows = self.sql('SELECT * FROM "{}"'.format(table.replace('"', '""')))
         rows = [{name: _decoded(value) for name, value in row.items()} for row in rows]
         return sorted(rows, key=lambda row: f"{row.get('id')!s:>30}")
+
+    def refused(self):
+        """The reason for each `id` that was set aside."""
+        return {it.record.get("id"): it.reason for it in self.set_aside}
+
+    def standing(self, **context):
+        with self.open(**context) as sink:
+            return sink.standing()
+
+    def compare(self, *records, **context):
+        with self.open(**context) as sink:
+            return sink.compare(records)
 
     def column(self, name):
         return [row[name] for row in self.rows()]
@@ -97,6 +114,7 @@ class Postgres(SqlOutput):
 
     def types(self):
         query = "SELECT * FROM information_schema.columns WHERE table_name = 'orders'"
+        query += " ORDER BY ordinal_position"
         return {row["column_name"]: row["data_type"] for row in self.sql(query)}
 
 

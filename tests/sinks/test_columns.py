@@ -8,7 +8,6 @@ from itertools import permutations
 
 import pytest
 
-from headwater.errors import OutputError
 from headwater.support import moments
 
 MOMENT = datetime(2026, 1, 2, 13, 4, 5, 120000, tzinfo=timezone(timedelta(hours=1)))
@@ -92,9 +91,13 @@ def test_half_a_character_is_kept_as_its_escape(table):
     assert "half a character" in table.warnings[0]
 
 
-def test_a_value_that_is_no_data_names_its_record(table):
-    with pytest.raises(OutputError, match="'v' of the record with id=2 cannot be stored"):
-        table.run([{"id": 1, "v": [1]}, {"id": 2, "v": [object()]}])
+def test_a_value_that_is_no_data_is_set_aside(table):
+    deep = []
+    for _ in range(5000):
+        deep = [deep]
+    table.run([{"id": 1, "v": [1]}, {"id": 2, "v": [object()], "w": 1}, {"id": 3, "v": deep}])
+    assert "'v' cannot be stored" in table.refused()[2] and "too deeply" in table.refused()[3]
+    assert table.live("id", "v") == [(1, [1])] and "w" not in table.types()
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 import subprocess
 import sys
 from datetime import UTC, datetime
+from pathlib import Path
 
 import duckdb
 import pytest
@@ -65,14 +66,17 @@ def test_a_column_that_cannot_widen_says_why_and_keeps_the_indexes(duck):
 def test_settings_and_a_quiet_run_import_no_more_than_they_need(duck, tmp_path):
     duck.run([{"id": 1}])
     script = """
-import sys, types, pathlib, headwater.support.clock as timing
+import sys, pathlib
+from support.context import make_context
 import headwater.sinks.sql.postgres, headwater.sinks.sql.duckdb as module
 heavy = lambda: [name for name in ("duckdb", "pyarrow", "psycopg") if name in sys.modules]
 print(heavy())
-context = types.SimpleNamespace(folder=pathlib.Path(), key=(), warn=0, clock=timing.SystemClock())
+context = make_context(pathlib.Path(sys.argv[1]))
 endpoint = module.SINK.endpoint(type="duckdb", path="out.duckdb")
 sink = module.SINK.open(endpoint, module.SINK.output(endpoint="db", table="orders"), context)
-print(sink.exists(), sink.flush(), sink.close(), heavy())
+sink.recover(None)
+print(sink.standing().has_rows, sink.flush(), sink.close(), heavy())
 """
-    printed = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)
+    command = [sys.executable, "-c", script, tmp_path]
+    printed = subprocess.check_output(command, cwd=Path(__file__).parents[1], text=True)
     assert printed.splitlines() == ["[]", "True None None ['duckdb']"]

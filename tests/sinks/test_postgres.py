@@ -57,8 +57,8 @@ def test_the_schema_is_created(postgres):
 
 def test_text_is_never_cut_to_fit(postgres):
     postgres.sql("CREATE TABLE orders (id bigint, code varchar(3))")
-    with pytest.raises(OutputError, match="id=1: value too long"):
-        postgres.run([{"id": 1, "code": "four"}])
+    postgres.run([{"id": 1, "code": "four"}])
+    assert "value too long" in postgres.refused()[1] and postgres.rows() == []
 
 
 def test_a_remade_view_keeps_its_options_comments_and_readers(postgres, role):

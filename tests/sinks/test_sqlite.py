@@ -12,7 +12,7 @@ def test_columns_have_types(sqlite):
     assert list(sqlite.types().values())[:6] == ["INTEGER", "REAL", "INTEGER", *["TEXT"] * 3]
     [row] = sqlite.sql("SELECT * FROM orders")
     stored = [2, 1.5, 1, "2026-01-02T12:00:00.000000Z", '{"a":"\\u0000"}', "a\0b", None, None]
-    assert list(row.values()) == stored
+    assert list(row.values())[:-1] == stored
 
 
 def test_mixed_values_keep_their_own_types(sqlite):
@@ -32,8 +32,8 @@ def test_widening_keeps_the_rest_of_the_users_definition(sqlite, options):
     sqlite.run([{"id": 1, "v": 1, "empty": None}], [{"id": 2, "v": "007"}])
     assert [(r["a"], r["twice"], r["v"]) for r in sqlite.rows()] == [(",(", 2, 1), (",(", 4, "007")]
     assert sqlite.sql("SELECT * FROM log") == [{"v": 1}, {"v": "007"}]
-    with pytest.raises(OutputError, match="CHECK"):
-        sqlite.run([{"id": 3, "v": 13}])
+    sqlite.run([{"id": 3, "v": 13}])
+    assert "CHECK" in sqlite.refused()[3]
 
 
 @pytest.mark.parametrize("key", [("id",), ()])

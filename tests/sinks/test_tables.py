@@ -3,6 +3,7 @@
 import random
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
+from unittest.mock import ANY
 
 import pytest
 
@@ -24,7 +25,7 @@ def moment(value):
 def test_an_upsert_replaces_the_whole_row(table):
     table.run([{"id": 1, "a": "x", "b": {"c": 1}}, {"id": 2, "a": "y"}], [mark(1)])
     table.run([{"id": 1, "a": "z"}])
-    live = {"b": None, "_deleted_at": None, "_deleted_reason": None}
+    live = {"b": None, "_deleted_at": None, "_deleted_reason": None, "_synced_at": ANY}
     assert table.rows() == [{"id": 1, "a": "z"} | live, {"id": 2, "a": "y"} | live]
 
 
@@ -42,9 +43,11 @@ def test_a_composite_key_upserts_and_marks(table):
 
 
 @pytest.mark.parametrize("record", [{"v": 1}, {"id": None}, {}])
-def test_a_record_without_its_key_is_refused(table, record):
-    with pytest.raises(OutputError, match="key field 'id' is missing or null"):
-        table.run([{"id": 1}, record])
+def test_a_record_without_its_key_is_set_aside(table, record):
+    table.run([{"id": 1}, record])
+    assert [(it.record, it.key) for it in table.set_aside] == [(record, None)]
+    assert "key field id is missing or null" in table.set_aside[0].reason
+    assert table.column("id") == [1]
 
 
 def test_without_a_key_rows_are_appended_even_empty_ones(table):

@@ -26,22 +26,6 @@ def test_a_table_that_the_user_made_is_used_as_it_is(table):
     assert table.types().items() >= types.items()
 
 
-def test_a_constraint_names_the_record_that_breaks_it(table):
-    table.sql("CREATE TABLE orders (id BIGINT, total BIGINT CHECK (total <> 37))")
-    with pytest.raises(OutputError, match=r"(?i)refuses the record with id=137: .*check"):
-        table.run([{"id": 100 + number, "total": number} for number in range(90)])
-    assert table.rows() == []
-
-
-@pytest.mark.parametrize("engine", ["duck", "postgres"])
-@pytest.mark.parametrize("type", ["DECIMAL(10, 2)", "INTEGER", "REAL"])
-def test_a_type_of_the_users_never_rounds(request, engine, type):
-    table = request.getfixturevalue(engine)
-    table.sql(f"CREATE TABLE orders (id BIGINT, total {type})")
-    with pytest.raises(OutputError, match="refuses the record with id=2"):
-        table.run([{"id": 1, "total": 5}, {"id": 2, "total": 1.234567891}])
-
-
 def test_a_column_that_the_user_added_keeps_its_values(table):
     table.run([{"id": 1, "v": 1}])
     table.sql("ALTER TABLE orders ADD COLUMN note TEXT")

@@ -1,4 +1,10 @@
-"""Outputs: one module for each endpoint type, found through entry points."""
+"""Outputs: one module or package for each endpoint type, found through entry points.
 
-TIME_SUFFIX = "_at"
-"""Beside real timestamps, a field so named is one too, even while it has only been null."""
+What they share knows nothing of SQL or of files:
+
+    kinds      the one type system: what a column holds, and how it widens
+    pins       conversions to the types that `output.columns` asks for
+    mending    values that no output can store as they are
+    batch      records as typed columns
+    refusals   setting records aside
+"""

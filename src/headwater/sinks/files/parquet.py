@@ -9,7 +9,6 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from headwater.contracts import DELETED_AT
-from headwater.sinks import TIME_SUFFIX
 from headwater.sinks.files.columns import Column, Columns, Kind, as_text, kinds_of, widest
 from headwater.sinks.files.parts import Batches
 
@@ -73,7 +72,7 @@ def _widen(columns: Columns, batches: Batches) -> list[str]:
     timed = any("timestamp" in seen for name, seen in kinds.items() if name != DELETED_AT)
     for name, column in columns.items():
         column.kind = widest(kinds[name])
-        if column.kind == "null" and timed and name.endswith(TIME_SUFFIX):
+        if column.kind == "null" and timed and name.endswith("_at"):
             column.kind = "timestamp"
     if decimals := {name: c for name, c in columns.items() if c.kind == "decimal"}:
         for batch in batches():

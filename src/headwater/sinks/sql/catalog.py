@@ -1,42 +1,73 @@
-"""A table's row in `_headwater_tables`: which column holds which field, and who may write."""
+"""A table's row in `_headwater_tables`.
+
+pipeline, fence   the run that may write, if state is shared between machines
+layout            which column holds which field
+owner             the pipeline that made the table or wrote to it
+checkpoint        the text that the engine last gave to `hold`
+witness           the latest `_synced_at` at that time, which an older copy of the table lacks
+receipt, undo     of a table with no key: its last flush, and how to undo the unpublished ones
+"""
 
 import json
 from typing import Any
 
 from headwater.contracts import Context
 from headwater.errors import OutputError
-from headwater.sinks.sql.database import Database, literal
+from headwater.sinks.sql.driver import Driver
+from headwater.sinks.sql.quoting import literal
 
 CATALOG = "_headwater_tables"
+_COLUMNS = {"name": "TEXT PRIMARY KEY", "pipeline": "TEXT", "fence": "BIGINT"}
+_COLUMNS |= dict.fromkeys(("layout", "owner", "checkpoint", "witness", "receipt", "undo"), "TEXT")
 
 
 class Catalog:
-    def __init__(self, db: Database, context: Context) -> None:
+    def __init__(self, db: Driver, context: Context) -> None:
         self._db, self._context = db, context
         self._name = literal(db.traits.fold(db.table))
         self._table, self._row = db.path(CATALOG), f"WHERE name = {self._name}"
+        self._declared: set[str] = set()
         self._created = False
 
     def create(self) -> None:
-        if self._created:
+        """Makes the row, and the catalog or those of its columns that an earlier release lacked."""
+        if self._created or (self._columns() >= _COLUMNS.keys() and self.read("name")[0]):
+            self._created = True
             return
-        with self._db.transaction():
-            if not self._db.columns(CATALOG):
-                columns = "name TEXT PRIMARY KEY, pipeline TEXT, fence BIGINT, layout TEXT"
-                self._db.create(CATALOG, columns)
-            self._db.sql(
-                f"INSERT INTO {self._table} (name) VALUES ({self._name}) ON CONFLICT DO NOTHING"
-            )
+        db = self._db
+        with db.transaction():
+            if not db.columns(CATALOG):
+                db.create(CATALOG, ", ".join(map(" ".join, _COLUMNS.items())))
+            declared = db.columns(CATALOG)
+            for name in (name for name in _COLUMNS if name not in declared):
+                db.add_column(CATALOG, name, _COLUMNS[name])
+            db.sql(f"INSERT INTO {self._table} (name) VALUES ({self._name}) ON CONFLICT DO NOTHING")
         self._created = True
 
-    def read(self) -> dict[str, Any]:
-        if not self._db.columns(CATALOG):
-            return {}
-        found = self._db.sql(f"SELECT layout FROM {self._table} {self._row} AND layout IS NOT NULL")
-        return dict(json.loads(found[0][0])) if found else {}
+    def read(self, *names: str) -> tuple[Any, ...]:
+        """None for each value that is not there. It creates nothing."""
+        declared = self._columns()
+        values = ", ".join(name if name in declared else "NULL" for name in names)
+        found = self._db.sql(f"SELECT {values} FROM {self._table} {self._row}") if declared else []
+        return found[0] if found else (None,) * len(names)
 
-    def write(self, layout: dict[str, Any]) -> None:
-        self._db.sql(f"UPDATE {self._table} SET layout = {literal(json.dumps(layout))} {self._row}")
+    def layout(self) -> dict[str, Any]:
+        return dict(json.loads(self.read("layout")[0] or "{}"))
+
+    def write(self, **values: str | None) -> None:
+        if changes := ", ".join(f"{name} = {literal(text)}" for name, text in values.items()):
+            self._db.sql(f"UPDATE {self._table} SET {changes} {self._row}")
+
+    def awaits(self, receipt: str) -> bool:
+        """Whether any table in this database has yet to publish the flush of this receipt."""
+        query = f"SELECT 1 FROM {self._table} WHERE receipt = {literal(receipt)}"
+        return "receipt" in self._columns() and bool(self._db.sql(query))
+
+    def publish(self, receipt: str) -> None:
+        self._db.sql(
+            f"UPDATE {self._table} SET receipt = NULL, undo = NULL "
+            f"WHERE receipt = {literal(receipt)}"
+        )
 
     def hold_fence(self) -> None:
         """Refuses a run that a newer one has overtaken. It holds until the transaction ends."""
@@ -56,3 +87,8 @@ class Catalog:
                 f"UPDATE {self._table} SET pipeline = {literal(pipeline)}, fence = {fence:d} "
                 + self._row
             )
+
+    def _columns(self) -> set[str]:
+        if not self._declared >= _COLUMNS.keys():  # another table's sink may add them at any time
+            self._declared = set(self._db.columns(CATALOG))
+        return self._declared

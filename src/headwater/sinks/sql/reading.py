@@ -1,42 +1,71 @@
 """Reads a table's live rows back."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from decimal import Decimal
+from typing import Any, TypeVar
 
 from headwater.contracts import DELETED_AT
+from headwater.sinks.batch import OVERFLOW
 from headwater.sinks.kinds import Kind
-from headwater.sinks.sql.database import Column, Database, Row
-from headwater.sinks.sql.layout import OVERFLOW, Layout
+from headwater.sinks.spool import Spool
+from headwater.sinks.sql.driver import Column, Driver
+from headwater.sinks.sql.layout import Layout
 from headwater.support.values import from_json
 
+T = TypeVar("T")
 
-def live_rows(db: Database, layout: Layout, paths: Sequence[tuple[str, ...]]) -> Iterator[Row]:
+
+def live_rows(
+    db: Driver, layout: Layout, paths: Sequence[tuple[str, ...]]
+) -> Iterator[Sequence[tuple[Any, ...]]]:
+    """In chunks."""
     if not layout.declared:
         return
-    wanted = [layout.own(OVERFLOW), *(layout.readable(path[0]) for path in paths)]
+    fields = layout.fields | layout.claimable({path[0]: set() for path in paths})
+    wanted = [layout.own(OVERFLOW), *(fields.get(path[0]) for path in paths)]
     columns = [column for column in dict.fromkeys(wanted) if column]
     places = {column: at for at, column in enumerate(columns)}
     overflow, *sources = (places[column] if column else -1 for column in wanted)
-    selected = ", ".join([*(_select(db, column) for column in columns), "NULL"])
-    live = f"WHERE {DELETED_AT} IS NULL" if DELETED_AT in layout.declared else ""
-    for row in db.stream(f"SELECT {selected} FROM {db.path(db.table)} {live}"):
-        values = [*map(_value, row, columns), None]
-        yield tuple(
+
+    def at_paths(row: tuple[Any, ...]) -> tuple[Any, ...]:
+        values = [*map(value_of, row, columns), None]
+        return tuple(
             _inside(values[overflow], path) if values[at] is None else _inside(values[at], path[1:])
             for at, path in zip(sources, paths, strict=True)
         )
 
+    values = ", ".join([*(selected(db, column) for column in columns), "NULL"])
+    for chunk in db.stream(f"SELECT {values} FROM {db.path(db.table)} t {only_live(layout)}"):
+        yield list(map(at_paths, chunk))
 
-def _select(db: Database, column: Column) -> str:
+
+def only_live(layout: Layout) -> str:
+    return f"WHERE t.{DELETED_AT} IS NULL" if DELETED_AT in layout.declared else ""
+
+
+def spooled(chunks: Iterable[T]) -> Iterator[T]:
+    """Reads them all now, so that a slow reader holds no lock, and keeps them on disk."""
+    spool = Spool[T]()
+    for chunk in chunks:
+        spool.add(chunk)
+    return spool.drain()
+
+
+def selected(db: Driver, column: Column) -> str:
+    """SQL for what `value_of` takes."""
     # DuckDB needs pytz to hand over a timestamp, and psycopg would round numbers in JSON.
-    spelled = column.kind is Kind.JSON or "time" in column.type.lower()
-    return db.text(column) if spelled else column.sql
+    spelled = column.kind in (Kind.JSON, Kind.DATE) or "time" in column.type.lower()
+    return db.text(column, f"t.{column.sql}") if spelled else f"t.{column.sql}"
 
 
-def _value(cell: Any, column: Column) -> Any:
+def value_of(cell: Any, column: Column) -> Any:
+    if cell is None:
+        return None
     if column.kind is Kind.JSON:
         return _parsed(cell)
-    return bool(cell) if column.kind is Kind.BOOL and cell is not None else cell
+    if column.kind is Kind.DECIMAL and isinstance(number := _parsed(cell), int | float | Decimal):
+        return Decimal(cell if isinstance(cell, str) else number)
+    return bool(cell) if column.kind is Kind.BOOL else cell
 
 
 def _parsed(cell: Any) -> Any:

@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import Field, field_validator
 
 from headwater.settings import Endpoint, Folder, TableOutput, locate
-from headwater.sinks.sql.database import ascii_lower
+from headwater.sinks.sql.quoting import ascii_lower
 
 
 class FileEndpoint(Endpoint):
@@ -20,6 +20,12 @@ class FileEndpoint(Endpoint):
 
 
 class SqlOutput(TableOutput):
+    adopt: bool = Field(
+        False,
+        description="Take over a table with rows that this pipeline did not write. Runs overwrite "
+        "them, and mark those that the source lacks.",
+    )
+
     @field_validator("table")
     @classmethod
     def _is_free(cls, name: str) -> str:

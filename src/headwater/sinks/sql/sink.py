@@ -1,118 +1,156 @@
 """The sink of every SQL output."""
 
-import pickle
-import tempfile
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, wait
-from contextlib import contextmanager, suppress
-from functools import cached_property
-from typing import IO, Any
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import chain, compress, repeat
+from operator import not_
+from typing import Any
 
-from headwater.contracts import Context, Record
+from headwater.contracts import (
+    DELETED_AT,
+    DELETED_REASON,
+    SYNCED_AT,
+    Context,
+    Mark,
+    Match,
+    Record,
+    Standing,
+)
 from headwater.errors import OutputError
-from headwater.sinks.kinds import Kind
-from headwater.sinks.sql.batch import Batch, Batcher
+from headwater.sinks.batch import Batch, Batcher
+from headwater.sinks.kinds import NAMED, Kind, Needs
+from headwater.sinks.mending import Mender
+from headwater.sinks.pins import Pins
+from headwater.sinks.refusals import Refusals
+from headwater.sinks.spool import Spool
+from headwater.sinks.sql.altering import Alteration
 from headwater.sinks.sql.catalog import Catalog
-from headwater.sinks.sql.database import Database, Refused, Row, Rows
-from headwater.sinks.sql.layout import Layout, Needs
-from headwater.sinks.sql.reading import live_rows
-from headwater.sinks.sql.rows import WIDEST_CELL, keys_of, latest, mark_rows, record_rows, rounds
-from headwater.support.values import describe_key
-
-_LOAD_BYTES = 7 * 2**20  # about how much goes into one transaction
-_CELL_BYTES = 8  # what a cell counts for, beside its text
-
-
-class _Load:
-    """What one transaction writes. No key is in it twice, so its order does not matter."""
-
-    def __init__(self) -> None:
-        self.parts: dict[bool, Rows] = {}  # by whether they are marks
-        self.keys: set[Any] = set()
-        self.size = 0
-
-    def add(self, rows: Rows, marks: bool) -> None:
-        empty = Rows(rows.columns, rows.key_length, [[] for _ in rows.cells])
-        for held, cells in zip(self.parts.setdefault(marks, empty).cells, rows.cells, strict=True):
-            held.extend(cells)
-        self.size += len(rows) * len(rows.cells) * _CELL_BYTES
-
-
-class _Undo(Exception):
-    """Rolls a trial back."""
+from headwater.sinks.sql.commits import Commits
+from headwater.sinks.sql.comparing import compare
+from headwater.sinks.sql.driver import Driver, RowRefused
+from headwater.sinks.sql.grid import Grid, joined, mark_grid, record_grid, rounds
+from headwater.sinks.sql.layout import Layout
+from headwater.sinks.sql.loading import Loader
+from headwater.sinks.sql.queue import LoadQueue
+from headwater.sinks.sql.reading import live_rows, spooled
+from headwater.sinks.sql.settings import SqlOutput
 
 
 class SqlSink:
     """Holds no lock between calls.
 
     Keyed rows are committed as they mount up, since a rerun writes over them. Rows without a
-    key wait in a temporary file until `flush`, since a rerun would add them again.
+    key wait in a temporary file until `flush`, so that readers seldom see one that is undone.
     """
 
-    def __init__(self, db: Database, context: Context) -> None:
-        self._db, self._context, self._key = db, context, context.key
-        self._batch = Batcher(context.key, db.traits.holds_nul, context.warn)
+    def __init__(self, db: Driver, output: SqlOutput, context: Context) -> None:
+        self._db, self._output, self._context, self._key = db, output, context, context.key
+        mender = Mender(context.warn, db.traits.holds_nul)
+        self._batcher = Batcher(self._key, Pins(output.columns), context.spec.columns, mender)
         self._catalog = Catalog(db, context)
-        self._load = _Load()
-        self._loading: Future[None] | None = None
-        self._spool: IO[bytes] | None = None
-        self._spooled: list[Needs] = []
+        self._layout = Layout(db, self._catalog, self._key, self._batcher.pins)
+        self._commits = Commits(db, self._catalog, self._layout, context)
+        self._loader = Loader(db, self._commits)
+        self._refusals = Refusals(context)
+        spawn = context.spawn if db.traits.background else None
+        self._loads = LoadQueue(self._loader, self._refusals, spawn)
+        self._spool = Spool[Batch]()
+        self._is_prepared = False  # whether this run has set the key, and made the table its own
         self._failure: BaseException | None = None
-
-    @cached_property
-    def _layout(self) -> Layout:
-        return Layout(self._db, self._catalog, self._context)
 
     def exists(self) -> bool:
         with self._guard():
-            self._wait()
+            self._loads.wait()
             return bool(self._db.columns(self._db.table))
 
+    def standing(self) -> Standing:
+        with self._guard():
+            self._loads.drain()
+            self._layout.read()
+            return self._commits.standing(adopt=self._output.adopt)
+
+    def hold(self, checkpoint: str) -> None:
+        with self._guard():
+            self._loads.wait()
+            self._commits.hold(checkpoint)
+
     def recover(self, receipt: str | None) -> None:
+        """Also brings the table up to date, so that a new pin does not wait for a new record."""
         if self._context.fence is not None:
             self._db.evict_older_runs()
-            with self._guard(), self._writing():
-                pass
+        with self._guard():
+            layout = self._layout
+            self._commits.recover(receipt)
+            pinned = {field: set[Kind]() for field in layout.fields if layout.pins.of(field)}
+            is_behind = layout.declared and not (layout.own(SYNCED_AT) and layout.holds(pinned))
+            if is_behind and layout.stored_key == list(self._key) and self._commits.owns():
+                self._make_room({})
 
     def write(self, records: Sequence[Record]) -> None:
-        batch = self._batch(records)
         with self._guard():
-            if not self._key:
-                self._keep(batch)
-            elif batch.count or (batch.marks and self._layout.declared):
-                self._adapt(batch.kinds())
-                self._queue(batch)
+            numbers = self._refusals.number(records)
+            is_mark = list(map(isinstance, records, repeat(Mark)))
+            marks, mark_numbers = list(compress(records, is_mark)), list(compress(numbers, is_mark))
+            kept: Sequence[int] = numbers
+            if marks:
+                records = list(compress(records, map(not_, is_mark)))
+                kept = list(compress(numbers, map(not_, is_mark)))
+            batches = self._batcher(records, kept, self._refusals.add)
+            if self._key:
+                self._queue_marks(marks, mark_numbers, [self._queue(it) for it in batches])
+            else:
+                for batch in batches:
+                    self._spool.add(batch)
 
-    def flush(self) -> None:
+    def flush(self) -> str | None:
         with self._guard():
-            self._send()
-            self._wait()
-            if self._spool:
-                with self._spool as spool:
-                    self._spool = None
-                    self._append(spool)
+            if not self._key and (self._spool or self._commits.owes_checkpoint):
+                self._commits.begin_flush()
+                spool, self._spool = self._spool, Spool()
+                for batch in spool.drain():
+                    self._queue(batch)
+            self._loads.drain()
+            return self._commits.end_flush()
 
     def publish(self) -> None:
-        """`flush` hides nothing."""
+        with self._guard():
+            self._commits.publish()
 
     def close(self) -> None:
-        if self._loading:
-            wait([self._loading])
-        if self._spool:
-            with suppress(OSError):
-                self._spool.close()
+        self._loads.close()
+        self._spool.close()
         self._db.close()
 
     def create(self) -> None:
-        if not self.exists():
-            with self._guard():
-                self._adapt({field: set() for field in self._key})
-
-    def live_rows(self, paths: Sequence[tuple[str, ...]]) -> Iterator[Row]:
         with self._guard():
-            self._send()
-            self._wait()
-        return live_rows(self._db, Layout(self._db, self._catalog, self._context), paths)
+            self._loads.wait()
+            layout = self._layout
+            known = {field: set[Kind]() for field in (*self._key, *self._context.spec.columns)}
+            if not (layout.own(SYNCED_AT) and layout.holds(self._with_known(known))):
+                self._is_prepared = False
+                self._make_room(known)
+
+    def live_rows(self, paths: Sequence[tuple[str, ...]]) -> Iterator[tuple[Any, ...]]:
+        with self._guard():
+            self._loads.drain()
+            return chain.from_iterable(spooled(live_rows(self._db, self._layout, paths)))
+
+    def compare(self, records: Sequence[Record]) -> list[Match | None]:
+        with self._guard():
+            self._loads.drain()
+            matches = compare(self._db, self._layout, self._batcher, records)
+            # The engine will not write these, yet each is a later version of its key.
+            self._refusals.number(list(compress(records, (it and it.same for it in matches))))
+            return matches
+
+    def mark_where(self, marks: Sequence[Mark]) -> int:
+        with self._guard():
+            self._loads.drain()
+            by = [f for f in (marks[0] if marks else ()) if f not in (DELETED_AT, DELETED_REASON)]
+            grid = self._mark_grid(marks, range(len(marks)), by)
+            return self._loader.mark(grid.latest(), only_live=True) if grid else 0
 
     @contextmanager
     def _guard(self) -> Iterator[None]:
@@ -120,11 +158,14 @@ class SqlSink:
         if self._failure:
             raise self._failure
         try:
+            if not self._layout.is_read:
+                self._layout.read()
             yield
+            self._refusals.tell(self._loads.undecided)
         except BaseException as error:
             self._failure = error
-            if isinstance(error, Refused):
-                self._failure = self._refusal(error, None)
+            if isinstance(error, RowRefused):  # by a statement that writes no records
+                self._failure = OutputError(f"Cannot use the table {self._db.table}: {error}.")
             elif isinstance(error, OSError):
                 self._failure = OutputError(
                     f"Cannot write {error.filename or 'a temporary file'}: {error.strerror}. "
@@ -132,111 +173,51 @@ class SqlSink:
                 )
             raise self._failure from error.__cause__
 
-    @contextmanager
-    def _writing(self) -> Iterator[None]:
-        self._catalog.create()
-        with self._db.transaction():
-            self._catalog.hold_fence()
-            yield
-
-    def _adapt(self, needs: Needs) -> None:
-        room = self._db.traits.row_bytes
-        wide = bool(room and len(self._layout.fields.keys() | needs) * WIDEST_CELL > room)
-        if not self._layout.holds(needs, wide):
-            self._send()
-            self._wait()
-            with self._writing():
-                self._layout.adapt(needs, wide)
-
-    def _rows(self, batch: Batch) -> Rows:
-        room = self._db.traits.row_bytes
-        return record_rows(batch, self._layout, self._key, room, self._context.warn)
-
-    def _keep(self, batch: Batch) -> None:
-        if batch.count:
-            self._spool = self._spool or tempfile.TemporaryFile()  # noqa: SIM115
-            pickle.dump(batch, self._spool)
-            self._spooled.append(batch.kinds())
-
-    def _append(self, spool: IO[bytes]) -> None:
-        spooled, self._spooled = self._spooled, []
-        needs: dict[str, set[Kind]] = {}
-        for each in spooled:
-            for field, kinds in each.items():
-                needs.setdefault(field, set()).update(kinds)
-        self._adapt(needs)
-        spool.seek(0)
-        with self._writing():
-            for _ in spooled:
-                self._db.upsert(self._rows(pickle.load(spool)))
-
-    def _queue(self, batch: Batch) -> None:
-        rows = self._rows(batch) if batch.count else None
-        if rows:
-            self._add(latest(rows), marks=False)
-        if batch.marks:
-            for marks in rounds(
-                rows, mark_rows(batch.marks, self._layout, self._key), batch.is_mark
-            ):
-                self._add(marks, marks=True)
-        self._load.size += sum(values.size for values in batch.fields.values())
-        if self._load.size >= _LOAD_BYTES:
-            self._send()
-
-    def _add(self, rows: Rows, *, marks: bool) -> None:
-        keys = keys_of(rows)
-        if not self._load.keys.isdisjoint(keys):
-            self._send()
-        self._load.keys.update(keys)
-        self._load.add(rows, marks)
-
-    def _send(self) -> None:
-        parts, self._load = self._load.parts, _Load()
-        if not parts:
+    def _make_room(self, needs: Needs) -> None:
+        layout = self._layout
+        if self._is_prepared and layout.holds(needs):
             return
-        self._wait()
-        if self._db.traits.background:
-            self._loading = self._context.spawn(lambda: self._commit(parts))
-        else:
-            self._commit(parts)
+        self._loads.drain()
+        with self._commits.writing() as synced_at:
+            alteration = Alteration(self._db, layout, self._context.warn)
+            key = {field: set[Kind]() for field in self._key}
+            alteration.make_room(self._with_known(key | dict(needs)), synced_at)
+            if not self._is_prepared:
+                alteration.set_key()
+            self._catalog.write(layout=json.dumps(layout.stored()), owner=self._context.pipeline)
+        self._is_prepared = True
 
-    def _wait(self) -> None:
-        if self._loading:
-            self._loading.result()
-            self._loading = None
+    def _with_known(self, needs: Needs) -> Needs:
+        """Adds the input's known fields, for as long as no value has given them a type."""
+        fields, known = self._layout.fields, self._context.spec.columns
+        return dict(needs) | {
+            field: {NAMED[type], *needs.get(field, ())}
+            for field, type in known.items()
+            if field not in fields or fields[field].kind is Kind.NULL
+        }
 
-    def _commit(self, parts: dict[bool, Rows]) -> None:
-        steps = [
-            (self._db.mark if marks else self._db.upsert, rows) for marks, rows in parts.items()
-        ]
-        try:
-            with self._writing():
-                for apply, rows in steps:
-                    apply(rows)
-        except Refused as refused:
-            raise next(filter(None, (self._blame(*step) for step in steps)), refused) from None
+    def _queue(self, batch: Batch) -> Grid:
+        self._make_room(batch.needs())
+        rows = record_grid(batch, self._layout, self._layout.fields, self._context.warn)
+        self._loads.add_rows(batch, rows)
+        return rows
 
-    def _blame(self, apply: Callable[[Rows], None], rows: Rows) -> OutputError | None:
-        """Finds the first row that the table refuses, by trials that are rolled back."""
-        taken, refused, cause = 0, len(rows) + 1, None
-        while refused - taken > 1:
-            middle = (taken + refused) // 2
-            try:
-                with self._writing():
-                    apply(rows.pick(range(middle)))
-                    raise _Undo
-            except _Undo:
-                taken = middle
-            except Refused as error:
-                refused, cause = middle, error
-        if not cause:
+    def _queue_marks(self, marks: Sequence[Record], numbers: list[int], rows: list[Grid]) -> None:
+        if grid := self._mark_grid(marks, numbers, self._key):
+            for each in rounds(rows, grid):
+                self._loads.add_marks(each)
+
+    def _mark_grid(
+        self, marks: Sequence[Record], numbers: Sequence[int], by: Sequence[str]
+    ) -> Grid | None:
+        layout = self._layout
+        if not (marks and by and layout.declared):
             return None
-        key = zip(self._key, rows.cells, strict=False)
-        return self._refusal(cause, {field: cells[taken] for field, cells in key})
-
-    def _refusal(self, cause: Refused, record: Record | None) -> OutputError:
-        what = describe_key(record, self._key) if record else "the records"
-        return OutputError(
-            f"The table {self._db.table} refuses {what}: {cause}. "
-            "Loosen that column or constraint, or mend the record with a filter."
-        )
+        self._make_room({field: set() for field in layout.claimable({it: set() for it in by})})
+        if not layout.fields.keys() >= set(by):
+            return None
+        columns = {field: layout.fields[field] for field in by}
+        # A mark whose key cannot be stored has no row to mark.
+        batches = replace(self._batcher, key=tuple(by))(marks, numbers, lambda *_: None)
+        grids = [mark_grid(batch, layout, columns) for batch in batches]
+        return joined(grids) if grids else None

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from headwater.errors import OutputError
-from headwater.sinks.sql.database import Column, Database, literal
+from headwater.sinks.sql.driver import Column, Driver
+from headwater.sinks.sql.quoting import literal
 
 # Views come after those that they read. A plain one has nothing that `_REMAKE` would lose.
 _VIEWS = """
@@ -45,7 +46,7 @@ FROM pg_class c WHERE oid = {oid}
 
 
 @contextmanager
-def views_set_aside(db: Database, column: Column, type: str) -> Iterator[None]:
+def views_remade(db: Driver, column: Column, type: str) -> Iterator[None]:
     """Call it in a transaction: if a view cannot be made again, nothing has changed."""
     views = db.sql(_VIEWS.format(table=literal(db.path(db.table)), column=literal(column.name)))
     try:
@@ -72,6 +73,5 @@ def views_set_aside(db: Database, column: Column, type: str) -> Iterator[None]:
             f"Drop what reads it ({names}), run again, and then restore that. " if views else ""
         )
         raise OutputError(
-            f"The column {column.sql} of {db.table} must become {type} to hold new values. "
-            f"{remedy}{error}"
+            f"The column {column.sql} of {db.table} must become {type}. {remedy}{error}"
         ) from None

@@ -2,40 +2,46 @@
 
 import re
 
-from headwater.sinks.sql.database import STAGE, Database, literal, quote
+from headwater.sinks.sql.driver import Driver
+from headwater.sinks.sql.quoting import literal, quote
 
+_DRAFT = "_headwater_draft"
 _TOKEN = re.compile(
     r"""--[^\n]*|/\*.*?\*/|"(?:[^"]|"")*"|'(?:[^']|'')*'|`(?:[^`]|``)*`|\[[^\]]*\]|[\w$]+|\S""",
     re.DOTALL,
 )
 
 
-def retype(db: Database, name: str, declared: str) -> None:
-    """Keeps the user's constraints, indexes, triggers and views. Call it in a transaction."""
+def retype(db: Driver, name: str, declared: str, value: str) -> None:
+    """Keeps the user's constraints, indexes, triggers and views. Call it in a transaction.
+
+    `value` is SQL for the column's new value in the row `t`.
+    """
     table, extras = quote(db.table), db.sql(f"{_its(db)} AND type <> 'table' AND sql > ''")
     columns = db.columns(db.table)
     body = _with_type(_statement(db), list(columns).index(name), columns[name], declared)
-    stored = ", ".join(quote(row[1]) for row in db.sql(f"PRAGMA table_info({table})"))
-    db.sql(f"CREATE TABLE {STAGE} {body}")
-    db.sql(f"INSERT INTO {STAGE} ({stored}) SELECT {stored} FROM {table}")
+    stored = [row[1] for row in db.sql(f"PRAGMA table_info({table})")]
+    values = ", ".join(value if it == name else quote(it) for it in stored)
+    db.sql(f"CREATE TABLE {_DRAFT} {body}")
+    db.sql(f"INSERT INTO {_DRAFT} ({', '.join(map(quote, stored))}) SELECT {values} FROM {table} t")
     db.sql(f"DROP TABLE {table}")
     db.sql("PRAGMA legacy_alter_table = ON")  # or views of the dropped table stop the rename
-    db.sql(f"ALTER TABLE {STAGE} RENAME TO {table}")
+    db.sql(f"ALTER TABLE {_DRAFT} RENAME TO {table}")
     for (statement,) in extras:
         db.sql(statement)
 
 
-def no_type(db: Database) -> str:
+def no_type(db: Driver) -> str:
     """How the table declares a column that holds anything."""
     options = _statement(db).rpartition(")")[2]
     return "ANY" if "STRICT" in options.upper() else ""
 
 
-def _its(db: Database) -> str:
+def _its(db: Driver) -> str:
     return f"SELECT sql FROM sqlite_master WHERE tbl_name = {literal(db.table)} COLLATE NOCASE"
 
 
-def _statement(db: Database) -> str:
+def _statement(db: Driver) -> str:
     return "".join(sql for (sql,) in db.sql(f"{_its(db)} AND type = 'table'"))
 
 

@@ -1,0 +1,119 @@
+"""Values that an output cannot store as they are: each gets a spelling, or is `Unfit`."""
+
+import math
+import re
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from decimal import Decimal
+from typing import Any
+
+import msgspec
+
+from headwater.contracts import Record
+from headwater.sinks.kinds import OF_TYPE, as_text
+
+ENCODING_ERRORS = (TypeError, ValueError, OverflowError, RecursionError)
+LONGEST_INT = 14_000  # bits; Python spells an int of up to 4,300 digits
+
+_to_lines = msgspec.json.Encoder(decimal_format="number").encode_lines
+_pack = msgspec.msgpack.Encoder(decimal_format="number").encode
+_VAST_EXPONENT = re.compile(rb"E[-+]\d{5}")
+_PACKED_NOT_FINITE = re.compile(rb"\xcb[\x7f\xff][\xf0-\xff]")
+_MOST_DIGITS = 10_000  # PostgreSQL's numbers end at 16,383 digits after the point
+
+
+class Unfit(ValueError):
+    """A value cannot be stored. The text follows its field's name, and does not quote it."""
+
+    def reason(self, field: object) -> str:
+        return f"its field {field!r:.200} {self}"
+
+
+@dataclass(frozen=True)
+class Mender:
+    warn: Callable[[str], None]
+    holds_nul: bool = True
+
+    def lines(self, values: Sequence[Any], *, mended: bool = False) -> list[bytes]:
+        """Each value's JSON. Raises one of ENCODING_ERRORS if any needs `mend`, or might."""
+        whole = _to_lines(values)
+        if not mended and self._is_suspect(values, whole):
+            raise ValueError
+        return whole.split(b"\n")[:-1]
+
+    def encode(self, records: Sequence[Record], refuse: Callable[[int, str], None]) -> list[bytes]:
+        """Each record's JSON, or nothing for one whose index was given to `refuse`."""
+        with suppress(*ENCODING_ERRORS):
+            return self.lines(records)
+        encoded = []
+        for at, record in enumerate(records):
+            mended = {}
+            for field, value in record.items():
+                try:
+                    mended[self.mend(as_text(field), field)] = self.mend(value, field, nested=True)
+                except Unfit as unfit:
+                    refuse(at, unfit.reason(field))
+                    encoded.append(b"")
+                    break
+            else:
+                encoded += self.lines([mended], mended=True)
+        return encoded
+
+    def mend(self, value: Any, field: object, *, nested: bool = False) -> Any:
+        """`nested` says that it goes into JSON. Raises `Unfit`."""
+        try:
+            return self._mend(value, field, nested)
+        except RecursionError:
+            raise Unfit("is nested too deeply to be stored") from None
+        except (TypeError, ValueError, OverflowError):
+            raise Unfit(
+                "cannot be stored. Turn it into text, a number, a list or a dict in a filter"
+            ) from None
+
+    def _is_suspect(self, values: Sequence[Any], encoded: bytes) -> bool:
+        if not self.holds_nul and (b"\\u0000" in encoded or _VAST_EXPONENT.search(encoded)):
+            return True
+        # The JSON encoder writes null for NaN and infinity. In MessagePack they can be seen.
+        spelled = b"null" in encoded or b"NaN" in encoded or b"Infinity" in encoded
+        return spelled and bool(_PACKED_NOT_FINITE.search(_pack(values)))
+
+    def _mend(self, value: Any, field: object, nested: bool) -> Any:
+        if isinstance(value, dict):
+            return {
+                self._mend(as_text(inner), field, True): self._mend(item, field, True)
+                for inner, item in value.items()
+            }
+        if isinstance(value, list | tuple):
+            return [self._mend(item, field, True) for item in value]
+        if type(value) is str:
+            return self._text(value, field)
+        if isinstance(value, Decimal):
+            return str(value) if is_odd(value) else Decimal(value)
+        if isinstance(value, float):
+            return as_text(value) if nested and not math.isfinite(value) else float(value)
+        if isinstance(value, datetime):
+            moment = datetime.combine(value.date(), value.timetz())
+            return moment if value.tzinfo else moment.isoformat()
+        if type(value) is int and value.bit_length() > LONGEST_INT:
+            return str(Decimal(value))
+        if value is None or type(value) in OF_TYPE:
+            return value
+        return self._mend(msgspec.to_builtins(value), field, nested)
+
+    def _text(self, value: str, field: object) -> str:
+        text = value.encode(errors="backslashreplace").decode()
+        text = text if self.holds_nul else text.replace("\0", "\\u0000")
+        if text != value:
+            self.warn(
+                f"The field {field!r:.200} holds a NUL or half a character, which the output "
+                "cannot. It is stored as its \\u escape."
+            )
+        return text
+
+
+def is_odd(number: Decimal) -> bool:
+    """Whether only text can hold it."""
+    exponent = number.as_tuple().exponent
+    return isinstance(exponent, str) or max(-exponent, number.adjusted()) > _MOST_DIGITS

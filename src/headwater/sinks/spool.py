@@ -1,0 +1,42 @@
+"""Keeps things on disk until they are needed, so that memory stays flat."""
+
+import pickle
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from tempfile import SpooledTemporaryFile
+from typing import Generic, TypeVar
+
+T = TypeVar("T")
+
+_IN_MEMORY = 2**20  # bytes
+
+
+class Spool(Generic[T]):
+    def __init__(self, folder: Path | None = None) -> None:
+        """Without a `folder` it uses the system's temporary one."""
+        place = None if folder is None else str(folder)
+        self._file = SpooledTemporaryFile(_IN_MEMORY, dir=place, prefix=".")  # noqa: SIM115
+        self._count = 0
+
+    def __len__(self) -> int:
+        return self._count
+
+    def add(self, item: T) -> None:
+        pickle.dump(item, self._file, pickle.HIGHEST_PROTOCOL)
+        self._count += 1
+
+    def drain(self) -> Iterator[T]:
+        """All that was added, once."""
+        try:
+            self._file.seek(0)
+            for _ in range(self._count):
+                yield pickle.load(self._file)
+        finally:
+            self.close()
+
+    def close(self) -> None:
+        with suppress(OSError):  # a full disk refuses what is still buffered
+            self._file.close()
+
+    __del__ = close  # a reader may never begin

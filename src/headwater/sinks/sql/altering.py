@@ -1,0 +1,165 @@
+"""Creates a table, and changes it to make room for new fields and types."""
+
+from collections.abc import Callable, Mapping, Set
+from dataclasses import replace
+from itertools import count
+
+from headwater.contracts import DELETED_AT, DELETED_REASON, SYNCED_AT
+from headwater.errors import OutputError
+from headwater.sinks.batch import OVERFLOW
+from headwater.sinks.kinds import EXACT_IN_FLOAT, Kind, Needs, awaited_times
+from headwater.sinks.sql.driver import Column, Driver, listed
+from headwater.sinks.sql.layout import OWN, Layout
+from headwater.sinks.sql.pinning import pin
+from headwater.sinks.sql.quoting import literal, quote
+
+
+class Alteration:
+    """Changes the table and its `Layout` alike. Use it inside one transaction."""
+
+    def __init__(self, db: Driver, layout: Layout, warn: Callable[[str], None]) -> None:
+        self._db, self._layout, self._warn = db, layout, warn
+        self._key_converted = False
+
+    def make_room(self, needs: Needs, synced_at: str) -> None:
+        layout = self._layout
+        layout.fields |= layout.claimable(needs)
+        for field in list(layout.fields):
+            self._retype(field, needs.get(field, set()))
+        if layout.squatter:
+            self._move_aside(layout.squatter)
+            layout.fields |= layout.claimable(needs)
+            for field in needs.keys() & layout.fields:
+                self._retype(field, needs[field])
+        new = self._place({f: kinds for f, kinds in needs.items() if f not in layout.fields})
+        columns = dict(new.values())
+        columns |= self._awaited_pins({*columns, *layout.declared, *layout.fields, *needs})
+        if layout.may_pass_the_page(needs) or needs.keys() - layout.fields.keys() - new.keys():
+            columns[OVERFLOW] = OWN[OVERFLOW]
+        own = (DELETED_AT, DELETED_REASON, SYNCED_AT) if layout.key else (SYNCED_AT,)
+        self._add(columns | {name: OWN[name] for name in own}, synced_at)
+        layout.declared = self._db.columns(self._db.table)
+        kept = {field: (column.name, column.kind) for field, column in layout.fields.items()}
+        layout.fields = {
+            field: Column(name, kind, layout.declared[name])
+            for field, (name, kind) in (kept | new).items()
+        }
+
+    def set_key(self) -> None:
+        layout = self._layout
+        key = [layout.fields[field] for field in layout.key]
+        if key and (layout.stored_key != list(layout.key) or self._key_converted):
+            keyless = layout.any(" OR ".join(f"{column.sql} IS NULL" for column in key))
+            if keyless or layout.any(f"1 = 1 GROUP BY {listed(key)} HAVING count(*) > 1"):
+                raise OutputError(
+                    f"The table {self._db.table} cannot take the key {', '.join(layout.key)}: "
+                    f"some of its rows {'lack it' if keyless else 'share one'}. Delete those rows, "
+                    "or drop or rename the table, and run again."
+                )
+        if layout.stored_key and not key:
+            self._warn(f"The input has no key now, so {self._db.table} gets repeats of its rows.")
+        self._db.set_indexes([column.name for column in key])
+        layout.stored_key = list(layout.key)
+
+    def _add(self, columns: Mapping[str, Kind], synced_at: str) -> None:
+        db, declared = self._db, self._layout.declared
+        added = {name: db.definition(it) for name, it in columns.items() if name not in declared}
+        if not declared:
+            db.create(db.table, ", ".join(f"{quote(name)} {it}" for name, it in added.items()))
+            return
+        for name, definition in added.items():
+            fills = name == SYNCED_AT and self._layout.any("1 = 1")
+            db.add_column(db.table, name, definition, literal(synced_at) if fills else None)
+
+    def _move_aside(self, name: str) -> None:
+        layout = self._layout
+        taken = set(map(layout.traits.fold, layout.declared))
+        aliases = (layout.alias(name, attempt) for attempt in count())
+        alias = next(it for it in aliases if layout.traits.fold(it) not in taken)
+        self._db.rename(name, alias)
+        self._warn(
+            f"The column {quote(name)} of {self._db.table} is now {quote(alias)}, because "
+            f"{SYNCED_AT} says when a row last changed."
+        )
+        layout.declared, layout.squatter = self._db.columns(self._db.table), None
+        layout.found = [alias if it == name else it for it in layout.found]
+        for field, column in layout.fields.items():
+            if column.name == name:
+                layout.fields[field] = replace(column, name=alias)
+
+    def _place(self, needs: Needs) -> dict[str, tuple[str, Kind]]:
+        """The name and kind of each new field's column."""
+        layout, traits = self._layout, self._layout.traits
+        taken = {*map(traits.fold, layout.declared), *OWN, *traits.system_columns}
+        new: dict[str, tuple[str, Kind]] = {}
+        times = awaited_times({f: {it.kind} for f, it in layout.fields.items()} | dict(needs))
+        for field, kinds in needs.items():
+            if layout.overflows(field, len(new)):
+                continue
+            name, attempts = field, count()
+            while not self._is_storable(name) or traits.fold(name) in taken:
+                name = layout.alias(field, next(attempts))
+            if name != field:
+                self._warn(
+                    f"The field {field!r:.200} is in the column {quote(name)}, because the table "
+                    "cannot give a column its name."
+                )
+            taken.add(traits.fold(name))
+            kind = layout.widened(field, Kind.NULL, {Kind.TIMESTAMP} if field in times else kinds)
+            self._tell(field, Kind.NULL, kind, kinds)
+            new[field] = name, kind
+        return new
+
+    def _awaited_pins(self, taken: Set[str]) -> dict[str, Kind]:
+        """Columns for pinned fields that have yet to come, and will claim them by name."""
+        reserved = {*OWN, *self._layout.traits.system_columns}
+        folded = {str(name).casefold() for name in (*taken, *reserved)}
+        awaited = {
+            name.casefold(): (name, kind)
+            for name, kind in self._layout.pins.kinds.items()
+            if name.casefold() not in folded and self._is_storable(name)
+        }
+        return dict(awaited.values())
+
+    def _is_storable(self, name: object) -> bool:
+        if not isinstance(name, str) or "\0" in name:
+            return False
+        encoded = name.encode(errors="replace")
+        return 0 < len(encoded) <= self._db.traits.name_bytes and encoded.decode() == name
+
+    def _retype(self, field: str, values: Set[Kind]) -> None:
+        layout, column = self._layout, self._layout.fields[field]
+        if not (values or layout.pins.of(field)):
+            return
+        kind = layout.widened(field, column.kind, values)
+        if kind is column.kind:
+            return
+        if layout.pins.of(field):
+            pin(self._db, column, kind)
+            self._key_converted |= field in layout.key
+        else:
+            kind = self._widen(field, column, kind, values)
+        layout.fields[field] = Column(column.name, kind, layout.traits.types[kind])
+
+    def _widen(self, field: str, column: Column, kind: Kind, values: Set[Kind]) -> Kind:
+        layout = self._layout
+        if column.kind is Kind.NULL and layout.any(f"{column.sql} IS NOT NULL"):
+            kind = layout.widened(field, Kind.TEXT, values)
+        elif (column.kind, kind) == (Kind.INT, Kind.FLOAT) and layout.any(
+            f"{column.sql} NOT BETWEEN -{EXACT_IN_FLOAT} AND {EXACT_IN_FLOAT}"
+        ):
+            kind = layout.widened(field, Kind.NUMBER, values)
+        if layout.traits.types[kind] != column.type or column.kind is Kind.BOOL:
+            self._db.retype(column, kind)
+        self._tell(field, column.kind, kind, values)
+        return kind
+
+    def _tell(self, field: str, old: Kind, new: Kind, values: Set[Kind]) -> None:
+        """Warns where values may read back as another type than they came in."""
+        if new in (Kind.NULL, Kind.INT, Kind.FLOAT) or (old is Kind.NULL and len(values) <= 1):
+            return
+        change = "is" if old is Kind.NULL else f"widened from {old} to"
+        self._warn(
+            f"The field {field!r:.200} has values of several types, so its column {change} {new}."
+            + (' The keys 1 and "1" are one row.' if field in self._layout.key else "")
+        )

@@ -1,0 +1,179 @@
+"""The driver of a table in a DuckDB file.
+
+It has no index on the key: DuckDB keeps indexes in memory, and scans one column fast enough.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from headwater.contracts import Context
+from headwater.errors import OutputError, needs_extra
+from headwater.sinks.kinds import PRECISION, SCALE, Kind
+from headwater.sinks.sql import staged
+from headwater.sinks.sql.driver import CONVERSIONS, STAGE, Column, RowRefused, Traits
+from headwater.sinks.sql.duckdb import rebuild
+from headwater.sinks.sql.duckdb.connection import DuckDBFile
+from headwater.sinks.sql.grid import Grid
+from headwater.sinks.sql.quoting import ascii_lower, quote
+from headwater.sinks.sql.settings import FileEndpoint, FileOutput
+
+_TYPES = dict.fromkeys((Kind.TEXT, Kind.NUMBER, Kind.NULL), "VARCHAR")
+_TYPES |= {Kind.BOOL: "BOOLEAN", Kind.INT: "BIGINT", Kind.FLOAT: "DOUBLE", Kind.JSON: "JSON"}
+_TYPES |= {Kind.TIMESTAMP: "TIMESTAMP WITH TIME ZONE", Kind.DATE: "DATE"}
+_TYPES |= {Kind.DECIMAL: f"DECIMAL({PRECISION},{SCALE})"}
+_KINDS = {_TYPES[kind]: kind for kind in (Kind.TEXT, Kind.BOOL, Kind.INT, Kind.FLOAT, Kind.JSON)}
+
+
+class _Stream:
+    """Arrow data by its C interface alone. Given a table, DuckDB imports all of pyarrow."""
+
+    def __init__(self, table: Any) -> None:
+        self.__arrow_c_stream__ = table.__arrow_c_stream__
+
+
+class DuckDB(DuckDBFile):
+    traits = Traits(_TYPES, ascii_lower)
+
+    def __init__(self, endpoint: FileEndpoint, output: FileOutput, context: Context) -> None:
+        super().__init__(endpoint.file(context.folder), context)
+        self.table = output.table
+
+    def path(self, table: str) -> str:
+        return f"output.main.{quote(table)}"
+
+    def columns(self, table: str) -> dict[str, str]:
+        if not self._is_there():
+            return {}
+        names = self.sql(f"SELECT table_name FROM duckdb_tables() WHERE {rebuild.IN_OUTPUT}")
+        if ascii_lower(table) not in (ascii_lower(name) for (name,) in names):
+            return {}
+        return {row[0]: row[1] for row in self.sql(f"DESCRIBE {self.path(table)}")}
+
+    def kinds(self, declared: str) -> Sequence[Kind]:
+        return (_KINDS.get(declared, Kind.FOREIGN),)
+
+    def definition(self, kind: Kind) -> str:
+        if kind is not Kind.JSON:
+            return _TYPES[kind]
+        # Naming the method halves the time for large values. Files before v1.2 lack it.
+        [(tags,)] = self.sql("SELECT tags FROM duckdb_databases() WHERE database_name = 'output'")
+        old = re.match(r"v0|v1\.[01]\.", tags.get("storage_version", "v0"))
+        return "JSON" if old else "JSON USING COMPRESSION zstd"
+
+    def text(self, column: Column, value: str) -> str:
+        if column.type == _TYPES[Kind.TIMESTAMP]:
+            return f"strftime(make_timestamp(epoch_us({value})), '%Y-%m-%dT%H:%M:%S.%fZ')"
+        text = f"CAST({value} AS VARCHAR)"
+        if column.kind is Kind.FLOAT:
+            return f"replace(replace({text}, 'nan', 'NaN'), 'inf', 'Infinity')"
+        return text
+
+    def exact(self, column: Column, value: str) -> str:
+        # As bytes, since the user's collation may take two texts for one.
+        is_text = column.kind in (Kind.TEXT, Kind.JSON, Kind.FOREIGN)
+        return f"encode(CAST({value} AS VARCHAR))" if is_text else value
+
+    def stored(self, column: Column, staged: str) -> str:
+        return f"CAST({staged} AS {column.type})" if column.kind is Kind.FOREIGN else staged
+
+    def create(self, table: str, definitions: str) -> None:
+        self.sql(f"CREATE TABLE {self.path(table)} ({definitions})")
+
+    def add_column(self, table: str, name: str, definition: str, fill: str | None = None) -> None:
+        alter, default = f"ALTER TABLE {self.path(table)}", f"DEFAULT {fill}" if fill else ""
+        self.sql(f"{alter} ADD COLUMN {quote(name)} {definition} {default}")
+        if fill:
+            self.sql(f"{alter} ALTER {quote(name)} DROP DEFAULT")
+
+    def rename(self, old: str, new: str) -> None:
+        change = f"RENAME COLUMN {quote(old)} TO {quote(new)}"
+        rebuild.alter(self, change, old, new, f"t.{quote(old)}")
+
+    def retype(self, column: Column, kind: Kind, *, converting: bool = False) -> None:
+        type, text = _TYPES[kind], self.text(column, column.sql)
+        value = f"CAST({text} AS {type})"
+        change = f"ALTER {column.sql} TYPE {type} USING {value}"
+        if converting:
+            was = self.text(column, f"t.{column.sql}")
+            value = f"(SELECT becomes FROM {CONVERSIONS} c WHERE encode(c.was) = encode({was}))"
+        try:
+            rebuild.alter(self, change, column.name, column.name, value, anew=converting)
+        except OutputError as error:
+            raise OutputError(
+                f"The column {column.sql} of {self.table} must become {type}. {error}"
+            ) from None
+
+    def set_indexes(self, key: Sequence[str]) -> None:
+        """`upsert` needs none, and each row group knows its latest `_synced_at`."""
+
+    @contextmanager
+    def stage(self, grid: Grid) -> Iterator[None]:
+        with needs_extra("duckdb"):
+            import pyarrow as pa
+
+        types: dict[Kind, Any] = {Kind.BOOL: pa.bool_(), Kind.INT: pa.int64()}
+        types |= {Kind.FLOAT: pa.float64(), Kind.TIMESTAMP: pa.timestamp("us", "UTC")}
+        types |= {Kind.DATE: pa.date32(), Kind.DECIMAL: pa.decimal128(PRECISION, SCALE)}
+        pool = pa.system_memory_pool()  # the default one keeps what each thread has freed
+        arrays = {"n": pa.array(range(len(grid)), pa.int32(), memory_pool=pool)} | {
+            f"c{at}": pa.array(cells, types.get(column.kind, pa.large_string()), memory_pool=pool)
+            for at, (column, cells) in enumerate(zip(grid.columns, grid.cells, strict=True))
+        }
+        if any(column.kind is Kind.FOREIGN for column in grid.columns):
+            self.sql("SET TimeZone = 'UTC'")
+        with self._explained():
+            self._db.register(STAGE, _Stream(pa.table(arrays)))
+        yield
+        with self._explained():
+            self._db.unregister(STAGE)
+
+    def upsert(self, rows: Grid, synced_at: str, *, replaces: bool) -> None:
+        table, given = self.path(self.table), staged.assignments(self, rows, synced_at)
+        same_key = staged.same_key(self, rows)
+        if replaces and len(self.columns(self.table)) > len(given):
+            # Slower, but it keeps what the user has in columns of their own.
+            updates = [f"{name} = {value}" for name, value in given.items()][rows.key_length :]
+            self.sql(
+                f"MERGE INTO {table} t USING {STAGE} s ON {same_key} "
+                f"WHEN MATCHED THEN UPDATE SET {', '.join(updates)} WHEN NOT MATCHED THEN "
+                f"INSERT ({', '.join(given)}) VALUES ({', '.join(given.values())})"
+            )
+            return
+        if replaces:
+            self.sql(f"DELETE FROM {table} t USING {STAGE} s WHERE {same_key}")
+        self.sql(f"INSERT {staged.insertion(self, rows, synced_at)}")
+
+    def mark(self, marks: Grid, synced_at: str, *, only_live: bool) -> int:
+        return int(self.sql(staged.marking(self, marks, synced_at, only_live=only_live))[0][0])
+
+    def sift(self, rows: Grid, synced_at: str) -> dict[int, RowRefused]:
+        """By queries, since any error ends a transaction."""
+        refused: dict[int, RowRefused] = {}
+        given = {it.name: f"CAST(NULL AS {it.type})" for it in rows.blank}
+        for at, column in enumerate(rows.columns):
+            given[column.name] = value = f"TRY_CAST(s.c{at} AS {column.type})"
+            if column.kind is Kind.FOREIGN:
+                cause = f"the column {column.sql}, of type {column.type}, cannot hold its value"
+                query = f"SELECT n FROM {STAGE} s WHERE s.c{at} IS NOT NULL AND {value} IS NULL"
+                refused |= {n: RowRefused(cause, unfit=True) for (n,) in self.sql(query)}
+        named = ", ".join(
+            ["s.n AS _headwater_n", *(f"{v} AS {quote(n)}" for n, v in given.items())]
+        )
+        for cause, names, broken in self._rules():
+            if given.keys() >= set(names):
+                query = f"SELECT _headwater_n FROM (SELECT {named} FROM {STAGE} s) WHERE {broken}"
+                refused = {n: RowRefused(cause) for (n,) in self.sql(query)} | refused
+        return refused
+
+    def _rules(self) -> Iterator[tuple[str, list[str], str]]:
+        """Each constraint's message, its columns, and the condition on a row that breaks it."""
+        for type, names, check in self.sql(
+            "SELECT constraint_type, constraint_column_names, expression "
+            f"FROM duckdb_constraints() WHERE {rebuild.its(self)}"
+        ):
+            if type == "CHECK":
+                yield f"CHECK constraint failed: {check}", names, f"NOT ({check})"
+            elif type == "NOT NULL":
+                yield f"NOT NULL constraint failed: {names[0]}", names, f"{quote(names[0])} IS NULL"

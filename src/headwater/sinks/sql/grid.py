@@ -1,0 +1,197 @@
+"""Lays batches out as cells for a table's columns."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, count, repeat, zip_longest
+from typing import Any
+
+import msgspec
+
+from headwater.contracts import DELETED_AT, DELETED_REASON
+from headwater.sinks.batch import OVERFLOW, Batch, Values
+from headwater.sinks.kinds import Kind, as_json, as_own_type, as_text, convert
+from headwater.sinks.mending import Unfit
+from headwater.sinks.pins import fit
+from headwater.sinks.sql.driver import Column
+from headwater.sinks.sql.layout import WIDEST_CELL, Layout
+from headwater.support.values import to_json
+
+_FIXED = (Kind.BOOL, Kind.INT, Kind.FLOAT, Kind.DATE, Kind.TIMESTAMP)
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Rows or marks, as cells by column. The key's columns come first."""
+
+    columns: Sequence[Column]
+    key_length: int
+    cells: Sequence[list[Any]]
+    numbers: Sequence[int]  # of the record or mark that each row came from
+    blank: Sequence[Column] = ()  # further columns, which are NULL in every row
+    nested: frozenset[Column] = frozenset()  # those that may have objects or lists
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    @property
+    def key(self) -> Sequence[Column]:
+        return self.columns[: self.key_length]
+
+    def keys(self) -> list[Any]:
+        key = self.cells[: self.key_length]
+        return key[0] if len(key) == 1 else list(zip(*key, strict=True))
+
+    def pick(self, indexes: Iterable[int]) -> "Grid":
+        indexes = list(indexes)
+        numbers, *cells = (list(map(it.__getitem__, indexes)) for it in (self.numbers, *self.cells))
+        return replace(self, cells=cells, numbers=numbers)
+
+    def latest(self) -> "Grid":
+        """The last row for each key."""
+        keys = self.keys()
+        if len(set(keys)) == len(keys):
+            return self
+        return self.pick(sorted(dict(zip(keys, count())).values()))
+
+
+def joined(grids: Sequence[Grid]) -> Grid:
+    """Those of one layout, one after the other."""
+    cells: dict[Column, list[Any]] = {column: [] for grid in grids for column in grid.columns}
+    for grid in grids:
+        own = dict(zip(grid.columns, grid.cells, strict=True))
+        for column, held in cells.items():
+            held.extend(own.get(column) or repeat(None, len(grid)))
+    return Grid(
+        list(cells),
+        grids[0].key_length,
+        list(cells.values()),
+        list(chain.from_iterable(grid.numbers for grid in grids)),
+        [column for column in grids[0].blank if column not in cells],
+        frozenset(chain.from_iterable(grid.nested for grid in grids)),
+    )
+
+
+def record_grid(
+    batch: Batch, layout: Layout, fields: Mapping[str, Column], warn: Callable[[str], None]
+) -> Grid:
+    """It covers every column of ours, so that a field that a record lacks becomes NULL."""
+    key = layout.key
+    present = {field: fields[field] for field in chain(key, fields) if field in batch.fields}
+    cells = {
+        field: convert(batch.fields[field].cells, batch.fields[field].kinds, column.kind)
+        for field, column in present.items()
+        if field in key or batch.fields[field].kinds
+    }
+    filled = {present[field]: its for field, its in cells.items()}
+    nested = {column for f, column in present.items() if Kind.JSON in batch.fields[f].kinds}
+    if (overflow := layout.own(OVERFLOW)) and (
+        spilled := _spilled(batch, present, cells, key, layout.traits.row_bytes)
+    ):
+        warn(f"Some records have more fields than a row holds. The rest are in {OVERFLOW}.")
+        filled = {present[field]: its for field, its in cells.items()} | {overflow: spilled}
+        nested.add(overflow)
+    own = map(layout.own, (OVERFLOW, DELETED_AT, DELETED_REASON) if key else (OVERFLOW,))
+    blank = [column for column in chain(fields.values(), own) if column and column not in filled]
+    return Grid(
+        list(filled), len(key), list(filled.values()), batch.numbers, blank, frozenset(nested)
+    )
+
+
+def _spilled(
+    batch: Batch,
+    columns: Mapping[str, Column],
+    cells: dict[str, list[Any]],
+    key: Sequence[str],
+    row_bytes: int | None,
+) -> list[bytes | None] | None:
+    """The overflow column's cells, if it gets any. What it takes from `cells` is emptied there."""
+    spilled = [
+        (at, field)
+        for field, values in batch.fields.items()
+        if field not in columns
+        for at, cell in enumerate(values.cells)
+        if cell is not None
+    ]
+    if row_bytes:
+        kinds = {field: columns[field].kind for field in cells if field not in key}
+        spilled += _past_the_page(cells, kinds, row_bytes - WIDEST_CELL * len(key))
+    extra: list[dict[str, Any]] = [{} for _ in range(len(batch))]
+    for at, field in spilled:
+        name = str(field).encode(errors="backslashreplace").decode().replace("\0", "\\u0000")
+        extra[at][name] = msgspec.Raw(as_json(batch.fields[field].cells[at]))
+    return [to_json(values) if values else None for values in extra] if spilled else None
+
+
+def _past_the_page(
+    cells: dict[str, list[Any]], kinds: Mapping[str, Kind], room: int
+) -> Iterator[tuple[int, str]]:
+    """Empties the cells that their row has no room for, and says which they were."""
+    used: dict[int, int] = {}
+    for field, kind in kinds.items():
+        cells[field] = list(cells[field])  # it may be the batch's own list
+        for at, cell in enumerate(cells[field]):
+            if cell is None:
+                continue
+            size = 8 if kind in _FIXED else WIDEST_CELL
+            if kind is Kind.TEXT:
+                size = min(size, (len(cell[:size].encode()) + 11) // 8 * 8)
+            used[at] = used.get(at, 0) + size
+            if used[at] > room:
+                cells[field][at] = None
+                yield at, field
+
+
+def mark_grid(marks: Batch, layout: Layout, by: Mapping[str, Column]) -> Grid:
+    """`by` has the fields that find their rows. Marks that can find none are left out."""
+    own = [column for name in (DELETED_AT, DELETED_REASON) if (column := layout.own(name))]
+    cells = [sought(marks.fields[field], column.kind) for field, column in by.items()]
+    cells += [marks.fields[column.name].cells for column in own]
+    return findable(Grid([*by.values(), *own], len(by), cells, marks.numbers))
+
+
+def sought(values: Values, kind: Kind) -> list[Any]:
+    """Cells to find rows by, in a column that stays as it is. None for one that it cannot hold."""
+    if values.kinds == {kind}:
+        return values.cells
+    return [None if cell is None else _sought(cell, kind) for cell in values.cells]
+
+
+def _sought(cell: Any, kind: Kind) -> Any:
+    if kind is Kind.ANY:
+        return as_own_type(cell)
+    if kind in (Kind.NULL, Kind.FOREIGN):
+        return as_text(cell)
+    try:
+        found = fit(cell, kind)
+    except Unfit:
+        return None
+    # The keys 1 and "1" are one row, and "01" is another.
+    by_spelling = isinstance(cell, str) and kind in (Kind.INT, Kind.DATE, Kind.TIMESTAMP)
+    return None if by_spelling and as_text(found) != cell else found
+
+
+def findable(grid: Grid) -> Grid:
+    key = grid.cells[: grid.key_length]
+    if not any(None in cells for cells in key):
+        return grid
+    return grid.pick(at for at, cells in enumerate(zip(*key, strict=True)) if None not in cells)
+
+
+def rounds(rows: Iterable[Grid], marks: Grid) -> list[Grid]:
+    """The marks that no later row undoes. A key's second mark goes in a second round."""
+
+    def spelled(grid: Grid) -> Iterator[tuple[str, ...]]:  # a key column may have widened between
+        return zip(*(map(as_text, cells) for cells in grid.cells[: grid.key_length]), strict=True)
+
+    written = {key: n for grid in rows for key, n in zip(spelled(grid), grid.numbers, strict=True)}
+    standing: dict[Any, list[int]] = {}
+    reasons = marks.cells[-1]
+    for at, key in enumerate(spelled(marks)):
+        if marks.numbers[at] > written.get(key, -1):
+            earlier = standing.setdefault(key, [])
+            if not earlier or reasons[earlier[-1]] != reasons[at]:
+                earlier[:] = [*earlier[-1:], at]  # only the last change of reason leaves a trace
+    return [
+        marks.pick(at for at in indexes if at is not None)
+        for indexes in zip_longest(*standing.values())
+    ]

@@ -1,0 +1,139 @@
+"""Writes loads, less the rows that the table refuses."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from headwater.errors import OutputError
+from headwater.sinks.batch import Batch
+from headwater.sinks.sql.commits import Commits
+from headwater.sinks.sql.driver import Column, Driver, RowRefused
+from headwater.sinks.sql.grid import Grid, joined
+from headwater.sinks.sql.staged import pairings, refuse_rounding
+
+MOST_REFUSED = 1000  # in one load; a pipeline sets no more aside
+
+Culprits = dict[int, RowRefused]  # by the record's number
+
+
+@dataclass
+class Load:
+    """What is written at one time. A key's rows come from one batch, and it has no mark beside."""
+
+    batches: list[Batch] = field(default_factory=list)
+    rows: list[Grid] = field(default_factory=list)
+    marks: list[Grid] = field(default_factory=list)
+    keys: set[Any] = field(default_factory=set)
+    columns: set[Column] = field(default_factory=set)
+    count: int = 0  # of rows and marks
+    cells: int = 0  # in the batches
+    text: int = 0  # bytes
+
+
+class _Undone(Exception):
+    """Rolls a trial back."""
+
+
+class Loader:
+    def __init__(self, db: Driver, commits: Commits) -> None:
+        self._db, self._commits = db, commits
+
+    def write(self, load: Load) -> Culprits:
+        """In one transaction for its rows and one for its marks, unless some are refused."""
+        refused: Culprits = {}
+        rows = joined(load.rows) if load.rows else None
+        while rows:
+            tried = rows.latest() if rows.key else rows
+            self._upsert_around(tried, refused, is_whole=True)
+            if len(tried) == len(rows):
+                break
+            # Where a key's last version is refused, the one before it is the latest there is.
+            lost = {key for key, n in zip(tried.keys(), tried.numbers, strict=True) if n in refused}
+            left = enumerate(zip(rows.keys(), rows.numbers, strict=True))
+            rows = rows.pick(at for at, (key, n) in left if key in lost and n not in refused)
+        if load.marks:
+            self.mark(joined(load.marks), only_live=False)
+        return refused
+
+    def mark(self, marks: Grid, *, only_live: bool) -> int:
+        if not marks:
+            return 0
+        try:
+            with self._commits.writing() as synced_at, self._db.stage(marks):
+                refuse_rounding(self._db, marks)
+                return self._db.mark(marks, synced_at, only_live=only_live)
+        except RowRefused as error:
+            if not error.unfit:
+                raise self._fault("a mark", error) from None
+            # A key that its column cannot hold has no row to mark.
+            return sum(self.mark(part, only_live=only_live) for part in others(marks, error))
+
+    def _upsert_around(self, rows: Grid, refused: Culprits, *, is_whole: bool = False) -> None:
+        """Halves the rows until those that are refused stand alone, or the driver names them."""
+        try:
+            with self._commits.writing(appends=True) as synced_at:
+                self._upsert(rows, synced_at)
+            return
+        except RowRefused as caught:
+            error = caught
+        if is_whole:
+            self._try_no_rows(rows)
+            error.culprits = error.culprits or self._sift(error.suspects or rows)
+        refused |= error.culprits or ({rows.numbers[0]: error} if len(rows) == 1 else {})
+        if len(refused) > MOST_REFUSED:
+            raise self._fault(f"over {MOST_REFUSED:,} records", next(iter(refused.values())))
+        for part in others(rows, error):
+            self._upsert_around(part, refused, is_whole=is_whole and bool(error.culprits))
+
+    def _upsert(self, rows: Grid, synced_at: str) -> None:
+        """Leaves alone the rows that would not change."""
+        with self._db.stage(rows):
+            refuse_rounding(self._db, rows)
+            found = pairings(self._db, rows) if rows.key else []
+            same = {it.at for it in found if it.same} - {it.at for it in found if not it.same}
+            if not same:
+                self._db.upsert(rows, synced_at, replaces=bool(found))
+                return
+        if changed := rows.pick(at for at in range(len(rows)) if at not in same):
+            try:
+                with self._db.stage(changed):
+                    self._db.upsert(changed, synced_at, replaces=len(found) > len(same))
+            except RowRefused as error:
+                error.suspects = changed
+                raise
+
+    def _try_no_rows(self, rows: Grid) -> None:
+        """If even that is refused, the fault is not the records'."""
+        none = rows.pick(())
+        try:
+            self._trial(none, lambda synced_at: self._db.upsert(none, synced_at, replaces=False))
+        except RowRefused as error:
+            raise self._fault("every write", error) from None
+
+    def _sift(self, rows: Grid) -> Culprits:
+        found: dict[int, RowRefused] = {}
+        with suppress(RowRefused):
+            self._trial(rows, lambda synced_at: found.update(self._db.sift(rows, synced_at)))
+        return {rows.numbers[at]: error for at, error in found.items()}
+
+    def _trial(self, rows: Grid, action: Callable[[str], None]) -> None:
+        with suppress(_Undone), self._commits.writing() as synced_at:
+            with self._db.stage(rows):
+                action(synced_at)
+            raise _Undone
+
+    def _fault(self, what: str, cause: RowRefused) -> OutputError:
+        return OutputError(
+            f"The table {self._db.table} refuses {what}: {cause}. "
+            "Check its constraints, its triggers and the types of its columns."
+        )
+
+
+def others(grid: Grid, error: RowRefused) -> list[Grid]:
+    """What to try next: all but the culprits if they are known, and otherwise the two halves."""
+    if error.culprits:
+        rest = grid.pick(at for at, n in enumerate(grid.numbers) if n not in error.culprits)
+        return [rest] if rest else []
+    half = len(grid) // 2
+    return [grid.pick(range(half)), grid.pick(range(half, len(grid)))] if half else []

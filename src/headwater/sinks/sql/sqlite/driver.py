@@ -1,0 +1,165 @@
+"""The driver of a table in a SQLite file."""
+
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from headwater.contracts import DELETED_AT, DELETED_REASON, SYNCED_AT, Context
+from headwater.sinks.kinds import Kind, as_own_type, as_texts
+from headwater.sinks.sql import staged
+from headwater.sinks.sql.driver import CONVERSIONS, STAGE, Column, RowRefused, Traits, listed
+from headwater.sinks.sql.grid import Grid
+from headwater.sinks.sql.quoting import ascii_lower, digest, literal, quote
+from headwater.sinks.sql.settings import FileEndpoint, FileOutput
+from headwater.sinks.sql.sqlite import rebuild
+from headwater.sinks.sql.sqlite.connection import SqliteFile
+
+_TYPES = dict.fromkeys((Kind.TEXT, Kind.NUMBER, Kind.TIMESTAMP, Kind.JSON), "TEXT")
+_TYPES |= {Kind.DATE: "TEXT", Kind.DECIMAL: "TEXT"}  # as a number, a decimal would be rounded
+_TYPES |= {Kind.BOOL: "INTEGER", Kind.INT: "INTEGER", Kind.FLOAT: "REAL"}
+_TYPES |= {Kind.NULL: "", Kind.ANY: ""}  # with no type, SQLite leaves "007" alone
+_AFFINITIES = {
+    ("INT",): (Kind.INT, Kind.BOOL),
+    ("CHAR", "CLOB", "TEXT"): (Kind.TEXT, Kind.JSON, Kind.TIMESTAMP, Kind.DATE),
+    ("BLOB", "ANY"): (Kind.ANY, Kind.BOOL),
+    ("REAL", "FLOA", "DOUB"): (Kind.FLOAT,),
+    ("BOOL",): (Kind.BOOL,),
+}
+
+
+class Sqlite(SqliteFile):
+    # Each row's step hands the interpreter over, so a thread would only slow both sides down.
+    traits = Traits(_TYPES, ascii_lower, distinct="IS NOT", background=False)
+
+    def __init__(self, endpoint: FileEndpoint, output: FileOutput, context: Context) -> None:
+        super().__init__(endpoint.file(context.folder), output.table, context)
+
+    def path(self, table: str) -> str:
+        return quote(table)
+
+    def columns(self, table: str) -> dict[str, str]:
+        if not self._file.exists():
+            return {}
+        return {row[1]: row[2] for row in self.sql(f"PRAGMA table_xinfo({quote(table)})")}
+
+    def kinds(self, declared: str) -> Sequence[Kind]:
+        name = declared.upper() or "ANY"
+        found = (kinds for parts, kinds in _AFFINITIES.items() if any(p in name for p in parts))
+        return next(found, (Kind.FOREIGN,))
+
+    def definition(self, kind: Kind) -> str:
+        return _TYPES[kind] or rebuild.no_type(self)
+
+    def text(self, column: Column, value: str) -> str:
+        return value
+
+    def exact(self, column: Column, value: str) -> str:
+        if column.kind is Kind.DECIMAL:  # 12.50 is 12.5
+            bare = f"rtrim(rtrim({value}, '0'), '.')"
+            return f"CASE WHEN instr({value}, '.') THEN {bare} ELSE {value} END"
+        return f"{value} COLLATE BINARY"
+
+    def stored(self, column: Column, staged: str) -> str:
+        return staged  # the stage's columns have the table's types
+
+    def create(self, table: str, definitions: str) -> None:
+        self.sql(f"CREATE TABLE {quote(table)} ({definitions})")
+
+    def add_column(self, table: str, name: str, definition: str, fill: str | None = None) -> None:
+        default = f"DEFAULT {fill}" if fill else ""
+        self.sql(f"ALTER TABLE {quote(table)} ADD COLUMN {quote(name)} {definition} {default}")
+
+    def rename(self, old: str, new: str) -> None:
+        self.sql(f"ALTER TABLE {quote(self.table)} RENAME COLUMN {quote(old)} TO {quote(new)}")
+
+    def retype(self, column: Column, kind: Kind, *, converting: bool = False) -> None:
+        value = column.sql
+        if converting:
+            self.sql(f"CREATE INDEX {CONVERSIONS}_was ON {CONVERSIONS} (was)")
+            value = f"(SELECT becomes FROM {CONVERSIONS} c WHERE c.was = +t.{value})"
+        elif column.kind is Kind.NULL:
+            return  # it has no type and so holds anything, which is not worth a new table
+        elif column.kind is Kind.BOOL:
+            value = (
+                f"CASE CAST({value} AS TEXT) WHEN '1' THEN 'true' WHEN '0' THEN 'false' "
+                f"ELSE {value} END"
+            )
+        rebuild.retype(self, column.name, self.definition(kind), value)
+
+    def set_indexes(self, key: Sequence[str]) -> None:
+        listing = f"pragma_index_list({literal(self.table)})"
+        query = f'SELECT name, "unique" FROM {listing} WHERE NOT partial'
+        indexes = [
+            (index, is_unique, [row[2] for row in self.sql(f"PRAGMA index_info({quote(index)})")])
+            for index, is_unique in self.sql(query)
+        ]
+        for index, _, columns in indexes:
+            if index.startswith("_headwater_key") and set(columns) != set(key):
+                self.sql(f"DROP INDEX {quote(index)}")
+        # A renamed table keeps its indexes, so the names come from all that are in use.
+        tag, table = digest(repr(self.sql("SELECT name FROM sqlite_master"))), quote(self.table)
+        if key and not any(unique and set(its) == set(key) for _, unique, its in indexes):
+            names = ", ".join(map(quote, key))
+            self.sql(f"CREATE UNIQUE INDEX _headwater_key_{tag} ON {table} ({names})")
+        if not any(columns[0] == SYNCED_AT for *_, columns in indexes):
+            self.sql(f"CREATE INDEX _headwater_synced_{tag} ON {table} ({SYNCED_AT})")
+
+    @contextmanager
+    def stage(self, grid: Grid) -> Iterator[None]:
+        # ANY means no type only in a STRICT table.
+        types = ["" if column.type.upper() == "ANY" else column.type for column in grid.columns]
+        columns = ["n INTEGER PRIMARY KEY", *(f"c{at} {it}" for at, it in enumerate(types))]
+        self.sql(f"CREATE TEMPORARY TABLE {STAGE} ({', '.join(columns)})")
+        rows = zip(range(len(grid)), *map(_bindable, grid.columns, grid.cells), strict=True)
+        with self._explained() as db:
+            db.executemany(f"INSERT INTO {STAGE} VALUES ({', '.join('?' * len(columns))})", rows)
+        yield
+        self.sql(f"DROP TABLE {STAGE}")
+
+    def upsert(self, rows: Grid, synced_at: str, *, replaces: bool) -> None:
+        self.sql(self._upserting(rows, synced_at, "1 ORDER BY s.n"))
+
+    def sift(self, rows: Grid, synced_at: str) -> dict[int, RowRefused]:
+        statement, refused = self._upserting(rows, synced_at, "s.n = ?"), {}
+        for at in range(len(rows)):
+            try:
+                with self._explained() as db:
+                    db.execute(statement, (at,))
+            except RowRefused as error:
+                refused[at] = error
+                if not db.in_transaction:  # a trigger's RAISE(ROLLBACK), which took the stage too
+                    raise
+        return refused
+
+    def mark(self, marks: Grid, synced_at: str, *, only_live: bool) -> int:
+        # Not UPDATE FROM, which came with SQLite 3.33.
+        table, count = quote(self.table), marks.key_length
+        key = ", ".join(f"c{at}" for at in range(count))
+        same = (f"s.c{at} = {table}.{column.sql}" for at, column in enumerate(marks.key))
+        markable = staged.markable(self, marks, table, only_live=only_live)
+        its_mark = f"FROM {STAGE} s WHERE {' AND '.join(same)} AND {markable}"
+        self.sql(f"CREATE INDEX {STAGE}_key ON {STAGE} ({key})")
+        return self._execute(
+            f"UPDATE OR ABORT {table} SET {SYNCED_AT} = {literal(synced_at)}, "
+            f"({DELETED_AT}, {DELETED_REASON}) = (SELECT s.c{count}, s.c{count + 1} {its_mark}) "
+            f"WHERE ({listed(marks.key)}) IN (SELECT {key} FROM {STAGE}) "
+            f"AND EXISTS (SELECT 1 {its_mark})"
+        ).rowcount
+
+    def _upserting(self, rows: Grid, synced_at: str, which: str) -> str:
+        # OR ABORT overrules a user's ON CONFLICT IGNORE or REPLACE, which would drop rows.
+        insertion = staged.insertion(self, rows, synced_at)
+        return f"INSERT OR ABORT {insertion} WHERE {which} {staged.on_conflict(rows)}"
+
+
+def _bindable(column: Column, cells: list[Any]) -> list[Any]:
+    if column.kind is Kind.JSON:
+        return [cell and cell.decode() for cell in cells]
+    if column.kind in (Kind.TIMESTAMP, Kind.DATE):
+        return as_texts(cells)
+    if column.kind is Kind.DECIMAL:
+        return [None if cell is None else format(cell, "f") for cell in cells]
+    if column.kind is Kind.FLOAT and math.isnan(sum(filter(None, cells))):
+        return list(map(as_own_type, cells))
+    return cells

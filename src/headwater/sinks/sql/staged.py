@@ -1,0 +1,150 @@
+"""The SQL that compares, upserts and marks, once a grid is in STAGE. The table is `t` in it."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from decimal import Decimal, InvalidOperation
+from typing import Any, NamedTuple
+
+import msgspec
+
+from headwater.contracts import DELETED_AT, DELETED_REASON, SYNCED_AT
+from headwater.sinks.kinds import Kind, NestedText, as_json, as_text
+from headwater.sinks.sql.driver import STAGE, Column, Driver, RowRefused, listed
+from headwater.sinks.sql.grid import Grid
+from headwater.sinks.sql.quoting import literal
+from headwater.support import moments
+from headwater.support.values import from_json
+
+_ROUNDING = re.compile(
+    r"(numeric|decimal|number) ?(\(.*\))?|real|float|u?(integer|(tiny|small|big|huge)int)|date",
+    re.IGNORECASE,
+)
+_in_key_order = msgspec.json.Encoder(order="sorted", decimal_format="number").encode
+
+
+class Pairing(NamedTuple):
+    """A row of the table that has a staged row's key."""
+
+    at: int  # the staged row's index
+    same: bool
+    wanted: Sequence[Any]
+
+
+def values(db: Driver, grid: Grid) -> dict[Column, str]:
+    """SQL for each column's value in a staged row."""
+    staged = {column: db.stored(column, f"s.c{at}") for at, column in enumerate(grid.columns)}
+    return staged | dict.fromkeys(grid.blank, "NULL")
+
+
+def same_key(db: Driver, grid: Grid) -> str:
+    staged = values(db, grid)
+    return " AND ".join(f"t.{column.sql} = {staged[column]}" for column in grid.key)
+
+
+def assignments(db: Driver, rows: Grid, synced_at: str) -> dict[str, str]:
+    """By the column's name in SQL. The key's come first."""
+    staged = {column.sql: value for column, value in values(db, rows).items()}
+    return staged | {SYNCED_AT: literal(synced_at)}
+
+
+def insertion(db: Driver, rows: Grid, synced_at: str) -> str:
+    """What follows INSERT."""
+    given = assignments(db, rows, synced_at)
+    return (
+        f"INTO {db.path(db.table)} ({', '.join(given)}) "
+        f"SELECT {', '.join(given.values())} FROM {STAGE} s"
+    )
+
+
+def on_conflict(rows: Grid) -> str:
+    if not rows.key:
+        return ""
+    rest = [column.sql for column in (*rows.columns[rows.key_length :], *rows.blank)]
+    updates = ", ".join(f"{name} = excluded.{name}" for name in (*rest, SYNCED_AT))
+    return f"ON CONFLICT ({listed(rows.key)}) DO UPDATE SET {updates}"
+
+
+def markable(db: Driver, marks: Grid, table: str, *, only_live: bool) -> str:
+    """The condition on a row that a mark changes. A repeated mark leaves it alone."""
+    if only_live:
+        return f"{table}.{DELETED_AT} IS NULL"
+    return f"{table}.{DELETED_REASON} {db.traits.distinct} s.c{marks.key_length + 1}"
+
+
+def marking(db: Driver, marks: Grid, synced_at: str, *, only_live: bool) -> str:
+    at, reason = list(values(db, marks).values())[-2:]
+    return (
+        f"UPDATE {db.path(db.table)} AS t SET {DELETED_AT} = {at}, {DELETED_REASON} = {reason}, "
+        f"{SYNCED_AT} = {literal(synced_at)} FROM {STAGE} s "
+        f"WHERE {same_key(db, marks)} AND {markable(db, marks, 't', only_live=only_live)}"
+    )
+
+
+def pairings(db: Driver, rows: Grid, wanted: Sequence[str] = (), where: str = "") -> list[Pairing]:
+    """Compares staged rows with the table's. `wanted` is SQL for what else to bring of each."""
+    differences = {
+        column: f"{db.exact(column, f't.{column.sql}')} {db.traits.distinct} {db.exact(column, it)}"
+        if it != "NULL"
+        else f"t.{column.sql} IS NOT NULL"
+        for column, it in list(values(db, rows).items())[rows.key_length :]
+    }
+    # JSON that differs as text may be the same with its keys in another order.
+    nested = {
+        at: f"CASE WHEN {differences.pop(it)} THEN coalesce({db.text(it, f't.{it.sql}')}, '') END"
+        for at, it in enumerate(rows.columns)
+        if it in rows.nested and it in differences
+    }
+    differs = f"CASE WHEN {_any(list(differences.values()))} THEN 1 ELSE 0 END"
+    found = db.sql(
+        f"SELECT {', '.join(['s.n', differs, *nested.values(), *wanted])} FROM {STAGE} s "
+        f"JOIN {db.path(db.table)} t ON {same_key(db, rows)} {where}"
+    )
+    cells, end = [rows.cells[at] for at in nested], 2 + len(nested)
+
+    def is_same(row: tuple[Any, ...]) -> bool:
+        texts = zip(row[2:end], cells, strict=True)
+        return not row[1] and all(it is None or _same_json(it, own[row[0]]) for it, own in texts)
+
+    return [Pairing(row[0], is_same(row), row[end:]) for row in found]
+
+
+def refuse_rounding(db: Driver, grid: Grid) -> None:
+    """A cast to a type of the user's rounds without a word."""
+    refused = RowRefused("a column would round a value", unfit=True)
+    for at, (column, value) in enumerate(values(db, grid).items()):
+        if column.kind is Kind.FOREIGN and _ROUNDING.fullmatch(column.type) and value != "NULL":
+            cause = f"the column {column.sql}, of type {column.type}, would round its value"
+            query = f"SELECT s.n, {db.text(column, value)} FROM {STAGE} s WHERE s.c{at} IS NOT NULL"
+            for n, kept in db.sql(query):
+                if _is_rounded(as_text(kept), grid.cells[at][n]):
+                    refused.culprits.setdefault(grid.numbers[n], RowRefused(cause, unfit=True))
+    if refused.culprits:
+        raise refused
+
+
+def _is_rounded(kept: str, sent: str) -> bool:
+    if kept == sent:
+        return False
+    with suppress(InvalidOperation):
+        return Decimal(kept) != Decimal(sent) and not Decimal(sent).is_nan()
+    with suppress(ValueError):
+        return moments.parse(kept) != moments.parse(sent)
+    return False
+
+
+def _any(conditions: Sequence[str]) -> str:
+    """As a balanced tree, since a chain of 1,000 is deeper than a database allows."""
+    if len(conditions) <= 1:
+        return conditions[0] if conditions else "1 = 0"
+    half = len(conditions) // 2
+    return f"({_any(conditions[:half])} OR {_any(conditions[half:])})"
+
+
+def _same_json(stored: Any, cell: Any) -> bool:
+    if not (isinstance(stored, str) and isinstance(cell, bytes | NestedText)):
+        return False
+    try:
+        return _in_key_order(from_json(stored)) == _in_key_order(from_json(as_json(cell)))
+    except (ValueError, RecursionError):
+        return False

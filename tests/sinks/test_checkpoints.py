@@ -1,0 +1,208 @@
+"""What a SQL table says of itself: its checkpoint, its owner, and when each row changed."""
+
+from contextlib import ExitStack
+from datetime import UTC, datetime
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+from headwater.contracts import GONE, Checkpointed, Mark, Standing
+from headwater.errors import OutputError
+from headwater.settings import TableSpec
+from headwater.support.clock import Stop, SystemClock
+
+NOON = datetime(2026, 1, 2, 12, tzinfo=UTC)
+FROZEN = SimpleNamespace(now=lambda: 1e9, monotonic=lambda: 0)
+KEYS = pytest.mark.parametrize("key", [("id",), ()], ids=["keyed", "keyless"])
+
+
+def test_looking_creates_nothing(table, tmp_path):
+    with table.open() as sink:
+        assert isinstance(sink, Checkpointed)
+        assert sink.standing() == Standing(False, None, False)
+        assert sink.compare([{"id": 1}]) == [None]
+        assert sink.mark_where([Mark({"id": 1}, GONE, NOON)]) == 0
+    assert list(tmp_path.iterdir()) == []
+
+
+@KEYS
+def test_a_flush_records_the_checkpoint_with_rows_or_without(table, key):
+    table.run(hold="a", key=key)
+    assert table.standing(key=key) == (False, "a", False)
+    table.run([{"id": 1}], hold="b", key=key)
+    assert table.standing(key=key) == (True, "b", False)
+    table.run(hold="c it's " + "x" * 2**21, key=key)
+    assert table.standing(key=key).checkpoint == "c it's " + "x" * 2**21
+
+
+def test_rows_that_are_committed_before_the_flush_bring_the_checkpoint(table):
+    table.run([{"id": 1}], hold="a")
+    with table.open() as sink:
+        sink.hold("b")
+        sink.write([{"id": 2}])
+        list(sink.live_rows([("id",)]))
+    assert table.standing().checkpoint == "b"
+
+
+@pytest.mark.parametrize(
+    ("key", "change"),
+    [(("id",), {"id": 1, "v": 2}), (("id",), Mark({"id": 1}, GONE, NOON)), ((), {"id": 2})],
+)
+def test_an_older_copy_of_the_table_holds_no_checkpoint(table, key, change):
+    table.run([{"id": 1, "v": 1}], hold="a", key=key, clock=FROZEN)
+    table.sql("CREATE TABLE backup AS SELECT * FROM orders")
+    table.run([change], hold="b", key=key, clock=FROZEN)
+    table.run(hold="c", key=key)
+    table.sql("DROP TABLE orders")
+    assert table.standing(key=key) == (False, None, False)
+    table.sql("ALTER TABLE backup RENAME TO orders")
+    assert table.standing(key=key) == (True, None, False)
+    table.run(key=key, columns={"v": "text"})
+    assert table.standing(key=key).checkpoint is None, "a change of type vouches for nothing"
+    table.run(hold="d", key=key)
+    assert table.standing(key=key).checkpoint == "d", "a refill may find nothing to write"
+
+
+def test_a_table_is_foreign_until_the_pipeline_writes_to_it(table):
+    table.sql("CREATE TABLE orders (id BIGINT)")
+    table.sql("INSERT INTO orders VALUES (1)")
+    table.run(fence=1, columns={"id": "text"})
+    assert table.standing() == (True, None, True) and table.rows() == [{"id": 1}]
+    assert not table.standing(adopt=True).foreign
+    table.run([{"id": 2}], adopt=True)
+    assert not table.standing().foreign and table.standing(pipeline="other").foreign
+    table.sql("DROP TABLE orders")
+    table.sql("CREATE TABLE orders AS SELECT 1 AS id")
+    assert table.standing() == (True, None, True)
+
+
+def test_synced_at_moves_only_when_its_row_changes(table):
+    record, gone = {"id": 1, "in": {"a": 1, "b": [0.5]}, "at": NOON}, Mark({"id": 1}, GONE, NOON)
+    reordered = record | {"in": {"b": [0.5], "a": 1}, "new": None}
+    times = []
+    for item in (record, reordered, gone, gone, record, record | {"in": {"a": True, "b": [0.5]}}):
+        table.run([item, {"id": 2}], clock=FROZEN)
+        times.append(table.column("_synced_at"))
+    first, second = zip(*times, strict=True)
+    assert first[0] == first[1] < first[2] == first[3] < first[4] < first[5]
+    assert set(second) == {first[0]}
+
+
+@pytest.mark.parametrize("type", ["TEXT", "BIGINT"])
+def test_a_synced_at_of_the_users_keeps_its_values(table, type):
+    table.sql(f"CREATE TABLE orders (id BIGINT, _synced_at {type})")
+    table.sql("INSERT INTO orders VALUES (1, '5')")
+    table.sql("CREATE INDEX mine ON orders (id)")
+    table.run([{"id": 2, "_synced_at": 6}])
+    assert [(id, int(it)) for id, it in table.live("id", "_synced_at")] == [(1, 5), (2, 6)]
+    assert None not in table.column("_synced_at")
+
+
+def released(table):
+    dump = Path(__file__).with_name("released") / f"{table.endpoint.type}.sql"
+    for statement in dump.read_text().split(";\n")[:-1]:
+        table.sql(statement)
+
+
+def test_what_the_release_wrote_is_read_as_it_is_and_then_upgraded(table):
+    released(table)
+    record = {"id": 1, "total": 1.5, "at": NOON, "in": {"a": 2, "b": 1}, "_synced_at": "theirs"}
+    before = table.rows()
+    assert table.standing() == table.standing(table="events", key=()) == (True, None, False)
+    assert table.compare(record, {"id": 3}) == [((1,), True), None]
+    assert table.live("id", "_synced_at") == [(1, "theirs"), (2, None)]
+    assert table.rows() == before
+    table.run()
+    assert table.standing() == (True, None, False) and None not in table.column("_synced_at")
+    table.run([record, {"id": 4, "_synced_at": "new"}], hold="a")
+    assert table.live("id", "_synced_at") == [(1, "theirs"), (2, None), (4, "new")]
+    *old, new = table.column("_synced_at")
+    assert len(set(old)) == 1 and old[0] < new
+    for was, now in zip(before, table.rows(), strict=False):
+        assert (was | {"_synced_at": now["_synced_at"]}).items() <= now.items()
+    assert table.standing() == (True, "a", False)
+
+
+def test_a_crash_in_the_first_run_after_the_upgrade_takes_no_older_row(table):
+    released(table)
+    with table.open("events", key=(), clock=FROZEN) as sink:
+        sink.write([{"id": 2}])
+        sink.flush()
+    table.run(table="events", key=())
+    assert [row["id"] for row in table.rows("events")] == [1, 1]
+    assert table.standing(table="events", key=()) == (True, None, False)
+
+
+def flushed(table, *ids):
+    """A run that flushes each id, publishes none, and dies."""
+    receipts = []
+    with table.open(key=(), clock=FROZEN) as sink:
+        for id in ids:
+            sink.hold(f"at {id}")
+            sink.write([{"id": id, f"field{id}": id}])
+            receipts.append(sink.flush())
+    return receipts
+
+
+@pytest.mark.parametrize("named", [0, 1, 2])
+def test_without_a_key_recovery_keeps_just_the_flushes_that_state_names(table, named):
+    table.run([{"id": 0}], hold="at 0", key=(), clock=FROZEN)
+    receipt = [None, *flushed(table, 1, 2)][named]
+    for each in (receipt, receipt, '{"folder": "it\'s"}', None):
+        with table.open(key=()) as sink:
+            sink.recover(each)
+            assert sink.standing() == (True, f"at {named}", False)
+        assert table.column("id") == list(range(named + 1))
+
+
+def test_a_flush_is_left_for_the_state_that_names_it(table):
+    [receipt] = flushed(table, 1)
+    table.run(key=(), pipeline="other")
+    with table.open("renamed", key=()) as sink:
+        sink.recover(receipt)
+    table.run(key=())
+    assert table.column("id") == [1]
+
+
+def test_a_flush_that_fails_midway_holds_no_checkpoint_and_is_undone(table, monkeypatch):
+    table.run([{"id": 0, "v": ""}], hold="a", key=())
+    with table.open(key=()) as sink:
+        sink.hold("b")
+        for id in (1, 2):
+            sink.write([{"id": id, "v": "x" * 2**23}])
+        upsert, calls = sink._db.upsert, []
+
+        def failing(*arguments, **options):
+            if calls:
+                raise OutputError("The disk is full")
+            calls.append(upsert(*arguments, **options))
+
+        monkeypatch.setattr(sink._db, "upsert", failing)
+        with pytest.raises(OutputError):
+            sink.flush()
+    assert (table.live("id"), table.standing().checkpoint) == ([(0,), (1,)], None)
+    table.run(key=())
+    assert (table.live("id"), table.standing().checkpoint) == ([(0,)], "a")
+
+
+def test_a_dozen_tables_of_one_run_share_their_database(table):
+    stop, names = Stop(SystemClock()), [f"t{number}" for number in range(12)]
+    with ExitStack() as stack:
+        sinks = [
+            stack.enter_context(table.open(name, spec=TableSpec(name, ("id",)), stop=stop, fence=1))
+            for name in names
+        ]
+        for sink in sinks:
+            sink.recover(None)
+            sink.write([{"id": id, "v": 1} for id in range(2500)])
+        reading = sinks[0].live_rows([("id",)])
+        next(reading)
+        for sink in sinks:
+            sink.write([{"id": 0, "v": "wider"}])
+            sink.flush()
+        assert sum(1 for _ in reading) == 2499
+        if table.endpoint.type == "postgres":
+            mine = "datname = current_database() AND application_name LIKE 'headwater%'"
+            assert len(table.sql(f"SELECT pid FROM pg_stat_activity WHERE {mine}")) == 1
+    assert [len(table.rows(name)) for name in names] == [2500] * 12

@@ -1,0 +1,134 @@
+"""A record that a SQL table will not take is set aside, and the rest are written."""
+
+import os
+import threading
+from datetime import UTC, datetime
+
+import pytest
+
+from headwater.contracts import GONE, Mark
+from headwater.errors import OutputError
+
+NOON = datetime(2026, 1, 2, 12, tzinfo=UTC)
+POSITIVE = "CREATE TABLE orders (id BIGINT, v BIGINT CHECK (v > 0))"
+
+
+@pytest.mark.parametrize("key", [("id",), ()], ids=["keyed", "keyless"])
+def test_each_kind_of_constraint_sets_aside_its_record_alone(table, key):
+    table.sql("CREATE TABLE orders (id BIGINT, v TEXT NOT NULL UNIQUE CHECK (v <> upper(v)))")
+    records = [{"id": id, "v": f"secret{id}", "in": {"a": [id]}} for id in range(40)]
+    records[7]["v"], records[21]["v"] = "SECRET", "secret20"
+    del records[30]["v"]
+    table.run(records, key=key)
+    assert [it.record for it in table.set_aside] == [records[7], records[21], records[30]]
+    assert not any("secret" in it.reason.lower() for it in table.set_aside)
+    assert table.column("id") == [id for id in range(40) if id not in (7, 21, 30)]
+
+
+@pytest.mark.parametrize("engine", ["duck", "postgres"])
+@pytest.mark.parametrize(
+    ("type", "good", "bad"),
+    [
+        ("DECIMAL(10, 2)", 5.25, 1.234567891),
+        ("DECIMAL(30, 2)", "100000000000000000000.25", "100000000000000000000.255"),
+        ("DECIMAL(4, 2)", 5, 123),
+        ("INTEGER", 5, 1.5),
+        ("INTEGER", 5, "zq"),
+        ("REAL", 0.1, 1.234567891),
+        ("DATE", "2026-01-02", "2026-01-02T10:00:00Z"),
+        ("UUID", "1" * 32, 'z"q'),
+    ],
+)
+def test_a_type_of_the_users_never_rounds(request, engine, type, good, bad):
+    table = request.getfixturevalue(engine)
+    table.sql(f"CREATE TABLE orders (id BIGINT, v {type})")
+    table.run([{"id": 1, "v": good}, {"id": 2, "v": bad}, {"id": 3, "v": None}])
+    assert list(table.refused()) == [2] and str(bad) not in table.refused()[2]
+    assert table.live("id") == [(1,), (3,)]
+
+
+def test_sqlites_numeric_affinity_never_rounds(sqlite):
+    sqlite.sql("CREATE TABLE orders (id BIGINT, v NUMERIC)")
+    sqlite.run([{"id": 1, "v": "1.50"}, {"id": 2, "v": "0.12345678901234567890123"}])
+    assert (list(sqlite.refused()), sqlite.column("v")) == ([2], [1.5])
+
+
+def test_a_key_too_long_for_its_index_is_set_aside(postgres):
+    postgres.run([{"id": "a"}, {"id": os.urandom(9000).hex()}])
+    assert len(postgres.set_aside) == 1 and postgres.column("id") == ["a"]
+
+
+@pytest.mark.parametrize(
+    "later", [{"id": 1, "v": 5}, {"id": 1.0, "v": 5}, Mark({"id": 1}, GONE, NOON)]
+)
+@pytest.mark.parametrize("bad", [{"id": 1, "v": -1}, {"id": 1, "v": object()}])
+def test_nothing_is_said_of_a_key_that_has_a_later_version(table, bad, later):
+    table.sql(POSITIVE)
+    table.run([bad, later])
+    table.run([{"id": 1, "v": -1}], [later])
+    assert table.set_aside == []
+
+
+def test_only_the_last_bad_version_is_set_aside_and_the_last_good_one_is_written(table):
+    table.sql(POSITIVE)
+    table.run(
+        [{"id": 1, "v": v} for v in (1, 2, -3, -4)], [{"id": 2, "v": -1}], [{"id": 2, "v": -2}]
+    )
+    assert [it.record["v"] for it in table.set_aside] == [-4, -2]
+    assert table.live("id", "v") == [(1, 2)]
+
+
+def test_a_version_that_a_sweep_finds_unchanged_is_a_later_one(table):
+    table.sql(POSITIVE)
+    table.run([{"id": 1, "v": 1}])
+    with table.open() as sink:
+        sink.write([{"id": 1, "v": -1}])
+        assert sink.compare([{"id": 1, "v": 1}])[0].same
+        sink.flush()
+    assert table.set_aside == []
+
+
+def test_a_thousand_bad_rows_take_a_few_transactions_and_are_told_on_the_callers_thread(table):
+    table.sql(POSITIVE)
+    threads, opened = [], []
+    with table.open(set_aside=lambda _: threads.append(threading.current_thread())) as sink:
+        transaction = sink._db.transaction
+        sink._db.transaction = lambda: opened.append(1) or transaction()
+        sink.write([{"id": id, "v": id % 5} for id in range(5000)])
+        sink.flush()
+    assert threads == [threading.current_thread()] * 1000 and len(opened) < 10
+    assert len(table.rows()) == 4000
+
+
+def test_more_than_that_fails_the_run(table):
+    table.sql(POSITIVE)
+    with pytest.raises(OutputError, match=r"(?i)refuses over 1,000 records: .*check"):
+        table.run([{"id": id, "v": 0} for id in range(1001)])
+
+
+@pytest.mark.parametrize("action", ["ABORT", "FAIL", "ROLLBACK"])
+def test_a_sqlite_trigger_refuses_a_record_but_a_refused_mark_fails_the_run(sqlite, action):
+    sqlite.run([{"id": 1, "v": 1}])
+    refuse = f"BEGIN SELECT RAISE({action}, 'not that'); END"
+    sqlite.sql(f"CREATE TRIGGER a BEFORE INSERT ON orders WHEN new.v = 3 {refuse}")
+    sqlite.sql(f"CREATE TRIGGER b BEFORE UPDATE ON orders {refuse}")
+    sqlite.run([{"id": id, "v": id} for id in range(1, 6)])
+    assert (sqlite.refused(), sqlite.column("id")) == ({3: "not that"}, [1, 2, 4, 5])
+    with pytest.raises(OutputError, match="refuses a mark: not that"):
+        sqlite.run([Mark({"id": 1}, GONE, NOON)])
+
+
+def test_postgres_triggers_and_deferred_constraints_refuse_records(postgres):
+    postgres.sql(
+        "CREATE TABLE shops (id bigint PRIMARY KEY); INSERT INTO shops VALUES (1); "
+        "CREATE TABLE orders (id bigint, v text, shop bigint REFERENCES shops INITIALLY DEFERRED); "
+        "CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql "
+        "AS $$BEGIN RAISE 'no % here', new.v; END$$; CREATE TRIGGER a BEFORE INSERT ON orders "
+        "FOR EACH ROW WHEN (new.id = 2) EXECUTE FUNCTION refuse()"
+    )
+    postgres.run([{"id": id, "v": "secret", "shop": 1 + (id == 3)} for id in range(1, 5)])
+    assert postgres.refused()[2] == "no … here" and "foreign key" in postgres.refused()[3]
+    assert postgres.column("id") == [1, 4]
+    postgres.sql("CREATE TRIGGER b BEFORE INSERT ON orders EXECUTE FUNCTION refuse()")
+    with pytest.raises(OutputError, match="refuses every write"):
+        postgres.run([{"id": 5}])
