@@ -2,8 +2,13 @@
 
 import json
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from urllib.parse import quote, quote_plus
+
+from headwater.support.echoes import Echoes, layers
+from headwater.support.sealing import seal, unseal
 
 _CREDENTIAL = re.compile(
     r"secret|passw|credential|authorization|(^|[-_.])(pwd|sig|signature|auth|pat)$|^token$"
@@ -13,7 +18,7 @@ _CREDENTIAL = re.compile(
 _MAYBE_SECRET = re.compile(r"(key|token|cookie)$", re.IGNORECASE)
 _SHORTEST = 4  # below this a value is no secret, and hiding it would garble every message
 
-# Servers echo a value back in any of these spellings.
+# State files name these by their position. They write a value, and play no part in finding it.
 _FORMS: tuple[Callable[[str], str], ...] = (
     str,
     quote_plus,
@@ -26,7 +31,8 @@ _FORMS: tuple[Callable[[str], str], ...] = (
     str.upper,  # as a Jira project's key
 )
 
-Piece = str | tuple[str, int]
+Piece = str | tuple[str, int | str]
+"""Text, or a secret's name with its spelling: one of `_FORMS`, or else sealed with the secret."""
 
 
 def is_credential(name: str) -> bool:
@@ -39,39 +45,99 @@ def sounds_secret(name: str) -> bool:
     return is_credential(name) or bool(_MAYBE_SECRET.search(name))
 
 
+class Private(str):
+    """A value that is hidden in case it is a secret, though nothing says that it signs in."""
+
+
+@dataclass(frozen=True)
+class _Secret:
+    name: str
+    value: str
+
+    @cached_property
+    def echoes(self) -> Echoes:
+        return Echoes(self.value, credential=not isinstance(self.value, Private))
+
+    def piece(self, echo: str) -> Piece:
+        usual = (n for n, form in enumerate(_FORMS) if form(self.value) == echo)
+        form = next(usual, None)
+        return self.name, seal(echo, self.value) if form is None else form
+
+
 class Secrets:
-    """Values by name. A name such as `${SHOP_TOKEN}` is shown in its value's place."""
+    """Values by name. A name such as `${SHOP_TOKEN}` is shown in its value's place.
+
+    Each value is a credential, unless it is `Private`. Safe to share between threads.
+    """
 
     def __init__(self, values: Mapping[str, str] | None = None) -> None:
-        self._values: dict[str, str] = {}
-        self._spellings: dict[str, tuple[str, int]] = {}
+        self._secrets: list[_Secret] = []
         for name, value in (values or {}).items():
             self.add(name, value)
 
     def add(self, name: str, value: str) -> None:
-        if len(value) >= _SHORTEST:
-            self._values[name] = value
-            spellings = {form(value): (name, n) for n, form in reversed(list(enumerate(_FORMS)))}
-            self._spellings = spellings | self._spellings
+        """An earlier value of this name stays hidden."""
+        if len(value) >= _SHORTEST and (secret := _Secret(name, value)) not in self._secrets:
+            self._secrets.append(secret)
 
     def redact(self, text: str) -> str:
-        return "".join(piece if isinstance(piece, str) else piece[0] for piece in self.split(text))
+        parts = _parts(text, self._secrets)
+        return "".join(secret.name if secret else part for part, secret in parts)
+
+    def credential_in(self, text: str) -> str | None:
+        """The name of a credential that `text` gives away."""
+        credentials = [it for it in self._secrets if not isinstance(it.value, Private)]
+        return next((secret.name for _, secret in _parts(text, credentials) if secret), None)
 
     def split(self, text: str) -> list[Piece]:
         """`text` in a form that is safe to store, with a reference for each secret."""
-        spellings = self._spellings
-        if not spellings:
-            return [text]
-        pattern = "|".join(map(re.escape, sorted(spellings, key=len, reverse=True)))
-        parts = re.split(f"({pattern})", text)
-        return [spellings[part] if n % 2 else part for n, part in enumerate(parts) if part]
+        parts = _parts(text, self._secrets)
+        return [secret.piece(part) if secret else part for part, secret in parts if part]
 
     def join(self, pieces: Sequence[Piece]) -> str | None:
-        """Undoes `split` with today's values. None if one of them is no longer known."""
-        try:
-            return "".join(
-                piece if isinstance(piece, str) else _FORMS[piece[1]](self._values[piece[0]])
-                for piece in pieces
-            )
-        except LookupError:
-            return None
+        """Undoes `split` with today's values. None if a piece can no longer be spelled."""
+        values = {secret.name: secret.value for secret in self._secrets}
+        parts = [piece if isinstance(piece, str) else _spelled(*piece, values) for piece in pieces]
+        return None if None in parts else "".join(filter(None, parts))
+
+
+def _spelled(name: str, spelling: int | str, values: Mapping[str, str]) -> str | None:
+    if name not in values:
+        return None
+    if isinstance(spelling, str):
+        return unseal(spelling, values[name])
+    return _FORMS[spelling](values[name]) if spelling in range(len(_FORMS)) else None
+
+
+def _parts(text: str, secrets: Sequence[_Secret]) -> Iterator[tuple[str, _Secret | None]]:
+    """`text` cut into echoes, each with its secret, and what lies between them."""
+    data, done = text.encode(errors="surrogatepass"), 0
+    for start, end, secret in _echoes(data, list(secrets)) if secrets else ():
+        yield data[done:start].decode(errors="surrogatepass"), None
+        yield data[start:end].decode(errors="surrogatepass"), secret
+        done = end
+    yield data[done:].decode(errors="surrogatepass"), None
+
+
+def _echoes(data: bytes, secrets: Sequence[_Secret]) -> Iterator[tuple[int, int, _Secret]]:
+    """In order. Those that overlap are one, and belong to the secret that covers most of it."""
+    found = sorted(
+        (start, end, rank)
+        for layer in layers(data)
+        for rank, secret in enumerate(secrets)
+        for start, end in secret.echoes.spans(layer)
+    )
+    # Text is often redacted twice, and `${SHOP_TOKEN}` is no echo of `shop-token`.
+    names = {secret.name.encode() for secret in secrets} if found else ()
+    named = {at for n in names for m in re.finditer(re.escape(n), data) for at in range(*m.span())}
+    group: list[tuple[int, int]] = []  # of each echo in it, minus its length, and its rank
+    first = last = 0
+    for start, end, rank in [*found, (len(data), len(data) + 1, 0)]:
+        if named.issuperset(range(start, end)):
+            continue
+        if start >= last:
+            if group:
+                yield first, last, secrets[min(group)[1]]
+            first, group = start, []
+        group.append((start - end, rank))
+        last = max(last, end)
