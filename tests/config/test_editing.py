@@ -6,9 +6,9 @@ import stat
 from copy import deepcopy
 
 import pytest
+import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from ruamel.yaml import YAML
 
 from headwater.config import document, editing
 from headwater.config.editing import Conflict, edit_pipeline
@@ -227,7 +227,7 @@ def test_any_edit_of_any_layout_reads_back_and_spares_the_rest(tmp_path_factory,
 
 def test_text_is_text_to_other_yaml_readers_too(path):
     put(path, "b.input.filter.labels", list(map(escape, TRICKY)))
-    older = YAML(typ="safe", pure=True).load("%YAML 1.1\n---\n" + path.read_bytes().decode())
+    older = yaml.safe_load(path.read_bytes())  # by YAML 1.1
     assert older["pipelines"]["b"]["input"]["filter"]["labels"] == list(map(escape, TRICKY))
 
 

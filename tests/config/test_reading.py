@@ -1,10 +1,17 @@
 """headwater.yaml as people write and save it, and what they are told when it is wrong."""
 
+from pathlib import Path
+
 import jsonschema
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import headwater
+from headwater.config.document import Document
+from headwater.config.jobs import typed_secrets
 from headwater.config.schema import json_schema
+from headwater.config.variables import Variables, escape
 from headwater.settings import seconds
 from headwater.support import moments
 
@@ -143,6 +150,31 @@ def test_a_mistake_is_named(read, old, new, said):
     assert said in "\n".join(problems(read, GOOD.replace(old, new)))
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "line"),
+    [
+        ("path: /orders", 'path: "/orders', 15),  # no other quote follows
+        ("path: /orders", "path: '/orders", 15),
+        ("type: http", 'type: "http', 3),  # the next quote seems to close it
+        ("type: jira", 'type: "jira', 7),
+        ('"${SHOP_TOKEN}"', '"${SHOP_TOKEN}', 5),
+        ("{city: Zürich}", "{city: Zürich", 16),
+        ("[NO, ON]", "[NO, ON", 24),
+        ("dataField: data", "dataField data", 17),
+    ],
+)
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_what_is_left_open_is_reported_where_it_opens(read, old, new, line, end):
+    [problem] = problems(read, GOOD.replace(old, new).replace("\n", end))
+    assert problem.startswith(f"headwater.yaml:{line}: This is not valid YAML")
+
+
+def test_json_may_spell_an_emoji_in_halves(read):
+    query = r"""{a: "\ud83d\ude00", b: '\ud83d', c: "\\ud83d", d: /x?y=1}"""
+    read_as = input_of(read(GOOD.replace("{city: Zürich}", query)), "orders").query
+    assert read_as == {"a": "😀", "b": r"\ud83d", "c": r"\ud83d", "d": "/x?y=1"}
+
+
 def test_a_time_limit_is_refused_where_paging_cannot_resume(read):
     text = GOOD.replace(
         "type: cursor, param: cursor, nextField: meta.next", "type: offset, param: o"
@@ -157,7 +189,11 @@ def test_a_time_limit_is_refused_where_paging_cannot_resume(read):
         (b"", "must hold `endpoints:`"),
         (GOOD.encode("cp1252"), "UTF-8"),
         (b"a: " + b"[" * 5000 + b"]" * 5000, "deeper"),
+        (b"a: " + b"[" * 100 + b"]" * 100, "deeper"),
         (b"x-a: &a [*a]", "past the limit"),
+        (b"x-a: &a {<<: *a}", "past the limit"),
+        (b"a: 1\n---\nb: 2", ":3: A second document"),
+        (b"a: 1\nb: \x1b", ":2: This line has a control character"),
         (b"#" * 3_000_000, "larger than the limit"),
         (
             "x-0: &a0 [1]\n"
@@ -165,7 +201,7 @@ def test_a_time_limit_is_refused_where_paging_cannot_resume(read):
             "past the limit",
         ),
     ],
-    ids=["empty", "cp1252", "deep", "loop", "large", "aliases"],
+    ids=lambda value: str(value)[:20],
 )
 def test_an_unreadable_or_outsize_file_is_refused(read, content, said):
     assert said in problems(read, content)[0]
@@ -195,6 +231,59 @@ def test_a_missing_variable_holds_back_only_the_pipelines_that_use_it(read):
         headwater.HeadwaterError, match=r"yaml:4: endpoints.shop.url needs \$\{SHOP_URL"
     ):
         input_of(config, "orders")
+
+
+def test_a_default_stands_in_for_a_variable_that_is_unset_or_empty(read, monkeypatch):
+    monkeypatch.setenv("EMPTY", "")
+    monkeypatch.setenv("CITY", "Bern")
+    typed = '"${CITY:-Basel} ${EMPTY:-a:b/c} ${UNSET:-}$${UNSET:-x}"'
+    config = read(GOOD.replace("Zürich", typed))
+    assert input_of(config, "orders").query == {"city": "Bern a:b/c ${UNSET:-x}"}
+
+
+@pytest.mark.parametrize("typed", ["${A:-${B}}", "${A-x}", "${file:}", "${A:?x}", "${A:-x"])
+def test_any_other_form_of_variable_is_refused(read, typed):
+    [problem] = problems(read, GOOD.replace("Zürich", f'"{typed}"'))
+    assert ":16:" in problem and "${NAME:-default} or ${file:path}" in problem
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_secret_may_be_in_a_file_beside_the_config(read, tmp_path, encoding):
+    (tmp_path / "token").write_bytes("from-a-file ${X}\r\n".encode(encoding))
+    config = read(GOOD.replace("SHOP_TOKEN", "file:token"))
+    assert config.endpoints["shop"].auth.token.get_secret_value() == "from-a-file ${X}"
+    assert config.secrets["${file:token}"] == "from-a-file ${X}"
+
+
+@pytest.mark.parametrize(
+    ("content", "said"),
+    [(None, "No such file"), (b"\n", "is empty"), (b"\xe9", "UTF-8"), (b"x" * 2**21, "limit")],
+    ids=["absent", "empty", "binary", "large"],
+)
+def test_a_file_that_gives_no_value_holds_back_only_its_pipelines(read, tmp_path, content, said):
+    if content:
+        (tmp_path / "token").write_bytes(content)
+    config = read(GOOD.replace("SHOP_TOKEN", "file:token"))
+    [problem] = config.pipelines["orders"].missing
+    assert ":5: endpoints.shop.auth.token needs ${file:token}" in problem and said in problem
+    assert not config.pipelines["issues"].missing
+
+
+@given(st.lists(st.sampled_from(["$", "{", "}", "${", "file:", "HOME", ":-", "x"])).map("".join))
+def test_escaped_text_is_never_expanded(text):
+    variables = Variables(Document(Path("headwater.yaml"), {}))
+    assert variables.expand(escape(text), ("name",)) == text
+    assert not (variables.missing or variables.malformed or variables.secrets)
+
+
+@pytest.mark.parametrize(
+    ("written", "typed"),
+    [("${KEY}", False), ("${file:/run/key}", False), ("${KEY:-}", False), ("${KEY:-abcd}", True),
+     ("$${KEY}", True)],
+)  # fmt: skip
+def test_a_job_may_carry_a_variable_but_not_a_secret_as_its_default(written, typed):
+    pipeline = {"input": {"query": {"api_key": written}}}
+    assert bool(list(typed_secrets(pipeline, []))) == typed
 
 
 def test_anchors_and_merges_share_settings(read):

@@ -53,7 +53,10 @@ class _Checker:
 
     def config(self) -> Config:
         for place in self._variables.malformed:
-            self._problems.add(place, "has a ${ that is not a ${NAME}. For the text ${, write $${")
+            forms = "${NAME}, ${NAME:-default} or ${file:path}"
+            self._problems.add(
+                place, f"has a ${{ that is not {forms}. For the text ${{, write $${{"
+            )
         self._problems.check(FileSettings, self._data, (), self._scope)
         for name, data in self._named("endpoints"):
             self._endpoint(name, data)
@@ -225,11 +228,7 @@ class _Checker:
                 self._problems.add(place, text)
 
     def _missing(self, *places: Place) -> list[tuple[Place, str]]:
-        return [
-            (where, f"needs ${{{name}}}, which is not set. Export it, or put it in .env.")
-            for where, name in self._variables.missing.items()
-            if any(where[: len(place)] == place for place in places)
-        ]
+        return self._variables.lacks(*places)
 
     def _collect_secrets(self, value: object, name: str) -> None:
         if isinstance(value, SecretStr):

@@ -1,19 +1,23 @@
 """headwater.yaml as plain data, with the line that each value stands on."""
 
+import codecs
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
-from ruamel.yaml import YAML
-from ruamel.yaml.error import MarkedYAMLError, YAMLError
-from ruamel.yaml.nodes import MappingNode, Node, SequenceNode
-
+from headwater.config.syntax import MAX_DEPTH, Node, NotYaml, compose
 from headwater.errors import ConfigError
 
 MAX_BYTES = 2 * 2**20
 MAX_VALUES = 500_000  # counted after aliases are expanded
-MAX_DEPTH = 64
+
+_WORDS = {"": None, "~": None, "null": None, "true": True, "false": False}
+_WORDS |= {case(word): it for word, it in _WORDS.items() for case in (str.upper, str.title)}
+_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,999}|(-?(?:0|[1-9][0-9]{0,99})\.[0-9]+)")
+_TAGS = {f"tag:yaml.org,2002:{name}" for name in ("null", "bool", "int", "float", "timestamp")}
+_TEXT_TAGS = {"!", "tag:yaml.org,2002:str"}
+_ENCODINGS = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 
 Place = tuple[str | int, ...]
 
@@ -52,48 +56,28 @@ def read(path: Path) -> Document:
         raise ConfigError([f"{path} cannot be read: {error.strerror}."]) from None
 
 
+def encoding_of(content: bytes) -> str:
+    """YAML's rule. Decoding keeps the byte order mark, so that a save keeps it too."""
+    return _ENCODINGS.get(content[:2], "utf-8")
+
+
 def parse(content: bytes, path: Path) -> Document:
     if len(content) > MAX_BYTES:
         raise ConfigError([f"{path.name} is larger than the limit of {MAX_BYTES >> 20} MB."])
     try:
-        return _build(YAML(typ="safe", pure=True).compose(content), path)
-    except MarkedYAMLError as error:
-        raise ConfigError([_syntax_problem(error, path, content)]) from None
-    except YAMLError as error:
-        reason = str(error).partition("\n")[0]
-        raise ConfigError([f"{path.name} is not text in UTF-8 ({reason}). Save it so."]) from None
-    except RecursionError:
-        raise ConfigError([f"{path.name} nests deeper than {MAX_DEPTH} levels."]) from None
-
-
-def _build(root: Node | None, path: Path) -> Document:
-    if not isinstance(root, MappingNode):
+        root = compose(content.decode(encoding_of(content)))
+    except UnicodeDecodeError as error:
+        line = content[: error.start].count(b"\n") + 1
+        raise ConfigError([f"{path.name}:{line}: This is not text in UTF-8. Save it so."]) from None
+    except NotYaml as error:
+        raise ConfigError([f"{path.name}:{error.line}: {error.problem}"]) from None
+    if not root or root.kind != "mapping":
         raise ConfigError([f"{path.name}:1: The file must hold `endpoints:` and `pipelines:`."])
     builder = _Builder(Document(path, {}))
     builder.document.data.update(builder.value(root, ()))
     if builder.problems:
         raise ConfigError(builder.problems)
     return builder.document
-
-
-def _syntax_problem(error: MarkedYAMLError, path: Path, content: bytes) -> str:
-    """Says where and what, but never quotes the line, which may hold a secret."""
-    number = error.problem_mark.line if error.problem_mark else 0
-    lines = content.splitlines()
-    line = b"".join(lines[number : number + 1])
-    advice = ""
-    if b"\t" in line:
-        advice = " Indent with spaces, not tabs."
-    elif "\N{NO-BREAK SPACE}".encode() in b"".join(lines[max(number - 1, 0) : number + 1]):
-        advice = " This line or the one before has a no-break space. Type a plain one."
-    elif re.search(rb"[{\[,].*[^\"']\$\{", line):
-        advice = ' Inside {…} or […], quote a variable: "${NAME}".'
-    elif re.search(rb":\s+\*[/ ]", line):
-        advice = ' Quote a schedule: "*/5 * * * *".'
-    elif b"\\" in line:
-        advice = " Put text with backslashes in single quotes."
-    problem = re.sub(r" '\w[^']{3,}'", "", str(error.problem))
-    return f"{path.name}:{number + 1}: This is not valid YAML: {problem}.{advice}"
 
 
 class Spelled(float):
@@ -116,54 +100,51 @@ class _Builder:
         self.problems: list[str] = []
         self._count = 0
 
-    def value(self, node: Node, place: Place) -> Any:
+    def value(self, node: Node, place: Place, depth: int = 0) -> Any:
+        """`depth` also counts merges, since a mapping can merge itself."""
         self._count += 1
-        if self._count > MAX_VALUES or len(place) > MAX_DEPTH:
+        if self._count > MAX_VALUES or depth > MAX_DEPTH:
             limit = f"is past the limit of {MAX_DEPTH} levels or {MAX_VALUES:,} values."
             raise ConfigError([self.document.problem(place[:3], limit)])
-        if isinstance(node, MappingNode):
-            return self._mapping(node, place)
-        if isinstance(node, SequenceNode):
+        if node.kind == "mapping":
+            return self._mapping(node, place, depth + 1)
+        if node.kind == "list":
+            items = []
             for index, item in enumerate(node.value):
-                self.document.lines[(*place, index)] = item.start_mark.line + 1
-            return [self.value(item, (*place, index)) for index, item in enumerate(node.value)]
+                self.document.lines[inner := (*place, index)] = item.line
+                items.append(self.value(item, inner, depth + 1))
+            return items
         return self._scalar(node, place)
 
-    def _mapping(self, node: MappingNode, place: Place) -> dict[str, Any]:
+    def _mapping(self, node: Node, place: Place, depth: int) -> dict[str, Any]:
         merged: dict[str, Any] = {}
         own: dict[str, Any] = {}
-        for key, item in node.value:
-            if str(key.tag).endswith(":merge"):
-                for source in item.value if isinstance(item, SequenceNode) else [item]:
-                    if isinstance(source, MappingNode):
-                        merged = self.value(source, place) | merged
+        for key, item in zip(node.value[::2], node.value[1::2], strict=True):
+            if key.kind == "plain" and key.value == "<<":
+                for source in item.value if item.kind == "list" else [item]:
+                    if source.kind == "mapping":
+                        merged = self.value(source, place, depth) | merged
                     else:
                         self._report(place, "merges something that is not a mapping.")
             elif not isinstance(key.value, str):
                 self._report(place, "has a name that is not plain text. Quote values with {…}.")
             else:
-                self.document.lines[(*place, key.value)] = key.start_mark.line + 1
+                self.document.lines[inner := (*place, key.value)] = key.line
                 if key.value in own:
-                    self._report((*place, key.value), "is given twice. Keep one.")
-                own[key.value] = self.value(item, (*place, key.value))
+                    self._report(inner, "is given twice. Keep one.")
+                own[key.value] = self.value(item, inner, depth)
         return merged | own
 
     def _scalar(self, node: Node, place: Place) -> Any:
-        """Dates, and numbers such as 007, stay the text that was typed."""
+        """By YAML 1.2, except that dates, and numbers such as 007, stay the text that was typed."""
         text: str = node.value
-        kind = str(node.tag).removeprefix("tag:yaml.org,2002:")
-        if kind == "null":
-            return None
-        if kind == "bool":
-            return text.lower() == "true"
-        if kind == "int" and re.fullmatch(r"0|-?[1-9][0-9]{0,999}", text):
-            return int(text)
-        if kind == "float" and re.fullmatch(r"-?(0|[1-9][0-9]{0,99})\.[0-9]+", text):
-            return Spelled(text)
-        if kind not in ("str", "int", "float", "timestamp", "value", "merge"):
+        if node.tag in _TEXT_TAGS or (node.kind == "text" and not node.tag):
+            return text
+        if node.tag and node.tag not in _TAGS:
             self._report(place, "starts with a YAML tag (!), which is not supported. Quote it.")
-        # JSON spells an emoji as two \u escapes, which the parser leaves apart.
-        return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        if number := _NUMBER.fullmatch(text):
+            return Spelled(text) if number[1] else int(text)
+        return _WORDS.get(text, text)
 
     def _report(self, place: Place, text: str) -> None:
         self.problems.append(self.document.problem(place, text))

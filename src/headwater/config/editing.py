@@ -1,6 +1,5 @@
 """Saves one pipeline into headwater.yaml, and changes nothing else in it."""
 
-import codecs
 import os
 import stat
 import tempfile
@@ -13,13 +12,12 @@ from typing import Any
 from filelock import FileLock
 
 from headwater.config.check import check
-from headwater.config.document import Document, parse
+from headwater.config.document import Document, encoding_of, parse
 from headwater.config.rewriting import rewrite, same
 from headwater.errors import ConfigError, HeadwaterError, UsageError
 from headwater.support.files import replacing, sync_file
 
 _MOST_STEPS = 12  # anchors that hold aliases take a step or two for each level
-_ENCODINGS = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 
 
 class Conflict(HeadwaterError):
@@ -54,7 +52,7 @@ def edit_pipeline(path: Path, name: str, define: Callable[[Document], dict[str, 
 
 def _rewritten(content: bytes, document: Document, wanted: Document, name: str) -> bytes:
     """Trusts the rewriting with nothing: only text that reads back as `wanted` is given."""
-    encoding = _ENCODINGS.get(content[:2], "utf-8")
+    encoding = encoding_of(content)
     text = content.decode(encoding)
     for _ in range(_MOST_STEPS):
         text = rewrite(text, document.data, wanted.data)

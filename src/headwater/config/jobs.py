@@ -8,10 +8,11 @@ from urllib.parse import parse_qsl
 from pydantic import SecretStr
 
 from headwater.config.document import Place
+from headwater.config.variables import REFERENCE
 from headwater.settings import Endpoint, Output, Settings
 from headwater.support.redaction import is_credential, sounds_secret
 
-_STANDS_IN = re.compile(r"(?<!\$)\$\{\w+\}|^\{[\w.]+\}$")  # ${NAME}, or such as {state.lastID}
+_PLACEHOLDER = re.compile(r"\{[\w.]+\}")  # such as {state.lastID}
 _KEY_LENGTH = 16  # tells `key: AIza…` from `project_key: ENG`
 
 
@@ -33,9 +34,18 @@ def typed_secrets(written: dict[str, Any], parts: Iterable[Settings | None]) -> 
         # These name a record's fields, whatever they are called.
         if place[:2] == ("input", "key") or (place[0] == "filters" and place[2:3] == ("fields",)):
             continue
-        likely = is_credential(name) or (sounds_secret(name) and len(text) >= _KEY_LENGTH)
-        if text and (likely or text in declared) and not _STANDS_IN.search(text):
-            yield place
+        for typed in _typed(text):
+            likely = is_credential(name) or (sounds_secret(name) and len(typed) >= _KEY_LENGTH)
+            if typed and (likely or typed in declared):
+                yield place
+
+
+def _typed(text: str) -> list[str]:
+    """What a job would carry of a value: a variable's default, but not what the variable holds."""
+    variables = [match for match in REFERENCE.finditer(text) if match["name"] or match["file"]]
+    if variables or _PLACEHOLDER.fullmatch(text):
+        return [match["default"] for match in variables if match["default"]]
+    return [text]
 
 
 def _values(value: Any, place: Place, name: str) -> Iterator[tuple[Place, str, str]]:

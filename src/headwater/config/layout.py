@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from ruamel.yaml import YAML, events
+import yaml
+
+from headwater.config.syntax import events
 
 COMMENT = re.compile(r"[ \t]*#[^\r\n]*")
 
@@ -36,17 +38,18 @@ class Span:
 def layout(text: str) -> Span:
     top = Span("list", 0, len(text))
     open_spans, anchors = [top], dict[str, Span]()
-    for event in YAML(typ="safe", pure=True).parse(text):
+    skipped = int(text.startswith("\ufeff"))
+    for event in events(text):
         parent = open_spans[-1]
-        start, end = event.start_mark.index, event.end_mark.index
-        if isinstance(event, events.CollectionEndEvent):
+        start, end = skipped + event.start_mark.index, skipped + event.end_mark.index
+        if isinstance(event, yaml.CollectionEndEvent):
             open_spans.pop()
             parent.end = end if parent.flow else after(COMMENT, text, parent.items[-1].end)
-        elif isinstance(event, events.AliasEvent):
+        elif isinstance(event, yaml.AliasEvent):
             parent.items.append(Span("alias", start, end))
-            anchors[event.anchor].aliases.append(parent.items[-1])
-        elif isinstance(event, events.NodeEvent):
-            if isinstance(event, events.ScalarEvent):
+            anchors[str(event.anchor)].aliases.append(parent.items[-1])
+        elif isinstance(event, yaml.NodeEvent):
+            if isinstance(event, yaml.ScalarEvent):
                 if start == end and parent.kind == "mapping" and len(parent.items) % 2:
                     # The parser puts a blank value wherever the next token is.
                     start = end = after(_COLON, text, parent.items[-1].end)
@@ -54,7 +57,7 @@ def layout(text: str) -> Span:
                 span = Span("scalar", start, end, event.value, event.style or "")
             else:
                 span = Span("mapping", start, end, flow=bool(getattr(event, "flow_style", False)))
-                if isinstance(event, events.SequenceStartEvent):
+                if isinstance(event, yaml.SequenceStartEvent):
                     span.kind = "list"
                 open_spans.append(span)
             parent.items.append(span)

@@ -1,6 +1,6 @@
 """Changes values in a YAML text, and leaves every other character where it is.
 
-Loading and dumping would not do: even ruamel's round trip re-indents, and edits through aliases.
+Loading and dumping would not do: even a round-trip loader re-indents, and edits through aliases.
 """
 
 import re
