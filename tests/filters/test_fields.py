@@ -118,5 +118,21 @@ def test_a_misspelled_mask_fails_before_the_value_can_be_written(typo):
     assert through(mask(typo, "buyers.email"), record)["buyers"][0]["email"] != "x"
 
 
+@pytest.mark.parametrize(
+    ("optional", "other"),
+    [("account_no", "account_id"), ("accountNo", "accountId"), ("phone2", "phone1"),
+     ("email2", "email"), ("customer_ssn", "customer_name"), ("ids", "id")],
+)  # fmt: skip
+def test_a_field_that_is_only_absent_is_not_taken_for_a_misspelling(optional, other):
+    record, warnings = {"id": 1, other: 7}, []
+    assert through(mask(optional), record, warn=warnings.append) == record
+    assert f"found no {optional}" in warnings[0]
+
+
+@pytest.mark.parametrize("typo", ["emial_adress", "emailAddress", "emailaddress", "email-address"])
+def test_a_slip_in_a_name_of_several_words_is_noticed(typo):
+    assert "would stay in the clear" in failure(mask(typo), {"id": 1, "email_address": "x"})
+
+
 def test_mask_needs_a_secret():
     assert "is empty" in refusal({"type": "mask", "fields": "email", "secret": " "})

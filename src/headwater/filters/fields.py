@@ -73,7 +73,7 @@ def _open_mapping(settings: MappingSettings, context: Context) -> Filter:
 def _rewriting(
     settings: RemoveSettings | MaskSettings, context: Context, change: Callable[[Any], Any]
 ) -> Filter:
-    unmet = Unmet(settings.type, settings.fields, context.warn)
+    unmet = Unmet(settings.type, settings.fields, context.warn, context.key)
     return partial(unmet.each, step=Rewriter(settings.fields, change, unmet.met))
 
 

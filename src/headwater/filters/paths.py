@@ -11,6 +11,7 @@ from headwater.errors import HeadwaterError
 from headwater.support.values import MISSING, dig
 
 _Route = tuple[str, str | None]  # a whole path, and what is left of it; None at its end
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+")  # of snake_case or camelCase
 _INDEX = re.compile(r"-?\d+(\.|$)")
 
 
@@ -74,9 +75,11 @@ class Rewriter:
 class Unmet:
     """Warns of paths that lead nowhere: a misspelled one would leave data as it is."""
 
-    def __init__(self, kind: str, paths: Iterable[str], warn: Callable[[str], None]) -> None:
+    def __init__(
+        self, kind: str, paths: Iterable[str], warn: Callable[[str], None], key: Sequence[str] = ()
+    ) -> None:
         self.met: set[str] = set()
-        self._kind, self._due, self._warn = kind, list(paths), warn
+        self._kind, self._due, self._warn, self._key = kind, list(paths), warn, key
 
     def each(self, records: Sequence[Record], step: Callable[[Record], Record]) -> Iterator[Record]:
         for count, record in enumerate(records, 1):
@@ -103,14 +106,30 @@ class Unmet:
 
     def _misspelled(self, path: str, records: Sequence[Record]) -> str | None:
         """A path in the records that differs from this one by a slip in one of its names."""
-        names = path.casefold().split(".")
-        for found in sorted(set(_paths_in(list(records[:100]))) - {*self._due}):
-            others = found.casefold().split(".")
-            slips = [pair for pair in zip(names, others, strict=False) if pair[0] != pair[1]]
-            alike = len(names) == len(others) and len(slips) == 1
-            if alike and SequenceMatcher(None, *slips[0]).ratio() >= 0.8:
-                return found
+        names = path.split(".")
+        # A key cannot be masked, so it is not what was meant.
+        for found in sorted(set(_paths_in(list(records[:100]))) - {*self._due, *self._key}):
+            if len(others := found.split(".")) == len(names):
+                pairs = zip(names, others, strict=True)
+                differing = [(a, b) for a, b in pairs if a.casefold() != b.casefold()]
+                if len(differing) == 1 and _is_slip(*differing[0]):
+                    return found
         return None
+
+
+def _is_slip(one: str, other: str) -> bool:
+    """`emial` for `email` is. Another word or number, as in `account_no` or `phone2`, is not."""
+
+    def near(a: str, b: str, ratio: float) -> bool:
+        return SequenceMatcher(None, a.casefold(), b.casefold()).ratio() >= ratio
+
+    if re.findall(r"\d+", one) != re.findall(r"\d+", other):
+        return False
+    words, others = _WORD.findall(one), _WORD.findall(other)
+    if len(words) != len(others):
+        return near("".join(words), "".join(others), 0.9)
+    alike = all(near(a, b, 0.66) for a, b in zip(words, others, strict=True))
+    return alike and near("".join(words), "".join(others), 0.8)
 
 
 def _paths_in(value: Any) -> Iterator[str]:
