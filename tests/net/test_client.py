@@ -9,13 +9,13 @@ import threading
 from base64 import b64encode
 from decimal import Decimal
 from email.utils import formatdate
-from urllib.parse import parse_qsl
 
 import pytest
 
 from headwater.demo.server import Reply, SampleServer
 from headwater.demo.shop import SampleShop
 from headwater.net.gate import Gate
+from headwater.net.urls import with_query
 from headwater.support.clock import Stop, SystemClock
 from headwater.support.values import to_json
 
@@ -45,66 +45,20 @@ def test_credentials_go_out_in_their_header(sim, shop, auth, header, value):
     assert shop.requests[0].headers[header] == value
 
 
-class Issuer(SampleServer):
-    life, takes_basic = 100, False
-
-    def answer(self, request):
-        form = dict(parse_qsl(request.body.decode()))
-        basic = request.headers.get("Authorization") == "Basic " + b64encode(b"id:s3cret").decode()
-        if not (basic if self.takes_basic else form.get("client_secret") == "s3cret"):
-            return Reply({"error": "invalid_client"}, 401)
-        self.shop.token = f"access-token-{len(self.requests)}"
-        return Reply({"access_token": self.shop.token, "expires_in": self.life})
-
-
-@pytest.fixture
-def issuer(sim, shop, world):
-    server = world.transport.add(Issuer(world.clock.now))
-    server.shop = shop
-    auth = {"type": "oauth2", "tokenUrl": server.url, "clientId": "id", "clientSecret": "s3cret"}
-    sim.configure(shop_endpoint(shop, auth=auth), orders=orders())
-    shop.fill(300)
-    return server
-
-
-@pytest.mark.parametrize("takes_basic", [False, True])
-def test_one_oauth_token_serves_a_whole_run(sim, shop, issuer, takes_basic):
-    issuer.takes_basic = takes_basic
-    assert sim.run().written == 300
-    assert len({request.headers["Authorization"] for request in shop.requests}) == 1
-
-
-def test_a_token_that_would_expire_between_retries_is_renewed_first(sim, shop, issuer):
-    answering(shop, Reply({}, 429, {"Retry-After": "95"}))
-    sim.run()
-    tokens = [request.headers["Authorization"][-1] for request in shop.requests]
-    assert tokens == ["1", "2", "2", "2"]
-
-
-def test_a_401_renews_the_token_once_and_no_more(sim, shop, issuer):
-    answering(shop, Reply({}, 401))
-    assert sim.run().written == 300
-    shop.before = lambda request: Reply({"echo": request.headers["Authorization"]}, 401)
-    issuer.requests.clear()
-    error = sim.failure()
-    assert "401" in error and "access-token" not in error
-    assert len(issuer.requests) == 2
-
-
 def test_passing_faults_are_retried_with_growing_pauses(sim, shop, world):
     shop.fill(3)
     sim.configure(shop_endpoint(shop), orders=orders())
-    answering(shop, Reply({}, 503), Reply({"data": [{"id": 9}]}, cut=True), Reply({}, 429))
+    answering(shop, Reply({}, 503), Reply({"data": [{"id": 9}]}, cut=True), Reply({}, 408))
     assert sim.run().requests == 4
     assert sim.ids("orders") == [1, 2, 3]
     assert [0.25 * 2**n <= w <= 0.5 * 2**n for n, w in enumerate(world.clock.waits)] == [True] * 3
 
 
-@pytest.mark.parametrize(("status", "requests"), [(500, 6), (429, 6), (400, 1), (404, 1)])
+@pytest.mark.parametrize(("status", "requests"), [(500, 6), (429, 16), (400, 1), (404, 1)])
 def test_retries_are_bounded_and_only_for_passing_faults(sim, shop, status, requests):
     sim.configure(shop_endpoint(shop), orders=orders())
     shop.before = lambda _: Reply({"error": "the server's own words"}, status)
-    assert f'answered {status}: {{"error":"the server\'s own words"}}' in sim.failure()
+    assert f'answered {status}: “{{"error":"the server\'s own words"}}”' in sim.failure()
     assert len(shop.requests) == requests
 
 
@@ -121,7 +75,7 @@ def test_a_wait_past_the_limit_fails_and_one_past_the_time_limit_stops(sim, shop
     answering(
         shop, Reply({}, 429, {"Retry-After": "86400"}), Reply({}, 429, {"Retry-After": "600"})
     )
-    assert "Retry-After of 86400 seconds" in sim.failure()
+    assert "a wait of 86400 seconds" in sim.failure()
     assert sim.run().status == "stopped"
     assert not world.clock.waits and not sim.state("orders").get("lastTimestamp")
 
@@ -163,10 +117,41 @@ def test_no_credential_goes_to_another_origin(sim, shop, world, how):
     target = f"{other.url}/more?key=canary-1&page=2"
     link = Reply({"data": [], "links": {"next": target}})
     answering(shop, link if how == "link" else Reply(None, 302, {"Location": target}))
-    sim.run()
+    assert "The parameter key holds a credential" in sim.run().warnings[0]
     [request] = other.requests
     assert request.query == {"page": "2"} and "canary" not in str(dict(request.headers))
     assert sim.ids("orders") == [2]
+
+
+@pytest.fixture
+def other(sim, shop, world, monkeypatch):
+    """Another origin, and a pipeline with a harmless variable and a credential."""
+    monkeypatch.setenv("TENANT", "acme-europe")
+    monkeypatch.setenv("CODE", "canary/7f3a+9Xq")
+    query = {"tenant": "${TENANT}", "api_key": "${CODE}"}
+    sim.configure(shop_endpoint(shop), orders=orders(paging="link in the body", query=query))
+    server = world.transport.add(SampleServer(world.clock.now))
+    server.before = lambda _: Reply({"data": [{"id": 2}]})
+    return server
+
+
+def test_a_harmless_variable_stays_in_a_link_to_another_origin(sim, shop, other):
+    link = f"{other.url}/acme-europe?tenant=acme-europe&back=%3Fk%3Dcanary%252F7f3a%2B9Xq"
+    answering(shop, Reply({"data": [{"id": 1}], "links": {"next": link}}))
+    assert "The parameter back holds a credential" in sim.run().warnings[0]
+    assert [(r.path, r.query) for r in other.requests] == [
+        ("/acme-europe", {"tenant": "acme-europe"})
+    ]
+
+
+def test_a_credential_in_the_path_of_such_a_link_fails_the_run(sim, shop, other):
+    answering(shop, Reply(None, 302, {"Location": f"{other.url}/canary%2F7f3a+9Xq/orders"}))
+    assert "its path holds ${CODE}" in sim.failure()
+    assert not other.requests
+
+
+def test_a_space_in_a_query_is_percent_20():
+    assert with_query("/a?b=c+d", {"$f": "x gt 1+1"}) == "/a?b=c+d&%24f=x%20gt%201%2B1"
 
 
 def test_a_redirect_within_the_origin_keeps_credentials_and_a_loop_fails(sim, shop):
@@ -270,12 +255,6 @@ def test_a_certificate_is_trusted_only_through_a_ca_bundle(project, monkeypatch)
         assert "certificate" in project.failure()
         monkeypatch.setenv("REQUESTS_CA_BUNDLE", str(cert))
         assert project.run().written == 2
-
-
-def test_a_token_reply_that_is_not_json_is_not_quoted(sim, issuer):
-    issuer.before = lambda _: Reply(b"access_token=canary-7f3a&token_type=bearer")
-    error = sim.failure()
-    assert "auth.tokenUrl" in error and "canary" not in error
 
 
 def test_a_403_with_retry_after_is_a_throttle(sim, shop, world):

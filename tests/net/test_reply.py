@@ -52,3 +52,10 @@ def test_a_caller_may_name_further_statuses_to_retry(server):
     with pytest.raises(RequestError, match="409"):
         client_for(server, retries=1).request("GET")
     assert client_for(server, retries=1).request("GET", retry_on=[409]).status == 200
+
+
+def test_a_caller_may_ask_for_fewer_retries_but_still_bears_throttling(server):
+    statuses = [429, 500, 200]
+    server.before = lambda _: Reply({}, statuses.pop(0))
+    with pytest.raises(RequestError, match="500"):
+        client_for(server, retries=5).request("GET", retries=0)

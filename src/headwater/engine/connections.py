@@ -2,16 +2,19 @@
 
 import threading
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from typing import Self
 
 from headwater.config.model import Config
 from headwater.contracts import Context
 from headwater.engine.world import World
-from headwater.errors import UsageError
+from headwater.errors import UsageError, needs_extra
+from headwater.net.auth_settings import OAuth2Auth
 from headwater.net.client import HttpClient
 from headwater.net.settings import HttpEndpoint
-from headwater.settings import TableSpec
+from headwater.net.tokens import Vault
+from headwater.settings import TableSpec, locate
+from headwater.state.vault import FileVault
 from headwater.support.clock import Stop
 from headwater.support.redaction import Secrets
 
@@ -64,10 +67,23 @@ class Connections:
                         f"The endpoint {name} does not speak HTTP, or lacks a variable."
                     )
                 gate, transport = self._world.gate(name, endpoint), self._world.transport
-                client = HttpClient(endpoint, self.context, gate, self._count, transport)
+                vault = self._vault(endpoint)
+                client = HttpClient(endpoint, self.context, gate, self._count, transport, vault)
                 self._closing.callback(client.close)
                 self._clients[name] = client
             return self._clients[name]
+
+    def _vault(self, endpoint: HttpEndpoint) -> Vault | None:
+        """Beside the state, wherever that is."""
+        if not (isinstance(endpoint.auth, OAuth2Auth) and endpoint.auth.refresh_token):
+            return None
+        config = self._config
+        files = FileVault(locate(config.runtime.data_dir, config.folder))
+        if not config.runtime.state:
+            return files
+        with needs_extra("postgres"):
+            from headwater.state.postgres.vault import PostgresVault
+        return self._closing.enter_context(closing(PostgresVault(config.state_endpoint, files)))
 
     def _count(self) -> None:
         with self._lock:

@@ -2,87 +2,99 @@
 
 import threading
 from base64 import b64encode
-from collections.abc import Callable
-from urllib.parse import quote_plus, urlencode
+from dataclasses import dataclass, replace
 
-from headwater.errors import BrokenReply, RequestError
-from headwater.net.reply import Reply
-from headwater.net.settings import ApiKeyAuth, BasicAuth, BearerAuth, HttpEndpoint, OAuth2Auth
-from headwater.support.clock import Clock
-from headwater.support.redaction import Secrets
+from headwater.errors import HeadwaterError, Stopped
+from headwater.net.auth_settings import ApiKeyAuth, BasicAuth, BearerAuth, LoginAuth, OAuth2Auth
+from headwater.net.caller import Call, Caller
+from headwater.net.login import Login
+from headwater.net.oauth import OAuth
+from headwater.net.settings import HttpEndpoint
+from headwater.net.tokens import Issuer, Send, Token, Vault
 
-PostForm = Callable[[str, bytes, dict[str, str]], Reply]
+_FAILURE_STANDS = 5  # seconds
+
+
+@dataclass(frozen=True)
+class Signature:
+    headers: dict[str, str]
+    query: dict[str, str]
+    token: Token | None  # the one in `headers`, if another can be had
+
+    def on(self, call: Call) -> Call:
+        return replace(call, headers={**call.headers, **self.headers})
+
+
+UNSIGNED = Signature({}, {}, None)
 
 
 class Credentials:
+    """Safe to share between threads."""
+
     def __init__(
-        self, endpoint: HttpEndpoint, secrets: Secrets, clock: Clock, post: PostForm
+        self, endpoint: HttpEndpoint, caller: Caller, send: Send, vault: Vault | None
     ) -> None:
-        self._secrets, self._clock, self._post = secrets, clock, post
-        self._headers = dict(endpoint.headers)
-        self._oauth = endpoint.auth if isinstance(endpoint.auth, OAuth2Auth) else None
-        self._lock = threading.Lock()
-        self._renew_at = float("-inf")
-        self.query: dict[str, str] = {}
+        self._caller, self._lock, self._closed = caller, threading.Lock(), False
+        self._headers, self._query = dict(endpoint.headers), dict[str, str]()
+        self._issuer: Issuer | None = None
+        self._token_header: str | None = None  # None sends it as a bearer token
+        self._token: Token | None = None
+        self._refused: Token | None = None
+        self._failure: tuple[float, HeadwaterError] | None = None
+        self._rotates = False
         match auth := endpoint.auth:
             case BearerAuth():
                 self._headers["Authorization"] = f"Bearer {auth.token.get_secret_value()}"
             case BasicAuth():
                 password = auth.password.get_secret_value() if auth.password else ""
-                self._headers["Authorization"] = self._basic(auth.username, password)
+                encoded = b64encode(f"{auth.username}:{password}".encode()).decode()
+                caller.secrets.add("[basic credentials]", encoded)
+                self._headers["Authorization"] = f"Basic {encoded}"
             case ApiKeyAuth():
-                place = self.query if auth.place == "query" else self._headers
+                place = self._query if auth.place == "query" else self._headers
                 place[auth.name] = auth.value.get_secret_value()
+            case OAuth2Auth():
+                self._issuer = OAuth(auth, caller, send, vault)
+                self._rotates = auth.refresh_token is not None
+            case LoginAuth():
+                self._issuer, self._token_header = Login(endpoint, auth, send), auth.header
 
-    def headers(self) -> dict[str, str]:
+    def signature(self) -> Signature:
         """Asked for before every try, so that a token cannot expire between retries."""
+        if not self._issuer:
+            return Signature(self._headers, self._query, None)
         with self._lock:
-            if self._oauth and self._clock.monotonic() >= self._renew_at:
-                self._renew(self._oauth)
-            return self._headers
+            token = self._token
+            if not token or (token.renew_at or float("inf")) <= self._caller.clock.now():
+                token = self._token = self._renewed(self._issuer)
+        name = self._token_header or "Authorization"
+        value = token.value if self._token_header else f"Bearer {token.value}"
+        return Signature(self._headers | {name: value}, self._query, token)
 
-    def refused(self, used: dict[str, str]) -> bool:
-        """Notes that `used` got a 401, and says whether another try would differ."""
+    def refused(self, token: Token) -> None:
         with self._lock:
-            if used is self._headers:  # else another thread has renewed the token already
-                self._renew_at = float("-inf")
-            return self._oauth is not None
+            if token is self._token:  # else another thread has renewed it already
+                self._token, self._refused = None, token
 
-    def _basic(self, username: str, password: str) -> str:
-        encoded = b64encode(f"{username}:{password}".encode()).decode()
-        self._secrets.add("[basic credentials]", encoded)
-        return f"Basic {encoded}"
+    def close(self) -> None:
+        """Waits for a refresh under way. If the process ended first, its token would be lost."""
+        self._closed = True
+        if self._rotates:
+            with self._lock:
+                pass
 
-    def _renew(self, auth: OAuth2Auth) -> None:
-        asked = self._clock.monotonic()
-        reply = self._ask(auth)
+    def _renewed(self, issuer: Issuer) -> Token:
+        clock = self._caller.clock
+        if self._closed:
+            raise Stopped
+        # Threads that were waiting share a failure: a wrong password tried by each locks accounts.
+        if self._failure and clock.monotonic() - self._failure[0] < _FAILURE_STANDS:
+            raise self._failure[1]
         try:
-            answer = reply.json()
-        except BrokenReply:
-            answer = None  # its message quotes the body, which may hold a token
-        grant = answer if isinstance(answer, dict) else {}
-        token = grant.get("access_token")
-        if not token or not isinstance(token, str):
-            raise RequestError(
-                f"{reply.request} gave no JSON with an access_token. Check `auth.tokenUrl`."
-            )
-        self._secrets.add("[access token]", token)
-        self._headers = self._headers | {"Authorization": f"Bearer {token}"}
-        try:
-            life = float(grant["expires_in"])
-            self._renew_at = asked + life - min(60, life / 2)
-        except (KeyError, TypeError, ValueError):
-            self._renew_at = float("inf")
-
-    def _ask(self, auth: OAuth2Auth) -> Reply:
-        """Servers take the client's credentials in the form or in a header, and rarely both."""
-        form = {"grant_type": "client_credentials"} | ({"scope": auth.scope} if auth.scope else {})
-        secret = auth.client_secret.get_secret_value()
-        try:
-            client = {"client_id": auth.client_id, "client_secret": secret}
-            return self._post(auth.token_url, urlencode(form | client).encode(), {})
-        except RequestError as error:
-            if error.status not in (400, 401, 403):
-                raise
-        header = {"Authorization": self._basic(quote_plus(auth.client_id), quote_plus(secret))}
-        return self._post(auth.token_url, urlencode(form).encode(), header)
+            token = issuer.token(self._refused)
+        except HeadwaterError as error:
+            self._failure = clock.monotonic(), error
+            raise
+        self._caller.secrets.add("[access token]", token.value)
+        self._refused = None
+        return token

@@ -16,11 +16,12 @@ class Gate:
         self._changed = threading.Condition()
         self._allowed = float(concurrency)
         self._under_way = 0
-        self._opens = float("-inf")
+        self._next_turn = float("-inf")  # by the endpoint's `rateLimit`
+        self._held_until = float("-inf")  # by the server's word
 
     @contextmanager
     def turn(self, stop: Stop) -> Iterator[None]:
-        """Waits for a free connection, the rate limit and any `Retry-After`."""
+        """Waits for a free connection, the rate limit and any wait that the server asked for."""
         with self._changed:
             while self._under_way >= int(self._allowed):
                 if not self._changed.wait(0.2) and stop.requested:
@@ -36,16 +37,24 @@ class Gate:
                 self._allowed = min(self._most, self._allowed + 0.25 / self._allowed)
                 self._changed.notify(2)
 
+    def hold(self, seconds: float) -> None:
+        """Lets no request start for `seconds`."""
+        with self._changed:
+            self._held_until = max(self._held_until, self._clock.monotonic() + seconds)
+
+    def held_for(self) -> float:
+        return self._held_until - self._clock.monotonic()
+
     def back_off(self, seconds: float) -> None:
         """Holds everyone for `seconds`. After it, half as many go at once, and slowly more."""
         with self._changed:
-            self._opens = max(self._opens, self._clock.monotonic() + seconds)
+            self.hold(seconds)
             self._allowed = max(1.0, self._allowed / 2)
 
     def _claim(self) -> float:
         with self._changed:
             now = self._clock.monotonic()
-            if self._opens - now > 1e-6:
-                return self._opens - now
-            self._opens = now + self._gap
+            if (wait := max(self._next_turn, self._held_until) - now) > 1e-6:
+                return wait
+            self._next_turn = now + self._gap
             return 0

@@ -10,6 +10,7 @@ from email.utils import mktime_tz, parsedate_tz
 from typing import Any
 
 from headwater.errors import BrokenReply
+from headwater.support.quotations import quoted
 from headwater.support.values import exact_number, from_json
 
 MAX_DEPTH = 128
@@ -61,7 +62,7 @@ class Reply:
         # Redact before cutting: half a secret would no longer be recognised.
         text = " ".join(self.redact(self.body[:65536].decode(self.charset, "replace")).split())
         text = "".join(filter(str.isprintable, text[:400]))
-        return f"{text[:300]}…" if len(text) > 300 else text or "(an empty body)"
+        return quoted(f"{text[:300]}…" if len(text) > 300 else text) if text else "(an empty body)"
 
     def text(self) -> str:
         try:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from typing import Any
-from urllib.parse import unquote_plus, urlencode, urlsplit
+from urllib.parse import quote, unquote_plus, urlencode, urlsplit
 
 from urllib3.util import parse_url
 
@@ -33,4 +33,5 @@ def with_query(url: str, query: Mapping[str, Any]) -> str:
         for item in (value if isinstance(value, list) else [value])
         if item is not None
     ]
-    return parts._replace(query="&".join(filter(None, [*kept, urlencode(pairs)]))).geturl()
+    added = urlencode(pairs, quote_via=quote)  # strict servers refuse a + for a space
+    return parts._replace(query="&".join(filter(None, [*kept, added]))).geturl()

@@ -1,0 +1,34 @@
+"""Who asks, and what is asked."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from headwater.support.clock import Clock, Stop
+from headwater.support.redaction import Secrets
+
+
+class Caller(Protocol):
+    """What a client needs of the run that it works for."""
+
+    @property
+    def clock(self) -> Clock: ...
+    @property
+    def stop(self) -> Stop: ...
+    @property
+    def secrets(self) -> Secrets: ...
+    @property
+    def warn(self) -> Callable[[str], None]: ...
+
+
+@dataclass(frozen=True)
+class Call:
+    method: str
+    url: str
+    body: bytes | None = None
+    headers: Mapping[str, str] = field(default_factory=dict)
+    writes: bool = False  # it changes something at the server, so its answer is worth waiting for
+    anonymous: bool = False  # to another origin, which gets no credentials
+
+    def __str__(self) -> str:
+        return f"{self.method} {self.url.partition('?')[0]}"

@@ -1,0 +1,136 @@
+"""Whether a request is tried again and when, and what is said once it is not."""
+
+import logging
+import random
+from collections.abc import Container
+from typing import NamedTuple
+
+from requests.exceptions import InvalidHeader
+
+from headwater.errors import RequestError, Stopped
+from headwater.net.caller import Call, Caller
+from headwater.net.gate import Gate
+from headwater.net.quota import retry_after, until_refilled
+from headwater.net.reply import Reply
+
+log = logging.getLogger(__name__)
+
+LONGEST_WAIT = 3900  # Jira's hourly quota can ask for most of an hour
+NOTABLE_WAIT = 30
+THROTTLED_TRIES = 20  # the server is pacing us, so it gets more patience than a fault
+_TOO_FAST = "Lower the endpoint's `rateLimit` or `concurrency`."
+_ADVICE = {
+    401: "Check the endpoint's `auth`: the credentials may have expired.",
+    403: "Check the endpoint's `auth`, and what the account may see.",
+    404: "Check the endpoint's `url` and the `path`.",
+}
+
+
+class Patience(NamedTuple):
+    retries: int  # after a passing fault
+    usual_retries: int  # the endpoint's own, by which throttling is borne
+    retry_on: Container[int] = ()  # further statuses that are passing faults
+
+
+class Tries:
+    """Those of one call. Each verdict is the seconds to wait before the next."""
+
+    def __init__(self, call: Call, patience: Patience, caller: Caller, gate: Gate) -> None:
+        self._call, self._caller, self._gate = call, caller, gate
+        self._retries, self._usual_retries, self._retry_on = patience
+        self._faults = self._throttles = 0
+        self._trouble = ""
+
+    def after_fault(self, error: Exception) -> float:
+        """Raises RequestError if this was the last try."""
+        self._faults += 1
+        self._trouble = f"{self._call} failed: {_root_cause(error)}"
+        # A bad URL, header or certificate, as against a connection that broke.
+        permanent = isinstance(error, ValueError) or "certificate" in _root_cause(error).lower()
+        if self._faults > self._retries or permanent:
+            raise RequestError(f"{self._trouble}. {_advice(error)}") from None
+        return _backoff(self._faults)
+
+    def after_reply(self, reply: Reply) -> float | None:
+        """None if this reply is the answer."""
+        self._trouble = f"{self._call} answered {reply.status}"
+        refilled = until_refilled(reply) or 0
+        if is_throttled(reply):
+            self._throttles += 1
+            asked, tries = retry_after(reply) or refilled, self._throttles
+            paced = self._usual_retries and (asked or "Retry-After" in reply.headers)
+            # Where the server names no wait, the default's 15 pauses outlast a quota of minutes.
+            more = tries < THROTTLED_TRIES if paced else tries <= 3 * self._usual_retries
+        elif _is_passing(reply.status) or reply.status in self._retry_on:
+            self._faults += 1
+            asked, tries = retry_after(reply) or refilled, self._faults
+            more = tries <= self._retries
+        else:
+            if refilled <= LONGEST_WAIT:  # else the next request, if there is one, will say so
+                self._gate.hold(refilled)
+            return None
+        if asked > LONGEST_WAIT:
+            raise RequestError(
+                f"{self._trouble}, and asked for a wait of {asked:.0f} seconds, past the limit of "
+                f"{LONGEST_WAIT}. Run again later.",
+                reply.status,
+            )
+        if not more:
+            return None
+        wait = asked or _backoff(tries)
+        if asked or is_throttled(reply):
+            self._gate.back_off(wait)
+        return wait
+
+    def pause(self, wait: float) -> None:
+        caller = self._caller
+        if wait >= NOTABLE_WAIT:
+            caller.warn(f"{self._trouble}, and asked for a wait of {NOTABLE_WAIT} seconds or more.")
+        log.debug("%s; trying again in %.1f s", caller.secrets.redact(self._trouble), wait)
+        try:
+            caller.stop.sleep(wait)
+        except Stopped:  # or a time limit would hide an API that is down
+            caller.warn(f"{self._trouble}, and the run ended before the next try.")
+            raise
+
+
+def is_throttled(reply: Reply) -> bool:
+    """Some servers, GitHub among them, say so with a 403."""
+    if reply.status == 403:
+        return retry_after(reply) > 0 or until_refilled(reply) is not None
+    return reply.status == 429
+
+
+def refusal(reply: Reply) -> RequestError:
+    advice = _TOO_FAST if is_throttled(reply) else _ADVICE.get(reply.status, "")
+    if reply.status in (401, 403) and reply.anonymous:
+        advice += " Credentials are not sent to an origin other than the endpoint's `url`."
+    message = f"{reply.request} answered {reply.status}: {reply.excerpt()} {advice}"
+    return RequestError(message.strip(), reply.status)
+
+
+def _is_passing(status: int) -> bool:
+    return status == 408 or (status >= 500 and status != 501)
+
+
+def _backoff(tries: int) -> float:
+    return min(30.0, 0.5 * 2.0 ** (tries - 1)) * random.uniform(0.5, 1)
+
+
+def _advice(error: Exception) -> str:
+    cause = _root_cause(error).lower()
+    if "certificate verify failed" in cause:
+        return "To trust a private CA, name its bundle in REQUESTS_CA_BUNDLE."
+    if "alert" in cause and ("certificate" in cause or "unknown ca" in cause):
+        return "The server wants a client certificate that it trusts. Check the endpoint's `tls`."
+    if isinstance(error, InvalidHeader):
+        return "Check the endpoint's `auth` and `headers`."
+    return "Check the endpoint's `url` and `timeout`, and the network or proxy."
+
+
+def _root_cause(error: BaseException) -> str:
+    if isinstance(error, InvalidHeader):
+        return "a header has a bad name or a line break"  # its own text quotes the value
+    while (inner := error.__cause__ or error.__context__) is not None:
+        error = inner
+    return str(error).rstrip(".") or type(error).__name__
