@@ -1,8 +1,8 @@
 """The console in a real browser, against a real server and the sample Jira."""
 
 import pytest
+import yaml
 from playwright.sync_api import expect
-from ruamel.yaml import YAML
 
 from headwater.demo.server import Reply
 
@@ -43,7 +43,7 @@ def poll_now(page):
 
 def written(project, name="issues"):
     """With every value as the text that stands in the file."""
-    return YAML(typ="base").load(project.path)["pipelines"][name]
+    return yaml.load(project.path.read_bytes(), yaml.BaseLoader)["pipelines"][name]
 
 
 def cursors(api):
