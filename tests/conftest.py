@@ -6,7 +6,7 @@ import pytest
 from hypothesis import settings
 
 pytest.register_assert_rewrite("support")
-pytest_plugins = ["support.postgres", "support.project", "support.workers"]
+pytest_plugins = ["support.library", "support.postgres", "support.project", "support.workers"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -68,6 +68,10 @@ class Project:
             db.row_factory = sqlite3.Row
             return [dict(row) for row in db.execute(statement, values)]
 
+    def script(self, statements):
+        with closing(sqlite3.connect(self.folder / "out.db")) as db:
+            db.executescript(statements)
+
     def rows(self, table):
         return self.sql(f'SELECT * FROM "{table}"')
 

@@ -23,7 +23,7 @@ from headwater.engine.session import Session
 from headwater.engine.start import Start
 from headwater.engine.survey import carrying, survey
 from headwater.errors import DamagedState, StateUnavailable
-from headwater.state.document import Reject, StateDocument, SweepState, new_checkpoint
+from headwater.state.document import ListingState, Reject, StateDocument, SweepState, new_checkpoint
 from headwater.state.entries import Entries
 from headwater.state.store import Lease
 from headwater.support import moments
@@ -41,7 +41,7 @@ class Progress(NamedTuple):
     filled: set[str]  # tables that have taken records
     rejects: list[Reject]
     sweeps: SweepState
-    unlisted: Mapping[str, str]
+    listings: Mapping[str, ListingState]
 
 
 class Checkpointer:
@@ -168,7 +168,7 @@ class Checkpointer:
                 else table.checkpoint,
                 receipt=receipts.get(name),
                 refill=False,
-                unlisted=progress.unlisted.get(name),
+                listing=progress.listings.get(name),
             )
             for name, table in self.document.tables.items()
         }

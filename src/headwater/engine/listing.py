@@ -13,6 +13,7 @@ from headwater.contracts import Comparable, Key, ListEnd, Mark, Match, Record
 from headwater.engine.keys import key_in
 from headwater.errors import HeadwaterError
 from headwater.settings import TableSpec
+from headwater.state.document import ListingState
 
 _DIGEST = 8  # bytes
 
@@ -24,10 +25,13 @@ class Listing:
     stays flat.
     """
 
-    def __init__(self, spec: TableSpec, table: Comparable, packed: str | None = None) -> None:
-        """`packed` is what `pack` gave, for a listing that an earlier run began."""
+    def __init__(
+        self, spec: TableSpec, table: Comparable, saved: ListingState | None = None
+    ) -> None:
+        """`saved` is for a listing that an earlier run began."""
         self._spec, self._table = spec, table
-        self.end: ListEnd | None = None
+        self._end: ListEnd | None = None
+        self.reach = (saved or ListingState(unnamed="")).reach
         self.live = 0  # rows, when it began
         with _explained():
             self._db = sqlite3.connect("", isolation_level=None)
@@ -35,12 +39,15 @@ class Listing:
                 "PRAGMA journal_mode = OFF; BEGIN;"
                 "CREATE TABLE live (digest, key); CREATE TABLE named (digest);"
             )
-            if packed != "":
+            if not saved or saved.unnamed:
                 keys = table.live_rows([(name,) for name in spec.key])
                 rows = ((_digest(key), pickle.dumps(key)) for key in keys)
                 self.live = self._db.executemany("INSERT INTO live VALUES (?, ?)", rows).rowcount
-            if packed:
-                self._keep_only(b64decode(packed))
+            if saved:
+                self._keep_only(b64decode(saved.unnamed))
+
+    def end(self, end: ListEnd) -> None:
+        self._end, self.reach = end, "whole" if end.only is None else "someParents"
 
     def close(self) -> None:
         self._db.close()
@@ -78,12 +85,10 @@ class Listing:
         ]
 
     def surplus(self) -> Iterator[Key]:
-        """The rows that the listing, if it has ended, speaks for and did not name."""
-        if not self.end:
-            return
-        link = list(self._spec.link.values())
-        only = None if self.end.only is None else {key_in(it, link) for it in self.end.only}
-        skipped = {key_in(it, link) for it in self.end.skipped}
+        """The rows that the listing speaks for and has not named. Gone, if it has ended."""
+        link, end = list(self._spec.link.values()), self._end or ListEnd(self._spec.name)
+        only = None if end.only is None else {key_in(it, link) for it in end.only}
+        skipped = {key_in(it, link) for it in end.skipped}
         for (pickled,) in self._unnamed("key"):
             key = dict(zip(self._spec.key, pickle.loads(pickled), strict=True))
             parent = key_in(key, link)
@@ -94,11 +99,11 @@ class Listing:
         [(count,)] = self._unnamed("count(*)")
         return int(count)
 
-    def pack(self) -> str:
+    def saved(self) -> ListingState:
         digests = bytearray()
-        for (digest,) in self._unnamed("digest"):
-            digests += digest
-        return b64encode(digests).decode()
+        for key in self.surplus():
+            digests += _digest(key.values())
+        return ListingState(unnamed=b64encode(digests).decode(), reach=self.reach)
 
     def _unnamed(self, column: str) -> Iterator[tuple[Any]]:
         with _explained():

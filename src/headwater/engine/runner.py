@@ -126,6 +126,6 @@ class Runner:
         # After a failure polls come first. A sweep that always fails must not keep them waiting.
         polling = self._sweeper.sweep is Sweep.NONE
         resumable = ending is Ending.STOPPED or (ending is Ending.FAILED and polling)
-        sweeps, unlisted = self._sweeper.progress(resumable=resumable)
+        sweeps, listings = self._sweeper.progress(resumable=resumable)
         filled = set(+self._delivery.written)
-        return Progress(filled, list(self._rejects.held.values()), sweeps, unlisted)
+        return Progress(filled, list(self._rejects.held.values()), sweeps, listings)

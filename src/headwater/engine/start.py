@@ -148,5 +148,5 @@ def _opening(found: Found, known: TableState, *, refill: bool) -> TableState:
         checkpoint=found.standing and found.standing.checkpoint,
         receipt=None,
         refill=refill,
-        unlisted=None if refill else known.unlisted,
+        listing=None if refill else known.listing,
     )

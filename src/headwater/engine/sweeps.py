@@ -10,7 +10,7 @@ from headwater.engine.listing import Listing
 from headwater.engine.outlet import Outlet
 from headwater.engine.session import Session
 from headwater.engine.sorting import Share
-from headwater.state.document import StateDocument, SweepState
+from headwater.state.document import ListingState, StateDocument, SweepState
 from headwater.support import moments
 
 LEAST_WAIT = 100  # times the last full read
@@ -41,9 +41,7 @@ class Sweeper:
         if any(table.refill for table in document.tables.values()):
             state = replace(state, last=0)  # due, unless this run lists every table whole
         self._state = replace(state, last=now if state.last is None else state.last, under_way=None)
-        left = {
-            name: it.unlisted for name, it in document.tables.items() if it.unlisted is not None
-        }
+        left = {name: it.listing for name, it in document.tables.items() if it.listing}
         self.sweep, self._earlier = Sweep.NONE, 0.0
         if paused:
             return
@@ -63,15 +61,19 @@ class Sweeper:
         """The one that these records belong to, if the table is being listed."""
         if share.starts_listing:
             self._open(share.outlet, None)
-        if listing := self._listings.get(share.outlet.spec.name):
-            listing.end = share.ends_listing or (None if share.starts_listing else listing.end)
+        if (listing := self._listings.get(share.outlet.spec.name)) and share.ends_listing:
+            listing.end(share.ends_listing)
         return listing
 
     def unlisted(self, table: str) -> int:
         return self._listings[table].unlisted() if table in self._listings else 0
 
     def ended(self) -> dict[Outlet, Listing]:
-        return {self._outlets[name]: it for name, it in self._listings.items() if it.end}
+        return {
+            self._outlets[name]: it
+            for name, it in self._listings.items()
+            if it.reach != "unfinished"
+        }
 
     def marks(self, *, force: bool) -> Iterator[tuple[Outlet, list[Mark]]]:
         """For the rows that the listings lacked. If one table has too many, no table gets any."""
@@ -99,24 +101,24 @@ class Sweeper:
                     f"{counts[outlet]:,} in {outlet.name}. If the API only drops old records, set "
                     "`deletions: ignore` in the input."
                 )
-        whole = [it for it in self.ended().values() if it.end and it.end.only is None]
+        whole = [it for it in self.ended().values() if it.reach == "whole"]
         if whole and len(whole) == len(self._outlets):
             self._state = replace(self._state, last=self._clock.now(), seconds=self._seconds())
             self._state = replace(self._state, tried=None)
 
-    def progress(self, *, resumable: bool) -> tuple[SweepState, Mapping[str, str]]:
+    def progress(self, *, resumable: bool) -> tuple[SweepState, Mapping[str, ListingState]]:
         """A listing is worth its size in state only when the next run is to go on with it."""
         if not resumable:
             return self._state, {}
-        unlisted = {name: listing.pack() for name, listing in self._listings.items()}
+        saved = {name: listing.saved() for name, listing in self._listings.items()}
         under_way = None if self.sweep is Sweep.NONE else self._seconds()
-        return replace(self._state, under_way=under_way), unlisted
+        return replace(self._state, under_way=under_way), saved
 
     def _seconds(self) -> float:
         return round(self._earlier + self._clock.monotonic() - self._began, 3)
 
-    def _open(self, outlet: Outlet, packed: str | None) -> None:
+    def _open(self, outlet: Outlet, saved: ListingState | None) -> None:
         if earlier := self._listings.get(outlet.spec.name):
             earlier.close()
         if outlet.comparable:
-            self._listings[outlet.spec.name] = Listing(outlet.spec, outlet.comparable, packed)
+            self._listings[outlet.spec.name] = Listing(outlet.spec, outlet.comparable, saved)

@@ -2,7 +2,7 @@
 
 import os
 from datetime import datetime
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import msgspec
 from msgspec.structs import replace
@@ -18,13 +18,20 @@ class _Stored(msgspec.Struct, frozen=True, kw_only=True, rename="camel", omit_de
     pass
 
 
+class ListingState(_Stored, frozen=True, kw_only=True):
+    """A listing that a run was stopped in."""
+
+    unnamed: str  # digests of the rows that it may yet mark
+    reach: Literal["unfinished", "someParents", "whole"] = "unfinished"
+
+
 class TableState(_Stored, frozen=True, kw_only=True):
     identity: dict[str, str] = {}  # digests of the settings that decide which records it gets
     written: bool = False  # it has had records, so it should still be there, and not be empty
     checkpoint: str | None = None  # which the table records too
     receipt: str | None = None  # what its sink was about to publish
     refill: bool = False  # the source has yet to be asked for the table's whole history
-    unlisted: str | None = None  # during a listing: digests of the rows that it has yet to name
+    listing: ListingState | None = None
 
 
 class SweepState(_Stored, frozen=True, kw_only=True):
