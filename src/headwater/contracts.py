@@ -275,6 +275,14 @@ class Checkpointed(Protocol):
 
 
 @runtime_checkable
+class Dated(Protocol):
+    """A sink that shows its readers how fresh it is, also while no row changes."""
+
+    def is_current(self, at: datetime) -> None:
+        """Follows the last checkpoint of a run that has succeeded, and was no backfill."""
+
+
+@runtime_checkable
 class Table(Protocol):
     """A sink that holds one row for each key and can be read back."""
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from headwater.config.model import Pipeline, Route
-from headwater.contracts import Checkpointed, Comparable, Context, Paced, Rejected, Table
+from headwater.contracts import Checkpointed, Comparable, Context, Dated, Paced, Rejected, Table
 from headwater.engine.chain import Chain
 
 CHECKPOINT_SECONDS = 2
@@ -21,6 +21,7 @@ class Outlet:
         self.table = sink if keyed and isinstance(sink, Table) else None
         self.comparable = sink if keyed and isinstance(sink, Comparable) else None
         self.checkpointed = sink if isinstance(sink, Checkpointed) else None
+        self.dated = sink if isinstance(sink, Dated) else None
         self._paced = sink if isinstance(sink, Paced) else None
 
     @cached_property

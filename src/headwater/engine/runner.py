@@ -18,6 +18,7 @@ from headwater.engine.sweeps import Sweeper
 from headwater.errors import DamagedState, HeadwaterError
 from headwater.state.history import Run
 from headwater.state.store import Lease
+from headwater.support import moments
 
 BATCH_SIZE = 1000
 
@@ -72,6 +73,8 @@ class Runner:
             elif isinstance(self._source, Stoppable):
                 self._source.stopped()
             self._checkpoint(ending)
+        if ending is Ending.FINISHED and not (self._order.span or self._session.failures):
+            self._date_tables()
         return ending
 
     def _next_batch(self) -> Ending | None:
@@ -106,6 +109,12 @@ class Runner:
             had_rows = self._checkpointer.document.tables[name].written
             if outlet.table and (outlet.spec.columns or not had_rows):
                 outlet.table.create()  # so that queries find no rows, not an error
+
+    def _date_tables(self) -> None:
+        now = moments.at(self._session.context.clock.now())
+        for outlet in self._session.outlets.values():
+            if outlet.dated:
+                outlet.dated.is_current(now)
 
     def _checkpoint(self, ending: Ending | None = None) -> None:
         if ending is Ending.FAILED and not self._delivery.offered:
