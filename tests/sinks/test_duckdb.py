@@ -1,6 +1,9 @@
+import os
 import subprocess
 import sys
+from contextlib import suppress
 from datetime import UTC, datetime
+from itertools import count
 from pathlib import Path
 
 import duckdb
@@ -80,3 +83,49 @@ print(sink.standing().has_rows, sink.flush(), sink.close(), heavy())
     command = [sys.executable, "-c", script, tmp_path]
     printed = subprocess.check_output(command, cwd=Path(__file__).parents[1], text=True)
     assert printed.splitlines() == ["[]", "True None None ['duckdb']"]
+
+
+@pytest.mark.parametrize("size", [0, 100, 4096, 8192])
+def test_a_file_that_was_cut_short_as_it_was_made_is_made_again(duck, tmp_path, size):
+    duck.connect().close()
+    os.truncate(tmp_path / "out.duckdb", size)
+    assert duck.standing() == (False, None, False)
+    assert (tmp_path / "out.duckdb").stat().st_size == size
+    duck.run([{"id": 1}])
+    assert duck.column("id") == [1]
+
+
+def test_a_short_file_of_another_kind_is_left_alone(duck, tmp_path):
+    (tmp_path / "out.duckdb").write_text("id\n1\n")
+    with pytest.raises(OutputError, match="Point the endpoint's path"):
+        duck.run([{"id": 1}])
+    assert (tmp_path / "out.duckdb").read_text() == "id\n1\n"
+
+
+def test_widening_keeps_the_users_definitions_wherever_it_fails(duck):
+    duck.sql(
+        "CREATE TABLE orders (id BIGINT PRIMARY KEY, v BIGINT, mine TEXT DEFAULT 'x' NOT NULL, "
+        "twice AS (id * 2)); CREATE UNIQUE INDEX i ON orders (v); COMMENT ON INDEX i IS 'a'; "
+        "COMMENT ON TABLE orders IS 'b'; COMMENT ON COLUMN orders.v IS 'it''s c'"
+    )
+    duck.run([{"id": 1, "v": 1}])
+    sources = ("duckdb_indexes()", "duckdb_tables()", "duckdb_columns()")
+    comments = " UNION ALL ".join(f"SELECT comment FROM {it} WHERE comment > ''" for it in sources)
+    for fatal in count():
+        with duck.open() as sink, suppress(OutputError):
+            sql, steps = sink._db.sql, count()
+
+            def dying(statement, sql=sql, steps=steps, fatal=fatal):
+                if next(steps) >= fatal:
+                    raise OutputError("The process died")
+                return sql(statement)
+
+            sink.exists()
+            sink._db.sql = dying
+            sink.write([{"id": 2, "v": "a"}])
+        assert sorted(row["comment"] for row in duck.sql(comments)) == ["a", "b", "it's c"]
+        if duck.types()["v"] == "VARCHAR":
+            break
+    duck.run([{"id": 2, "v": "1"}, {"id": 3, "v": "a"}])
+    assert fatal > 10 and "unique" in duck.refused()[2]
+    assert [(r["v"], r["mine"], r["twice"]) for r in duck.rows()] == [("1", "x", 2), ("a", "x", 6)]

@@ -1,11 +1,12 @@
 import errno
+import json
 import os
 import re
 import shutil
 import sys
 from datetime import UTC, datetime
 from decimal import Decimal
-from itertools import count
+from itertools import count, product
 from types import SimpleNamespace
 
 import duckdb
@@ -26,9 +27,9 @@ NOON = datetime(2026, 1, 1, 12, tzinfo=UTC)
 FORMATS = ["jsonl", "csv", "parquet"]
 
 
-def sink_for(folder, format="jsonl", path="lake", **context):
+def sink_for(folder, format="jsonl", path="lake", columns=(), **context):
     endpoint = SINK.endpoint(type="files", path=path, format=format)
-    output = SINK.output(endpoint="lake", table="t")
+    output = SINK.output(endpoint="lake", table="t", columns=dict(columns))
     return SINK.open(endpoint, output, make_context(folder, **context))
 
 
@@ -195,9 +196,71 @@ def test_columns_are_only_ever_added_at_the_end(tmp_path, format, lost):
     assert list(read_part(parts(tmp_path)[-1])[0]) == [*first[0], "new"]
 
 
-def test_fields_past_the_limit_are_refused(tmp_path):
-    with pytest.raises(OutputError, match="more than 16,384 columns"):
-        run(tmp_path, "csv", [{f"f{n}": n for n in range(16_385)}])
+@pytest.mark.parametrize("format", ["csv", "parquet"])
+def test_a_wide_record_gets_its_columns(tmp_path, format):
+    run(tmp_path, format, [{f"f{n}": n for n in range(3000)}], key=())
+    assert len(read_part(parts(tmp_path)[0])[0]) == 3000
+
+
+@pytest.mark.parametrize("format", ["csv", "parquet"])
+def test_fields_that_never_end_go_into_one_column(tmp_path, format):
+    records = [{"id": id, f"f{id}": id} for id in range(1600)]
+    run(tmp_path, format, records, [{"id": 1600, "last": [1], "_overflow": "theirs"}])
+    *rows, last = read_part(parts(tmp_path)[0])
+    assert len(last) < 1510 and json.loads(last["_overflow"]) == {
+        "last": [1],
+        "_overflow": "theirs",
+    }
+    values = [(json.loads(row["_overflow"] or "{}") or row)[f"f{row['id']}"] for row in rows]
+    assert list(map(int, values)) == list(range(1600))
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_what_cannot_be_stored_or_converted_is_set_aside(tmp_path, format):
+    pins, set_aside = {"total": "decimal", "at": "timestamp", "n": "integer", "t": "text"}, []
+    good = {"id": 1, "total": "12.50", "at": "2026-01-01T13:00+01:00", "n": "3", "t": [1]}
+    bad = [{"id": 1, "n": 0.5}, {"id": 2, "total": "free"}, {"id": 3, "v": object()}]
+    run(tmp_path, format, bad[1:], columns=pins, set_aside=[].append)
+    assert parts(tmp_path) == []
+    run(tmp_path, format, [*bad, good], columns=pins, set_aside=set_aside.append)
+    assert [it.record for it in set_aside] == bad[1:]
+    [row] = read_part(parts(tmp_path)[0])
+    expected = {
+        "jsonl": [12.5, "2026-01-01T12:00:00Z", 3, "[1]"],
+        "csv": ["12.50", "2026-01-01T12:00:00Z", "3", "[1]"],
+        "parquet": [Decimal("12.5"), NOON, 3, "[1]"],
+    }
+    assert [row[name] for name in pins] == expected[format]
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_values_that_json_lacks_are_spelled_out(tmp_path, format):
+    run(tmp_path, format, [{"id": 1, "in": [float("nan")], "s": "a\ud83d", 5: "x"}])
+    [row] = read_part(parts(tmp_path)[0])
+    assert row["in"] in (["NaN"], '["NaN"]') and (row["s"], row["5"]) == ("a\\ud83d", "x")
+
+
+def test_a_pin_that_earlier_parquet_parts_do_not_fit_changes_nothing(tmp_path):
+    run(tmp_path, "parquet", [{"a": 1, "b": 0.1}])
+    with pytest.raises(OutputError, match=r"b is pinned to decimal, but earlier parts .* double"):
+        run(tmp_path, "parquet", [{"a": 2, "b": 0.2}], columns={"a": "decimal", "b": "decimal"})
+    run(tmp_path, "parquet", [{"a": 0.5, "b": 0.3}], columns={"a": "float"})
+    assert [row for part in parts(tmp_path) for row in pq.read_table(part)["b"].to_pylist()] == [
+        0.1,
+        0.3,
+    ]
+
+
+def test_the_notes_of_the_first_release_are_read(tmp_path):
+    (tmp_path / "lake" / "t").mkdir(parents=True)
+    notes = (
+        '{"last":1,"columns":{"f":{"kind":"double"},"d":{"kind":"decimal","whole":1,"scale":20},'
+    )
+    notes += '"j":{"kind":"json"},"n":{}}}'
+    (tmp_path / "lake" / ".t.headwater").write_text(notes)
+    run(tmp_path, "parquet", [{"d": 1, "f": 1, "j": [1]}], key=())
+    types = [pa.float64(), pa.decimal128(38, 20), pa.string(), pa.null()]
+    assert pq.read_schema(parts(tmp_path)[0]).types == types
 
 
 def test_csv_guards_formulas_reversibly_and_leaves_numbers_alone(tmp_path):
@@ -232,11 +295,11 @@ def test_a_record_without_values_is_still_a_row(tmp_path, format, record):
         ([1, 0.5], pa.float64(), None),
         ([None, NOON], pa.timestamp("us", "UTC"), None),
         ([1, 2**70], pa.decimal128(38, 0), None),
-        ([2**53 + 1, 0.5], pa.decimal128(38, 1), None),
+        ([2**53 + 1, 0.5], pa.decimal128(38, 18), None),
         ([0.0, Decimal("1.00000000000000000001")], pa.decimal128(38, 20), None),
         ([1, 10**38], pa.string(), ["1", str(10**38)]),
         ([True, 1], pa.string(), ["true", "1"]),
-        ([NOON, "a\0"], pa.string(), ["2026-01-01T12:00:00Z", "a\0"]),
+        ([NOON, "a\0"], pa.string(), ["2026-01-01T12:00:00.000000Z", "a\0"]),
         ([{"a": 2**70}, []], pa.string(), [f'{{"a":{2**70}}}', "[]"]),
     ],
 )
@@ -276,6 +339,24 @@ def test_parquet_parts_from_several_runs_read_as_one_table(tmp_path):
         assert db.execute(query, [f"{tmp_path}/lake/t/*.parquet"]).fetchall() == expected
     table = pq.read_table(tmp_path / "lake" / "t", schema=pq.read_schema(parts(tmp_path)[-1]))
     assert [tuple(row.values()) for row in table.select(names).to_pylist()] == expected
+
+
+def test_numbers_of_any_three_runs_are_read_exactly_by_the_documented_recipes(tmp_path):
+    numbers = [None, 1, 0.1, 2**53 + 1, 2**70, 1e-30, 1e22, Decimal("0." + "1" * 20), 10**37]
+    columns = {f"c{n}": three for n, three in enumerate(product(numbers, repeat=3))}
+    for at in range(3):
+        run(tmp_path, "parquet", [{name: it[at] for name, it in columns.items()}], key=())
+    with duckdb.connect() as db:
+        query = f"FROM read_parquet('{tmp_path}/lake/t/*.parquet', union_by_name = true)"
+        by_duckdb = db.sql(query).to_arrow_table()
+    by_arrow = pq.read_table(tmp_path / "lake" / "t", schema=pq.read_schema(parts(tmp_path)[-1]))
+
+    def exact(values):
+        return [value and Decimal(str(value)) for value in values]
+
+    for table in (by_duckdb, by_arrow):
+        read = table.to_pydict()
+        assert [(it, read[n]) for n, it in columns.items() if exact(it) != exact(read[n])] == []
 
 
 def test_parquet_without_its_extra_says_what_to_install(tmp_path, monkeypatch):

@@ -7,7 +7,7 @@ from pydantic import ValidationError
 
 from headwater.contracts import GONE, Mark
 from headwater.demo.server import Reply, SampleServer
-from headwater.errors import OutputError
+from headwater.errors import HeadwaterError, OutputError
 from headwater.sinks.http import SINK
 
 from support.context import make_context
@@ -26,9 +26,9 @@ def output(**settings):
     return SINK.output.model_validate({"endpoint": "api", "path": "/in"} | settings)
 
 
-def sink_for(api, pipeline="orders", retries=0, **settings):
+def sink_for(api, pipeline="orders", retries=0, set_aside=None, **settings):
     client = client_for(api, retries=retries)
-    context = make_context(Path(), pipeline=pipeline, http=lambda name: client)
+    context = make_context(Path(), pipeline=pipeline, http=lambda name: client, set_aside=set_aside)
     return SINK.open(client.endpoint, output(**settings), context)
 
 
@@ -79,7 +79,7 @@ def test_twin_records_are_not_taken_for_a_retry(api):
     assert len(set(keys(api))) == 2
 
 
-@pytest.mark.parametrize("status", [302, 304, 400, 409, 500])
+@pytest.mark.parametrize("status", [302, 304, 401, 404, 413, 500])
 def test_only_a_2xx_is_delivered_and_nothing_overtakes_a_refusal(api, status):
     refusal = Reply(status=status, headers={"Location": "/login"})
     api.before = lambda request: refusal if len(api.requests) == 2 else None
@@ -88,10 +88,55 @@ def test_only_a_2xx_is_delivered_and_nothing_overtakes_a_refusal(api, status):
     assert len(api.requests) == 2
 
 
-def test_a_refused_record_is_named(api):
-    api.before = lambda request: Reply({"error": "too old"}, 422)
-    with pytest.raises(OutputError, match=r"deliver the record with id=0: .*too old"):
-        sink_for(api, batchSize=1).write(RECORDS)
+def refusing(api, status=422):
+    """Refuses a request that has a bad record, and gives the list of those that it takes."""
+    taken = []
+
+    def answer(request):
+        records = request.json if isinstance(request.json, list) else [request.json]
+        if bad := [record for record in records if record.get("bad")]:
+            return Reply({"error": "too old", "got": bad[0]["bad"]}, status)
+        taken.extend(records)
+        return Reply({})
+
+    api.before = answer
+    return taken
+
+
+@pytest.mark.parametrize("size", [1, 7, 100])
+@pytest.mark.parametrize("status", [400, 409, 422])
+def test_a_refused_record_is_set_aside_and_the_rest_arrive_in_order(api, status, size):
+    taken, set_aside = refusing(api, status), []
+    records = [{"id": id, "bad": "private" if id in (3, 11) else None} for id in range(20)]
+    sink_for(api, batchSize=size, set_aside=set_aside.append).write(records)
+    assert taken == [record for record in records if not record["bad"]]
+    assert [it.record for it in set_aside] == [records[3], records[11]]
+    assert "too old" in set_aside[0].reason and "private" not in set_aside[0].reason
+    assert all(isinstance(request.json, list) == (size > 1) for request in api.requests)
+
+
+def test_each_half_of_a_refused_batch_has_its_own_key_and_a_rerun_repeats_them(api):
+    refusing(api)
+    for _ in range(2):
+        sink_for(api, set_aside=[].append).write([*RECORDS, {"id": 5, "bad": True}])
+    half = len(api.requests) // 2
+    assert keys(api)[:half] == keys(api)[half:] and len(set(keys(api))) == half == 7
+
+
+def test_a_refused_version_is_not_kept_once_a_later_one_is_sent(api):
+    taken, set_aside = refusing(api), []
+    records = [{"id": 1, "bad": True}, {"id": 2, "v": object()}, {"id": 1}]
+    sink_for(api, set_aside=set_aside.append).write(records)
+    assert (taken, [it.key for it in set_aside]) == ([{"id": 1}], [{"id": 2}])
+
+
+def test_a_refusal_to_sign_in_is_no_records_fault(api):
+    api.before = lambda request: Reply({"error": "invalid_client"}, 400)
+    auth = {"type": "oauth2", "tokenUrl": f"{api.url}/token", "clientId": "a", "clientSecret": "b"}
+    client = client_for(api, auth=auth)
+    sink = SINK.open(client.endpoint, output(), make_context(Path(), http=lambda name: client))
+    with pytest.raises(HeadwaterError, match="invalid_client"):
+        sink.write(RECORDS)
 
 
 def test_a_new_batch_size_or_query_token_is_the_same_output():

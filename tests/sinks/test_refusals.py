@@ -113,8 +113,11 @@ def test_a_sqlite_trigger_refuses_a_record_but_a_refused_mark_fails_the_run(sqli
     sqlite.sql(f"CREATE TRIGGER a BEFORE INSERT ON orders WHEN new.v = 3 {refuse}")
     sqlite.sql(f"CREATE TRIGGER b BEFORE UPDATE ON orders {refuse}")
     sqlite.run([{"id": id, "v": id} for id in range(1, 6)])
-    assert (sqlite.refused(), sqlite.column("id")) == ({3: "not that"}, [1, 2, 4, 5])
-    with pytest.raises(OutputError, match="refuses a mark: not that"):
+    assert (sqlite.refused(), sqlite.column("id")) == (
+        {3: "the table refuses it: “not that”"},
+        [1, 2, 4, 5],
+    )
+    with pytest.raises(OutputError, match="refuses a mark: “not that"):
         sqlite.run([Mark({"id": 1}, GONE, NOON)])
 
 
@@ -127,7 +130,7 @@ def test_postgres_triggers_and_deferred_constraints_refuse_records(postgres):
         "FOR EACH ROW WHEN (new.id = 2) EXECUTE FUNCTION refuse()"
     )
     postgres.run([{"id": id, "v": "secret", "shop": 1 + (id == 3)} for id in range(1, 5)])
-    assert postgres.refused()[2] == "no … here" and "foreign key" in postgres.refused()[3]
+    assert "“no … here”" in postgres.refused()[2] and "foreign key" in postgres.refused()[3]
     assert postgres.column("id") == [1, 4]
     postgres.sql("CREATE TRIGGER b BEFORE INSERT ON orders EXECUTE FUNCTION refuse()")
     with pytest.raises(OutputError, match="refuses every write"):

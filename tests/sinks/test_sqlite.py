@@ -1,3 +1,4 @@
+import sqlite3
 from contextlib import closing
 from datetime import datetime, timedelta, timezone
 
@@ -63,7 +64,7 @@ def test_a_locked_file_is_named(sqlite, hasty_clock):
 
 def test_another_kind_of_file_is_left_alone(sqlite, tmp_path):
     (tmp_path / "out.db").write_text("id,total\n" * 100)
-    with pytest.raises(OutputError, match=r"not a database\. Point the endpoint's path"):
+    with pytest.raises(OutputError, match=r"not a database”\. Point the endpoint's path"):
         sqlite.run([{"id": 1}])
     assert (tmp_path / "out.db").read_text() == "id,total\n" * 100
 
@@ -80,3 +81,28 @@ def test_one_table_has_one_claim_however_it_is_spelled(sqlite, tmp_path):
         return sqlite.sink_type.output(endpoint="db", table=table).claim(endpoint, tmp_path)
 
     assert claim("out.db", "orders") == claim("./a/../out.db", "Orders") != claim("b.db", "orders")
+
+
+def test_the_log_is_copied_only_while_nobody_can_write_and_stays_short(sqlite, tmp_path):
+    refusals, sizes = [], []
+
+    def another_writer(statement):
+        if "wal_checkpoint" in statement:
+            with closing(sqlite.connect()) as other:
+                try:
+                    other.execute("BEGIN IMMEDIATE")
+                    refusals.append(None)
+                except sqlite3.OperationalError as error:
+                    refusals.append(str(error))
+
+    sqlite.run([{"id": 0}])
+    with sqlite.open() as sink:
+        sink.exists()
+        assert sink._db.sql("PRAGMA wal_autocheckpoint") == [(0,)]
+        sink._db._connection.set_trace_callback(another_writer)
+        for id in range(20):
+            sink.write([{"id": id, "filler": "x" * 2**20}])
+            sink.flush()
+            sizes.append((tmp_path / "out.db-wal").stat().st_size)
+    assert set(refusals) == {"database is locked"} and max(sizes) < 6 * 2**20
+    assert sqlite.sql("PRAGMA integrity_check") == [{"integrity_check": "ok"}]

@@ -3,7 +3,15 @@
 import copy
 from datetime import UTC, datetime
 
+import pytest
+from pydantic import ValidationError
+
 from headwater.contracts import GONE, Mark
+from headwater.sinks import files
+from headwater.sinks.batch import Batcher
+from headwater.sinks.mending import Mender
+from headwater.sinks.pins import Pins
+from headwater.sinks.sql import duckdb, sqlite
 
 NOON = datetime(2026, 1, 2, 12, tzinfo=UTC)
 
@@ -82,3 +90,17 @@ def test_a_run_that_fails_before_flush_is_made_good_by_the_next(output):
     found = ids(output)
     at_least_once = not output.sink_type.reloads
     assert (sorted(set(found)) if at_least_once else found) == list(range(6))
+
+
+def test_records_with_fields_of_their_own_take_no_cell_for_every_field_of_every_record():
+    records = [{"id": id, f"f{id}": id} for id in range(5000)]
+    batches = list(Batcher(("id",), Pins({}), {}, Mender(print))(records, range(5000), print))
+    assert [batch.record(at) for batch in batches for at in range(len(batch))] == records
+    assert sum(len(batch) * len(batch.fields) for batch in batches) < 200 * len(records)
+
+
+@pytest.mark.parametrize("path", ["s3://bucket/raw", " GS://b/x", "sqlite:///out.db"])
+@pytest.mark.parametrize("sink", [files.SINK, sqlite.SINK, duckdb.SINK])
+def test_a_url_is_no_path(sink, path):
+    with pytest.raises(ValidationError, match="not a URL"):
+        sink.endpoint(type="any", path=path)

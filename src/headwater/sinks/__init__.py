@@ -7,4 +7,5 @@ What they share knows nothing of SQL or of files:
     mending    values that no output can store as they are
     batch      records as typed columns
     refusals   setting records aside
+    spool      keeping things on disk until they are needed
 """

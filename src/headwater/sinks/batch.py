@@ -3,7 +3,7 @@
 Each check looks at a whole column in one C call. Only a column that fails one is walked.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -13,12 +13,14 @@ from operator import attrgetter, itemgetter
 from types import NoneType
 from typing import Any
 
+import msgspec
+
 from headwater.contracts import Record
 from headwater.settings import ColumnType
-from headwater.sinks.kinds import INT_LIMIT, NAMED, OF_TYPE, Kind, as_key, kind_of
+from headwater.sinks.kinds import INT_LIMIT, NAMED, OF_TYPE, Kind, as_json, as_key, kind_of
 from headwater.sinks.mending import ENCODING_ERRORS, LONGEST_INT, Mender, Unfit, is_odd
 from headwater.sinks.pins import Pins, fit
-from headwater.support.values import from_json
+from headwater.support.values import from_json, to_json
 
 MAX_COLUMNS = 1500  # PostgreSQL allows 1,600 and SQLite 2,000; the rest is left to the user
 OVERFLOW = "_overflow"  # the JSON column for fields that get none of their own
@@ -58,6 +60,20 @@ class Batch:
         names = self.shapes[at] if self.shapes else self.fields
         cells = {name: (self.fields[name].given or self.fields[name].cells)[at] for name in names}
         return {name: from_json(it) if type(it) is bytes else it for name, it in cells.items()}
+
+    def filled(self, fields: Iterable[str]) -> Iterator[tuple[int, str]]:
+        """The index and the field of each of their cells that is not null."""
+        for field in fields:
+            cells = self.fields[field].cells
+            yield from ((at, field) for at, cell in enumerate(cells) if cell is not None)
+
+    def overflow(self, places: Iterable[tuple[int, str]]) -> list[bytes | None]:
+        """For each record, a JSON object of its cells at these places, if it has any."""
+        objects: list[dict[str, Any]] = [{} for _ in self.numbers]
+        for at, field in places:
+            name = str(field).encode(errors="backslashreplace").decode().replace("\0", "\\u0000")
+            objects[at][name] = msgspec.Raw(as_json(self.fields[field].cells[at]))
+        return [to_json(each) if each else None for each in objects]
 
 
 @dataclass(frozen=True)

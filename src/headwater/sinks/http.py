@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from hashlib import sha256
 from itertools import groupby, islice
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
@@ -13,9 +13,12 @@ from headwater.errors import OutputError, RequestError
 from headwater.net.settings import HttpEndpoint, without_credentials
 from headwater.net.urls import append_path
 from headwater.settings import Output
+from headwater.sinks.mending import Mender
+from headwater.sinks.refusals import Refusals, unquoted
 from headwater.support.values import describe_key, to_json
 
 _MOST_TWINS = 200_000  # requests that a run remembers
+_BAD_RECORD = (400, 409, 422)
 
 
 def _method(value: object) -> object:
@@ -52,6 +55,12 @@ class HttpOutput(Output):
         return self.batch_size
 
 
+class _Item(NamedTuple):
+    number: int
+    record: Record
+    json: bytes
+
+
 class HttpSink:
     def __init__(self, endpoint: HttpEndpoint, output: HttpOutput, context: Context) -> None:
         self._output, self._key = output, context.key
@@ -59,6 +68,7 @@ class HttpSink:
         url = without_credentials(append_path(endpoint.url, output.path))
         self._sender = to_json([context.pipeline, output.method, url])
         self._sent: Counter[bytes] = Counter()
+        self._mender, self._refusals = Mender(context.warn), Refusals(context)
 
     def exists(self) -> bool:
         return True
@@ -71,11 +81,14 @@ class HttpSink:
         # where requests are cut, and a rerun would send the same records under other keys.
         if self._key or len(self._sent) > _MOST_TWINS:
             self._sent.clear()
-        for batch in _batches(records, self._output.batch_size):
-            body = to_json(batch[0] if self._output.batch_size == 1 else batch)
-            digest = sha256(self._sender + body).digest()
-            self._sent[digest] += 1  # without a key, twins are two records and not a retry
-            self._send(batch, body, sha256(b"%b%d" % (digest, self._sent[digest])).hexdigest())
+        bad: dict[int, str] = {}
+        bodies = self._mender.encode(records, bad)
+        items = list(map(_Item, self._refusals.number(records), records, bodies))
+        for at, reason in bad.items():
+            self._refusals.add(items[at].number, records[at], reason)
+        for batch in _batches([it for it in items if it.json], self._output.batch_size):
+            self._deliver(batch)
+        self._refusals.tell()
 
     def flush(self) -> None:
         """All that was written has been accepted."""
@@ -86,15 +99,31 @@ class HttpSink:
     def close(self) -> None:
         """The client belongs to the run."""
 
-    def _send(self, batch: list[Record], body: bytes, idempotency_key: str) -> None:
-        method, path = self._output.method, self._output.path
+    def _deliver(self, batch: list[_Item]) -> None:
+        """A refused batch goes again in halves, in order, until each bad record stands alone."""
         try:
-            headers = {"Idempotency-Key": idempotency_key}
-            self._client.request(method, path, body=body, headers=headers, writes=True)
+            self._send(batch)
         except RequestError as error:
-            advice = " Lower the output's `batchSize`." if error.status == 413 else ""
-            message = f"Could not deliver {self._describe(batch)}: {error}{advice}"
-            raise OutputError(message) from None
+            if error.status not in _BAD_RECORD:
+                advice = " Lower the output's `batchSize`." if error.status == 413 else ""
+                which = self._describe([it.record for it in batch])
+                raise OutputError(f"Could not deliver {which}: {error}{advice}") from None
+            if half := len(batch) // 2:
+                self._deliver(batch[:half])
+                self._deliver(batch[half:])
+            else:
+                [(number, record, _)] = batch
+                self._refusals.add(number, record, unquoted(str(error), record))
+
+    def _send(self, batch: list[_Item]) -> None:
+        """Each body has its own key, so a half is never taken for a retry of the whole."""
+        listed = b",".join(it.json for it in batch)
+        body = listed if self._output.batch_size == 1 else b"[%b]" % listed
+        digest = sha256(self._sender + body).digest()
+        self._sent[digest] += 1  # without a key, twins are two records and not a retry
+        headers = {"Idempotency-Key": sha256(b"%b%d" % (digest, self._sent[digest])).hexdigest()}
+        method, path = self._output.method, self._output.path
+        self._client.request(method, path, body=body, headers=headers, writes=True)
 
     def _describe(self, batch: Sequence[Record]) -> str:
         first, last = describe_key(batch[0], self._key), describe_key(batch[-1], self._key)
@@ -103,9 +132,9 @@ class HttpSink:
         return f"{len(batch)} records" + (f", from {first} to {last}" if self._key else "")
 
 
-def _batches(records: Sequence[Record], size: int) -> Iterator[list[Record]]:
+def _batches(items: Sequence[_Item], size: int) -> Iterator[list[_Item]]:
     """Marks travel apart: a rerun gives them a new time, and so their request a new key."""
-    for _, alike in groupby(records, lambda record: isinstance(record, Mark)):
+    for _, alike in groupby(items, lambda it: isinstance(it.record, Mark)):
         while batch := list(islice(alike, size)):
             yield batch
 

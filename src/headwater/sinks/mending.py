@@ -43,8 +43,8 @@ class Mender:
             raise ValueError
         return whole.split(b"\n")[:-1]
 
-    def encode(self, records: Sequence[Record], refuse: Callable[[int, str], None]) -> list[bytes]:
-        """Each record's JSON, or nothing for one whose index was given to `refuse`."""
+    def encode(self, records: Sequence[Record], bad: dict[int, str]) -> list[bytes]:
+        """Each record's JSON. One that has none is empty, and `bad` gets its index and why."""
         with suppress(*ENCODING_ERRORS):
             return self.lines(records)
         encoded = []
@@ -54,7 +54,7 @@ class Mender:
                 try:
                     mended[self.mend(as_text(field), field)] = self.mend(value, field, nested=True)
                 except Unfit as unfit:
-                    refuse(at, unfit.reason(field))
+                    bad.setdefault(at, unfit.reason(field))
                     encoded.append(b"")
                     break
             else:

@@ -26,12 +26,16 @@ class Spool(Generic[T]):
         pickle.dump(item, self._file, pickle.HIGHEST_PROTOCOL)
         self._count += 1
 
+    def __iter__(self) -> Iterator[T]:
+        """From the beginning each time. Add nothing after this."""
+        self._file.seek(0)
+        for _ in range(self._count):
+            yield pickle.load(self._file)
+
     def drain(self) -> Iterator[T]:
-        """All that was added, once."""
+        """For the last time."""
         try:
-            self._file.seek(0)
-            for _ in range(self._count):
-                yield pickle.load(self._file)
+            yield from self
         finally:
             self.close()
 

@@ -3,11 +3,15 @@
 import csv
 import re
 from collections.abc import Callable, Iterable
+from datetime import datetime
+from itertools import repeat
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from headwater.sinks.files.columns import Column, Columns, as_text
-from headwater.sinks.files.parts import Batches
+from headwater.sinks.batch import Batch, Batcher
+from headwater.sinks.files.tabular import PartColumn, PartColumns
+from headwater.sinks.kinds import as_text
+from headwater.support.values import to_json
 
 # Text that only looks guarded gets a guard too, so that taking one off is never a guess.
 # The last four signs are the full-width ones, which East Asian spreadsheets also run.
@@ -16,21 +20,31 @@ _FORMULA = re.compile(r"'*(?:[\t\r\n]|\s*[=+\-@\uff1d\uff0b\uff0d\uff20])")
 _NEEDS_QUOTES = re.compile(r'[",;\x00-\x1f\ufeff]')
 
 
-def write(file: BinaryIO, columns: Columns, batches: Batches, warn: Callable[[str], None]) -> None:
-    file.write(_line(columns).encode())
-    for batch in batches():
-        file.write("".join(_line(map(record.get, columns)) for record in batch).encode())
+def write(
+    file: BinaryIO,
+    columns: PartColumns,
+    batches: Iterable[Batch],
+    batcher: Batcher,
+    warn: Callable[[str], None],
+) -> None:
+    file.write(_line(map(_cell, columns)).encode())
+    for batch in batches:
+        cells = [
+            map(_cell, batch.fields[name].cells) if name in batch.fields else repeat("", len(batch))
+            for name in columns
+        ]
+        file.write("".join(map(_line, zip(*cells, strict=True))).encode())
 
 
-def read_columns(path: Path) -> Columns:
+def read_columns(path: Path) -> PartColumns:
     with path.open(encoding="utf-8-sig", newline="") as file:
         header = next(csv.reader(file), [])
-    return {n.removeprefix("'") if _FORMULA.match(n) else n: Column() for n in header}
+    return {n.removeprefix("'") if _FORMULA.match(n) else n: PartColumn() for n in header}
 
 
-def _line(values: Iterable[Any]) -> str:
+def _line(cells: Iterable[str]) -> str:
     # Readers skip a blank line, so a lone null has to be written as empty text.
-    return (",".join(map(_cell, values)) or '""') + "\r\n"
+    return (",".join(cells) or '""') + "\r\n"
 
 
 def _cell(value: Any) -> str:
@@ -39,6 +53,8 @@ def _cell(value: Any) -> str:
         return ""
     if type(value) is int or type(value) is float:
         return repr(value)
+    if isinstance(value, datetime):
+        return to_json(value).decode().strip('"')
     text = f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else as_text(value)
     if text and text == text.strip() and not _NEEDS_QUOTES.search(text):
         return text

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import msgspec
 
-from headwater.sinks.files.columns import Columns
+from headwater.sinks.files.tabular import PartColumns
 from headwater.support import moments
 from headwater.support.clock import Clock
 from headwater.support.files import make_folder, replacing, sync_folder
@@ -23,7 +23,7 @@ class Notes(msgspec.Struct):
     """What the next part must know of the earlier ones, which readers may have taken away."""
 
     last: int = 0  # the time in the latest part's name, in milliseconds
-    columns: Columns = {}
+    columns: PartColumns = {}
 
 
 class TableFolder:
@@ -40,7 +40,9 @@ class TableFolder:
         It lists the folder, so it is for once a run.
         """
         with suppress(FileNotFoundError, msgspec.DecodeError):
-            self.notes = msgspec.json.decode(self._notes_path.read_bytes(), type=Notes)
+            # The first release had another name for the kind of floats.
+            notes = self._notes_path.read_bytes().replace(b'"kind":"double"', b'"kind":"float"')
+            self.notes = msgspec.json.decode(notes, type=Notes)
         if not self.path.is_dir():
             self.notes.columns = {}
         make_folder(self.path)

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from headwater.settings import Endpoint, TableOutput, Text, locate
+from headwater.settings import Endpoint, Folder, TableOutput, Text, locate
 
 LONGEST_TABLE = 200  # bytes; file systems allow 255, and the table's notes add to the name
 
@@ -17,8 +17,6 @@ def _format(value: object) -> object:
 
 
 def _path(text: str) -> str:
-    if "\0" in text:
-        raise ValueError("must not hold a NUL character")
     return os.path.normpath(text)
 
 
@@ -34,7 +32,7 @@ def _folder_name(name: str) -> str:
 
 
 class FilesEndpoint(Endpoint):
-    path: Annotated[Text, AfterValidator(_path)] = Field(
+    path: Annotated[Folder, AfterValidator(_path)] = Field(
         description="The folder that holds a folder for each table."
     )
     format: Annotated[Literal["jsonl", "csv", "parquet"], BeforeValidator(_format)] = Field(

@@ -3,17 +3,37 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Protocol
 
 import msgspec
 
 from headwater.contracts import Context, Record
 from headwater.errors import OutputError, needs_extra
 from headwater.settings import locate
+from headwater.sinks.batch import Batcher, Refuse
 from headwater.sinks.files import csv
 from headwater.sinks.files.folder import TableFolder
-from headwater.sinks.files.parts import Layout, LinesPart, Part, TablePart
+from headwater.sinks.files.lines import LinesPart
 from headwater.sinks.files.settings import FilesEndpoint, FilesOutput
+from headwater.sinks.files.tabular import Format, TablePart
+from headwater.sinks.mending import Mender
+from headwater.sinks.pins import Pins
+from headwater.sinks.refusals import Refusals
 from headwater.support.values import to_json
+
+
+class Part(Protocol):
+    """One that is being written."""
+
+    path: Path
+    is_empty: bool
+
+    def add(self, records: Sequence[Record], numbers: Sequence[int], refuse: Refuse) -> None: ...
+
+    def finish(self) -> None:
+        """Completes the file, syncs it and closes."""
+
+    def close(self) -> None: ...
 
 
 class _Receipt(msgspec.Struct):
@@ -26,7 +46,12 @@ class FilesSink:
         self._context, self._format = context, endpoint.format
         self._place = Path(endpoint.path, output.table).as_posix()
         self._folder = self._folder_at(self._place)
-        self._layout = _layout(endpoint.format)
+        self._tabular = _tabular(endpoint.format)
+        # Files keep each key as it came, and take a record that has none.
+        self._batcher = Batcher(
+            (), Pins(output.columns), context.spec.columns, Mender(context.warn)
+        )
+        self._refusals = Refusals(context)
         self._prepared = False
         self._part: Part | None = None
         self._hidden: list[str] = []
@@ -56,11 +81,12 @@ class FilesSink:
             return
         with self._explained():
             self._part = self._part or self._begin()
-            self._part.add(records)
+            self._part.add(records, self._refusals.number(records), self._refusals.add)
+        self._refusals.tell()
 
     def flush(self) -> str | None:
         with self._explained():
-            if self._part:
+            if self._part and not self._part.is_empty:
                 self._part.finish()
                 self._folder.sync()
                 self._hidden.append(self._part.path.name)
@@ -82,16 +108,17 @@ class FilesSink:
                 part.path.unlink()
 
     def _begin(self) -> Part:
-        folder, layout = self._folder, self._layout
+        folder, tabular = self._folder, self._tabular
         if not self._prepared:
             latest, self._prepared = folder.prepare(), True
-            if layout and latest and latest.suffix[1:] == self._format and not folder.notes.columns:
+            is_alike = latest and latest.suffix[1:] == self._format
+            if tabular and latest and is_alike and not folder.notes.columns:
                 with suppress(OSError, ValueError):  # a reader may have taken it, or edited it
-                    folder.notes.columns = layout.read_columns(latest)
+                    folder.notes.columns = tabular.read_columns(latest)
         path = folder.new_part(self._format)
-        if layout is None:
-            return LinesPart(path)
-        return TablePart(path, layout, folder.notes.columns, self._context)
+        if tabular is None:
+            return LinesPart(path, self._batcher)
+        return TablePart(path, tabular, folder.notes.columns, self._batcher, self._context)
 
     def _folder_at(self, place: str) -> TableFolder:
         context = self._context
@@ -104,6 +131,9 @@ class FilesSink:
             raise self._failure
         try:
             yield
+        except OutputError as error:
+            self._failure = error
+            raise
         except OSError as error:
             self._failure = OutputError(
                 f"Could not write to {self._folder.path}: {error.strerror or error}. "
@@ -112,7 +142,7 @@ class FilesSink:
             raise self._failure from error
 
 
-def _layout(name: str) -> Layout | None:
+def _tabular(name: str) -> Format | None:
     if name == "parquet":
         with needs_extra("parquet"):
             from headwater.sinks.files import parquet

@@ -5,16 +5,13 @@ from dataclasses import dataclass, replace
 from itertools import chain, count, repeat, zip_longest
 from typing import Any
 
-import msgspec
-
 from headwater.contracts import DELETED_AT, DELETED_REASON
 from headwater.sinks.batch import OVERFLOW, Batch, Values
-from headwater.sinks.kinds import Kind, as_json, as_own_type, as_text, convert
+from headwater.sinks.kinds import Kind, as_own_type, as_text, convert
 from headwater.sinks.mending import Unfit
 from headwater.sinks.pins import fit
 from headwater.sinks.sql.driver import Column
 from headwater.sinks.sql.layout import WIDEST_CELL, Layout
-from headwater.support.values import to_json
 
 _FIXED = (Kind.BOOL, Kind.INT, Kind.FLOAT, Kind.DATE, Kind.TIMESTAMP)
 
@@ -105,21 +102,11 @@ def _spilled(
     row_bytes: int | None,
 ) -> list[bytes | None] | None:
     """The overflow column's cells, if it gets any. What it takes from `cells` is emptied there."""
-    spilled = [
-        (at, field)
-        for field, values in batch.fields.items()
-        if field not in columns
-        for at, cell in enumerate(values.cells)
-        if cell is not None
-    ]
+    spilled = list(batch.filled(field for field in batch.fields if field not in columns))
     if row_bytes:
         kinds = {field: columns[field].kind for field in cells if field not in key}
         spilled += _past_the_page(cells, kinds, row_bytes - WIDEST_CELL * len(key))
-    extra: list[dict[str, Any]] = [{} for _ in range(len(batch))]
-    for at, field in spilled:
-        name = str(field).encode(errors="backslashreplace").decode().replace("\0", "\\u0000")
-        extra[at][name] = msgspec.Raw(as_json(batch.fields[field].cells[at]))
-    return [to_json(values) if values else None for values in extra] if spilled else None
+    return batch.overflow(spilled) if spilled else None
 
 
 def _past_the_page(

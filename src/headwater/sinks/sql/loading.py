@@ -11,6 +11,7 @@ from headwater.sinks.sql.commits import Commits
 from headwater.sinks.sql.driver import Column, Driver, RowRefused
 from headwater.sinks.sql.grid import Grid, joined
 from headwater.sinks.sql.staged import pairings, refuse_rounding
+from headwater.support.quotations import quoted
 
 MOST_REFUSED = 1000  # in one load; a pipeline sets no more aside
 
@@ -125,7 +126,7 @@ class Loader:
 
     def _fault(self, what: str, cause: RowRefused) -> OutputError:
         return OutputError(
-            f"The table {self._db.table} refuses {what}: {cause}. "
+            f"The table {self._db.table} refuses {what}: {quoted(str(cause))}. "
             "Check its constraints, its triggers and the types of its columns."
         )
 

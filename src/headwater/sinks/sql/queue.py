@@ -6,6 +6,7 @@ from headwater.sinks.batch import Batch
 from headwater.sinks.refusals import Refusals, unquoted
 from headwater.sinks.sql.grid import Grid
 from headwater.sinks.sql.loading import Culprits, Load, Loader
+from headwater.support.quotations import quoted
 from headwater.support.threads import Spawn
 
 _LOAD_BYTES = 7 * 2**20  # about how much goes into one transaction
@@ -83,4 +84,5 @@ class LoadQueue:
             for at, number in enumerate(batch.numbers):
                 if number in culprits:
                     record = batch.record(at)
-                    self._refusals.add(number, record, unquoted(str(culprits[number]), record))
+                    cause = quoted(unquoted(str(culprits[number]), record))
+                    self._refusals.add(number, record, f"the table refuses it: {cause}")

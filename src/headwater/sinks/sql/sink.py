@@ -36,6 +36,7 @@ from headwater.sinks.sql.loading import Loader
 from headwater.sinks.sql.queue import LoadQueue
 from headwater.sinks.sql.reading import live_rows, spooled
 from headwater.sinks.sql.settings import SqlOutput
+from headwater.support.quotations import quoted
 
 
 class SqlSink:
@@ -165,7 +166,9 @@ class SqlSink:
         except BaseException as error:
             self._failure = error
             if isinstance(error, RowRefused):  # by a statement that writes no records
-                self._failure = OutputError(f"Cannot use the table {self._db.table}: {error}.")
+                self._failure = OutputError(
+                    f"Cannot change {self._db.table}: {quoted(str(error))}."
+                )
             elif isinstance(error, OSError):
                 self._failure = OutputError(
                     f"Cannot write {error.filename or 'a temporary file'}: {error.strerror}. "

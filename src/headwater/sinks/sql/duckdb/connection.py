@@ -13,6 +13,7 @@ from headwater.contracts import Context
 from headwater.errors import OutputError, needs_extra
 from headwater.sinks.sql.driver import Busy, RowRefused, patiently, shared
 from headwater.sinks.sql.quoting import digest, literal
+from headwater.support.quotations import quoted
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -75,6 +76,7 @@ class DuckDBFile:
             if not self._file.is_file() or self._file.stat().st_size >= _HEADERS:
                 return False
             start = self._file.read_bytes()
+        # It starts with a checksum, and then its format's name.
         return not any(start) or start[8:12] == b"DUCK"
 
     def _free_memory(self) -> None:
@@ -134,9 +136,11 @@ class DuckDBFile:
             if re.search("set lock|file handle conflict|already open|another process", cause):
                 raise Busy(
                     f"{self._file} is open in another program, and DuckDB locks a file for one at "
-                    f"a time. Close it there and run again. ({cause})"
+                    f"a time. Close it there and run again. {quoted(cause)}"
                 ) from None
-            raise OutputError(f"Cannot use {self._file}: {cause}. {_remedy(cause)}") from None
+            raise OutputError(
+                f"Cannot use {self._file}: {quoted(cause)}. {_remedy(cause)}"
+            ) from None
 
 
 def _remedy(cause: str) -> str:

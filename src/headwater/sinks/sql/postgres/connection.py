@@ -13,6 +13,7 @@ from headwater.errors import OutputError, needs_extra
 from headwater.net.postgres import PostgresEndpoint
 from headwater.sinks.sql.driver import PATIENCE, RowRefused, shared
 from headwater.sinks.sql.quoting import digest, literal, quote
+from headwater.support.quotations import quoted
 
 if TYPE_CHECKING:
     from psycopg import Connection
@@ -118,7 +119,7 @@ class PostgresSession:
             remedy = next(text for code, text in _REMEDIES.items() if state.startswith(code))
             raise OutputError(
                 f"Cannot use the table {self.table} in {self._endpoint.describe()}: "
-                f"{cause}. {remedy}"
+                f"{quoted(cause)}. {remedy}"
             ) from None
 
 

@@ -9,6 +9,7 @@ from typing import Any
 from headwater.contracts import Context
 from headwater.errors import OutputError
 from headwater.sinks.sql.driver import Busy, RowRefused, patiently
+from headwater.support.quotations import quoted
 
 _LOG_BYTES = 4 * 2**20  # a longer write-ahead log is copied into the file
 _REMEDIES = {
@@ -106,4 +107,4 @@ class SqliteFile:
                     f"{self._file} is locked by another program. End its transaction and run again."
                 ) from None
             remedy = _REMEDIES.get(code, f"Check the table {self.table}.")
-            raise OutputError(f"Cannot use {self._file}: {error}. {remedy}") from None
+            raise OutputError(f"Cannot use {self._file}: {quoted(str(error))}. {remedy}") from None

@@ -1,0 +1,55 @@
+"""JSON Lines parts."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from headwater.contracts import Record
+from headwater.sinks.batch import Batcher, Refuse
+from headwater.sinks.kinds import as_json
+from headwater.sinks.mending import Unfit
+from headwater.sinks.pins import fit
+from headwater.support.files import sync_file
+from headwater.support.values import from_json
+
+
+class LinesPart:
+    def __init__(self, path: Path, batcher: Batcher) -> None:
+        self.path, self._pins, self._mender = path, batcher.pins, batcher.mender
+        self._file = path.open("xb")
+        self.is_empty = True
+
+    def add(self, records: Sequence[Record], numbers: Sequence[int], refuse: Refuse) -> None:
+        bad: dict[int, str] = {}
+        pinned = [self._pinned(it, at, bad) for at, it in enumerate(records)] if self._pins else []
+        lines = self._mender.encode(pinned or records, bad)
+        for at, reason in bad.items():
+            refuse(numbers[at], records[at], reason)
+        if lines := [line for at, line in enumerate(lines) if at not in bad] if bad else lines:
+            self._file.write(b"\n".join([*lines, b""]))
+            self.is_empty = False
+
+    def finish(self) -> None:
+        sync_file(self._file)
+        self.close()
+
+    def close(self) -> None:
+        self._file.close()
+
+    def _pinned(self, record: Record, at: int, bad: dict[int, str]) -> Record:
+        converted = dict(record)
+        for field, value in record.items():
+            if kind := self._pins.of(field):
+                try:
+                    value = self._mender.mend(value, field)
+                    cell = fit(as_json(value) if isinstance(value, dict | list) else value, kind)
+                    converted[field] = _value(cell)
+                except Unfit as unfit:
+                    bad.setdefault(at, unfit.reason(field))
+        return converted
+
+
+def _value(cell: Any) -> Any:
+    if isinstance(cell, bytes):
+        return from_json(cell)
+    return str(cell) if isinstance(cell, str) else cell  # the encoder takes no subclass

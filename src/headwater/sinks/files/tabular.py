@@ -1,0 +1,91 @@
+"""Parts with columns: CSV and Parquet. Columns are only ever added at the end, or widened."""
+
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import BinaryIO, Protocol
+
+import msgspec
+
+from headwater.contracts import DELETED_AT, DELETED_REASON, Context, Record
+from headwater.sinks.batch import MAX_COLUMNS, OVERFLOW, Batch, Batcher, Refuse, Values
+from headwater.sinks.kinds import Kind, as_text
+from headwater.sinks.spool import Spool
+from headwater.support.files import sync_file
+
+_WIDEST_SHEET = 16_384  # columns; all that a spreadsheet takes
+
+
+class PartColumn(msgspec.Struct, omit_defaults=True):
+    kind: Kind = Kind.NULL  # in the parts so far
+    scale: int = 0  # of a DECIMAL: its digits after the point
+
+
+PartColumns = dict[str, PartColumn]
+
+
+class Format(Protocol):
+    def write(
+        self,
+        file: BinaryIO,
+        columns: PartColumns,
+        batches: Iterable[Batch],
+        batcher: Batcher,
+        warn: Callable[[str], None],
+    ) -> None:
+        """It may go through `batches` more than once, and widens `columns` to hold them."""
+
+    def read_columns(self, path: Path) -> PartColumns: ...
+
+
+class TablePart:
+    """Keeps its records on disk until the end, when their columns are known."""
+
+    def __init__(
+        self, path: Path, format: Format, columns: PartColumns, batcher: Batcher, context: Context
+    ) -> None:
+        self.path, self._format, self._columns = path, format, columns
+        self._batcher, self._context = batcher, context
+        self._spool = Spool[Batch](path.parent)  # the system's temporary folder may be memory
+        self.is_empty = True
+
+    def add(self, records: Sequence[Record], numbers: Sequence[int], refuse: Refuse) -> None:
+        for batch in self._batcher(records, numbers, refuse):
+            if not batch.fields.keys() <= self._columns.keys():
+                self._place(batch)
+            batch.shapes = None  # only a refusal needs them
+            self._spool.add(batch)
+            self.is_empty = False
+
+    def finish(self) -> None:
+        # From the first part on: a reader that takes its columns from there must see later marks.
+        if self._context.key or not self._columns:
+            self._columns.setdefault(DELETED_AT, PartColumn(Kind.TIMESTAMP))
+            self._columns.setdefault(DELETED_REASON, PartColumn(Kind.TEXT))
+        with self.path.open("xb") as file:
+            self._format.write(file, self._columns, self._spool, self._batcher, self._context.warn)
+            sync_file(file)
+        self.close()
+
+    def close(self) -> None:
+        self._spool.close()
+
+    def _place(self, batch: Batch) -> None:
+        """Gives its fields columns. Where records have few in common, columns would never end."""
+        widest = max(map(len, batch.shapes or [tuple(batch.fields)]))
+        most = min(MAX_COLUMNS + widest, _WIDEST_SHEET - 3)
+        mend, columns = self._batcher.mender.mend, self._columns
+        batch.fields = {mend(as_text(name), name): it for name, it in batch.fields.items()}
+        wanted = (*self._context.key, DELETED_AT, DELETED_REASON)
+        for name in batch.fields:
+            if len(columns) < most or name in wanted or self._batcher.pins.of(name):
+                columns.setdefault(name, PartColumn())
+        if rest := [name for name in batch.fields if name not in columns]:
+            self._context.warn(
+                f"The records have more fields than a part has columns. The rest are in {OVERFLOW}."
+            )
+            rest += batch.fields.keys() & {OVERFLOW} - set(rest)
+            cells = batch.overflow(batch.filled(rest))
+            for name in rest:
+                del batch.fields[name]
+            batch.fields[OVERFLOW] = Values(cells, {Kind.JSON})
+            columns.setdefault(OVERFLOW, PartColumn())
