@@ -32,6 +32,8 @@ class Pins:
         return bool(self.kinds)
 
     def of(self, field: object) -> Kind | None:
+        if not self.kinds:
+            return None
         return self.kinds.get(str(field)) or self._folded.get(str(field).casefold())
 
 

@@ -45,7 +45,7 @@ def write(
 ) -> None:
     columns.update(_fitted(columns, batches, batcher, warn))
     schema = pa.schema([(name, _type(column)) for name, column in columns.items()])
-    types = schema.types
+    types: list[Any] = schema.types
     distinct = set(types)
     with pq.ParquetWriter(file, schema, compression="zstd") as writer:
         group, size = [], 0

@@ -10,7 +10,7 @@ from headwater.sinks.batch import Batch
 from headwater.sinks.sql.commits import Commits
 from headwater.sinks.sql.driver import Column, Driver, RowRefused
 from headwater.sinks.sql.grid import Grid, joined
-from headwater.sinks.sql.staged import pairings, refuse_rounding
+from headwater.sinks.sql.staged import has_any, pairings, refuse_rounding
 from headwater.support.quotations import quoted
 
 MOST_REFUSED = 1000  # in one load; a pipeline sets no more aside
@@ -91,7 +91,7 @@ class Loader:
         """Leaves alone the rows that would not change."""
         with self._db.stage(rows):
             refuse_rounding(self._db, rows)
-            found = pairings(self._db, rows) if rows.key else []
+            found = pairings(self._db, rows) if rows.key and has_any(self._db, rows) else []
             same = {it.at for it in found if it.same} - {it.at for it in found if not it.same}
             if not same:
                 self._db.upsert(rows, synced_at, replaces=bool(found))

@@ -81,6 +81,12 @@ def marking(db: Driver, marks: Grid, synced_at: str, *, only_live: bool) -> str:
     )
 
 
+def has_any(db: Driver, rows: Grid) -> bool:
+    """Whether the table has any of their keys. In a first load this spares comparing the rest."""
+    query = f"SELECT 1 FROM {STAGE} s JOIN {db.path(db.table)} t ON {same_key(db, rows)} LIMIT 1"
+    return bool(db.sql(query))
+
+
 def pairings(db: Driver, rows: Grid, wanted: Sequence[str] = (), where: str = "") -> list[Pairing]:
     """Compares staged rows with the table's. `wanted` is SQL for what else to bring of each."""
     differences = {
