@@ -10,7 +10,7 @@ demo: .venv/product
 	@$(BIN)/headwater demo
 	@echo "From this folder, that is: $(BIN)/headwater demo --serve"
 
-test: .venv/tools
+test: .venv/tools .venv-dbt/tools
 	$(BIN)/pytest -q -n 2
 
 lint: .venv/tools
@@ -44,6 +44,8 @@ $(BIN)/python:
 	@touch $@
 
 .venv-dlt/tools: benchmarks/requirements-dlt.txt
-	$(PYTHON) -m venv .venv-dlt
-	.venv-dlt/bin/python -m pip install --quiet --disable-pip-version-check --requirement $<
+.venv-dbt/tools: examples/dbt/requirements.txt
+.venv-dlt/tools .venv-dbt/tools:
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/python -m pip install --quiet --disable-pip-version-check --requirement $^
 	@touch $@
