@@ -168,6 +168,7 @@ WIKI = {
         "<p>a<strong>b</strong>c <em>d</em> <strong>e</strong> <em><strong>f</strong></em> "
         "<s>g</s> h x<sup>2</sup> <em>i</em></p>"
     ),
+    f"(see {URL}).": f'<p>(see <a href="{URL}">{URL}</a>).</p>',
     "{*}Note:{*}this": "<p><strong>Note:</strong>this</p>",
     r"2*3*4 a_b_c x - y - z --all \*no\* C:\dir \\host\share [WARN] <b> 1. &amp; Hi! Go!": (
         r"<p>2*3*4 a_b_c x - y - z --all *no* C:\dir \\host\share [WARN] &lt;b&gt; 1. &amp; Hi! "
