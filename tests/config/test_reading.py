@@ -192,6 +192,7 @@ def test_a_time_limit_is_refused_where_paging_cannot_resume(read):
         (b"a: " + b"[" * 100 + b"]" * 100, "deeper"),
         (b"x-a: &a [*a]", "past the limit"),
         (b"x-a: &a {<<: *a}", "past the limit"),
+        (f"```yaml\n{GOOD}```", "Remove the ``` lines"),
         (b"a: 1\n---\nb: 2", ":3: A second document"),
         (b"a: 1\nb: \x1b", ":2: This line has a control character"),
         (b"#" * 3_000_000, "larger than the limit"),

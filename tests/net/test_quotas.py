@@ -53,7 +53,11 @@ def test_a_spent_quota_is_waited_out_on_the_servers_clock(sim, shop, world, repl
 
 
 @pytest.mark.parametrize(
-    "headers", [{"Retry-After": "0"}, {"X-RateLimit-Remaining": "9", "X-RateLimit-Reset": "40"}]
+    "headers",
+    [
+        {"Retry-After": "0", "X-RateLimit-Remaining": "0"},
+        {"X-RateLimit-Remaining": "9", "X-RateLimit-Reset": "40"},
+    ],
 )
 def test_a_plain_403_is_no_throttling(sim, shop, replies, headers):
     replies.append(Reply({}, 403, headers))

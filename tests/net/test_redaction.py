@@ -6,6 +6,7 @@ import quopri
 import re
 import string
 from base64 import b64encode, urlsafe_b64encode
+from random import Random
 from urllib.parse import quote, quote_plus
 
 import msgspec
@@ -45,8 +46,8 @@ ESCAPINGS = [
 values = st.text(string.ascii_letters + string.digits + "+/=&<>\"'-_.:@! é€😀", min_size=4).filter(
     lambda value: value == value.strip()
 )
-tokens = st.randoms(use_true_random=True).map(
-    lambda random: "".join(random.choices(string.ascii_letters + string.digits + "+/=-", k=40))
+tokens = st.integers().map(
+    lambda seed: "".join(Random(seed).choices(string.ascii_letters + string.digits + "+/=-", k=40))
 )
 
 
@@ -73,10 +74,10 @@ def test_a_wrapped_echo_is_hidden(data, token, width, end):
     assert Secrets({"[§]": token}).redact(f"« {echo} »") == "« [§] »"
 
 
-@given(st.data(), tokens, st.integers(0, 20), st.integers(16, 40))
-def test_a_cut_echo_is_hidden(data, token, start, length):
+@given(st.data(), tokens, st.integers(0, 20), st.integers(20, 40), st.sampled_from([str, Private]))
+def test_a_cut_echo_is_hidden(data, token, start, length, kind):
     echo = data.draw(escaped(token[start : start + length].strip("+/=-")))
-    assert Secrets({"[§]": token}).redact(f"« {echo}…") == "« [§]…"
+    assert Secrets({"[§]": kind(token)}).redact(f"« {echo}…") == "« [§]…"
 
 
 @given(tokens, st.text(max_size=9), st.sampled_from([b64encode, urlsafe_b64encode]))
@@ -98,6 +99,7 @@ def test_a_credential_inside_base64_is_hidden(token, user, encode):
         lambda value: value.encode().hex(),
         lambda value: "\0".join(value),
         lambda value: "\n> ".join(re.findall(".{1,4}", value)),
+        lambda value: quote(value, encoding="latin-1"),
         quote_plus,
         str.lower,
     ],

@@ -59,3 +59,10 @@ def test_a_caller_may_ask_for_fewer_retries_but_still_bears_throttling(server):
     server.before = lambda _: Reply({}, statuses.pop(0))
     with pytest.raises(RequestError, match="500"):
         client_for(server, retries=5).request("GET", retries=0)
+
+
+def test_a_403_that_throttles_is_never_taken_for_a_lack_of_rights(server):
+    server.before = lambda _: Reply({}, 403, {"Retry-After": "1"})
+    with pytest.raises(RequestError, match="rateLimit") as caught:
+        client_for(server).request("GET", tolerate=[403])
+    assert caught.value.status == 429

@@ -114,6 +114,8 @@ def _invalid(problem: str, text: str, number: int) -> str:
         advice = " Indent with spaces, not tabs."
     elif "\N{NO-BREAK SPACE}" in "".join(before) + line:
         advice = " This line or the one before has a no-break space. Type a plain one."
+    elif line.startswith("```"):
+        advice = " Remove the ``` lines, which came along from a web page."
     elif re.search(r"[{\[,].*[^\"']\$\{", line):
         advice = ' Inside {…} or […], quote a variable: "${NAME}".'
     elif re.search(r":\s+\*[/ ]", line):

@@ -12,7 +12,7 @@ from headwater.net.auth import UNSIGNED, Credentials
 from headwater.net.caller import Call, Caller
 from headwater.net.gate import Gate
 from headwater.net.reply import Reply
-from headwater.net.retries import NOTABLE_WAIT, Patience, Tries, refusal
+from headwater.net.retries import NOTABLE_WAIT, Patience, Tries, refusal, status_of
 from headwater.net.settings import HttpEndpoint
 from headwater.net.tokens import Token, Vault
 from headwater.net.urls import append_path, origin, with_query
@@ -80,7 +80,7 @@ class HttpClient:
             reply = self._persist(sent, Tries(sent, patience, self._caller, self._gate))
             if reply.status in (301, 302, 303, 307, 308) and "Location" in reply.headers:
                 call = _redirected(call, reply)
-            elif 200 <= reply.status < 300 or reply.status in tolerate:
+            elif 200 <= reply.status < 300 or status_of(reply) in tolerate:
                 return reply
             else:
                 raise refusal(reply)

@@ -18,7 +18,7 @@ def retry_after(reply: Reply) -> float:
 
 
 def until_refilled(reply: Reply) -> float | None:
-    """Seconds until requests are allowed again. None unless the reply says that none remain."""
+    """Seconds until more requests are allowed. None unless it says that none remain, and when."""
     headers = reply.headers
     quotas = [(headers.get(f"{p}Remaining", ""), headers.get(f"{p}Reset", "")) for p in _PREFIXES]
     # The drafts of the standard have `remaining=0, reset=30`, and `"hour";r=0;t=30, "day";r=9;t=…`.
@@ -26,7 +26,7 @@ def until_refilled(reply: Reply) -> float | None:
         said = dict(re.findall(r"(\w+)\s*=\s*([\d.]+)", policy.lower()))
         quotas += [(said.get(left, ""), said.get(reset, "")) for left, reset in _MEMBERS]
     spent = [reset for left, reset in quotas if re.fullmatch(r"\s*(0+(\.0*)?|-\d+)\s*", left)]
-    return max((_wait(reset, reply) for reset in spent), default=None)
+    return max((_wait(reset, reply) for reset in spent if reset), default=None)
 
 
 def _wait(text: str, reply: Reply) -> float:

@@ -18,11 +18,11 @@ log = logging.getLogger(__name__)
 LONGEST_WAIT = 3900  # Jira's hourly quota can ask for most of an hour
 NOTABLE_WAIT = 30
 THROTTLED_TRIES = 20  # the server is pacing us, so it gets more patience than a fault
-_TOO_FAST = "Lower the endpoint's `rateLimit` or `concurrency`."
 _ADVICE = {
     401: "Check the endpoint's `auth`: the credentials may have expired.",
     403: "Check the endpoint's `auth`, and what the account may see.",
     404: "Check the endpoint's `url` and the `path`.",
+    429: "Lower the endpoint's `rateLimit` or `concurrency`.",
 }
 
 
@@ -55,7 +55,7 @@ class Tries:
         """None if this reply is the answer."""
         self._trouble = f"{self._call} answered {reply.status}"
         refilled = until_refilled(reply) or 0
-        if is_throttled(reply):
+        if _is_throttled(reply):
             self._throttles += 1
             asked, tries = retry_after(reply) or refilled, self._throttles
             paced = self._usual_retries and (asked or "Retry-After" in reply.headers)
@@ -73,12 +73,12 @@ class Tries:
             raise RequestError(
                 f"{self._trouble}, and asked for a wait of {asked:.0f} seconds, past the limit of "
                 f"{LONGEST_WAIT}. Run again later.",
-                reply.status,
+                status_of(reply),
             )
         if not more:
             return None
         wait = asked or _backoff(tries)
-        if asked or is_throttled(reply):
+        if asked or _is_throttled(reply):
             self._gate.back_off(wait)
         return wait
 
@@ -94,19 +94,24 @@ class Tries:
             raise
 
 
-def is_throttled(reply: Reply) -> bool:
+def _is_throttled(reply: Reply) -> bool:
     """Some servers, GitHub among them, say so with a 403."""
     if reply.status == 403:
         return retry_after(reply) > 0 or until_refilled(reply) is not None
     return reply.status == 429
 
 
+def status_of(reply: Reply) -> int:
+    """Callers take a 403 to mean that something is not theirs to see, so throttling is a 429."""
+    return 429 if _is_throttled(reply) else reply.status
+
+
 def refusal(reply: Reply) -> RequestError:
-    advice = _TOO_FAST if is_throttled(reply) else _ADVICE.get(reply.status, "")
-    if reply.status in (401, 403) and reply.anonymous:
+    advice = _ADVICE.get(status := status_of(reply), "")
+    if status in (401, 403) and reply.anonymous:
         advice += " Credentials are not sent to an origin other than the endpoint's `url`."
     message = f"{reply.request} answered {reply.status}: {reply.excerpt()} {advice}"
-    return RequestError(message.strip(), reply.status)
+    return RequestError(message.strip(), status)
 
 
 def _is_passing(status: int) -> bool:

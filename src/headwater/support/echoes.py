@@ -3,7 +3,7 @@
 There is no end to the spellings of a value, so the secret is not spelled. The text is read instead:
 
 1. Escapes are undone one layer at a time, and every layer is searched. This covers any mixture and
-   nesting of them. All is in UTF-8 bytes, since an escape may stand for part of a character.
+   nesting of them. All is in UTF-8 bytes, which is what percent escapes stand for.
 2. A credential is also known by its letters and digits alone, which escapings leave as they are.
    So anything may stand in for its punctuation, and a stretch of it counts as well as the whole.
 """
@@ -19,17 +19,18 @@ Span = tuple[int, int]
 
 STRETCH = 8  # letters and digits: this many in a row are part of a credential, not chance
 WORDY_STRETCH = 12  # where they could be a word and a number, as in `customer-key-2026`
-_MOST_LAYERS = 8
+_MOST_LAYERS = 10
 
 _ESCAPE = re.compile(
-    rb"""(?: % | \\x ) (?P<byte> [0-9a-fA-F]{2} )
+    rb"""(?P<utf8> (?:%|\\x) [c-fC-F][0-9a-fA-F] (?: (?:%|\\x) [89abAB][0-9a-fA-F] ){1,3} )
+    | (?P<latin1> (?:%|\\x) [0-9a-fA-F]{2} )
     | (?P<json> \\u[dD][89abAB][0-9a-fA-F]{2} \\u[dD][c-fC-F][0-9a-fA-F]{2} | \\[nrtbf] )
     | (?: [\\%]u | \\U0000 ) (?![dD][89a-fA-F]) [0-9a-fA-F]{4} | \\U000[1-9a-fA-F][0-9a-fA-F]{4}
     | (?P<entity> & (?: \#[0-9]{1,7} | \#[xX][0-9a-fA-F]{1,6} | [a-zA-Z][a-zA-Z0-9]{1,31} ) ; )
-    | \\ (?P<sign> [!-/:-@\[-`{-~] )
-    | (?P<wrap> [\r\n]+ [ \t]* )""",
+    | \\ (?P<sign> [!-/:-@\[-`{-~] )""",
     re.VERBOSE,
 )
+_WRAP = re.compile(rb"(?P<wrap>[\r\n]+[ \t]*)")
 _WORD = re.compile(rb"[0-9A-Za-z]+")
 _WORDY = re.compile(rb"[0-9]*([A-Z]?[a-z]*|[A-Z]+)|([A-Z]?[a-z]+|[A-Z]+)[0-9]+")
 _SIGNS = bytes(byte for byte in range(256) if not bytes([byte]).isalnum())
@@ -46,7 +47,8 @@ class Layer:
 
     def unescaped(self) -> "Layer":
         text, starts, ends, done = bytearray(), list[int](), list[int](), 0
-        for escape in _ESCAPE.finditer(self.text):
+        # A line may end in the middle of an escape, so lines are joined first.
+        for escape in (_WRAP if _WRAP.search(self.text) else _ESCAPE).finditer(self.text):
             if (meant := _meaning(escape)) != escape[0]:
                 start, end = self.original(*escape.span())
                 text += self.text[done : escape.start()] + meant
@@ -76,24 +78,27 @@ def layers(text: bytes) -> list[Layer]:
 
 
 class Echoes:
-    """Those of one value. Unless it is a `credential`, only the whole of it counts."""
+    """Those of one value.
+
+    One that is no `credential` may be an address or a date, parts of which turn up anywhere. So
+    a part of it counts only if it is long and looks random.
+    """
 
     def __init__(self, value: str, credential: bool) -> None:
         exact = value.encode(errors="surrogatepass")
         # What looks like an escape in the value itself is undone along with the text around it.
         readings = [layer.text for layer in layers(exact) if 2 * len(layer.text) >= len(exact)]
-        self._length = len(exact.translate(None, _SIGNS))
         encoded = [text for text in _encodings(exact) if len(text) >= STRETCH]
+        self._credential, self._length = credential, len(exact.translate(None, _SIGNS))
+        self._stretches = {  # each, and whether it looks random
+            stretch.lower(): not _WORDY.fullmatch(stretch)
+            for text in ([*readings, *encoded] if credential else readings)
+            for stretch in _stretches(text)
+        }
         wholes = [*readings, value.upper().encode(errors="surrogatepass")]
-        self._patterns = [_whole(text) for text in dict.fromkeys(wholes)]
-        self._stretches: dict[bytes, bool] = {}  # each, and whether it is enough by itself
-        if credential:
-            if self._length >= STRETCH:
-                self._patterns.append(_any_punctuation(exact))
-            for text in [*readings, *encoded]:
-                self._stretches |= {s.lower(): not _WORDY.fullmatch(s) for s in _stretches(text)}
-        else:
-            self._patterns += map(_whole, encoded)
+        self._patterns = list(map(_whole, {*wholes, *([] if credential else encoded)}))
+        if credential and self._length >= STRETCH:
+            self._patterns.append(_any_punctuation(exact))
 
     def spans(self, layer: Layer) -> Iterator[Span]:
         """Where they stand in the original text. They may overlap."""
@@ -103,16 +108,19 @@ class Echoes:
             shared = bytes(stretch in self._stretches for stretch in layer.stretches)
             for run in re.finditer(b"\x01+", shared):
                 start, end = run.start(), run.end() + STRETCH - 1
-                telling = any(map(self._stretches.get, layer.stretches[start : run.end()]))
-                if telling or end - start >= min(WORDY_STRETCH, self._length):
+                random = any(map(self._stretches.get, layer.stretches[start : run.end()]))
+                long = end - start >= min(WORDY_STRETCH, self._length)
+                if (random or long) if self._credential else (random and long):
                     yield layer.original(layer.letters[start], layer.letters[end - 1] + 1)
 
 
 def _meaning(escape: re.Match[bytes]) -> bytes:
     text = escape[0].decode()
     match escape.lastgroup:
-        case "byte":
-            return bytes.fromhex(text[-2:])
+        case "utf8":
+            return bytes.fromhex(re.sub(r"%|\\x", "", text))
+        case "latin1":
+            return chr(int(text[-2:], 16)).encode()
         case "json":
             return str(json.loads(f'"{text}"')).encode()
         case "entity":
