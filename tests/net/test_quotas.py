@@ -5,12 +5,15 @@ import threading
 import time
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
+from types import SimpleNamespace
 
 import pytest
 
 from headwater.demo.server import Reply
-from headwater.net import wire
+from headwater.errors import RequestError
+from headwater.net import watchdog
 
+from support.filtering import client_for
 from support.pipelines import orders, shop_endpoint
 
 
@@ -76,13 +79,15 @@ def test_a_quota_that_is_spent_for_the_day_fails_without_blaming_auth(sim, world
 
 
 @contextmanager
-def dripping(start):
-    """A server that sends `start`, then bytes for ever. The event says that the client hung up."""
+def dripping(*answers):
+    """A server that gives these, then bytes for ever. The event says that the client hung up."""
     hung_up = threading.Event()
 
     def drip(listener):
         with listener.accept()[0] as connection, suppress(OSError):
-            connection.sendall(start)
+            for answer in answers:
+                connection.recv(65536)
+                connection.sendall(answer)
             while True:
                 time.sleep(0.01)
                 connection.sendall(b" ")
@@ -94,7 +99,7 @@ def dripping(start):
 
 
 def end_by(limit, project, url, monkeypatch):
-    monkeypatch.setattr(wire, "READ_GRACE", 0.2)
+    monkeypatch.setattr(watchdog, "READ_GRACE", 0.2)
     endpoint = {"type": "http", "url": url, "retries": 0}
     endpoint["timeout"] = "150ms" if limit == "timeout" else "1h"
     timing = {"timeLimit": "300ms"} if limit == "timeLimit" else {}
@@ -114,11 +119,20 @@ LIMITS = ["timeout", "timeLimit", "stop"]
 
 
 @pytest.mark.parametrize("limit", LIMITS)
-@pytest.mark.parametrize("start", [b"X-Slow: ", b"\r\n["], ids=["headers", "body"])
+@pytest.mark.parametrize("start", [b"X-Slow: ", b"Content-Length: 9999\r\n\r\n["])
 def test_a_reply_that_drips_outlasts_no_limit(project, monkeypatch, limit, start):
     with dripping(b"HTTP/1.1 200 OK\r\n" + start) as (url, hung_up):
         end_by(limit, project, url, monkeypatch)
         assert hung_up.wait(10)
+
+
+def test_a_drip_on_a_connection_that_was_kept_is_ended_too():
+    first = b"HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\n{}"
+    with dripping(first, b"HTTP/1.1 200 OK\r\n\r\n[]") as (url, _):
+        client = client_for(SimpleNamespace(url=url), timeout="100ms")
+        assert client.request("GET").json() == {}
+        with pytest.raises(RequestError, match="over ten times"):  # though `[]  ` is JSON
+            client.request("GET")
 
 
 @pytest.mark.parametrize("limit", LIMITS)

@@ -136,6 +136,6 @@ def _advice(error: Exception) -> str:
 def _root_cause(error: BaseException) -> str:
     if isinstance(error, InvalidHeader):
         return "a header has a bad name or a line break"  # its own text quotes the value
-    while (inner := error.__cause__ or error.__context__) is not None:
+    while inner := error.__cause__ if error.__suppress_context__ else error.__context__:
         error = inner
     return str(error).rstrip(".") or type(error).__name__
