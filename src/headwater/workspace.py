@@ -96,7 +96,14 @@ class Workspace:
         order = Order.of(sweep=sweep, force=force, since=since, until=until, retry=retry)
         with self._alerting_of_outages(name), self.store.lock(name) as lease:
             recorder = Recorder(name, trigger, self.store, lease, self.world.clock)
-            session = Session(self.config, pipeline, self.world, recorder.warn, lease.fence)
+            session = Session(
+                self.config,
+                pipeline,
+                self.world,
+                recorder.warn,
+                lease.fence,
+                pipeline.timing.time_limit,
+            )
             run = recorder.run
             with recorder.following(session, cancel or threading.Event()):
                 if watch:  # only now does the history show it

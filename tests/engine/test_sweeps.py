@@ -130,3 +130,10 @@ def test_a_listed_record_that_is_set_aside_is_not_marked(sim, library):
     library.logs["authors"][1]["v"] = 0
     assert sim.run(sweep=True).set_aside == 1 and live(sim) == 2
     assert sim.load().verify("p").stale == ["2"]
+
+
+def test_verify_is_not_held_to_the_time_limit_of_runs(sim, loaded):
+    loaded.configure(timeLimit="1s")
+    loaded.page = 10
+    slowly(sim, loaded, 2)
+    assert sim.load().verify("p").checked == 120

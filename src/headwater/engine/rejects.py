@@ -76,12 +76,18 @@ class Rejects:
 
     def take(self, outlet: Outlet, results: Sequence[Record | Rejected], bad: bool) -> None:
         """Adds the bad ones, and clears those that a later version takes the place of."""
-        if not bad and not any(it.table == outlet.spec.name for it in self.held.values()):
+        key, held = (
+            outlet.spec.key,
+            [it for it in self.held.values() if it.table == outlet.spec.name],
+        )
+        keys = {key_in(it.key, key) for it in held if it.key}  # cheaper to look in than IDs
+        if not (bad or keys or (held and not key)):
             return
         for result in results:
             if isinstance(result, Rejected):
                 self.add(outlet, result)
-            else:
+                keys.add(key_in(result.key or {}, key))
+            elif not key or key_in(result, key) in keys:
                 self.held.pop(reject_id(outlet, result), None)
 
     def nothing_good(self, offered: Mapping[str, int]) -> HeadwaterError | None:

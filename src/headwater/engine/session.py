@@ -23,8 +23,9 @@ class Session(Connections):
         world: World,
         warn: Callable[[str], None],
         fence: int | None = None,
+        time_limit: float | None = None,
     ) -> None:
-        super().__init__(config, world, warn, pipeline.name, pipeline.timing.time_limit)
+        super().__init__(config, world, warn, pipeline.name, time_limit)
         self.pipeline, self.config_name = pipeline, config.document.path.name
         self.context = replace(self.context, fence=fence)
 
