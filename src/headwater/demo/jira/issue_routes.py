@@ -137,6 +137,24 @@ def worklogs(call: Call) -> Json:
     return listing("worklogs", [shape(each) for each in allowed], len(allowed))
 
 
+def worklogs_by_id(call: Call) -> list[Json]:
+    ids, site = {int(id) for id in call.request.json["ids"]}, call.jira.site
+    issues = [] if call.anonymous else filter(site.shows, site.issues.values())
+    return [
+        call.shapes.worklog(it, each) for it in issues for each in it.worklogs if each.id in ids
+    ]
+
+
+def parse_jql(call: Call) -> Json:
+    def errors(query: str) -> list[str]:
+        try:
+            return jql.parse(query, call.jira.site).unknown
+        except Refusal as refusal:
+            return [str(refusal)]
+
+    return {"queries": [{"query": it, "errors": errors(it)} for it in call.request.json["queries"]]}
+
+
 def changelog(call: Call) -> Json:
     issue = _subject(call)
     _fail(call, [issue], ["changelog"])

@@ -34,6 +34,7 @@ _BOTH: Routes = {
     "GET issue/*": issues.issue,
     "GET issue/*/comment": issues.comments,
     "GET issue/*/worklog": issues.worklogs,
+    "POST worklog/list": issues.worklogs_by_id,
 }
 _CLOUD: Routes = _BOTH | {
     "GET project/search": metadata.paged(metadata.projects),
@@ -49,6 +50,7 @@ _CLOUD: Routes = _BOTH | {
     "GET search/jql": issues.cloud_search,
     "POST search/jql": issues.cloud_search,
     "POST search/approximate-count": issues.approximate_count,
+    "POST jql/parse": issues.parse_jql,
     "POST issue/bulkfetch": issues.bulk_fetch,
     "POST changelog/bulkfetch": issues.bulk_changelog,
     "GET issue/*/changelog": issues.changelog,

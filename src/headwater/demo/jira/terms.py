@@ -63,6 +63,8 @@ class Terms:
             return Clause(field, op, self._number(field, first.text))
         if op in (">=", ">", "<=", "<") and field == "priority":
             return self._priorities(op, first)
+        if op in (">=", ">", "<=", "<") and field == "id":
+            return self._keys(op, first)
         if textual or field in _DATES or op not in _LISTS or op.startswith("is"):
             raise Refusal(f"The operator '{op}' is not supported by the '{field}' field.")
         return Clause(
@@ -131,6 +133,14 @@ class Terms:
             if ("=" in op if id == bound else (id < bound) == (">" in op))
         )
         return Clause("priority", "in", frozenset(names))
+
+    def _keys(self, op: str, operand: Operand) -> Node:
+        """Keys compare by their number, and only within the project of the one that is named."""
+        issues = [self._site.issues[id] for id in self._set("id", operand) if id]
+        if not issues:
+            return NOTHING
+        project = Clause("project", "in", frozenset([issues[0].home.id]))
+        return Group.of("and", [project, Clause("number", op, issues[0].number)])
 
     def _number(self, field: str, text: str) -> float:
         with suppress(ValueError):
