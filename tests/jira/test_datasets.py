@@ -5,7 +5,7 @@ import json
 import pytest
 
 from headwater.demo.jira import populate
-from headwater.sources.jira.tables.text import markdown
+from headwater.sources.jira.tables.datasets import DATASETS
 from headwater.support import moments
 
 from support.pipelines import follow, live, reasons
@@ -13,17 +13,31 @@ from support.pipelines import follow, live, reasons
 
 def test_a_cdm_issue_is_flat_and_the_same_on_both_deployments(sim, jira):
     site = jira.site
-    parent = site.add("ENG", 9999, type="Epic")
+    epic = site.add("ENG", 9999, type="Epic")
+    sprint = site.add_sprint(site.add_board("ENG"), "One, id=9")
     twins = [site.add_field("Customer"), site.add_field("Customer")]
-    custom = {"story_points": 5, twins[0]: "North", twins[1]: "South"}
     text = "Use **bold** and `code`."
     fields = {"status": "Done", "assignee": "bo", "labels": ["db"], "description": text}
-    issue = site.add("ENG", 9000, summary="Größe", parent=parent, custom=custom, **fields)
+    fields |= {"components": ["API"], "fix_versions": ["2.0"], "affects_versions": ["1.0", "1.1"]}
+    fields |= {"due": "2027-01-31", "original_estimate": 7200, "remaining_estimate": 600}
+    fields |= {"story_points": 5, "original_story_points": 8, "flagged": True, "sprint": sprint}
+    fields |= {"security": "Staff", "creator": "cy", "parent": epic}
+    custom = {twins[0]: "North", twins[1]: "South"}
+    issue = site.add("ENG", 9000, summary="Größe", custom=custom, **fields)
+    site.log_work(issue, 60, age=9000)
     follow(sim, jira, "lake", {"mode": "cdm"})
     sim.run()
     row = sim.lines("issues")[1]
-    times = {moments.parse(row.pop(name)) for name in ("created_at", "updated_at", "resolved_at")}
-    assert times == {moments.from_millis(issue.updated)}
+    assert list(row) == list(DATASETS["cdm"]["issues"].columns)
+    times = [moments.parse(row.pop(name)) for name in ("created_at", "resolved_at", "updated_at")]
+    assert list(map(moments.to_millis, times)) == [issue.created, issue.created, issue.updated]
+    named = {
+        "Story Points": 5,
+        f"Customer ({twins[0]})": "North",
+        f"Customer ({twins[1]})": "South",
+    }
+    assert row.pop("custom").items() >= named.items()
+    assert row.pop("type_id").isdecimal()
     assert row == {
         "id": str(issue.id),
         "key": "ENG-2",
@@ -33,19 +47,29 @@ def test_a_cdm_issue_is_flat_and_the_same_on_both_deployments(sim, jira):
         "summary": "Größe",
         "description": text,
         "status": "Done",
+        "status_id": str(issue.state.id),
         "status_category": "done",
         "priority": "Medium",
+        "resolution": "Done",
         "assignee_id": site.user_id("bo"),
         "assignee_name": site.users["bo"].display_name,
         "reporter_id": site.user_id("ada"),
         "reporter_name": site.users["ada"].display_name,
-        "parent_id": str(parent.id),
+        "creator_id": site.user_id("cy"),
+        "creator_name": site.users["cy"].display_name,
+        "parent_id": str(epic.id),
         "labels": ["db"],
-        "custom": {
-            "Story Points": 5,
-            f"Customer ({twins[0]})": "North",
-            f"Customer ({twins[1]})": "South",
-        },
+        "due_date": "2027-01-31",
+        "story_points": 5,
+        "sprint_id": str(sprint.id),
+        "flagged": True,
+        "components": ["API"],
+        "fix_versions": ["2.0"],
+        "affects_versions": ["1.0", "1.1"],
+        "original_estimate_seconds": 7200,
+        "remaining_estimate_seconds": issue.remaining_estimate,
+        "time_spent_seconds": 60,
+        "security_level": "Staff",
     }
 
 
@@ -105,7 +129,7 @@ def test_the_cdm_changelog_has_a_row_for_each_changed_field(sim, jira, in_second
     jira.site.edit(issue, age=100, status="Done", assignee="bo")
     jira.changelog_in_seconds, jira.list_cap = in_seconds, 25
     follow(sim, jira, input={"dataset": "changelog", "mode": "cdm"})
-    assert sim.run().written == 62
+    assert sim.run().written == 63
     [row] = sim.sql("SELECT * FROM issues WHERE field = 'status'")
     assert (row["id"], row["issue_key"]) == (f"{issue.changes[-1].id}:0", "ENG-1")
     assert (row["from_value"], row["to_value"]) == ("To Do", "Done")
@@ -168,37 +192,3 @@ def test_users_that_may_not_be_listed_are_not_taken_for_none(sim, jira):
     jira.may_list_users = False
     sim.failure()
     assert len(live(sim)) == users >= 3
-
-
-def node(type, *content, **attrs):
-    items = [{"type": "text", "text": item} if isinstance(item, str) else item for item in content]
-    return {"type": type, "content": items, "attrs": attrs}
-
-
-def test_rich_text_keeps_its_words():
-    link = {"type": "text", "text": "docs", "marks": [{"type": "link", "attrs": {"href": "/d"}}]}
-    nested = node("bulletList", node("listItem", node("paragraph", "inner")))
-    document = node(
-        "doc",
-        node("heading", "Title", level=2),
-        node("paragraph", node("mention", text="@Ada"), " see ", link, node("hardBreak"), "next"),
-        node("orderedList", node("listItem", node("paragraph", "outer"), nested)),
-        node("codeBlock", "x = 1", language="python"),
-        node(
-            "table",
-            *(node("tableRow", node("tableCell", node("paragraph", t))) for t in ("h", "a|b")),
-        ),
-        node("somethingNew", node("paragraph", "kept"), title="Shown"),
-    )
-    assert markdown(document) == (
-        "## Title\n\n@Ada see [docs](/d)\nnext\n\n1. outer\n\n   - inner\n\n```python\nx = 1\n```"
-        "\n\n| h |\n| --- |\n| a\\|b |\n\nShown\n\nkept"
-    )
-
-
-def test_wiki_markup_becomes_markdown_outside_code():
-    wiki = "h1. Title\r\n# one\n** two\n*bold* 2*3*4 [a|https://x.example]\n"
-    wiki += "{code:java}\n# *raw*\n{code}"
-    assert markdown(wiki) == (
-        "# Title\n1. one\n   - two\n**bold** 2*3*4 [a](https://x.example)\n```java\n# *raw*\n```"
-    )

@@ -4,7 +4,7 @@ import pytest
 
 from headwater.contracts import Step
 from headwater.errors import UsageError
-from headwater.sources.jira.ledger import stamp
+from headwater.sources.jira.client.values import rfc3339
 
 from support.pipelines import assert_copy, follow, live, reasons
 
@@ -18,12 +18,12 @@ def test_a_plan_gives_the_figures_of_the_next_run_and_changes_nothing(sim, jira)
     site.fill("WEB", 5, status="Done")
     follow(sim, jira, projectKeys=["ENG", "OPS"], statuses=["Done", "To Do"])
     sim.run()
-    before, state = stamp(done[-1].updated), sim.state("issues")
+    before, state = rfc3339(done[-1].updated), sim.state("issues")
     site.edit(done[0], summary="Edited")
     follow(sim, jira, projectKeys=["ENG", "WEB"], statuses=["Done", "In Progress"])
     assert sim.load().plan("issues").steps == [
         Step("ENG", "continue", before, fetch=3, changed=1, mark=2),
-        Step("OPS", "keep", stamp(parked[0].updated)),
+        Step("OPS", "keep", rfc3339(parked[0].updated)),
         Step("WEB", "load", None, fetch=5),
     ]
     assert sim.state("issues") == state and len(sim.load().runs("issues")) == 1

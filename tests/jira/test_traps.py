@@ -5,16 +5,17 @@ import json
 import pytest
 
 from headwater.demo.server import Reply
-from headwater.sources.jira.ledger import stamp
+from headwater.sources.jira.client.values import rfc3339
 
 from support.interrupting import once
 from support.pipelines import assert_copy, cursor, fetched, follow, ids, reasons
 
 HOUR = 3600
+LISTING = '"fields":["id"]'
 
 
 def later_page(jira):
-    return "nextPageToken" if jira.cloud else '"startAt":10'
+    return "nextPageToken" if jira.cloud else "key >="
 
 
 def test_the_lookback_finds_an_edit_that_search_shows_late(sim, jira, world):
@@ -73,7 +74,7 @@ def test_a_bulk_edit_within_one_second_arrives_whole(sim, jira, upset):
         "delete": lambda: jira.site.delete(issues[0]),
         "expire tokens": lambda: setattr(jira, "token_epoch", 1),
     }
-    done = once(jira, ["updated ASC", later_page(jira)], acts[upset])
+    done = once(jira, ["updated <", later_page(jira)], acts[upset])
     sim.run()
     assert done
     assert_copy(sim, jira.site.issues.values())
@@ -126,7 +127,7 @@ def test_the_cursor_cannot_overtake_an_edit_made_during_a_load(sim, jira, world)
 
 
 @pytest.mark.parametrize("header", [True, False])
-@pytest.mark.parametrize("when", [["serverInfo"], ["created ASC"], ["10001"]], ids=str)
+@pytest.mark.parametrize("when", [["serverInfo"], [LISTING], ["10001"]], ids=str)
 def test_a_token_that_expires_at_any_point_fails_the_run_and_marks_nothing(sim, jira, header, when):
     issues = jira.site.fill("ENG", 3)
     follow(sim, jira)
@@ -248,7 +249,7 @@ def test_after_state_is_gone_rows_that_no_ledger_knows_are_settled(sim, jira, ho
 def test_a_seeded_cursor_is_resumed_from(sim, jira):
     issues = jira.site.fill("ENG", 10)
     follow(sim, jira, "lake")
-    entry = {"dimension": "project", "key": "ENG", "lastUpdatedAt": stamp(issues[7].updated)}
+    entry = {"dimension": "project", "key": "ENG", "lastUpdatedAt": rfc3339(issues[7].updated)}
     sim.state_path("issues").parent.mkdir(parents=True)
     entries = {"ingestion:issues:jira_incremental:ENG": entry}
     sim.state_path("issues").write_text(json.dumps({"version": 1, "entries": entries}))
@@ -261,7 +262,7 @@ def test_a_rewound_cursor_fetches_that_span_again_and_only_once(sim, jira):
     jira.site.fill("OPS", 3)
     follow(sim, jira)
     sim.run()
-    sim.load().state.set("issues", "ENG", stamp(issues[4].updated))
+    sim.load().state.set("issues", "ENG", rfc3339(issues[4].updated))
     assert [fetched(sim, jira) for _ in range(2)] == [ids(issues[4:]), set()]
     assert cursor(sim, "ENG") == issues[-1].updated
 

@@ -28,14 +28,14 @@ def test_a_proxy_that_forbids_the_lookup_has_nothing_marked(sim, jira):
     assert_copy(sim, issues)
 
 
-@pytest.mark.parametrize("when", ["created ASC", "updated ASC"])
+@pytest.mark.parametrize("when", ['"fields":["id"]', "updated ASC"])
 def test_a_project_that_is_hidden_in_mid_run_keeps_its_rows_and_the_others_finish(sim, jira, when):
     issues = jira.site.fill("ENG", 3) + jira.site.fill("OPS", 1)
     follow(sim, jira)
     sim.run()
     jira.site.edit(issues[-1], summary="Edited")
     once(jira, [when], lambda: jira.site.hidden.add("ENG"))
-    assert "ENG is out of reach" in sim.run(sweep=when == "created ASC").warnings[0]
+    assert "ENG is out of reach" in sim.run(sweep=when != "updated ASC").warnings[0]
     assert_copy(sim, issues)
 
 

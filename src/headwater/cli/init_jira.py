@@ -18,9 +18,7 @@ from headwater.config.variables import escape
 from headwater.engine.connections import Connections
 from headwater.engine.world import World
 from headwater.errors import HeadwaterError, RequestError
-from headwater.sources.jira import metadata
-from headwater.sources.jira.api import JiraApi, understood
-from headwater.sources.jira.selection import not_known
+from headwater.sources.jira import Directory, not_known
 
 GATEWAY = "https://api.atlassian.com/ex/jira/"
 TRIES = 3
@@ -35,14 +33,14 @@ endpoints:
   db: {{type: sqlite, path: jira.db}}
 
 pipelines:
-  issues:
+  jira:
     schedule: "*/5 * * * *" # followed by `headwater serve`
     input:
       endpoint: jira
-      dataset: issues # or comments, worklogs, changelog, projects, users, statuses, fields
-      filter: # also statuses, assigneeIds, updatedFrom, labels, issueTypes
+      datasets: all # or a list, such as [issues, comments, sprints]. Each gets a table
+      filter: # also statuses, assigneeIds, updatedFrom, labels, issueTypes, jql
         projectKeys: {keys} # none: all that the account can browse, new ones too
-    output: {{endpoint: db, table: issues}}
+    output: {{endpoint: db}}
 """
 
 
@@ -85,16 +83,15 @@ class _Site:
             client = connections.context.http("jira")
             url = client.endpoint.url
             try:
-                rows = metadata.projects(JiraApi("jira", connections.context))
+                return url, Directory("jira", connections.context).projects()
             except RequestError as error:
                 if error.status != 401 or not url.lower().endswith(".atlassian.net"):
                     raise
                 # A scoped token, or a service account's, works only at the gateway.
-                with understood("tenant_info"):
-                    cloud_id = client.request("GET", "_edge/tenant_info").json()["cloudId"]
-                return self.sign_in(GATEWAY + re.sub(r"[^\w-]", "", str(cloud_id)))
-        with understood("list of projects"):
-            return url, {row["key"]: row.get("name", "") for row in rows}
+                tenant = client.request("GET", "_edge/tenant_info").json()
+                if not isinstance(tenant, dict) or not tenant.get("cloudId"):
+                    raise
+        return self.sign_in(GATEWAY + re.sub(r"[^\w-]", "", str(tenant["cloudId"])))
 
     def _connect(self, url: str) -> Connections:
         endpoint: dict[str, Any] = {"type": "jira", "url": escape(url), "auth": self._auth}

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import initialize, rule
 
 from headwater.demo.jira import SampleJira
-from headwater.sources.jira import sync
+from headwater.sources.jira.sync import intake
 from headwater.support import moments
 
 from support.simulation.history import START, History, Trouble, troubles
@@ -50,7 +50,7 @@ class TrackingHistory(History):
         self._begin(**drawn | self.fixed)
 
     def _begin(self, cloud, dataset, output, size, cap, skew, quirky, filter):
-        self.closing.enter_context(patch.object(sync, "BATCH", 4))
+        self.closing.enter_context(patch.object(intake, "BATCH", 4))
         jira = self.world.transport.add(SampleJira(cloud, self.clock.now))
         jira.page_cap = jira.id_page_cap = cap
         jira.skew, jira.latency, jira.keep_requests = skew, 0.4, 0

@@ -1,10 +1,34 @@
-"""Keeps a true copy of Jira Cloud or Data Center by polling."""
+"""Keeps a true copy of Jira Cloud or Data Center by polling.
+
+Other packages use these names, and no inner module. Inside, each layer uses only those below it:
+
+    sync/     what is remembered, and what a run does to keep the tables true
+    tables/   the datasets, and how Jira's JSON becomes their rows
+    client/   reading Jira without being misled
+"""
 
 from headwater.contracts import SourceType
-from headwater.sources.jira.cursors import ProjectCursors
-from headwater.sources.jira.settings import JiraEndpoint, JiraIngestionFilter, JiraInput
-from headwater.sources.jira.source import open_source
+from headwater.sources.jira.client.matching import not_known
+from headwater.sources.jira.directory import Directory, Named, Person
+from headwater.sources.jira.settings import (
+    MOST_VALUES,
+    JiraEndpoint,
+    JiraIngestionFilter,
+    JiraInput,
+)
+from headwater.sources.jira.source import JiraSource
+from headwater.sources.jira.sync.ledger import ProjectCursors
 
-SOURCE = SourceType(JiraEndpoint, JiraInput, open_source, ProjectCursors())
+SOURCE = SourceType(JiraEndpoint, JiraInput, JiraSource, ProjectCursors())
 
-__all__ = ["SOURCE", "JiraEndpoint", "JiraIngestionFilter", "JiraInput"]
+__all__ = [
+    "MOST_VALUES",
+    "SOURCE",
+    "Directory",
+    "JiraEndpoint",
+    "JiraIngestionFilter",
+    "JiraInput",
+    "Named",
+    "Person",
+    "not_known",
+]

@@ -1,15 +1,19 @@
 """The settings of a Jira endpoint, input and filter."""
 
 import re
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import BeforeValidator, Field, field_validator, model_validator
 
+from headwater.errors import did_you_mean
 from headwater.net.settings import HttpEndpoint
-from headwater.settings import Duration, Input, Moment, Settings, TableSpec, Texts
+from headwater.settings import Duration, Input, Moment, Settings, TableSpec, Text, Texts
+from headwater.sources.jira.client.jql import check_condition
+from headwater.sources.jira.tables.datasets import DATASETS, Dataset
 
 UNASSIGNED = "unassigned"
 MOST_VALUES = 5000
+LONGEST_JQL = 50_000
 
 _CLOUD_SITE = re.compile(r"https?://[^/]+\.atlassian\.net(?=/|$)", re.IGNORECASE)
 _PAGE = re.compile(r"(?<!/)/(rest/api|browse|secure|projects|issues)(/.*|\?.*)?$")
@@ -37,6 +41,17 @@ class JiraIngestionFilter(Settings):
     )
     labels: Texts = Field([], description="An issue needs any one of them.")
     issue_types: Texts = Field([], description="Issue type names or IDs.")
+    jql: str | None = Field(
+        None, description="Any further condition, such as `component = API`. No `ORDER BY`."
+    )
+
+    @field_validator("jql")
+    @classmethod
+    def _one_condition(cls, jql: str | None) -> str | None:
+        if jql and len(jql) > LONGEST_JQL:
+            raise ValueError(f"is longer than the limit of {LONGEST_JQL:,} characters")
+        check_condition(jql or "")
+        return (jql or "").strip() or None
 
     @field_validator("project_keys", "statuses", "assignee_ids", "labels", "issue_types")
     @classmethod
@@ -46,29 +61,96 @@ class JiraIngestionFilter(Settings):
         return values
 
 
+DatasetName = Literal[
+    "issues",
+    "comments",
+    "worklogs",
+    "changelog",
+    "links",
+    "sprint_issues",
+    "field_history",
+    "projects",
+    "users",
+    "statuses",
+    "fields",
+    "boards",
+    "sprints",
+    "components",
+    "versions",
+]
+
+
+def _datasets(value: object) -> object:
+    """Takes one name or a list, in any letter case."""
+    if value is None:
+        return None
+    typed = value if isinstance(value, list) else str(value).split(",")
+    known = {name.replace("_", ""): name for name in ("all", *DATASETS["cdm"])}
+    names = []
+    for name in map(str, typed):
+        if not (found := known.get(re.sub(r"[-_\s]", "", name.casefold()))):
+            hint = did_you_mean(name, known.values()) or f" It has: {', '.join(DATASETS['cdm'])}."
+            raise ValueError(f"names {name.strip()!r:.80}, which is not a dataset of Jira.{hint}")
+        names.append(found)
+    if not names:
+        raise ValueError("is empty. Write `all`, or name some")
+    return "all" if "all" in names else names
+
+
+Datasets = Annotated[
+    Literal["all"] | list[DatasetName] | None,
+    BeforeValidator(
+        _datasets, json_schema_input_type=Literal["all"] | DatasetName | list[DatasetName] | None
+    ),
+]
+
+
 class JiraInput(Input):
-    dataset: Literal[
-        "issues", "comments", "worklogs", "changelog", "projects", "users", "statuses", "fields"
-    ] = Field("issues", description="What to copy.")
+    datasets: Datasets = Field(
+        None, description="A list of the names that `dataset` takes, or `all`. Each gets a table."
+    )
+    dataset: DatasetName = Field("issues", description="The one to copy, in place of `datasets`.")
     mode: Literal["cdm", "raw"] = Field("cdm", description="Flat rows, or Jira's own JSON.")
     filter: JiraIngestionFilter = Field(
         default_factory=JiraIngestionFilter, description="Which issues. Default: all."
     )
     fields: Texts = Field([], description="The issue fields to fetch, by name or ID. Default: all.")
+    story_points_field: Text | None = Field(
+        None, description="Its name or ID. Default: the one that Jira's fields or boards show."
+    )
     lookback: Duration = Field(
         900, description="How far before each cursor to look for late edits."
     )
     reconcile: bool = Field(True, description="`false`: plain cursors, with no backfills or marks.")
 
     @model_validator(mode="after")
-    def _fields_are_for_issues(self) -> Self:
-        if self.fields and self.dataset != "issues":
-            raise ValueError(f"has `fields`, which narrows issues and not {self.dataset}")
+    def _fits_together(self) -> Self:
+        if self.datasets and "dataset" in self.model_fields_set:
+            raise ValueError("has both `dataset` and `datasets`. Keep one")
+        named = [] if self.datasets == "all" else self.datasets or [self.dataset]
+        if lacking := [name for name in named if name not in DATASETS[self.mode]]:
+            raise ValueError(f"has `mode: raw`, and {lacking[0]} exists only in `cdm`")
+        if self.fields and named and "issues" not in named:
+            raise ValueError(f"has `fields`, which narrows issues and not {', '.join(named)}")
         return self
 
-    def identity(self) -> dict[str, Any]:
-        fields = sorted({name.casefold() for name in self.fields})
-        return {"dataset": self.dataset, "mode": self.mode, "fields": fields}
+    def chosen(self) -> list[Dataset]:
+        """In Jira's order and not the config's, so that `issues` is first if it is there."""
+        named = self.datasets or [self.dataset]
+        return [it for name, it in DATASETS[self.mode].items() if named == "all" or name in named]
 
     def tables(self, first: str) -> list[TableSpec]:
-        return [TableSpec(self.dataset, ("id",), identity=self.identity())]
+        datasets = self.chosen()
+        return [self._spec(it, with_issues=datasets[0].name == "issues") for it in datasets]
+
+    def _spec(self, dataset: Dataset, *, with_issues: bool) -> TableSpec:
+        name = dataset.name
+        identity: dict[str, Any] = {"dataset": name, "mode": self.mode}
+        if name == "issues":
+            identity["fields"] = sorted({field.casefold() for field in self.fields})
+        if name in ("issues", "field_history") and self.mode == "cdm":
+            identity["storyPointsField"] = (self.story_points_field or "").casefold()
+        # A link has two issues, and stays while either does.
+        hangs = with_issues and name != "issues" and len(dataset.owners) == 1
+        parent, link = ("issues", {"id": dataset.owners[0].id[0]}) if hangs else (None, {})
+        return TableSpec(name, ("id",), parent, link, dataset.columns, identity)

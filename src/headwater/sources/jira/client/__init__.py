@@ -1,0 +1,1 @@
+"""Reads Jira without being misled. It knows nothing of tables or of state."""

@@ -1,0 +1,160 @@
+"""Gets an issue's whole list of comments or worklogs. The one inside the issue is cut at 20."""
+
+import threading
+from collections.abc import Container, Iterable, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from itertools import islice
+
+from headwater.errors import BrokenReply, RequestError
+from headwater.sources.jira.client.api import JiraApi, page_numbers
+from headwater.sources.jira.client.blame import blame
+from headwater.sources.jira.client.fetching import Found
+from headwater.sources.jira.client.values import Json, expected_shape, part
+
+READINGS = 4
+PROBES = 8
+_WORKLOGS_AT_ONCE = 1000
+
+
+@dataclass
+class Lists:
+    """Of one kind, for a batch of issues. An issue that is in none of these has to do without."""
+
+    whole: dict[int, list[Json]] = field(default_factory=dict)
+    vanished: set[int] = field(default_factory=set)
+    unreadable: dict[int, str] = field(default_factory=dict)
+
+
+class Absence(Enum):
+    """What it means on this site when an issue comes without the list that was asked for."""
+
+    UNTESTED = auto()  # each is asked for, until `PROBES` of them have all been empty
+    EMPTY = auto()  # Cloud leaves out an empty list
+    UNKNOWN = auto()  # it sends empty lists too, or has left out one with entries
+    SWITCHED_OFF = auto()  # time tracking is off, so no issue has worklogs to show
+
+
+class _Withheld(BrokenReply):
+    """The issue is there, and its list is not."""
+
+
+class ChildReader:
+    """One run's reader of one kind. Safe to share between threads."""
+
+    def __init__(self, api: JiraApi, kind: str) -> None:
+        self._api, self._kind, self.field = api, kind, kind.removesuffix("s")
+        self.absence = Absence.UNTESTED if api.cloud else Absence.UNKNOWN
+        self.answered = False  # Jira has shown some issue's list
+        self._probes, self._probing = 0, threading.Lock()
+
+    def read(self, found: Found, with_rows: Container[int], witnesses: Sequence[int]) -> Lists:
+        """The issues `with_rows` had entries before, which mere absence must not have marked."""
+        lists, absent = Lists(), []
+        for id, (_, issue) in found.items():
+            if issue["fields"].get(self.field) is None:
+                absent.append(id)
+            elif (embedded := self._embedded(issue)) is None:
+                self._ask(id, issue, lists, witnesses)
+            else:
+                lists.whole[id], self.answered = embedded, True
+                if not embedded:
+                    self.absence = Absence.UNKNOWN
+        # Those that were never edited come last, as the least likely to prove anything.
+        for id in sorted(absent, key=lambda id: _is_untouched(found[id][1])):
+            issue = found[id][1]
+            if self.absence is Absence.UNTESTED and self._probe(id, issue, lists, witnesses):
+                continue
+            logged = self._kind == "worklogs" and issue["fields"].get("timespent")
+            if self.absence is Absence.EMPTY and id not in with_rows and not logged:
+                lists.whole[id] = []
+            elif self.absence is not Absence.SWITCHED_OFF:
+                self._ask(id, issue, lists, witnesses)
+        return lists
+
+    def _embedded(self, issue: Json) -> list[Json] | None:
+        """None unless it is whole, and has all that there is to know."""
+        if not isinstance(inside := issue["fields"][self.field], dict):
+            return None
+        entries, total = inside.get(self._kind), inside.get("total")
+        if not isinstance(entries, list) or not isinstance(total, int) or len(entries) < total:
+            return None
+        if self._needs_properties(issue) and not all("properties" in it for it in entries):
+            return None
+        return entries
+
+    def _needs_properties(self, issue: Json) -> bool:
+        """Only there does Data Center say that a Service Management note is internal."""
+        if self._api.cloud or self._kind != "comments":
+            return False
+        return bool(part(issue["fields"], "project", "projectTypeKey") == "service_desk")
+
+    def _probe(self, id: int, issue: Json, lists: Lists, witnesses: Sequence[int]) -> bool:
+        """False if other threads have settled the question meanwhile."""
+        with self._probing:
+            if self.absence is not Absence.UNTESTED:
+                return False
+            self._ask(id, issue, lists, witnesses)
+            self._probes += id in lists.whole
+            if self._probes >= PROBES and self.absence is Absence.UNTESTED:
+                self.absence = Absence.EMPTY
+            return True
+
+    def _ask(self, id: int, issue: Json, lists: Lists, witnesses: Sequence[int]) -> None:
+        expand = "properties" if self._needs_properties(issue) else None
+        absent = issue["fields"].get(self.field) is None
+        try:
+            entries = self._pages(id, expand)
+        except RequestError as error:
+            if isinstance(error, _Withheld) and absent and self._is_switched_off(witnesses):
+                self.absence = Absence.SWITCHED_OFF
+            else:
+                lists.unreadable[id] = blame(id, error, self._pages, witnesses)
+            return
+        if entries is None:
+            lists.vanished.add(id)
+            return
+        lists.whole[id], self.answered = entries, True
+        if entries and absent:
+            self.absence = Absence.UNKNOWN
+
+    def _is_switched_off(self, witnesses: Sequence[int]) -> bool:
+        if self._kind != "worklogs" or self.answered:
+            return False
+        return all(self._api.issue(f"{id}/worklog", maxResults=1) is None for id in witnesses[:2])
+
+    def _pages(self, id: int, expand: str | None = None) -> list[Json] | None:
+        """None if the issue has vanished meanwhile."""
+        path = f"{id}/{self.field}"
+        for _ in range(READINGS):
+            children: dict[str, Json] = {}
+            start, totals = 0, set[int]()
+            for _ in page_numbers(self._kind):
+                page = self._api.issue(path, startAt=start, maxResults=5000, expand=expand)
+                if page is None:
+                    if self._api.issue(id, fields="updated") is None:
+                        return None
+                    raise _Withheld(f"Jira shows the issue {id}, and withholds its {self._kind}.")
+                with expected_shape(f"list of {self._kind}"):
+                    children |= {child["id"]: child for child in page[self._kind]}
+                    totals.add(int(page["total"]))
+                start += len(page[self._kind])
+                if not page[self._kind] or start >= min(totals):
+                    break
+            if len(totals) == 1 and len(children) == start:  # else the list shifted under us
+                return list(children.values())
+        raise BrokenReply(f"The {self._kind} of the issue {id} kept changing as they were read.")
+
+
+def _is_untouched(issue: Json) -> bool:
+    return bool(issue["fields"].get("updated") == issue["fields"].get("created"))
+
+
+def issues_of_worklogs(api: JiraApi, worklogs: Iterable[str]) -> dict[str, int]:
+    """Where each of these is now, if it still exists. This does not go through the index."""
+    found, left = dict[str, int](), (int(id) for id in worklogs if id.isdecimal())
+    while some := list(islice(left, _WORKLOGS_AT_ONCE)):
+        rows = api.offer("worklog/list", {"ids": some})
+        with expected_shape("list of worklogs"):
+            found |= {str(row["id"]): int(row["issueId"]) for row in rows or ()}
+    return found

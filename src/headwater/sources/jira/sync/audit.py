@@ -1,0 +1,159 @@
+"""Makes the ledgers and the digests say what the tables really hold.
+
+After a crash, a reset or lost state the two can differ either way: rows that nothing here knows
+would never be marked, and rows that were marked after the last checkpoint would never come back.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from itertools import islice
+from typing import Any, NamedTuple
+
+from pyroaring import BitMap64
+
+from headwater.contracts import Readback, Table
+from headwater.sources.batches import gather
+from headwater.sources.jira.client.values import project_key_of
+from headwater.sources.jira.sync.copy import ISSUES, LINKS, Copy
+from headwater.sources.jira.sync.coverage import Coverage
+from headwater.sources.jira.sync.digests import UNKNOWN
+from headwater.sources.jira.tables.datasets import Dataset
+
+Strays = dict[str | None, BitMap64]  # issues that no ledger holds, by their project's key
+
+
+class LiveRow(NamedTuple):
+    id: str
+    owners: dict[int, Any]  # each issue that it names, with the key. A filter may have taken either
+    version: tuple[Any, ...]
+
+
+def live_rows(dataset: Dataset, table: Table, *, versions: bool = False) -> Iterator[LiveRow]:
+    places = [path for owner in dataset.owners for path in owner]
+    for id, *cells in table.live_rows([("id",), *places, *(dataset.version if versions else ())]):
+        pairs = zip(cells[: len(places) : 2], cells[1::2], strict=False)
+        owners = {int(issue): key for issue, key in pairs if _is_id(issue)}
+        yield LiveRow(str(id), owners, tuple(cells[len(places) :]))
+
+
+def _is_id(value: object) -> bool:
+    return str(value).isdecimal() and len(str(value)) < 19
+
+
+def refill(coverage: Coverage, copy: Copy, table: str) -> None:
+    """Has every row of one table delivered again, and no other table's."""
+    held = coverage.ledgers.held()
+    for issue, known in copy.digests[table]:
+        if issue in held:
+            copy.digests[table].put(issue, dict.fromkeys(known, UNKNOWN))
+        else:  # it left while the table was not in the pipeline
+            copy.digests[table].put(issue, {})
+    if table == ISSUES:
+        coverage.ledgers.want_again(held)
+    else:
+        coverage.ledgers.revisit(held)
+
+
+def audit(coverage: Coverage, copy: Copy, tables: Mapping[str, Readback]) -> None:
+    for name, dataset in copy.datasets.items():
+        if readback := tables.get(name):
+            check = _check_issues if name == ISSUES else _check_children
+            adopt(coverage, copy, check(coverage, copy, dataset, readback.table))
+
+
+def adopt(coverage: Coverage, copy: Copy, strays: Strays) -> None:
+    """Each will be fetched, and then delivered or marked."""
+    if keyless := strays.pop(None, None):
+        for issue, key in _keys(coverage, keyless).items():
+            strays.setdefault(key and project_key_of(key), BitMap64()).add(issue)
+    for key, issues in strays.items():
+        if issues and (ledger := coverage.ledger_of_rows(key)):
+            coverage.ledgers.assume_held(ledger, issues)
+            ledger.roster.want_again(issues)
+            copy.distrust(issues)
+
+
+def _keys(coverage: Coverage, issues: BitMap64) -> dict[int, str | None]:
+    """Without its key, an issue of a project that is not selected would be marked."""
+    api, fetcher, left = coverage.api, coverage.fetcher(also=issues), iter(issues)
+    keys: dict[int, str | None] = dict.fromkeys(issues)
+    if coverage.named:
+        groups = iter(lambda: list(islice(left, 100)), [])
+        for it in gather(
+            groups, lambda ids: fetcher.fetch(ids, ["updated"]), api.width, api.context
+        ):
+            keys |= {id: facts.key for id, (facts, _) in it.found.items()}
+    return keys
+
+
+def _check_issues(coverage: Coverage, copy: Copy, dataset: Dataset, table: Table) -> Strays:
+    by_project: Strays = defaultdict(BitMap64)
+    live, held = BitMap64(), coverage.ledgers.held()
+    for row in live_rows(dataset, table):
+        for issue, key in row.owners.items():
+            live.add(issue)
+            by_project[project_key_of(key)].add(issue)
+    differing = (held - live - copy.dropped) | (live & copy.dropped)
+    coverage.ledgers.want_again(differing)
+    copy.distrust(differing, [ISSUES])
+    for ledger in coverage.ledgers:
+        keys = {None, ledger.key.partition("~")[0], *ledger.former_keys}
+        for key in keys & by_project.keys():
+            by_project[key] -= ledger.roster.held
+    return by_project  # unknown, or written under another project than its ledger's
+
+
+def _check_children(coverage: Coverage, copy: Copy, dataset: Dataset, table: Table) -> Strays:
+    """Goes by row ID, so that it still finds what is lacking if a filter has renamed `issue_id`."""
+    digests, held = copy.digests[dataset.name], coverage.ledgers.held()
+    expected, live, strays = _RowIds(), _RowIds(), defaultdict[str | None, BitMap64](BitMap64)
+    for issue, known in digests:
+        for id in known if issue in held and issue not in copy.dropped else ():
+            expected.add(id)
+    surplus: dict[int, list[str]] = defaultdict(list)
+    for row in live_rows(dataset, table):
+        live.add(row.id)
+        if row.id not in expected and row.id not in copy.doubts[dataset.name]:
+            for issue in _answering_for(coverage, dataset, row, held):
+                surplus[issue].append(row.id)
+                if issue not in held:
+                    strays[project_key_of(row.owners[issue])].add(issue)
+    for issue, ids in sorted(surplus.items()):
+        digests.amend(issue, dict.fromkeys(ids, UNKNOWN))
+    differing = BitMap64(surplus)
+    for issue, known in digests:
+        lacking = [id for id, digest in known.items() if digest >= 0 and id not in live]
+        if lacking and issue in held and issue not in copy.dropped:
+            digests.amend(issue, dict.fromkeys(lacking, UNKNOWN))
+            differing.add(issue)
+    coverage.ledgers.revisit(differing)
+    coverage.ledgers.want_again(differing & copy.dropped)
+    return strays
+
+
+def _answering_for(coverage: Coverage, dataset: Dataset, row: LiveRow, held: BitMap64) -> list[int]:
+    """One end of a link may well be outside the filter, and have no business in a ledger."""
+    if dataset.name != LINKS:
+        return list(row.owners)
+    selected = [issue for issue, key in row.owners.items() if coverage.ledger_of(None, key)]
+    return [issue for issue in row.owners if issue in held] or selected
+
+
+class _RowIds:
+    """A set of millions in a few bytes each: most are a number, with one of few endings."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[str, BitMap64] = defaultdict(BitMap64)
+
+    def add(self, id: str) -> None:
+        number, ending = self._split(id)
+        self._numbers[ending].add(number)
+
+    def __contains__(self, id: str) -> bool:
+        number, ending = self._split(id)
+        return number in self._numbers.get(ending, ())
+
+    @staticmethod
+    def _split(id: str) -> tuple[int, str]:
+        start, _, ending = id.partition(":")
+        return (int(start), ending) if _is_id(start) else (0, id)

@@ -1,0 +1,80 @@
+"""`run --from`: delivers the issues last changed in a span of time again, and moves no cursor."""
+
+import msgspec
+from pyroaring import BitMap64
+
+from headwater.contracts import Span, TransientState
+from headwater.sources.batches import Work
+from headwater.sources.jira.client import listing
+from headwater.sources.jira.client.values import floor_second, rfc3339
+from headwater.sources.jira.sync.copy import Copy
+from headwater.sources.jira.sync.coverage import Coverage
+from headwater.sources.jira.sync.intake import Answer, Batch, Intake, batches
+from headwater.sources.jira.sync.ledger import Ledger, Stage
+from headwater.sources.jira.sync.packing import pack_ids, readable, unpack_ids
+from headwater.support import moments
+
+
+class _Progress(msgspec.Struct):
+    start: int
+    end: int | None
+    done: str = ""
+
+
+class Backfill:
+    """A stopped one goes on when the same span is asked for again."""
+
+    def __init__(
+        self, span: Span, coverage: Coverage, copy: Copy, intake: Intake, state: TransientState
+    ) -> None:
+        self._coverage, self._copy, self._intake, self._state = coverage, copy, intake, state
+        self._entry = f"ingestion:{coverage.api.context.pipeline}:jira_backfill"
+        self._start = max(0, moments.to_millis(span.start))
+        self._end = max(1, moments.to_millis(span.end)) if span.end else None
+        with readable(self._entry):
+            earlier = msgspec.convert(state.get(self._entry), _Progress | None)
+            same = earlier and (earlier.start, earlier.end) == (self._start, self._end)
+            self._done = unpack_ids(earlier.done) if same else BitMap64()
+        self._finished = False
+
+    def run(self) -> Work[None]:
+        coverage, wanted, listed = self._coverage, [], BitMap64()
+        ledgers = list(coverage.active.values())
+        if (latest := max(map(coverage.since, ledgers), default=0)) > self._start:
+            coverage.api.context.warn(
+                f"The filter leaves out issues last changed before {rfc3339(latest)}. To load "
+                "those, move `updatedFrom` earlier."
+            )
+
+        def note(ledger: Ledger, ids: BitMap64) -> None:
+            wanted.append((ledger, ids - self._done - listed))
+            listed.update(ids)
+
+        yield from self._intake.each(ledgers, self._list, note)
+        due = batches(wanted, by_id=bool(self._copy.children))
+        yield from self._intake.fetch(due, self._deliver, coverage.fetcher(also=listed))
+        self._finished = True
+
+    def save(self) -> None:
+        if self._finished:
+            self._state.delete(self._entry)
+        else:
+            progress = _Progress(self._start, self._end, pack_ids(self._done))
+            self._state.set(self._entry, msgspec.to_builtins(progress))
+
+    def _list(self, ledger: Ledger) -> BitMap64:
+        end = self._end and floor_second(self._end + 999)
+        query = listing.between(self._coverage.query([ledger]), floor_second(self._start), end)
+        if not (ids := listing.ids(self._coverage.api, query).ids):
+            self._coverage.api.check_signed_in()
+        return ids
+
+    def _deliver(self, batch: Batch, answer: Answer) -> None:
+        for _, id, issue in self._intake.outcomes(batch, answer):
+            if issue and (home := self._coverage.home(issue.facts, listed=True)):
+                home.roster.want_again(BitMap64([id]))
+                self._copy.distrust([id])
+                self._intake.deliver(home, issue, pending=True)
+                if home.stage in (Stage.NEW, Stage.SEEDED):
+                    home.roster.want([id])  # its first load lists no changes, so must look again
+        self._done.update(id for _, id in batch)

@@ -1,0 +1,127 @@
+"""Jira's small lists, each read at most once in a run unless it is asked for afresh."""
+
+import threading
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import partial
+
+from headwater.errors import RequestError
+from headwater.sources.batches import gather
+from headwater.sources.jira.client import agile, metadata, users
+from headwater.sources.jira.client.api import JiraApi
+from headwater.sources.jira.client.values import Json, expected_shape, user_id
+from headwater.sources.jira.sync.coverage import Coverage
+from headwater.sources.jira.tables.lists import PROJECT_KEY
+
+OF_EACH_PROJECT = ("components", "versions")
+
+_OF_THE_SITE: dict[str, Callable[[JiraApi], list[Json]]] = {
+    "projects": metadata.projects,
+    "users": users.everyone,
+    "statuses": metadata.statuses,
+    "fields": metadata.fields,
+    "types": metadata.issue_types,
+    "priorities": metadata.priorities,
+    "resolutions": metadata.resolutions,
+}
+_ONE_BY_ID = {"users": users.find, "sprints": agile.find_sprint, "boards": agile.find_board}
+
+
+class NotAllowed(RequestError):
+    """The account, its token or the site's licence does not reach this list."""
+
+
+@dataclass
+class Listed:
+    items: dict[str, Json] = field(default_factory=dict)  # by ID
+    projects: dict[int, list[str]] = field(default_factory=dict)
+    """For a list that each project has: the IDs in each project that was read."""
+
+
+class Catalog:
+    """Safe to share between threads."""
+
+    def __init__(self, api: JiraApi, coverage: Callable[[], Coverage]) -> None:
+        """Only the lists that depend on the projects ask for the `coverage`."""
+        self._api, self._coverage = api, coverage
+        self._read: dict[str, Listed | NotAllowed] = {}
+        self._locks: dict[str, threading.Lock] = defaultdict(threading.Lock)
+
+    def listed(self, name: str, *, afresh: bool = False) -> Listed:
+        with self._locks[name]:
+            if afresh or name not in self._read:
+                try:
+                    with expected_shape(f"list of {name}"):
+                        self._read[name] = self._ask(name, afresh)
+                except RequestError as error:
+                    self._read[name] = self._refusal(error)
+            if isinstance(found := self._read[name], NotAllowed):
+                raise found
+            return found
+
+    def if_allowed(self, name: str) -> list[Json]:
+        try:
+            return list(self.listed(name).items.values())
+        except NotAllowed:
+            return []
+
+    def at_hand(self, name: str) -> list[Json]:
+        """Without asking Jira."""
+        return list(it.items.values()) if isinstance(it := self._read.get(name), Listed) else []
+
+    def look_up(self, name: str, ids: Iterable[str]) -> dict[str, Json]:
+        """Those that Jira still shows one by one, though its list lacks them."""
+        api, ids = self._api, sorted(ids)
+        if name not in _ONE_BY_ID:
+            return {}
+        try:
+            found = gather(ids, partial(_ONE_BY_ID[name], api), api.width, api.context)
+        except RequestError as error:
+            raise self._refusal(error) from None
+        with expected_shape(f"list of {name}"):
+            return {_id(name, item): item for item in found if item}
+
+    def estimation_fields(self) -> list[str | None]:
+        try:
+            return agile.estimation_fields(self._api, self._named_projects())
+        except RequestError as error:
+            self._refusal(error)
+            return []
+
+    def _named_projects(self) -> list[int] | None:
+        coverage = self._coverage()
+        return list(coverage.active) if coverage.named else None
+
+    def _refusal(self, error: RequestError) -> NotAllowed:
+        """Raises any other error. A 401 is one too, unless the token still works elsewhere."""
+        if error.status not in (401, 403):
+            raise error
+        if not isinstance(error, NotAllowed):
+            self._api.check_signed_in()
+        return NotAllowed(str(error), error.status)
+
+    def _ask(self, name: str, afresh: bool) -> Listed:
+        api = self._api
+        if name in OF_EACH_PROJECT:
+            return self._of_each_project(name)
+        if name == "sprints":
+            items = agile.sprints(api, list(self.listed("boards", afresh=afresh).items))
+        elif name == "boards":
+            items = agile.boards(api, self._named_projects())
+        else:
+            items = _OF_THE_SITE[name](api)
+        return Listed({_id(name, item): item for item in items})
+
+    def _of_each_project(self, name: str) -> Listed:
+        api, active, listed = self._api, dict(self._coverage().active), Listed()
+        lists = gather(active, lambda id: metadata.parts_of(api, id, name), api.width, api.context)
+        for (project, ledger), items in zip(active.items(), lists, strict=True):
+            if items is not None:
+                listed.items |= {str(it["id"]): it | {PROJECT_KEY: ledger.key} for it in items}
+                listed.projects[project] = [str(it["id"]) for it in items]
+        return listed
+
+
+def _id(name: str, item: Json) -> str:
+    return str(user_id(item) if name == "users" else item["id"])

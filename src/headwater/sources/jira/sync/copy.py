@@ -1,0 +1,229 @@
+"""What the tables that follow issues have been given, and what they need next to stay true.
+
+The ledgers know which issues are held. This knows their rows.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field
+
+import msgspec
+
+from headwater.contracts import (
+    GONE,
+    LEFT_FILTER,
+    Context,
+    Item,
+    Mark,
+    Record,
+    Records,
+    Rejected,
+    TransientState,
+)
+from headwater.sources.jira.client.values import Facts
+from headwater.sources.jira.sync import upgrade
+from headwater.sources.jira.sync.digests import UNKNOWN, Digests, Known, digest
+from headwater.sources.jira.sync.ledger import Ledgers
+from headwater.sources.jira.sync.packing import pack, pack_ids, readable, unpack, unpack_ids
+from headwater.sources.jira.tables.datasets import Dataset
+from headwater.sources.jira.tables.mentions import Mentions
+from headwater.support import moments
+from headwater.support.values import dig
+
+ISSUES, LINKS, WORKLOGS = "issues", "links", "worklogs"
+SHARED = (LINKS, WORKLOGS)
+"""A link is on two issues, and a worklog can move. So one issue's word marks neither at once."""
+
+
+@dataclass
+class Rows:
+    """An issue as it has just been read."""
+
+    facts: Facts
+    tables: dict[str, list[Record]] = field(default_factory=dict)  # less any that could not be had
+    mentions: Mentions = field(default_factory=dict)
+    subtasks: Sequence[int] = ()
+    trouble: str | None = None  # why some table is lacking
+
+
+class _Notes(msgspec.Struct, rename="camel", omit_defaults=True):
+    dropped: str = ""
+    doubts: str = ""
+    excused: str = ""
+    no_time_tracking: bool = False
+
+
+class Copy:
+    def __init__(
+        self,
+        datasets: Sequence[Dataset],
+        ledgers: Ledgers,
+        state: TransientState,
+        context: Context,
+        *,
+        marks: bool,
+    ) -> None:
+        self.datasets = {dataset.name: dataset for dataset in datasets}
+        self.children = [name for name in self.datasets if name != ISSUES]
+        self._ledgers, self._state, self._context, self._marks = ledgers, state, context, marks
+        self._entry = f"ingestion:{context.pipeline}:jira_copy"
+        self._stored = state.get(self._entry)
+        self.is_released = self._stored is None  # if there is any state at all
+        with readable(self._entry):
+            notes = msgspec.convert(self._stored or {}, _Notes)
+            self.dropped = unpack_ids(notes.dropped)  # held issues that a filter keeps out
+            doubts = unpack(notes.doubts, dict[str, dict[str, str]]) if notes.doubts else {}
+            self.excused = unpack(notes.excused, list[str]) if notes.excused else []  # see renames
+        self.no_time_tracking = notes.no_time_tracking
+        self.doubts = {name: doubts.get(name, {}) for name in self.children}
+        """By table, rows to mark unless some issue turns out to have them; each with the reason."""
+        # An issue's own row needs a digest only if it lacks `updated`.
+        self.digests = {name: Digests(context.pipeline, name, state) for name in self.datasets}
+        self.mentions = Digests(context.pipeline, "mentions", state)
+        self._out: dict[str, list[Record]] = defaultdict(list)
+        self._rejected: list[Item] = []
+        self._handed: dict[str, dict[str, tuple[int, Record]]] = defaultdict(dict)
+
+    def take(self) -> list[Item]:
+        """What the calls since the last one have made due, parents first."""
+        items: list[Item] = [Records(it, rows) for it in self.datasets if (rows := self._out[it])]
+        items += self._rejected
+        self._out, self._rejected = defaultdict(list), []
+        return items
+
+    def deliver(self, issue: Rows, *, changed: bool, new: bool) -> set[str]:
+        """Gives the tables that got something. Of a `new` issue nothing is taken as delivered."""
+        id, touched = issue.facts.id, set()
+        if own := issue.tables.get(ISSUES):
+            if issue.facts.updated is None:
+                changed = bool(self._differing(ISSUES, id, own, new))
+            if changed:
+                self._hand(ISSUES, id, own)
+                new |= id in self.dropped
+                self.dropped.discard(id)
+        if issue.mentions:  # a table that could not be had still makes the ones it did
+            self.mentions.put(id, (self.mentions.of(id) if issue.trouble else {}) | issue.mentions)
+        for table in self.children if id not in self.dropped else ():
+            if (rows := issue.tables.get(table)) is not None and self._update(table, id, rows, new):
+                touched.add(table)
+        return touched
+
+    def retire(self, issue: int, reason: str) -> None:
+        self.dropped.discard(issue)
+        self.mentions.put(issue, {})
+        for table, digests in self.digests.items():
+            self._lose(table, [str(issue)] if table == ISSUES else digests.of(issue), reason)
+            digests.put(issue, {})
+
+    def reject(self, issue: int, key: str | None, reason: str) -> None:
+        first = next(iter(self.datasets))
+        known_by = {"id" if first == ISSUES else "issue_id": str(issue)}
+        said = f"the issue {key or issue} cannot be read. {reason}"
+        self._rejected.append(Rejected(first, known_by, said, None, refetch=True))
+
+    def mark(self, table: str, ids: Iterable[str], reason: str) -> None:
+        now = moments.at(self._context.clock.now())
+        self._out[table] += [Mark({"id": id}, reason, now) for id in sorted(ids)]
+
+    def distrust(self, issues: Iterable[int], tables: Iterable[str] | None = None) -> None:
+        """Has all the rows of these issues delivered again when they are next fetched."""
+        for digests in map(self.digests.__getitem__, self.datasets if tables is None else tables):
+            for issue in filter(digests.has, issues):
+                digests.put(issue, dict.fromkeys(digests.of(issue), UNKNOWN))
+
+    def claims(self, table: str, rows: Collection[str]) -> dict[str, list[int]]:
+        """The issues that had each of these rows when they were last read."""
+        found, wanted = defaultdict(list), set(rows)
+        for issue, known in self.digests[table] if wanted else ():
+            for id in wanted.intersection(known):
+                found[id].append(issue)
+        return dict(found)
+
+    def note_dropped(
+        self, table: str, records: Sequence[Record], filtered: Collection[str]
+    ) -> None:
+        """The engine marks a dropped issue's children by their `issue_id`. That misses links, and
+        perhaps the rows of the tables that are `filtered`."""
+        for record in records:
+            issue, row = self._handed[table].get(id := str(record.get("id")), (0, None))
+            if row is not record:  # a later version in the same batch has passed
+                continue
+            if table != ISSUES:
+                if known := self.digests[table].of(issue).get(id):
+                    self.digests[table].amend(issue, {id: -abs(known)})
+                continue
+            self.dropped.add(issue)
+            for child in self.children:
+                rows = self.digests[child].of(issue).keys()
+                if child == LINKS or child in filtered:
+                    rows_left = rows if child == LINKS else rows - self._handed[child].keys()
+                    self.doubts[child] |= dict.fromkeys(rows_left, LEFT_FILTER)
+
+    def start_batch(self) -> None:
+        self._handed.clear()
+
+    def save(self) -> None:
+        for digests in (*self.digests.values(), self.mentions):
+            digests.save()
+        doubts = {table: rows for table, rows in self.doubts.items() if rows}
+        notes = _Notes(
+            pack_ids(self.dropped),
+            pack(doubts) if doubts else "",
+            pack(self.excused) if self.excused else "",
+            self.no_time_tracking,
+        )
+        if (entry := msgspec.to_builtins(notes)) != self._stored:
+            self._state.set(self._entry, entry)
+            self._stored = entry
+
+    def _hand(self, table: str, issue: int, rows: list[Record]) -> None:
+        self._out[table] += rows
+        self._handed[table].update({row["id"]: (issue, row) for row in rows})
+
+    def _update(self, table: str, issue: int, rows: list[Record], new: bool) -> bool:
+        before = self.digests[table].of(issue)
+        differing = self._differing(table, issue, rows, new, before)
+        if table == LINKS:
+            differing = [row for row in differing if self._share(issue, row, row["id"] in before)]
+        self._hand(table, issue, differing)
+        for row in rows if self.doubts[table] else ():
+            self.doubts[table].pop(row["id"], None)
+        if lost := before and self._marks and before.keys() - {row["id"] for row in rows}:
+            self._lose(table, lost, GONE)
+        return bool(differing or lost)
+
+    def _differing(
+        self, table: str, issue: int, rows: list[Record], new: bool, before: Known | None = None
+    ) -> list[Record]:
+        """Notes these as the issue's rows, and gives those that were not delivered as they are."""
+        before = self.digests[table].of(issue) if before is None else before
+        now, differing = {} if self._marks else dict(before), []
+        for row in rows:
+            known, current = None if new else before.get(row["id"]), digest(row)
+            if known and (abs(known) == current or upgrade.is_delivered(table, row, known)):
+                now[row["id"]] = current if known > 0 else -current
+            else:
+                now[row["id"]] = current
+                differing.append(row)
+        self.digests[table].put(issue, now)
+        return differing
+
+    def _share(self, issue: int, link: Record, had: bool) -> bool:
+        """Notes a link for its other end too. False if that end has just delivered it."""
+        ends = {int(dig(link, ".".join(owner.id))) for owner in self.datasets[LINKS].owners}
+        far, digests, current = next(iter(ends - {issue}), None), self.digests[LINKS], digest(link)
+        if far is None or far in self.dropped or not self._ledgers.holder(far):
+            return True
+        theirs = digests.of(far).get(link["id"], UNKNOWN)
+        if not had and abs(theirs) == current:
+            digests.amend(issue, {link["id"]: theirs})
+            return False
+        digests.amend(far, {link["id"]: current})
+        return True
+
+    def _lose(self, table: str, rows: Iterable[str], reason: str) -> None:
+        if table not in SHARED:
+            self.mark(table, rows, reason)
+            return
+        doubts = self.doubts[table]
+        doubts |= {id: reason for id in rows if doubts.get(id) != GONE}

@@ -1,0 +1,199 @@
+"""Which projects a run covers, each with its ledger, and the JQL for them."""
+
+from collections.abc import Iterable, Sequence
+
+from pyroaring import BitMap64
+
+from headwater.contracts import TransientState
+from headwater.sources.jira.client import jql, metadata
+from headwater.sources.jira.client.api import JiraApi
+from headwater.sources.jira.client.fetching import Fetcher
+from headwater.sources.jira.client.jql import Query
+from headwater.sources.jira.client.matching import not_known
+from headwater.sources.jira.client.metadata import Project
+from headwater.sources.jira.client.values import DAY, Facts, expected_shape, project_key_of
+from headwater.sources.jira.settings import JiraIngestionFilter, JiraInput
+from headwater.sources.jira.sync.ledger import Ledger, Ledgers
+from headwater.sources.jira.sync.selection import resolve
+
+WITNESSES = 5
+
+
+class Coverage:
+    def __init__(
+        self,
+        api: JiraApi,
+        input: JiraInput,
+        filter: JiraIngestionFilter,
+        state: TransientState,
+        sweep_asked: bool,
+    ) -> None:
+        self.api, self._context, self._sweep_asked = api, api.context, sweep_asked
+        self.reconciles, self.lookback = input.reconcile, int(input.lookback * 1000)
+        self.ledgers = Ledgers(self._context.pipeline, state)
+        with expected_shape("list of projects"):
+            visible = [Project(int(row["id"]), row["key"]) for row in metadata.projects(api)]
+        self._visible = {project.key.upper(): project for project in visible}
+        # With no project in reach Jira lists no statuses either, and they are not what is wrong.
+        self.selection = resolve(filter if visible else JiraIngestionFilter(), api)
+        self.named = bool(filter.project_keys)
+        self.unreachable: list[str] = []
+        self.renamed: list[Ledger] = []
+        self._by_id = {id: it for it in self.ledgers if (id := it.project_id) is not None}
+        self._follow_renames()
+        chosen = self._choose(filter.project_keys) if self.named else self._everything()
+        self.active = {project.id: self._ledger(project) for project in chosen}
+
+    def is_active(self, ledger: Ledger) -> bool:
+        return self.active.get(ledger.project_id or 0) is ledger
+
+    def sweep_is_due(self, ledger: Ledger) -> bool:
+        return ledger.sweep_is_due(self.api.began, asked=self._sweep_asked)
+
+    # The filter
+
+    def since(self, ledger: Ledger) -> int:
+        """Moving `updatedFrom` later marks nothing: a project keeps the earliest it loaded from."""
+        if ledger.loaded_from is None or not self.reconciles:
+            return self.selection.updated_from
+        return min(ledger.loaded_from, self.selection.updated_from)
+
+    def condition(self, ledger: Ledger) -> str:
+        """All but the project. While it stays the same, the filter has not changed."""
+        since = self.since(ledger)
+        return (f" AND updated >= {since}" if since else "") + self.selection.condition
+
+    def query(self, ledgers: Sequence[Ledger], starts: Sequence[int] | None = None) -> Query:
+        by_start: dict[int, list[int | None]] = {}
+        for ledger, start in zip(ledgers, starts or map(self.since, ledgers), strict=True):
+            by_start.setdefault(start, []).append(ledger.project_id)
+        terms = [
+            f"(project in ({jql.listed(ids)}){f' AND updated >= {start}' if start else ''})"
+            for start, ids in by_start.items()
+        ]
+        projects = tuple(ledger.project_id or 0 for ledger in ledgers)
+        return Query(f"({' OR '.join(terms)}){self.selection.condition}", projects)
+
+    def home(self, facts: Facts, *, listed: bool) -> Ledger | None:
+        """The ledger that an issue belongs in. None if it is outside the filter.
+
+        `updatedFrom` keeps issues out, and never puts one out that is in.
+        """
+        if not (ledger := self.ledger_of(facts.project, facts.key)):
+            return None
+        early = facts.updated is not None and facts.updated < self.since(ledger)
+        if early and not self.ledgers.holder(facts.id, ledger):
+            return None
+        return ledger if self.selection.matches(facts, listed=listed) else None
+
+    def ledger_of(self, project: int | None, issue_key: str | None) -> Ledger | None:
+        """If that project is selected. Where a reply lacks the project, the issue's key tells."""
+        if project is None and (key := project_key_of(issue_key or "")):
+            found = self._visible.get(key.upper())
+            former = (it.project_id for it in self.ledgers if key in it.former_keys)
+            project = found.id if found else next(former, None)
+        return self.active.get(project or 0)
+
+    def ledger_of_rows(self, project_key: str | None) -> Ledger | None:
+        """Where rows belong whose issue keys start so, selected or not. None: they have no key."""
+        if project_key is None:
+            return next(iter(self.active.values()), None)
+        known = (it for it in self.ledgers if project_key == it.key)
+        former = (it for it in self.ledgers if project_key in it.former_keys)
+        if ledger := next(known, None) or next(former, None):
+            return ledger
+        project = self._visible.get(project_key) or metadata.find_project(self.api, project_key)
+        return self._ledger(project) if project else self.ledgers.add(project_key)
+
+    # Fetching
+
+    def fetcher(self, also: BitMap64 | None = None) -> Fetcher:
+        """Its witnesses are spread over the issues known, since bad ones come in runs."""
+        known = BitMap64(also or ())
+        for roster in (ledger.roster for ledger in self.active.values()):
+            known |= (roster.held | roster.pending) - BitMap64(roster.unreadable)
+        places = {n * (len(known) - 1) // (WITNESSES - 1) for n in range(WITNESSES) if known}
+        return Fetcher(self.api, self._is_stale, [known[place] for place in sorted(places)])
+
+    def _is_stale(self, facts: Facts) -> bool:
+        """Whether to read the issue again by itself, because the answer may be out of date."""
+        ledger = self.ledgers.holder(facts.id, self.active.get(facts.project or 0))
+        if ledger is None or facts.updated is None:
+            return False
+        # Data Center answers from its index, which is no ground to mark a lately edited issue.
+        lately = not self.api.cloud and facts.updated >= self.api.began - DAY
+        if lately and not self.home(facts, listed=False):
+            return True
+        delivered = ledger.roster.versions.get(facts.id, 0)
+        older = facts.updated < delivered and not self.api.same_time(facts.updated, delivered)
+        return older or project_key_of(facts.key) in ledger.former_keys
+
+    # Projects that come and go
+
+    def out_of_reach(self, ledgers: Iterable[Ledger]) -> list[Ledger]:
+        """Asked before believing that an issue is gone: a lost permission looks just the same."""
+        visible = {str(row["id"]) for row in metadata.projects(self.api)}
+        self.api.check_signed_in()
+        return [ledger for ledger in ledgers if str(ledger.project_id) not in visible]
+
+    def lose(self, ledger: Ledger) -> None:
+        if self.is_active(ledger):
+            del self.active[ledger.project_id or 0]
+            self._out_of_reach(ledger.key)
+
+    def _follow_renames(self) -> None:
+        """A rename changes every issue's key, and no issue's `updated`."""
+        ids = {project.id: project for project in self._visible.values()}
+        for ledger in self.ledgers:
+            project = ids.get(ledger.project_id or 0)
+            if project and project.key != ledger.key:
+                ledger.rename(project.key)
+                self.renamed.append(ledger)
+            elif not project and (successor := self._visible.get(ledger.key)):
+                if ledger.project_id is None and successor.id not in self._by_id:
+                    ledger.identify(successor.id)
+                    self._by_id[successor.id] = ledger
+                else:
+                    ledger.give_up_key()
+
+    def _ledger(self, project: Project) -> Ledger:
+        if project.id not in self._by_id:
+            self._by_id[project.id] = self.ledgers.add(project.key)
+            self._by_id[project.id].identify(project.id)
+        return self._by_id[project.id]
+
+    def _everything(self) -> list[Project]:
+        for ledger in self.ledgers:
+            if ledger.loaded_from is not None and ledger.key.upper() not in self._visible:
+                self._out_of_reach(ledger.key)
+        if not self._visible:
+            self.api.check_signed_in()
+            self._context.warn("This account can browse no project.")
+        return list(self._visible.values())
+
+    def _choose(self, keys: list[str]) -> list[Project]:
+        chosen = []
+        for key in dict.fromkeys(key.strip().upper() for key in keys):
+            if project := self._visible.get(key) or self._by_former_key(key):
+                chosen.append(project)
+            elif any(key == it.key and it.project_id for it in self.ledgers):
+                self._out_of_reach(key)
+            else:
+                self.unreachable.append(key)
+                self._context.fail(not_known("project", key, self._visible))
+        return chosen
+
+    def _by_former_key(self, key: str) -> Project | None:
+        ledger = next((it for it in self.ledgers if key in it.former_keys), None)
+        found = ledger or metadata.find_project(self.api, key)
+        if project := self._visible.get(found.key.upper()) if found else None:
+            self._context.warn(f"The project {key} now has the key {project.key}.")
+        return project
+
+    def _out_of_reach(self, key: str) -> None:
+        self.unreachable.append(key)
+        advice = "take it out of `projectKeys`" if self.named else "reset its cursor"
+        (self._context.fail if self.named else self._context.warn)(
+            f"The project {key} is out of reach: deleted, archived or hidden from this account. "
+            f"Its rows stay as they are. Restore access, or {advice}."
+        )

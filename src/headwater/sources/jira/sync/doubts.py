@@ -1,0 +1,50 @@
+"""Marks the rows in doubt, once every issue that was due has had its say."""
+
+from collections import defaultdict
+
+from pyroaring import BitMap64
+
+from headwater.contracts import GONE, LEFT_FILTER
+from headwater.sources.batches import Work
+from headwater.sources.jira.client.children import issues_of_worklogs
+from headwater.sources.jira.sync.copy import LINKS, WORKLOGS, Copy
+from headwater.sources.jira.sync.coverage import Coverage
+from headwater.sources.jira.sync.intake import Intake
+from headwater.sources.jira.sync.suspects import outside_jql
+
+
+def settle(coverage: Coverage, copy: Copy, intake: Intake) -> Work[None]:
+    if _follow_moved_worklogs(coverage, copy):
+        yield from intake.fetch_due()
+    for table, doubts in copy.doubts.items():
+        claims, by_reason = copy.claims(table, doubts), defaultdict(list)
+        for id, reason in doubts.items():
+            if table == LINKS and reason == GONE:  # the other end is not edited by that
+                for issue in claims.pop(id, ()):
+                    copy.digests[table].remove(issue, {id})
+            if all(issue in copy.dropped for issue in claims.get(id, ())):
+                by_reason[reason].append(id)
+        doubts.clear()
+        for reason, ids in by_reason.items():
+            copy.mark(table, ids, reason)
+    yield copy.take()
+
+
+def _follow_moved_worklogs(coverage: Coverage, copy: Copy) -> bool:
+    """The issue that one has moved to may not show as changed until the index catches up."""
+    doubts = copy.doubts.get(WORKLOGS, {})
+    lost = {id for id, reason in doubts.items() if reason == GONE}
+    moved = issues_of_worklogs(coverage.api, sorted(lost - copy.claims(WORKLOGS, lost).keys()))
+    if not moved:
+        return False
+    issues, fetcher = BitMap64(moved.values()), coverage.fetcher()
+    strangers = list(issues - coverage.ledgers.held())
+    for at in range(0, len(strangers), 100):
+        found = fetcher.fetch(strangers[at : at + 100], coverage.selection.fields).found
+        outside = outside_jql(coverage, [facts for facts, _ in found.values()])
+        for id, (facts, _) in found.items():
+            if id not in outside and (home := coverage.home(facts, listed=False)):
+                home.roster.want([id])
+    coverage.ledgers.revisit(issues)
+    doubts |= dict.fromkeys(moved.keys() & lost, LEFT_FILTER)  # unless that issue brings it
+    return True

@@ -1,0 +1,99 @@
+"""One run's work on the tables that follow issues."""
+
+from collections.abc import Mapping
+from functools import cache, partial
+from itertools import islice
+
+from pyroaring import BitMap64
+
+from headwater.contracts import Readback, Task, TransientState
+from headwater.sources.batches import Work
+from headwater.sources.jira.client.names import IssueIds
+from headwater.sources.jira.settings import JiraInput
+from headwater.sources.jira.sync import audit, doubts, renames, upgrade
+from headwater.sources.jira.sync.backfill import Backfill
+from headwater.sources.jira.sync.catalog import Catalog
+from headwater.sources.jira.sync.copy import Copy
+from headwater.sources.jira.sync.coverage import Coverage
+from headwater.sources.jira.sync.intake import Intake
+from headwater.sources.jira.sync.ledger import take_reset_note
+from headwater.sources.jira.sync.lists import Lists
+from headwater.sources.jira.sync.poll import Poll
+from headwater.sources.jira.sync.reader import IssueReader
+
+
+class IssueSync:
+    def __init__(
+        self,
+        coverage: Coverage,
+        catalog: Catalog,
+        lists: Lists,
+        input: JiraInput,
+        state: TransientState,
+        task: Task,
+        tables: Mapping[str, Readback],
+    ) -> None:
+        api, self._context = coverage.api, coverage.api.context
+        self.coverage, self._catalog, self._state = coverage, catalog, state
+        self._task, self._tables = task, tables
+        datasets = [dataset for dataset in input.chosen() if not dataset.is_list]
+        upgrade.move_digests(self._context.pipeline, datasets[0].name, state)
+        self.copy = Copy(datasets, coverage.ledgers, state, self._context, marks=input.reconcile)
+        self._issue_ids = IssueIds(api)
+        # A quiet poll never makes the reader, and so does not ask for the list of fields.
+        reader = cache(
+            partial(IssueReader, api, input, coverage.selection, catalog, self._issue_ids)
+        )
+        if input.fields or input.story_points_field:
+            reader()  # a name that Jira does not know should fail at once
+        self.intake = Intake(coverage, self.copy, reader, lists.note_mentions)
+        self.backfill = task.span and Backfill(task.span, coverage, self.copy, self.intake, state)
+        self.sweeping = not task.span and any(map(coverage.sweep_is_due, coverage.active.values()))
+        self._note_what_is_owed(input)
+
+    def _note_what_is_owed(self, input: JiraInput) -> None:
+        coverage, copy, task = self.coverage, self.copy, self._task
+        refill = set(task.refill)
+        if copy.is_released and input.mode == "cdm":
+            refill |= upgrade.RESHAPED & self._tables.keys()
+        for table in refill & copy.datasets.keys():
+            audit.refill(coverage, copy, table)
+        for roster in (ledger.roster for ledger in coverage.renamed):
+            roster.want_again(roster.held)
+        asked = {str(id) for it in task.refetch for id in (it.key or {}).values()}
+        for ledger in coverage.ledgers if asked else ():
+            ledger.roster.retry(int(id) for id in asked if id.isdecimal())
+
+    def check_tables(self) -> None:
+        """A sweep looks too, for what a user deleted or a run with unsaved state left behind."""
+        task = self._task
+        if self.coverage.reconciles and (task.recheck or self.sweeping):
+            audit.audit(self.coverage, self.copy, self._tables)
+        elif self.coverage.reconciles:
+            refilled = {name: it for name, it in self._tables.items() if name in task.refill}
+            audit.audit(self.coverage, self.copy, refilled)
+        if take_reset_note(self._context.pipeline, self._state):
+            self._warn_of_repeats("a project was reset")
+
+    def run(self) -> Work[None]:
+        coverage, copy = self.coverage, self.copy
+        if self.sweeping:
+            renames.revisit_outdated(coverage, copy, self._catalog)
+            if copy.no_time_tracking:  # one issue is enough to see whether it is on again
+                held = (id for it in coverage.active.values() for id in it.roster.held)
+                coverage.ledgers.revisit(BitMap64(islice(held, 1)))
+        yield from Poll(coverage, copy, self.intake, self._issue_ids, self._warn_of_repeats).run()
+
+    def settle_doubts(self) -> Work[None]:
+        if any(self.copy.doubts.values()) and not self.backfill:
+            yield from doubts.settle(self.coverage, self.copy, self.intake)
+
+    def save(self) -> None:
+        self.coverage.ledgers.save(self._state)
+        self.copy.save()
+        if self.backfill:
+            self.backfill.save()
+
+    def _warn_of_repeats(self, reason: str) -> None:
+        if not self._tables:
+            self._context.warn(f"Some records are delivered again, because {reason}.")

@@ -1,0 +1,153 @@
+"""One pass over the selected projects, which leaves the output equal to Jira's answer.
+
+Listing only makes issues due in a ledger, and fetching only settles them, so the pass can stop
+between any two yields and the next run goes on from there.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from pyroaring import BitMap64
+
+from headwater.errors import RequestError
+from headwater.sources.batches import Work
+from headwater.sources.jira.client import listing, metadata
+from headwater.sources.jira.client.listing import Listed
+from headwater.sources.jira.client.names import IssueIds
+from headwater.sources.jira.client.values import floor_second
+from headwater.sources.jira.sync import changes, suspects
+from headwater.sources.jira.sync.copy import Copy
+from headwater.sources.jira.sync.coverage import Coverage
+from headwater.sources.jira.sync.intake import Intake
+from headwater.sources.jira.sync.ledger import Changes, Ledger, Stage
+
+COUNTS_AT_ONCE = 5  # in fewer, a loss in one project could hide behind a gain in another
+
+
+class Poll:
+    def __init__(
+        self,
+        coverage: Coverage,
+        copy: Copy,
+        intake: Intake,
+        issue_ids: IssueIds,
+        warn_of_repeats: Callable[[str], None],
+    ) -> None:
+        self._coverage, self._copy, self._intake = coverage, copy, intake
+        self._api, self._issue_ids, self._warn_of_repeats = coverage.api, issue_ids, warn_of_repeats
+        self._sure: set[Ledger] = set()  # compared in this pass, with a listing that skipped none
+        self._unchecked_jql = coverage.selection.own_jql
+
+    def run(self) -> Work[None]:
+        while True:
+            try:
+                return (yield from self._pass())
+            except RequestError as error:
+                # Data Center refuses a whole query for one project that has just been hidden.
+                lost = self._coverage.out_of_reach(self._active()) if error.status == 400 else []
+                if not lost:
+                    raise
+                for ledger in lost:
+                    self._coverage.lose(ledger)
+
+    def _pass(self) -> Work[None]:
+        coverage, intake = self._coverage, self._intake
+        resumed = self._active(Stage.LOADING)
+        yield from intake.each(self._active(Stage.SEEDED), self._before_cursor, self._take_seed)
+        compared = [ledger for ledger in self._active() if self._prepare(ledger)]
+        yield from self._compare(compared, thorough=True)
+        # Only now: cursors that moved under a narrower filter would pass edits to the issues that
+        # are still to be marked, and those edits would be lost if the filter were widened again.
+        yield from self._list_changes(self._active(Stage.FOLLOWING))
+        yield from intake.fetch_due()
+        resumed = [ledger for ledger in resumed if coverage.is_active(ledger)]
+        overdue = [it for it in resumed if it not in compared and coverage.sweep_is_due(it)]
+        yield from self._compare(overdue if coverage.reconciles else [], thorough=True)
+        yield from self._list_changes(resumed)
+        yield from intake.fetch_due()
+        if coverage.reconciles:
+            reached_back = [it for it in self._active() if it.reconciled != coverage.condition(it)]
+            yield from self._compare(reached_back, thorough=True)
+            yield from self._check_counts([it for it in self._active() if it not in self._sure])
+            yield from intake.fetch_due()
+
+    def _active(self, stage: Stage | None = None) -> list[Ledger]:
+        return [it for it in self._coverage.active.values() if stage in (None, it.stage)]
+
+    def _before_cursor(self, ledger: Ledger) -> BitMap64:
+        before = f"updated < {floor_second(ledger.listed_to)}"
+        return listing.ids(self._api, self._coverage.query([ledger]).narrowed(before)).ids
+
+    def _take_seed(self, ledger: Ledger, earlier: BitMap64) -> None:
+        coverage = self._coverage
+        ledger.take_seed(coverage.since(ledger), coverage.condition(ledger), self._api.began)
+        coverage.ledgers.assume_held(ledger, earlier)
+        self._api.context.warn(
+            f"{ledger.key} starts at a cursor that was set by hand. Issues last updated before "
+            f"{ledger.cursor} are taken as delivered."
+        )
+
+    def _prepare(self, ledger: Ledger) -> bool:
+        """Says whether its IDs must be compared with Jira's."""
+        coverage, now = self._coverage, self._api.began
+        since, condition = coverage.since(ledger), coverage.condition(ledger)
+        owed = ledger.prepare(since, condition, now, reconciles=coverage.reconciles)
+        return owed or (coverage.reconciles and coverage.sweep_is_due(ledger))
+
+    def _compare(self, ledgers: Sequence[Ledger], *, thorough: bool) -> Work[None]:
+        """What the ledger lacks becomes pending. What Jira lacks is looked up, then marked."""
+        coverage, unlisted = self._coverage, []
+        if not ledgers:
+            return
+        if self._unchecked_jql:
+            metadata.check_jql(self._api, self._unchecked_jql)
+            self._unchecked_jql = None
+
+        def note(ledger: Ledger, listed: Listed) -> None:
+            unlisted.append((ledger, ledger.roster.compare(listed.ids, thorough=thorough)))
+            if listed.sure:
+                self._sure.add(ledger)
+            if not thorough:
+                self._intake.second_look |= listed.ids - ledger.roster.held
+
+        yield from self._intake.each(ledgers, partial(self._list_ids, thorough=thorough), note)
+        yield from suspects.judge(coverage, self._intake, unlisted if coverage.reconciles else [])
+        for ledger in filter(coverage.is_active, ledgers):
+            ledger.compared(coverage.condition(ledger))
+
+    def _list_ids(self, ledger: Ledger, *, thorough: bool) -> Listed:
+        """A first load reads its IDs once. If one hid another by leaving, fetching finds it gone or
+        outside the filter, and the count is then short. Only of `jql` can a fetch not tell."""
+        coverage = self._coverage
+        first = thorough and not ledger.roster.held and not coverage.selection.own_jql
+        query, once = coverage.query([ledger]), first and coverage.reconciles
+        listed = listing.ids(self._api, query, once=once, seen=self._issue_ids.note)
+        if not listed.ids:
+            self._api.check_signed_in()
+        return listed
+
+    def _list_changes(self, ledgers: Sequence[Ledger]) -> Work[None]:
+        coverage = self._coverage
+
+        def note(_: object, found: dict[Ledger, Changes]) -> None:
+            for ledger, its in found.items():
+                ledger.note_changes(
+                    its,
+                    self._api.began,
+                    coverage.lookback,
+                    sweep=coverage.sweep_is_due(ledger),
+                    reconciles=coverage.reconciles,
+                )
+                if its.rewound:
+                    self._copy.distrust(its.rewound)
+                    self._warn_of_repeats(f"the cursor of {ledger.key} was rewound")
+
+        ask = partial(changes.since_cursors, coverage)
+        return self._intake.each(changes.groups(ledgers), ask, note)
+
+    def _check_counts(self, ledgers: Sequence[Ledger]) -> Work[None]:
+        expected, off = {it: len(it.roster.searchable) for it in ledgers}, dict[Ledger, int]()
+        count = partial(changes.miscounted, self._coverage, expected=expected)
+        groups = changes.groups(ledgers, COUNTS_AT_ONCE)
+        yield from self._intake.each(groups, count, lambda _, found: off.update(found))
+        yield from self._compare(list(off), thorough=False)

@@ -1,0 +1,187 @@
+"""Reads each issue whole, once, and makes the rows of all its tables. It runs on worker threads."""
+
+from collections.abc import Container, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from headwater.errors import RequestError
+from headwater.sources.jira.client import changelogs
+from headwater.sources.jira.client.api import JiraApi
+from headwater.sources.jira.client.blame import blame
+from headwater.sources.jira.client.children import Absence, ChildReader, Lists
+from headwater.sources.jira.client.fetching import Fetcher, Found
+from headwater.sources.jira.client.names import IssueIds, Logins
+from headwater.sources.jira.client.values import MISSHAPEN, Json, expected_shape, part
+from headwater.sources.jira.settings import JiraInput
+from headwater.sources.jira.sync.catalog import Catalog
+from headwater.sources.jira.sync.copy import ISSUES, LINKS, WORKLOGS, Rows
+from headwater.sources.jira.sync.selection import Selection
+from headwater.sources.jira.tables import history, mentions
+from headwater.sources.jira.tables.fields import SiteFields
+from headwater.sources.jira.tables.shaping import SHAPES
+from headwater.sources.jira.tables.whole import Site, WholeIssue
+
+_SHOWING_FIELDS = {ISSUES, "field_history", "sprint_issues"}
+_FROM_HISTORY = {"changelog", "field_history", "sprint_issues"}
+
+
+@dataclass
+class Reading:
+    """Of a batch. An issue that is in neither is deleted or hidden."""
+
+    issues: dict[int, Rows] = field(default_factory=dict)
+    unreadable: dict[int, str] = field(default_factory=dict)
+
+
+class IssueReader:
+    def __init__(
+        self,
+        api: JiraApi,
+        input: JiraInput,
+        selection: Selection,
+        catalog: Catalog,
+        issue_ids: IssueIds,
+    ) -> None:
+        self._api, self._issue_ids, self._raw = api, issue_ids, input.mode == "raw"
+        self._tables = tables = [it.name for it in input.chosen() if not it.is_list]
+        self._shapes = {name: SHAPES[input.mode][name] for name in tables}
+        # Jira's JSON alone, in one table, stays as it was fetched, which keeps state smallest.
+        self._follows_names = not self._raw or len(input.chosen()) > 1 or LINKS in tables
+        self._shows_fields = not _SHOWING_FIELDS.isdisjoint(tables)
+        self._needs_history = not _FROM_HISTORY.isdisjoint(tables)
+        self._children = {it: ChildReader(api, it) for it in ("comments", WORKLOGS) if it in tables}
+        self._logins = Logins(api, lambda: catalog.if_allowed("users"))
+        for user in catalog.at_hand("users"):
+            self._logins.note(user)
+        named = input.fields or input.story_points_field
+        needed = named or (self._shows_fields and self._follows_names)
+        known = list(catalog.listed("fields").items.values()) if needed else []
+        with expected_shape("list of fields"):
+            boards = list if self._raw else catalog.estimation_fields
+            fields = SiteFields(known, input.fields, input.story_points_field, boards)
+        self._site = Site(api.site_url, fields, issue_ids.of, str if api.cloud else self._logins.of)
+        self._fields = self._to_ask(selection)
+        # Cloud's bulk changelog spells times its own way, and raw rows must all be alike.
+        embedded = self._needs_history and not (self._raw and api.cloud)
+        self._expand = "changelog" if embedded else None
+
+    @property
+    def time_tracking(self) -> bool | None:
+        """Whether it is on, if this run has found out."""
+        if not (reader := self._children.get(WORKLOGS)):
+            return None
+        return False if reader.absence is Absence.SWITCHED_OFF else reader.answered or None
+
+    def read(
+        self, fetcher: Fetcher, ids: Sequence[int], with_rows: Mapping[str, Container[int]]
+    ) -> Reading:
+        """`with_rows` has, for comments and for worklogs, the issues that had some before."""
+        fetched = fetcher.fetch(ids, self._fields, self._expand)
+        found, troubles = fetched.found, dict[int, str]()
+        issues = {id: _whole(id, issue) for id, (_, issue) in found.items()}
+
+        def take(name: str, lists: Lists) -> None:
+            for id in lists.vanished:
+                del found[id], issues[id]
+            for id, entries in lists.whole.items():
+                setattr(issues[id], name, entries)
+            troubles.update({id: f"Its {name}: {why}" for id, why in lists.unreadable.items()})
+
+        for name, reader in self._children.items():
+            take(name, reader.read(found, with_rows.get(name, ()), fetcher.witnesses))
+        if self._needs_history:
+            take("histories", changelogs.read(fetcher, found))
+        if "sprint_issues" in self._tables and self._site.fields.sprint:
+            self._find_leaders(fetcher, issues)
+        if self._shows_fields and self._follows_names and not self._api.cloud:
+            self._learn_names(found, issues)
+        reading = Reading(unreadable=fetched.unreadable)
+        for id, issue in issues.items():
+            rows = Rows(found[id][0], trouble=troubles.get(id))
+            self._shape(issue, rows, fetcher)
+            if ISSUES in self._tables and ISSUES not in rows.tables:
+                reading.unreadable[id] = rows.trouble or ""
+            else:
+                reading.issues[id] = rows
+        return reading
+
+    def _to_ask(self, selection: Selection) -> list[str]:
+        site, tables = self._site.fields, self._tables
+        if ISSUES in tables and not site.chosen:
+            unwanted = [f"-{it}" for it in ("comment", "worklog") if f"{it}s" not in tables]
+            return ["*all", *([] if self._raw else unwanted)]
+        own = {
+            ISSUES: site.chosen,
+            "comments": ["comment", "created"],
+            WORKLOGS: ["worklog", "created", "timespent"],
+            LINKS: ["issuelinks"],
+            "field_history": [*history.FIELDS, *(it.id for it in [*site.points, site.epic] if it)],
+            "sprint_issues": ["created", "issuetype", "parent", "subtasks", *self._sprint_field],
+        }
+        return sorted({*selection.fields, *(name for it in tables for name in own.get(it, ()))})
+
+    @property
+    def _sprint_field(self) -> list[str]:
+        return [sprint.id] if (sprint := self._site.fields.sprint) else []
+
+    def _find_leaders(self, fetcher: Fetcher, issues: dict[int, WholeIssue]) -> None:
+        """A sub-task goes from sprint to sprint with its parent, and its changelog is silent."""
+        parents = {id: parent for id, it in issues.items() if (parent := _parent_task(it.fields))}
+        leaders = dict(issues)
+        if elsewhere := sorted(set(parents.values()) - issues.keys()):
+            fields = ["project", "updated", "created", *self._sprint_field]
+            found = fetcher.fetch(elsewhere, fields, "changelog").found
+            for id, histories in changelogs.read(fetcher, found).whole.items():
+                leaders[id] = _whole(id, found[id][1])
+                leaders[id].histories = histories
+        for id, parent in parents.items():
+            if (leader := leaders.get(parent)) and leader.histories is not None:
+                issues[id].leader = leader
+
+    def _learn_names(self, found: Found, issues: dict[int, WholeIssue]) -> None:
+        self._issue_ids.note([issue for _, issue in found.values()])
+        epics = (self._site.fields.epic_key(issue.fields) for issue in issues.values())
+        self._issue_ids.learn(set(filter(None, epics)))
+        for issue in issues.values() if "field_history" in self._tables else ():
+            people = [issue.fields.get(role) for role in ("assignee", "reporter", "creator")]
+            people += [it.get("author") for it in issue.histories or () if isinstance(it, dict)]
+            for user in people:
+                self._logins.note(user if isinstance(user, dict) else None)
+
+    def _shape(self, issue: WholeIssue, rows: Rows, fetcher: Fetcher) -> None:
+        """A table whose rows cannot be made is left out, and the others still arrive."""
+        for table, shape in self._shapes.items():
+            try:
+                if (made := shape(issue, self._site)) is None:
+                    continue
+                if self._follows_names:
+                    rows.mentions |= self._mentions(table, issue, made)
+                if table == "sprint_issues":
+                    rows.subtasks = [int(it["id"]) for it in issue.fields.get("subtasks") or ()]
+                rows.tables[table] = made
+            except MISSHAPEN as error:
+                rows.trouble = f"For {table}, it has an unexpected shape ({type(error).__name__})"
+            except RequestError as error:  # in looking up its epic or a former assignee
+                why = blame(rows.facts.id, error, self._is_served, fetcher.witnesses)
+                rows.trouble = f"For {table}, something that it names cannot be read: {why}"
+        if issue.times.nulled:
+            self._api.context.warn(issue.times.warning(f"The issue {issue.key} ({issue.id})"))
+
+    def _mentions(self, table: str, issue: WholeIssue, rows: list[Json]) -> mentions.Mentions:
+        found = mentions.in_children(table, issue, rows)
+        first = next((it for it in self._tables if it in _SHOWING_FIELDS), None)
+        return found | mentions.in_fields(issue, self._site) if table == first else found
+
+    def _is_served(self, id: int) -> object:
+        return self._api.issue(id, fields="updated")
+
+
+def _whole(id: int, issue: Json) -> WholeIssue:
+    return WholeIssue(str(id), issue["key"], issue["fields"])
+
+
+def _parent_task(fields: Json) -> int | None:
+    """Of a sub-task. On Cloud any other issue's `parent` is its epic."""
+    try:
+        return int(fields["parent"]["id"]) if part(fields, "issuetype", "subtask") else None
+    except MISSHAPEN:
+        return None

@@ -1,0 +1,78 @@
+"""A sweep's check of the names in the rows. Renaming or deleting a thing edits no issue."""
+
+from collections import defaultdict
+from itertools import islice
+
+from pyroaring import BitMap64
+
+from headwater.errors import RequestError
+from headwater.sources.batches import gather
+from headwater.sources.jira.client.values import Json, expected_shape
+from headwater.sources.jira.sync.catalog import OF_EACH_PROJECT, Catalog, NotAllowed
+from headwater.sources.jira.sync.copy import Copy
+from headwater.sources.jira.sync.coverage import Coverage
+from headwater.sources.jira.tables import mentions
+
+_ABSENT = -1
+
+
+def revisit_outdated(coverage: Coverage, copy: Copy, catalog: Catalog) -> None:
+    """Has just those issues fetched again whose rows show something otherwise than its list does.
+
+    Some differences last, such as a name that only the list translates. Those that one sweep has
+    acted on are *excused* in the next.
+    """
+    shown: dict[tuple[str, int], BitMap64] = defaultdict(BitMap64)
+    for issue, made in copy.mentions:
+        for mention, digest in made.items():
+            shown[mention.removeprefix("+"), digest].add(issue)
+    ids: dict[str, set[str]] = defaultdict(set)
+    for kind, id in (mentions.split(mention) for mention, _ in shown):
+        ids[kind].add(id)
+    current = {kind: _current(coverage, catalog, kind, its) for kind, its in ids.items()}
+    selected = BitMap64()
+    for ledger in coverage.active.values():
+        selected |= ledger.roster.held
+    excused, differences = set(copy.excused), []
+    for (mention, digest), issues in shown.items():
+        kind, id = mentions.split(mention)
+        now = current[kind].get(id, digest)
+        if now == digest or (digest == mentions.ONLY_ITS_ID and now != _ABSENT):
+            continue
+        if kind in OF_EACH_PROJECT:  # the lists of the other projects were not read
+            issues &= selected
+        if issues:
+            differences.append(difference := f"{mention} {digest} {now}")
+            coverage.ledgers.revisit(BitMap64() if difference in excused else issues)
+    copy.excused = sorted(differences)
+
+
+def _current(coverage: Coverage, catalog: Catalog, kind: str, ids: set[str]) -> dict[str, int]:
+    """The digest of each, less those of which nothing can be said."""
+    try:
+        if kind == "issues":
+            ids, things = _issues(coverage, ids)
+        else:
+            things = catalog.listed(kind).items
+            things = things | catalog.look_up(kind, ids - things.keys())
+    except NotAllowed:
+        return {}
+    except RequestError as error:  # the sweep's other work matters more
+        coverage.api.context.warn(f"This sweep could not check for renamed {kind}: {error}")
+        return {}
+    with expected_shape(f"list of {kind}"):
+        return {id: mentions.digest(kind, things[id]) if id in things else _ABSENT for id in ids}
+
+
+def _issues(coverage: Coverage, named: set[str]) -> tuple[set[str], dict[str, Json]]:
+    """Parents and linked issues. Those that a selected project holds are followed anyway."""
+    api, fetcher = coverage.api, coverage.fetcher()
+    ids = BitMap64(int(id) for id in named if id.isdecimal())
+    for ledger in coverage.active.values():
+        ids -= ledger.roster.held
+    left = iter(ids)
+    groups = iter(lambda: list(islice(left, 100)), [])
+    answers = gather(groups, lambda it: fetcher.fetch(it, ["updated"]), api.width, api.context)
+    unsure = {id for answer in answers for id in answer.unreadable}
+    found = {str(id): issue for answer in answers for id, (_, issue) in answer.found.items()}
+    return {str(id) for id in ids if id not in unsure}, found

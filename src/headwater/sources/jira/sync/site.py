@@ -1,0 +1,112 @@
+"""One run's work on a whole site: the lists, and the tables that follow issues."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache, partial
+
+from headwater.contracts import Differences, Readback, Record, Step, Sweep, Task, TransientState
+from headwater.errors import UsageError
+from headwater.sources.batches import Work
+from headwater.sources.jira.client.api import JiraApi
+from headwater.sources.jira.settings import JiraIngestionFilter, JiraInput
+from headwater.sources.jira.sync import upgrade
+from headwater.sources.jira.sync.catalog import Catalog
+from headwater.sources.jira.sync.coverage import Coverage
+from headwater.sources.jira.sync.issues import IssueSync
+from headwater.sources.jira.sync.list_table import BY_PROJECT, ListTable
+from headwater.sources.jira.sync.lists import Lists
+from headwater.sources.jira.sync.plan import plan
+from headwater.sources.jira.sync.verify import Verification
+
+
+class SiteSync:
+    """Making one notes in the state what the task asks for. Nothing is stored until `save`."""
+
+    def __init__(
+        self,
+        api: JiraApi,
+        input: JiraInput,
+        filter: JiraIngestionFilter,
+        state: TransientState,
+        task: Task,
+        tables: Mapping[str, Readback],
+    ) -> None:
+        self._input, self._task, self._tables = input, task, tables
+        datasets, context = input.chosen(), api.context
+        follows_issues = not all(dataset.is_list for dataset in datasets)
+        if not follows_issues:  # the rest of the filter says nothing about a list
+            filter = JiraIngestionFilter().model_copy(update={"project_keys": filter.project_keys})
+        coverage = cache(partial(Coverage, api, input, filter, state, task.sweep is not Sweep.NONE))
+        if any(dataset.name in BY_PROJECT for dataset in datasets):
+            coverage()  # here, before any thread could ask for it
+        catalog = Catalog(api, coverage)
+        lists = [
+            ListTable(it.name, input, api, catalog, coverage, state, tables.get(it.name))
+            for it in datasets
+            if it.is_list
+        ]
+        self._lists = Lists(lists, context, optional=input.datasets == "all")
+        if (released := upgrade.take_list(context.pipeline, state)) and datasets[0].is_list:
+            lists[0].take_released(released)
+        self._issues = None
+        if follows_issues:
+            self._issues = IssueSync(coverage(), catalog, self._lists, input, state, task, tables)
+        sweeping = task.sweep is not Sweep.NONE or (self._issues and self._issues.sweeping)
+        for table in lists:
+            if table.name in task.refill or (task.recheck and table.name in tables):
+                table.distrust()
+            elif sweeping:
+                table.make_due()
+
+    def check_tables(self) -> None:
+        if self._issues:
+            self._issues.check_tables()
+
+    def run(self) -> Work[None]:
+        issues = self._issues
+        if self._task.span and not issues:
+            raise UsageError("Jira's lists have no times, so there is no span to deliver again.")
+        if issues and issues.backfill:
+            yield from issues.backfill.run()
+            return
+        # First, so that a long load does not keep them waiting. Then for what issues have named.
+        yield from self._lists.sync()
+        if issues:
+            yield from issues.run()
+            yield from self._lists.sync()
+
+    def settle_doubts(self) -> Work[None]:
+        if self._issues:
+            yield from self._issues.settle_doubts()
+
+    def start_batch(self) -> None:
+        if self._issues:
+            self._issues.copy.start_batch()
+
+    def note_dropped(self, table: str, records: Sequence[Record]) -> None:
+        if table in self._lists.tables:
+            self._lists.tables[table].note_dropped(records)
+        elif self._issues:
+            filtered = [name for name, readback in self._tables.items() if readback.filters]
+            self._issues.copy.note_dropped(table, records, filtered)
+
+    def plan(self) -> list[Step]:
+        return (plan(self._issues.coverage) if self._issues else []) + self._lists.plan()
+
+    def verify(self) -> Differences:
+        found, several = Differences(), len(self._input.chosen()) > 1
+
+        def name(table: str, row: str) -> str:
+            return f"{table} {row}" if several else row
+
+        if issues := self._issues:
+            Verification(
+                issues.coverage, issues.copy, issues.intake, self._tables, found, name
+            ).run()
+        self._lists.verify(found, name)
+        return found
+
+    def save(self) -> None:
+        for table in self._lists.tables.values():
+            table.save()
+        if self._issues:
+            self._issues.save()

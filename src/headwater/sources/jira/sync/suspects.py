@@ -1,0 +1,71 @@
+"""Decides about held issues that search did not list. Search alone is no ground to mark one."""
+
+from collections.abc import Iterable
+from functools import partial
+from typing import NamedTuple
+
+from pyroaring import BitMap64
+
+from headwater.contracts import GONE, LEFT_FILTER
+from headwater.sources.batches import Work
+from headwater.sources.jira.client import jql, listing
+from headwater.sources.jira.client.fetching import Fetcher
+from headwater.sources.jira.client.jql import Query
+from headwater.sources.jira.client.values import Facts
+from headwater.sources.jira.sync.copy import Rows
+from headwater.sources.jira.sync.coverage import Coverage
+from headwater.sources.jira.sync.intake import Answer, Batch, Intake, batches, ids_of
+from headwater.sources.jira.sync.ledger import Ledger
+from headwater.sources.jira.sync.reader import Reading
+
+
+class _Finding(NamedTuple):
+    answer: Answer
+    outside_jql: BitMap64
+
+
+def judge(
+    coverage: Coverage, intake: Intake, suspects: Iterable[tuple[Ledger, BitMap64]]
+) -> Work[None]:
+    look_up = partial(_look_up, coverage, intake, coverage.fetcher())
+    return intake.each(batches(suspects), look_up, partial(_decide, coverage, intake))
+
+
+def outside_jql(coverage: Coverage, issues: Iterable[Facts]) -> BitMap64:
+    """Those that the user's `jql` leaves out. Only the index can tell, and only of what it has."""
+    own_jql, api = coverage.selection.own_jql, coverage.api
+    homes = {it.id: home for it in issues if own_jql and (home := coverage.home(it, listed=False))}
+    if not homes:
+        return BitMap64()
+    projects = tuple({home.project_id or 0 for home in homes.values()})
+    indexed = Query(f"project in ({jql.listed(projects)})", projects)
+    matching = indexed.narrowed(f"({own_jql})")
+    doubtful = BitMap64(homes) - listing.among(api, matching, homes)
+    doubtful = listing.among(api, indexed, doubtful)
+    return doubtful - listing.among(api, matching, doubtful)  # again, lest it had only blinked
+
+
+def _look_up(coverage: Coverage, intake: Intake, fetcher: Fetcher, batch: Batch) -> _Finding:
+    fetched = fetcher.fetch(ids_of(batch), coverage.selection.fields)
+    issues = {id: Rows(facts) for id, (facts, _) in fetched.found.items()}
+    outside = outside_jql(coverage, [issue.facts for issue in issues.values()])
+    return _Finding(intake.answer(fetcher, batch, Reading(issues, fetched.unreadable)), outside)
+
+
+def _decide(coverage: Coverage, intake: Intake, batch: Batch, finding: _Finding) -> None:
+    for ledger, id, issue in intake.outcomes(batch, finding.answer):
+        home = issue and id not in finding.outside_jql and coverage.home(issue.facts, listed=False)
+        if not issue or not home:
+            intake.retire(ledger, id, LEFT_FILTER if issue else GONE)
+        elif home is not ledger or intake.is_news(ledger, issue.facts):
+            home.roster.want([id])
+        elif not ledger.roster.awaits(id) and not _is_fresh(coverage, issue.facts):
+            ledger.roster.keep_unlisted(id)
+    for ledger, id in batch:
+        if id in finding.answer.reading.unreadable:
+            ledger.roster.keep_unlisted(id)
+
+
+def _is_fresh(coverage: Coverage, facts: Facts) -> bool:
+    """The index may only be behind, and then the next poll should look again."""
+    return (facts.updated or 0) >= coverage.api.began - coverage.lookback
