@@ -171,7 +171,7 @@ def test_init_jira_tests_the_token_and_keeps_it_out_of_the_config(project, cloud
         assert "Did you mean OPS?" in project.cli(
             "init", "jira", input=f"{site}{jira.token}\nOP\nno\n"
         )
-        assert "3 written" in project.cli("run")
+        assert "issues 3," in project.cli("run")
     assert "#a" not in project.path.read_text()
     assert "JIRA_TOKEN=another\n" in (project.folder / ".env").read_text()
     assert stat.S_IMODE((project.folder / ".env").stat().st_mode) == 0o600

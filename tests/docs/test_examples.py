@@ -13,6 +13,7 @@ import pytest
 
 from headwater.demo.jira import SampleJira, populate
 from headwater.demo.server import SampleServer
+from headwater.sources.jira.tables.datasets import DATASETS
 from headwater.support import moments
 
 from support.appending import read_part
@@ -61,6 +62,16 @@ def test_filters(sim, shop):
     }
 
 
+ISSUES = DATASETS["cdm"]["issues"]
+READERS = {
+    "json": lambda cell: json.loads(cell) if isinstance(cell, str) else cell,
+    "boolean": lambda cell: str(cell).lower() in ("1", "true"),
+    "date": str,
+    "float": float,
+    "integer": int,
+}
+
+
 def comparable(row, from_csv=False):
     """Each output's spelling of times and nested values, undone."""
 
@@ -69,7 +80,9 @@ def comparable(row, from_csv=False):
             cell = cell.removeprefix("'") or None
         if cell is not None and name.endswith("_at"):
             return cell if isinstance(cell, datetime) else moments.parse(cell)
-        return json.loads(cell) if name in ("labels", "custom") and isinstance(cell, str) else cell
+        if cell is None or (read := READERS.get(ISSUES.columns[name])) is None:
+            return cell
+        return read(cell)
 
     return {name: value(name, cell) for name, cell in row.items() if not name.startswith("_")}
 

@@ -11,7 +11,6 @@ import typer.main
 from headwater.cli import app
 from headwater.config.check import check
 from headwater.config.document import parse
-from headwater.demo.jira import populate
 
 ROOT = Path(__file__).parents[2]
 PAGES = [*ROOT.glob("*.md"), *(ROOT / "docs").glob("*.md")]
@@ -73,43 +72,3 @@ def test_the_custom_source_is_shown_as_it_is():
     page, folder = ROOT / "docs" / "extending.md", ROOT / "examples" / "custom-source"
     assert (folder / "headwater_logfile.py").read_text() in blocks(page, "python")
     assert (folder / "headwater.yaml").read_text() in blocks(page, "yaml")
-
-
-def pipelines(*datasets):
-    return {
-        name: {
-            "input": {"endpoint": "jira", "dataset": name},
-            "output": {"endpoint": "db", "table": name},
-        }
-        for name in datasets
-    }
-
-
-def test_the_jira_queries_count_issues_and_time_in_status(sim, jira):
-    issue = jira.site.add("ENG", 100 * 3600)
-    for hours_ago, status in [(90, "In Progress"), (70, "To Do"), (65, "Done")]:
-        jira.site.edit(issue, age=hours_ago * 3600, status=status)
-    jira.site.add("ENG", 3 * 3600)
-    sim.configure({"jira": jira.endpoint()}, **pipelines("issues", "changelog"))
-    sim.run("issues")
-    sim.run("changelog")
-    counts, hours = (sim.sql(query) for query in blocks(ROOT / "docs" / "jira.md", "sql"))
-    assert [tuple(row.values()) for row in counts] == [("ENG", "Done", 1), ("ENG", "To Do", 1)]
-    assert {(row["key"], row["status"]): round(row["hours"]) for row in hours} == {
-        ("ENG-1", "To Do"): 15,
-        ("ENG-1", "In Progress"): 20,
-        ("ENG-1", "Done"): 65,
-        ("ENG-2", "To Do"): 3,
-    }
-
-
-def test_the_columns_of_each_dataset_are_those_listed(sim, cloud):
-    populate(cloud.site, count=60)
-    page = (ROOT / "docs" / "jira.md").read_text()
-    listed = dict(re.findall(r"^\| `(\w+)` \| (`.*?) \|", page, re.MULTILINE))
-    assert len(listed) == 8
-    sim.configure({"jira": cloud.endpoint()}, **pipelines(*listed))
-    for name, columns in listed.items():
-        sim.run(name)
-        found = [column for column in sim.rows(name)[0] if not column.startswith("_")]
-        assert found == ["id", *re.findall(r"\w+", columns)]

@@ -8,8 +8,9 @@ from headwater.engine.checkpoints import Checkpointer
 from headwater.sources.http.counting import _Pass
 from headwater.sources.http.digests import Digests
 from headwater.sources.http.source import HttpSource
-from headwater.sources.jira import source, survey
-from headwater.sources.jira.sync import Sync
+from headwater.sources.jira.sync import audit, changes, suspects
+from headwater.sources.jira.sync.intake import Answer
+from headwater.sources.jira.sync.reader import Reading
 from headwater.state import state_file
 
 from support.simulation.history import simulate
@@ -33,8 +34,8 @@ def without_lookback(patch):
 
 
 def without_jiras_lookback(patch):
-    start = survey._start
-    patch(survey, "_start", lambda scope, it: max(start(scope, it), it.entry.listed_to or 0))
+    start = changes._start
+    patch(changes, "_start", lambda coverage, it: max(start(coverage, it), it.listed_to))
 
 
 def without_seam_check(patch):
@@ -47,12 +48,11 @@ def without_seam_check(patch):
 
 
 def without_ledger_comparison(patch):
-    patch(survey, "miscounted", lambda *_, **__: {})
+    patch(changes, "miscounted", lambda *_, **__: {})
 
 
 def without_lookup_before_marking(patch):
-    load = Sync._load
-    patch(Sync, "_load", lambda *args, whole: load(*args, whole=True) if whole else ({}, []))
+    patch(suspects, "_look_up", lambda *_: suspects._Finding(Answer(Reading(), []), set()))
 
 
 def with_state_before_the_output(patch):
@@ -70,7 +70,7 @@ def without_digests(patch):
 
 
 def without_audit_after_a_crash(patch):
-    patch(source, "audit", lambda *_, **__: None)
+    patch(audit, "audit", lambda *_, **__: None)
 
 
 def without_syncing_state(patch):

@@ -70,7 +70,7 @@ def test_runs_go_on_from_what_a_release_stored(tmp_path, release):
     assert [(run.written, run.marked, run.warnings) for run in runs] == [
         (1, 0, []),
         (1, 1, []),
-        (1, 1, []),
+        (2, 1, []),  # the old comment too, for its new column
     ]
     assert [len(project.rows(name)) for name in NAMES] == [3, 2, 3]
     assert [project.load().runs(name)[1].written for name in NAMES] == [2, 2, 2]

@@ -6,7 +6,7 @@ from random import Random
 
 from headwater.demo.jira import SampleJira, churn, populate
 from headwater.demo.shop import SampleShop
-from headwater.sources.jira.api import millis
+from headwater.sources.jira.client.values import millis
 
 from support.pipelines import orders, shop_endpoint
 from support.project import Project
