@@ -21,6 +21,7 @@ _to_lines = msgspec.json.Encoder(decimal_format="number").encode_lines
 _pack = msgspec.msgpack.Encoder(decimal_format="number").encode
 _VAST_EXPONENT = re.compile(rb"E[-+]\d{5}")
 _PACKED_NOT_FINITE = re.compile(rb"\xcb[\x7f\xff][\xf0-\xff]")
+_NOT_FINITE = (b"null", b"NaN", b"Infinity")  # as floats and as Decimals; one byte is found faster
 _MOST_DIGITS = 10_000  # PostgreSQL's numbers end at 16,383 digits after the point
 
 
@@ -76,7 +77,7 @@ class Mender:
         if not self.holds_nul and (b"\\u0000" in encoded or _VAST_EXPONENT.search(encoded)):
             return True
         # The JSON encoder writes null for NaN and infinity. In MessagePack they can be seen.
-        spelled = b"null" in encoded or b"NaN" in encoded or b"Infinity" in encoded
+        spelled = any(word[:1] in encoded and word in encoded for word in _NOT_FINITE)
         return spelled and bool(_PACKED_NOT_FINITE.search(_pack(values)))
 
     def _mend(self, value: Any, field: object, nested: bool) -> Any:

@@ -45,7 +45,7 @@ class Loader:
         refused: Culprits = {}
         rows = joined(load.rows) if load.rows else None
         while rows:
-            tried = rows.latest() if rows.key else rows
+            tried = rows.latest() if rows.key and len(load.keys) < load.count else rows
             self._upsert_around(tried, refused, is_whole=True)
             if len(tried) == len(rows):
                 break

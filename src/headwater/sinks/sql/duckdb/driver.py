@@ -117,7 +117,8 @@ class DuckDB(DuckDBFile):
         types |= {Kind.FLOAT: pa.float64(), Kind.TIMESTAMP: pa.timestamp("us", "UTC")}
         types |= {Kind.DATE: pa.date32(), Kind.DECIMAL: pa.decimal128(PRECISION, SCALE)}
         pool = pa.system_memory_pool()  # the default one keeps what each thread has freed
-        arrays = {"n": pa.array(range(len(grid)), pa.int32(), memory_pool=pool)} | {
+        indexes = pa.arange(0, len(grid), memory_pool=pool)  # type: ignore[attr-defined]
+        arrays = {"n": indexes} | {
             f"c{at}": pa.array(cells, types.get(column.kind, pa.large_string()), memory_pool=pool)
             for at, (column, cells) in enumerate(zip(grid.columns, grid.cells, strict=True))
         }
