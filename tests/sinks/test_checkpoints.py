@@ -1,15 +1,16 @@
 """What a SQL table says of itself: its checkpoint, its owner, and when each row changed."""
 
 from contextlib import ExitStack
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
-from headwater.contracts import GONE, Checkpointed, Mark, Standing
+from headwater.contracts import GONE, Checkpointed, Dated, Mark, Standing
 from headwater.errors import OutputError
 from headwater.settings import TableSpec
+from headwater.support import moments
 from headwater.support.clock import Stop, SystemClock
 
 NOON = datetime(2026, 1, 2, 12, tzinfo=UTC)
@@ -23,6 +24,7 @@ def test_looking_creates_nothing(table, tmp_path):
         assert sink.standing() == Standing(False, None, False)
         assert sink.compare([{"id": 1}]) == [None]
         assert sink.mark_where([Mark({"id": 1}, GONE, NOON)]) == 0
+        sink.is_current(NOON)
     assert list(tmp_path.iterdir()) == []
 
 
@@ -132,6 +134,23 @@ def test_a_crash_in_the_first_run_after_the_upgrade_takes_no_older_row(table):
     table.run(table="events", key=())
     assert [row["id"] for row in table.rows("events")] == [1, 1]
     assert table.standing(table="events", key=()) == (True, None, False)
+
+
+def test_the_catalog_says_when_a_run_last_ended_well(table):
+    released(table)
+    found = []
+    for seconds in (0, 29, 30, -5):
+        with table.open() as sink:
+            assert isinstance(sink, Dated)
+            sink.is_current(NOON + timedelta(seconds=seconds))
+        [row] = table.sql("SELECT checked_at FROM _headwater_tables WHERE name = 'orders'")
+        at = (
+            moments.parse(row["checked_at"])
+            if table.endpoint.type == "sqlite"
+            else row["checked_at"]
+        )
+        found.append((at - NOON).total_seconds())
+    assert found == [0, 0, 30, -5]
 
 
 def flushed(table, *ids):

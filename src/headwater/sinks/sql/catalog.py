@@ -6,19 +6,23 @@ owner             the pipeline that made the table or wrote to it
 checkpoint        the text that the engine last gave to `hold`
 witness           the latest `_synced_at` at that time, which an older copy of the table lacks
 receipt, undo     of a table with no key: its last flush, and how to undo the unpublished ones
+checked_at        when a run last ended well, for readers who watch how fresh the table is
 """
 
 import json
+from datetime import datetime
 from typing import Any
 
 from headwater.contracts import Context
 from headwater.errors import OutputError
-from headwater.sinks.sql.driver import Driver
+from headwater.sinks.kinds import Kind
+from headwater.sinks.sql.driver import Column, Driver
 from headwater.sinks.sql.quoting import literal
+from headwater.support import moments
 
 CATALOG = "_headwater_tables"
-_COLUMNS = {"name": "TEXT PRIMARY KEY", "pipeline": "TEXT", "fence": "BIGINT"}
-_COLUMNS |= dict.fromkeys(("layout", "owner", "checkpoint", "witness", "receipt", "undo"), "TEXT")
+_TYPES = {"name": "TEXT PRIMARY KEY", "pipeline": "TEXT", "fence": "BIGINT"}
+_TYPES |= dict.fromkeys(("layout", "owner", "checkpoint", "witness", "receipt", "undo"), "TEXT")
 
 
 class Catalog:
@@ -26,21 +30,23 @@ class Catalog:
         self._db, self._context = db, context
         self._name = literal(db.traits.fold(db.table))
         self._table, self._row = db.path(CATALOG), f"WHERE name = {self._name}"
+        self._checked_at = Column("checked_at", Kind.TIMESTAMP, db.traits.types[Kind.TIMESTAMP])
+        self._types = _TYPES | {self._checked_at.name: self._checked_at.type}
         self._declared: set[str] = set()
         self._created = False
 
     def create(self) -> None:
         """Makes the row, and the catalog or those of its columns that an earlier release lacked."""
-        if self._created or (self._columns() >= _COLUMNS.keys() and self.read("name")[0]):
+        if self._created or (self._columns() >= self._types.keys() and self.read("name")[0]):
             self._created = True
             return
         db = self._db
         with db.transaction():
             if not db.columns(CATALOG):
-                db.create(CATALOG, ", ".join(map(" ".join, _COLUMNS.items())))
+                db.create(CATALOG, ", ".join(map(" ".join, self._types.items())))
             declared = db.columns(CATALOG)
-            for name in (name for name in _COLUMNS if name not in declared):
-                db.add_column(CATALOG, name, _COLUMNS[name])
+            for name in (name for name in self._types if name not in declared):
+                db.add_column(CATALOG, name, self._types[name])
             db.sql(f"INSERT INTO {self._table} (name) VALUES ({self._name}) ON CONFLICT DO NOTHING")
         self._created = True
 
@@ -53,6 +59,12 @@ class Catalog:
 
     def layout(self) -> dict[str, Any]:
         return dict(json.loads(self.read("layout")[0] or "{}"))
+
+    def checked_at(self) -> datetime | None:
+        column = self._checked_at
+        query = f"SELECT {self._db.text(column, column.sql)} FROM {self._table} {self._row}"
+        found = self._db.sql(query) if column.name in self._columns() else []
+        return moments.parse(found[0][0]) if found and found[0][0] else None
 
     def write(self, **values: str | None) -> None:
         if changes := ", ".join(f"{name} = {literal(text)}" for name, text in values.items()):
@@ -89,6 +101,8 @@ class Catalog:
             )
 
     def _columns(self) -> set[str]:
-        if not self._declared >= _COLUMNS.keys():  # another table's sink may add them at any time
+        if (
+            not self._declared >= self._types.keys()
+        ):  # another table's sink may add them at any time
             self._declared = set(self._db.columns(CATALOG))
         return self._declared

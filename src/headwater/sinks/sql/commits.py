@@ -16,7 +16,7 @@ that state names, and undoes the rest.
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 import msgspec
 
@@ -27,6 +27,8 @@ from headwater.sinks.sql.driver import Driver
 from headwater.sinks.sql.layout import Layout
 from headwater.sinks.sql.quoting import literal
 from headwater.support import moments
+
+_FRESH = timedelta(seconds=30)  # polls in quicker succession do not all write `checked_at`
 
 
 class Undo(msgspec.Struct):
@@ -110,6 +112,12 @@ class Commits:
             with self.fenced():
                 self._catalog.publish(self._flushed)
             self._flushed = None
+
+    def note_current(self, at: datetime) -> None:
+        before = self._catalog.checked_at()
+        if not (before and before <= at < before + _FRESH):
+            with self.fenced():
+                self._catalog.write(checked_at=as_text(at))
 
     def recover(self, receipt: str | None) -> None:
         is_fenced = self._context.fence is not None

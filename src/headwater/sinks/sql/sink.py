@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from datetime import datetime
 from itertools import chain, compress, repeat
 from operator import not_
 from typing import Any
@@ -118,6 +119,11 @@ class SqlSink:
     def publish(self) -> None:
         with self._guard():
             self._commits.publish()
+
+    def is_current(self, at: datetime) -> None:
+        with self._guard():
+            if self._layout.declared:
+                self._commits.note_current(at)
 
     def close(self) -> None:
         self._loads.close()
