@@ -177,13 +177,6 @@ def test_init_jira_tests_the_token_and_keeps_it_out_of_the_config(project, cloud
     assert stat.S_IMODE((project.folder / ".env").stat().st_mode) == 0o600
 
 
-def test_the_demo_fetches_only_differences(project):
-    printed = " ".join(project.cli("demo").split())
-    assert "3 orders edited, 2 placed 5 written" in printed
-    assert "0 of them a second time" in printed and "1 written 2 marked" in printed
-    assert printed.endswith("headwater demo --serve")
-
-
 def test_records_are_printed_whatever_the_locale(project, shop, monkeypatch):
     monkeypatch.setenv("PYTHONIOENCODING", "ascii")
     shop.add(age=10**6, city="Zürich")

@@ -36,4 +36,8 @@ def demo(
                 serve_config(path, "127.0.0.1", port)
         else:
             tour.walk(folder, shop, jira)
-            print("\nTo see it all in the web console: headwater demo --serve")
+            if keep:
+                print(f"\nThe tables are in {keep / 'demo.db'}.")
+            else:
+                print("\nTo keep the tables and query them: headwater demo --keep FOLDER")
+            print("To see it all in the web console: headwater demo --serve")

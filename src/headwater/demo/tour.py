@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from random import Random
+from typing import Any
 
 from headwater.demo.jira import SampleJira, churn, populate
 from headwater.demo.shop import SampleShop
@@ -25,14 +26,14 @@ endpoints:
   lake: {{type: files, path: lake, format: jsonl}}
 
 pipelines:
-  issues:
+  jira:
     schedule: "* * * * *"
     input:
       endpoint: jira
+      datasets: all
       filter:
         projectKeys: [{projects}]
-        statuses: [{statuses}]
-    output: {{endpoint: db, table: issues}}
+    output: {{endpoint: db}}
 
   changelog:
     schedule: "*/5 * * * *"
@@ -51,8 +52,9 @@ pipelines:
         timestamp: {{enabled: true, queryParam: since}}
     output: {{endpoint: db, table: orders}}
 """
-_FIRST_FILTER = {"projects": "ENG, OPS", "statuses": "In Progress, Done"}
-_WIDER_FILTER = {"projects": "ENG, OPS, WEB", "statuses": "In Progress, Done, In Review"}
+_FIRST_PROJECTS, _MORE_PROJECTS = "ENG, OPS", "ENG, OPS, WEB"
+_VELOCITY = Path(__file__).with_name("velocity.sql")  # a link to the example; a wheel has its text
+_BOARD, _SPRINTS_SHOWN = "Engineering", 6
 
 
 @contextmanager
@@ -64,15 +66,15 @@ def samples() -> Iterator[tuple[SampleShop, SampleJira]]:
         yield shop, jira
 
 
-def _configure(folder: Path, shop: SampleShop, jira: SampleJira, filter: dict[str, str]) -> Path:
+def _configure(folder: Path, shop: SampleShop, jira: SampleJira, projects: str) -> Path:
     (folder / ".env").write_text(f"SAMPLE_JIRA_TOKEN={jira.token}\n")
     path = folder / "headwater.yaml"
-    path.write_text(_CONFIG.format(shop=shop, jira=jira, **filter))
+    path.write_text(_CONFIG.format(shop=shop, jira=jira, projects=projects))
     return path
 
 
 def walk(folder: Path, shop: SampleShop, jira: SampleJira) -> None:
-    path = _configure(folder, shop, jira, _FIRST_FILTER)
+    path = _configure(folder, shop, jira, _FIRST_PROJECTS)
 
     print(f"A sample shop with {len(shop.orders):,} orders, into SQLite")
     _sync(path, "orders", "First run")
@@ -83,41 +85,61 @@ def walk(folder: Path, shop: SampleShop, jira: SampleJira) -> None:
     _sync(path, "orders", "3 orders edited, 2 placed")
     _sync(path, "orders", "Nothing changed")
 
-    issues = jira.site.issues
-    print(f"\nA sample Jira with {len(issues):,} issues, into SQLite")
-    _sync(path, "issues", "ENG and OPS; In Progress and Done")
+    print(f"\nA sample Jira with {len(jira.site.issues):,} issues, into SQLite: all its tables")
+    _sync(path, "jira", "The projects ENG and OPS")
     before = set(jira.fetched)
     jira.fetched.clear()
-    _configure(folder, shop, jira, _WIDER_FILTER)
-    _sync(path, "issues", "WEB and In Review added to the filter")
+    _configure(folder, shop, jira, _MORE_PROJECTS)
+    _sync(path, "jira", "WEB added to the filter")
     again = len(before & set(jira.fetched))
     print(f"    Jira served {len(jira.fetched):,} issues for that, {again} of them a second time.")
-    closed, moved, deleted = (issues[id] for id in sorted(before)[:3])
-    jira.site.edit(closed, status="Cancelled")
-    jira.site.edit(moved, project="WEB")
-    jira.site.delete(deleted)
-    _sync(path, "issues", "1 cancelled, 1 moved, 1 deleted")
+    waiting = (
+        it for it in jira.site.issues.values() if (it.project, it.status) == ("OPS", "To Do")
+    )
+    jira.site.edit(next(waiting), status="Cancelled")
+    jira.site.edit(next(waiting), project="WEB")
+    jira.site.delete(next(waiting))
+    _sync(path, "jira", "1 cancelled, 1 moved, 1 deleted")
+    _sync(path, "jira", "Nothing changed")
     with load(path) as workspace:
-        if found := workspace.verify("issues"):
-            raise HeadwaterError(f"The table differs from the sample Jira: {found}")
+        if found := workspace.verify("jira"):
+            raise HeadwaterError(f"The tables differ from the sample Jira: {found}")
     print(f"    `verify` finds all {found.checked:,} live rows equal to Jira's answer.")
+
+    _show_velocity(path)
 
 
 def _sync(path: Path, name: str, title: str) -> None:
     with load(path) as workspace:
         run = workspace.run(name, trigger="cli")
-    with closing(sqlite3.connect(path.with_name("demo.db"))) as db:
-        [(live,)] = db.execute(f"SELECT count(*) FROM {name} WHERE _deleted_at IS NULL")
+    table = "issues" if name == "jira" else name
+    [(live,)] = _ask(path, f"SELECT count(*) FROM {table} WHERE _deleted_at IS NULL")
     print(
-        f"  {title:38} {run.written:5,} written  {run.marked} marked  "
-        f"{run.requests:2} requests  {run.duration:.2f} s  {live:5,} live rows"
+        f"  {title:31} {run.written:6,} written {run.marked:2} marked  "
+        f"{run.requests:2} requests  {run.duration:.2f} s  {live:5,} {table}"
     )
+
+
+def _show_velocity(path: Path) -> None:
+    rows = _ask(path, _VELOCITY.read_text(encoding="utf-8"))
+    sprints = [row[1:] for row in rows if row[0] == _BOARD][-_SPRINTS_SHOWN:]
+    print(f"\nHow much does {_BOARD} finish in a sprint? (examples/jira-queries/velocity.sql)")
+    print(f"  {'Story points':14}{'committed':>11}{'added':>11}{'completed':>11}  carried over")
+    for name, committed, added, completed, carried in sprints:
+        print(f"  {name:14}{committed:11g}{added:11g}{completed:11g}{carried:14g}")
+    average = sum(completed for _, _, _, completed, _ in sprints) / len(sprints)
+    print(f"  Its velocity over these {len(sprints)} sprints is {average:.0f} points.")
+
+
+def _ask(path: Path, query: str) -> list[Any]:
+    with closing(sqlite3.connect(path.with_name("demo.db"))) as db:
+        return db.execute(query).fetchall()
 
 
 @contextmanager
 def live(folder: Path, shop: SampleShop, jira: SampleJira) -> Iterator[Path]:
     """A config over samples that keep changing, with a few runs behind it."""
-    path = _configure(folder, shop, jira, _FIRST_FILTER)
+    path = _configure(folder, shop, jira, _FIRST_PROJECTS)
     rng, over = Random(), threading.Event()
 
     def change() -> None:

@@ -1,0 +1,1 @@
+../../../examples/jira-queries/velocity.sql
