@@ -47,7 +47,7 @@ def locate(path: str, folder: Path) -> Path:
 def _folder(text: str) -> str:
     if "\0" in text:
         raise ValueError("holds a \\0. Put text with backslashes in single quotes")
-    if re.match(r"\s*[A-Za-z][\w+.-]+://", text):
+    if re.match(r"\s*([a-z][\w+.-]+:/|(jdbc|file|sqlite|md):)", text, re.IGNORECASE):
         raise ValueError("must be a path on this machine, not a URL")
     return text
 
