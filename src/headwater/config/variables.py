@@ -49,7 +49,7 @@ class Variables:
         return value
 
     def lacks(self, *parts: Place) -> list[tuple[Place, str]]:
-        """What is missing in these sections, endpoints or pipelines, each with its remedy."""
+        """What is missing at or under these places, each with its remedy."""
         found = {place: text for part in parts for place, text in self._lacks[part].items()}
         return sorted(found.items(), key=lambda pair: self._document.line(pair[0]))
 
@@ -65,8 +65,9 @@ class Variables:
             if match["default"] is not None:
                 return match["default"]
             self.missing[place] = name or f"file:{file}"
-            for part in (place[:1], place[:2]):
-                self._lacks[part][place] = f"needs {match[0]}, which {why}."
+            lack = f"needs {match[0]}, which {why}."
+            for depth in range(len(place) + 1):
+                self._lacks[place[:depth]][place] = lack
             return match[0]
         shown = match[0] if file else f"${{{name}}}"  # a default may be a secret too
         if file or sounds_secret(name) or sounds_secret(str(place[-1])):
