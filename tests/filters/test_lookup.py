@@ -7,7 +7,7 @@ from headwater.demo.server import Reply, SampleServer
 from headwater.errors import HeadwaterError
 from headwater.support.threads import in_thread
 
-from support.filtering import client_for, failure, opened, refusal
+from support.filtering import client_for, opened, refusal, rejection
 
 LOOKUP = {"type": "lookup", "endpoint": "crm", "path": "/people/{who.id}", "into": "person"}
 
@@ -92,8 +92,44 @@ def test_a_failure_comes_at_its_record_and_quotes_no_value(crm, reply):
     assert "private" not in str(caught.value)
 
 
-def test_an_object_cannot_go_into_a_url(crm):
-    message = failure(LOOKUP, {"who": {"id": {}}}, http=lambda name: client_for(crm))
+@pytest.mark.parametrize(
+    "reply",
+    [
+        Reply({"data": [{"id": 1}], "next": "/people/1?page=2"}),
+        Reply({"result": {"tags": [{"id": 1}], "total": 9}}),
+        Reply([{"id": 1}], headers={"Link": '</people/1?page=2>; rel="next"'}),
+        Reply(["a", "b"], headers={"X-Total-Count": "9"}),
+    ],
+)
+def test_a_first_page_is_not_taken_for_the_whole_answer(crm, reply):
+    crm.before = lambda _: reply
+    with pytest.raises(HeadwaterError, match="only the first page"):
+        list(looker(crm)(1))
+    assert list(looker(crm, {"pagination": {"type": "none"}})(1)) == [reply.body]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        {"id": 1, "total": 250, "items": [{"sku": "a"}], "done": False, "error": "declined"},
+        {"name": "Ada", "total": 3, "next": "tuesday"},
+        {"data": [{"id": 1}], "total": 1, "next": None},
+    ],
+)
+def test_an_answers_own_fields_are_no_signs(crm, body):
+    crm.before = lambda _: Reply(body)
+    assert list(looker(crm)(1)) == [body]
+
+
+def test_a_failure_in_a_200_fails_the_run(crm):
+    crm.before = lambda _: Reply({"ok": False, "message": "quota"})
+    with pytest.raises(HeadwaterError, match="quota"):
+        list(looker(crm)(1))
+    assert list(looker(crm, {"errorField": False})(1)) == [{"ok": False, "message": "quota"}]
+
+
+def test_a_record_whose_value_is_an_object_is_set_aside(crm):
+    message = rejection(LOOKUP, {"who": {"id": {}}}, http=lambda name: client_for(crm))
     assert "{who.id} is a list or an object" in message
 
 

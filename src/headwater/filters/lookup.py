@@ -1,21 +1,27 @@
 """The `lookup` filter: adds to each record what an endpoint says about one of its values."""
 
 import re
-from collections import OrderedDict, deque
+from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import suppress
 from functools import partial
-from typing import Any, ClassVar, NamedTuple
-from urllib.parse import quote, unquote
+from typing import Any, ClassVar, Literal, NamedTuple
+from urllib.parse import unquote
 
+from cachetools import TTLCache
 from pydantic import Field, ValidationInfo, field_validator
 
-from headwater.contracts import Context, FilterType, Record
-from headwater.errors import HeadwaterError, RequestError, did_you_mean
+from headwater.contracts import Context, FilterType, Record, Rejected
+from headwater.errors import BrokenReply, RequestError, did_you_mean
 from headwater.filters.names import WrittenName
 from headwater.filters.paths import Unmet, pick
 from headwater.filters.results import as_text
-from headwater.settings import Duration, FilterSettings, Text
+from headwater.net.failures import ErrorField, refuse_failure
+from headwater.net.reply import Reply
+from headwater.net.segments import with_values
+from headwater.net.signs import Signs, lists_in
+from headwater.settings import Duration, FilterSettings, Settings, Text
 from headwater.support.clock import Clock
 from headwater.support.quoting import without_values
 from headwater.support.values import MISSING
@@ -24,8 +30,12 @@ CACHE_BYTES = 32 * 2**20  # of reply bodies, however few they are
 _PLACEHOLDER = re.compile(r"\{\s*([^{}\s][^{}]*?)\s*\}")
 
 
+class FirstPage(Settings):
+    type: Literal["none"]
+
+
 class LookupSettings(FilterSettings):
-    endpoint: Text = Field(description="The name of the `http` or `jira` endpoint to ask.")
+    endpoint: Text = Field(description="The name of the endpoint to ask. It must speak HTTP.")
     path: Text = Field(
         description="Appended to the endpoint's `url`. `{dotted.path}` stands for a value of the "
         "record, as in `/customers/{customer.id}`."
@@ -33,8 +43,16 @@ class LookupSettings(FilterSettings):
     into: WrittenName = Field(description="The field that gets the answer.")
     cache_size: int = Field(10_000, ge=0, description="How many answers a run keeps.")
     cache_ttl: Duration = Field(600, description="How long a run keeps an answer.")
+    error_field: ErrorField = Field(
+        None, description="Where an answer reports a failure, or `false`. As in an HTTP input."
+    )
+    pagination: FirstPage | None = Field(
+        None, description="`{type: none}` takes the first page of a list for all of it."
+    )
 
-    tuning: ClassVar[frozenset[str]] = frozenset({"cache_size", "cache_ttl"})
+    tuning: ClassVar[frozenset[str]] = frozenset(
+        {"cache_size", "cache_ttl", "error_field", "pagination"}
+    )
 
     def endpoints(self) -> tuple[str, ...]:
         return (self.endpoint,)
@@ -44,11 +62,13 @@ class LookupSettings(FilterSettings):
     def _speaks_http(cls, name: str, info: ValidationInfo) -> str:
         if info.context:
             types = info.context.endpoint_types
-            usable = [other for other, kind in types.items() if kind in ("http", "jira")]
+            usable = [other for other, kind in types.items() if info.context.speaks_http(kind)]
             if name not in types:
                 raise ValueError(f"names {name}, which is no endpoint.{did_you_mean(name, usable)}")
             if name not in usable:
-                raise ValueError(f"must be an http or jira endpoint, and {name} is {types[name]}")
+                raise ValueError(
+                    f"must be an endpoint that speaks HTTP, and {name} is {types[name]}"
+                )
         return name
 
     @field_validator("path")
@@ -64,82 +84,56 @@ class LookupSettings(FilterSettings):
 class _Answer(NamedTuple):
     value: Any
     size: int
-    asked: float
 
 
-class _Cache:
-    """Forgets the least recently used answer first."""
-
-    def __init__(self, settings: LookupSettings, clock: Clock) -> None:
-        self._settings, self._clock = settings, clock
-        self._answers: OrderedDict[str, _Answer] = OrderedDict()
-        self._bytes = 0
-
-    def get(self, path: str) -> _Answer | None:
-        answer = self._answers.get(path)
-        if answer is None or self._clock.monotonic() - answer.asked >= self._settings.cache_ttl:
-            return None
-        self._answers.move_to_end(path)
-        return answer
-
-    def put(self, path: str, answer: _Answer) -> None:
-        if expired := self._answers.pop(path, None):
-            self._bytes -= expired.size
-        self._answers[path] = answer
-        self._bytes += answer.size
-        while len(self._answers) > self._settings.cache_size or self._bytes > CACHE_BYTES:
-            self._bytes -= self._answers.popitem(last=False)[1].size
+def _cache(settings: LookupSettings, clock: Clock) -> TTLCache[str, _Answer]:
+    """Each answer counts as at least its share of the bytes, so one bound keeps both limits."""
+    share = max(1, CACHE_BYTES // max(1, settings.cache_size))
+    room = min(CACHE_BYTES, share * settings.cache_size)
+    return TTLCache(room, settings.cache_ttl, clock.monotonic, lambda it: max(it.size, share))
 
 
 class LookupFilter:
     def __init__(self, settings: LookupSettings, context: Context) -> None:
         self._settings, self._context = settings, context
         self._client = context.http(settings.endpoint)
-        self._cache = _Cache(settings, context.clock)
-        self._pieces = _PLACEHOLDER.split(settings.path)  # text, placeholder, text, …
-        self._unmet = Unmet(settings.type, self._pieces[1::2], context.warn)
+        self._cache = _cache(settings, context.clock)
+        self._names: list[str] = _PLACEHOLDER.findall(settings.path)
+        self._unmet = Unmet(settings.type, self._names, context.warn)
         self._doubted = True  # until an answer, or a warning, has settled whether `path` is right
 
-    def __call__(self, records: Sequence[Record]) -> Iterator[Record]:
+    def __call__(self, records: Sequence[Record]) -> Iterator[Record | Rejected]:
         paths = [self._path_for(record) for record in records]
-        answers = self._answers(paths)
-        return self._unmet.each(
-            records, lambda record: {**record, self._settings.into: next(answers)}
-        )
+        answers = self._answers([path if isinstance(path, str) else None for path in paths])
+        filled = self._unmet.each(records, lambda it: {**it, self._settings.into: next(answers)})
+        for path, record in zip(paths, filled, strict=True):
+            yield path if isinstance(path, Rejected) else record
 
-    def _path_for(self, record: Record) -> str | HeadwaterError | None:
-        """An error is returned, to be raised when its record's turn has come."""
-        pieces, complete = self._pieces.copy(), True
-        for at in range(1, len(pieces), 2):
-            name = pieces[at]
-            value = pick(record, name)
-            if value is not MISSING:
-                self._unmet.met.add(name)
+    def _path_for(self, record: Record) -> str | Rejected | None:
+        """None where the record names nothing to look up."""
+        values = {name: pick(record, name) for name in self._names}
+        self._unmet.met.update(name for name, value in values.items() if value is not MISSING)
+        for name, value in values.items():
             if isinstance(value, dict | list):
-                return HeadwaterError(f"{{{name}}} is a list or an object. Name a value inside it.")
-            if value is MISSING or value is None or value == "":
-                complete = False
-            else:
-                pieces[at] = quote(as_text(value), safe="")
-        path = "".join(pieces)
-        # Escaping cannot help here: clients and servers read %2E%2E as "the folder above" too.
-        if _dot_segments(path) > _dot_segments(self._settings.path):
+                reason = f"{{{name}}} is a list or an object. Name a value inside it"
+                return self._context.rejected(record, reason)
+        if any(value is MISSING or value is None or value == "" for value in values.values()):
+            return None
+        path = with_values(self._settings.path, _PLACEHOLDER, lambda name: as_text(values[name]))
+        if path is None:
             self._context.warn(
                 f"A value for {self._settings.path} is . or .., which no URL can carry. "
                 f"Its record's {self._settings.into} is null."
             )
-            return None
-        return path if complete else None
+        return path
 
-    def _answers(self, paths: list[str | HeadwaterError | None]) -> Iterator[Any]:
-        distinct = dict.fromkeys(path for path in paths if isinstance(path, str))
+    def _answers(self, paths: list[str | None]) -> Iterator[Any]:
+        distinct = dict.fromkeys(filter(None, paths))
         known = {path: answer for path in distinct if (answer := self._cache.get(path))}
         waiting = deque(path for path in distinct if path not in known)
         asked: dict[str, Future[_Answer]] = {}
         under_way: set[Future[_Answer]] = set()
         for count, path in enumerate(paths, 1):
-            if isinstance(path, HeadwaterError):
-                raise path
             while path is not None and path not in known:
                 done = {future for future in under_way if future.done()}
                 under_way -= done
@@ -151,7 +145,8 @@ class LookupFilter:
                     under_way.add(asked[following])
                 if path in asked and asked[path].done():
                     known[path] = asked[path].result()
-                    self._cache.put(path, known[path])
+                    with suppress(ValueError):  # too large to keep
+                        self._cache[path] = known[path]
                 else:
                     wait(under_way, return_when=FIRST_COMPLETED)
             if count == len(paths) and known:
@@ -159,17 +154,35 @@ class LookupFilter:
             yield None if path is None else known[path].value
 
     def _ask(self, path: str) -> _Answer:
-        asked = self._context.clock.monotonic()
         try:
             reply = self._client.request("GET", path, tolerate=(404, 410))
             if reply.status in (204, 404, 410):
-                return _Answer(None, 0, asked)
-            return _Answer(reply.json(), len(reply.body), asked)
+                return _Answer(None, 0)
+            self._check(reply, value := reply.json())
+            return _Answer(value, len(reply.body))
         except RequestError as error:
             message = re.sub(r"^GET \S+", lambda _: f"GET {self._settings.path}", str(error))
             values = set(re.split("[/?&=]", path)) - set(re.split("[/?&=]", self._settings.path))
             hidden = without_values(message, [*values, *map(unquote, values)])
             raise RequestError(hidden, error.status) from None
+
+    def _check(self, reply: Reply, value: Any) -> None:
+        """An object with an `id` is the thing itself: its `error` or `total` is no envelope's."""
+        settings = self._settings
+        is_envelope = isinstance(value, dict) and ("id" not in value or "jsonrpc" in value)
+        if is_envelope or settings.error_field:
+            refuse_failure(reply, value, settings.error_field)
+        if settings.pagination:
+            return
+        lists = lists_in(value) if is_envelope or isinstance(value, list) else {}
+        field = next(iter(lists)) if len(lists) == 1 else None
+        read = None if field is None else len(lists[field])
+        if sign := Signs(reply, value, field).of_more(read=read, pages=1 if read else None):
+            raise BrokenReply(
+                f"{reply.request} answered with only the first page of a list: {sign}. To read it "
+                "all, make it one of the input's `children`. If that page is all you need, give "
+                "the lookup `pagination: {type: none}`."
+            )
 
     def _doubt(self, answers: dict[str, _Answer]) -> None:
         """A wrong `path` gets a 404 too, and would fill the field with nulls unnoticed."""
@@ -179,10 +192,6 @@ class LookupFilter:
                 f"{self._settings.into} is null. Check the `path` and the endpoint's `url`."
             )
         self._doubted = False
-
-
-def _dot_segments(path: str) -> int:
-    return sum(segment in (".", "..") for segment in path.partition("?")[0].split("/"))
 
 
 LOOKUP = FilterType(LookupSettings, LookupFilter)

@@ -1,0 +1,68 @@
+"""Tells when a reply with a good status says that the request failed."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator
+
+from headwater.errors import BrokenReply
+from headwater.net.reply import Reply
+from headwater.settings import Text
+from headwater.support.quotations import quoted
+from headwater.support.values import MISSING, dig, to_json
+
+_ERRORS, _SUCCESSES = ("errors", "error"), ("success", "ok")
+_SHOWN = 300  # characters
+
+
+def _path_or_off(value: object) -> object:
+    if str(value).lower() in ("false", "off"):
+        return False
+    if not (value is None or (isinstance(value, str) and value)):
+        raise ValueError("must be a dotted path, such as meta.error, or false")
+    return value
+
+
+ErrorField = Annotated[Text | Literal[False] | None, BeforeValidator(_path_or_off)]
+"""Where a reply reports a failure. None is the usual places, and False is nowhere."""
+
+
+def failure_in(body: Any, field: ErrorField = None, data_field: str | None = None) -> str | None:
+    """The place in `body` that reports a failure. The records' own place never does."""
+    if field is False or not isinstance(body, dict):
+        return None
+    if field:
+        return field if _says_something(dig(body, field)) else None
+    top = (data_field or "").partition(".")[0]
+    errors = (name for name in _ERRORS if name != top and _says_something(body.get(name)))
+    denials = (name for name in _SUCCESSES if _is_false(body.get(name)))
+    return next(errors, None) or next(denials, None)
+
+
+def refuse_failure(
+    reply: Reply, body: Any, field: ErrorField = None, data_field: str | None = None
+) -> None:
+    if not (place := failure_in(body, field, data_field)):
+        return
+    said = dig(body, place)
+    if isinstance(said, bool | str):  # the words may well stand beside it
+        said = {name: item for name, item in body.items() if not isinstance(item, dict | list)} | {
+            place: said
+        }
+    text = reply.redact(to_json(said).decode())
+    raise BrokenReply(
+        f"{reply.request} answered {reply.status}, but reports a failure in `{place}`: "
+        f"{quoted(text[:_SHOWN] + '…' * (len(text) > _SHOWN))} Nothing of that reply was used. "
+        "If this is no failure, set `errorField: false`."
+    )
+
+
+def _says_something(value: Any) -> bool:
+    if isinstance(value, dict):  # {"code": 0, "message": ""} is how some APIs say "none"
+        return any(map(_says_something, value.values()))
+    if isinstance(value, str):
+        return value.strip().lower() not in ("", "0", "false")
+    return value is not MISSING and bool(value)
+
+
+def _is_false(value: Any) -> bool:
+    return value is False or (isinstance(value, str) and value.lower() == "false")

@@ -1,0 +1,242 @@
+"""Finds what a reply says about further pages, and the `pagination` that would read them.
+
+Only the envelope is searched: headers, and the objects around the records. A record's own `total`
+or `next` is no sign, and nor is a token for the next poll, such as `nextSyncToken`.
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Any
+
+from headwater.net.reply import Reply
+
+
+class Kind(Enum):
+    LINK = auto()  # the next page's URL
+    TOKEN = auto()  # the next page's cursor or number
+    MORE = auto()  # a flag that is true while there is more
+    DONE = auto()  # a flag that is true on the last page
+    TOTAL = auto()  # how many records there are
+    PAGES = auto()  # how many pages there are
+    # These say nothing of further pages, but show how to ask for one.
+    CURSOR = auto()
+    OFFSET = auto()
+    PAGE = auto()
+
+
+_RECORDS = "(count|results?|resultcount|records?|recordcount|items?|itemcount|entries|elements"
+_RECORDS += "|size|rows|hits)"
+_HANDLE = "(page|cursor|token|url|uri|link|href|offset|marker|key|start|startat|index|range)"
+_NAMES = {  # in lower case, with only letters and digits
+    Kind.TOKEN: rf"(odata)?next((?!.*(sync|poll|refresh|update|delta)).*{_HANDLE}"
+    r"|(page)?number|(max|min)?id)?|(ms)?continuation(token)?|lastevaluatedkey",
+    Kind.MORE: r"has(more|next)(pages?|results|records|items|data)?|(is)?truncated"
+    r"|more(results|records|items|data|available|itemsincollection)?",
+    Kind.DONE: r"done|(is)?last(page)?|endofstream",
+    Kind.TOTAL: rf"(wp)?total{_RECORDS}?|(odata|records?|results?)?count|numfound|recordstotal"
+    r"|filteredtablerowscount",
+    Kind.PAGES: r"(wp)?totalpages|pagecount|(num|nb)?pages|lastpage",
+    Kind.CURSOR: r"(end|after)?cursor|after|bookmark|scrollid",
+    Kind.OFFSET: r"offset|start(at|index)?|skip",
+    Kind.PAGE: r"(current)?page(number)?",
+}
+_ENVELOPE = re.compile(
+    r"(response|result|page|paging|pagination)?(meta(data)?|info)|pag(e|er|ing|ination)"
+    r"|links?|cursors?|next(page)?|total"
+)
+_INSIDE_NEXT = re.compile(rf"{_HANDLE}|after|startingafter")
+_LINK = re.compile(r"<([^>]*)>([^<]*)")
+_REL_NEXT = re.compile(r"""\brel\s*=\s*(?:next\b|["'](?:[^"']*\s)?next[\s"'])""", re.IGNORECASE)
+_COUNT = re.compile(r"[0-9]{1,18}")
+_MOST_FIELDS = 200  # of one object; an envelope has few
+
+
+@dataclass(frozen=True)
+class Sign:
+    kind: Kind
+    place: str  # a dotted path in the body, or a header's name
+    value: Any
+    in_header: bool = False
+
+    def __str__(self) -> str:
+        place = f"the header {self.place}" if self.in_header else self.place
+        if self.kind in (Kind.TOTAL, Kind.PAGES):
+            return (
+                f"{place} counts {self.value:,} {'records' if self.kind is Kind.TOTAL else 'pages'}"
+            )
+        if self.kind in (Kind.MORE, Kind.DONE):
+            return f"{place} is {str(self.value).lower()}"
+        return f"{place} names a next page"
+
+    def setting(self, stem: str) -> dict[str, Any]:
+        return {f"{stem}{'Header' if self.in_header else 'Field'}": self.place}
+
+
+class Signs:
+    """`data_field` is where the records are. With none, or no `body`, only headers count."""
+
+    def __init__(self, reply: Reply, body: Any = None, data_field: str | None = None) -> None:
+        found = list(_in_body(body, "", data_field)) if data_field else []
+        self.all = [it for it in [*found, *_in_headers(reply)] if it.value != reply.url]
+
+    def first(self, *kinds: Kind) -> Sign | None:
+        """The earlier of `kinds` is preferred."""
+        return next((it for kind in kinds for it in self.all if it.kind is kind), None)
+
+    @property
+    def has_more(self) -> bool | None:
+        """What a flag says, if there is one."""
+        flag = self.first(Kind.MORE, Kind.DONE)
+        return None if flag is None else flag.value is (flag.kind is Kind.MORE)
+
+    def of_more(
+        self,
+        *,
+        read: int | None = None,
+        pages: int | None = None,
+        nexts: tuple[Kind, ...] = (Kind.LINK, Kind.TOKEN),
+    ) -> Sign | None:
+        """The best sign that the list goes on. A count is one only above `read` or `pages`."""
+        if self.has_more is False:
+            return None  # many APIs give a cursor on the last page too
+        if sign := self.first(*nexts, Kind.MORE, Kind.DONE):
+            return sign
+        for kind, reached in [(Kind.TOTAL, read), (Kind.PAGES, pages)]:
+            if reached is not None and (sign := self.first(kind)) and sign.value > reached:
+                return sign
+        return None
+
+    def pagination(self, sign: Sign) -> dict[str, Any]:
+        """Settings that would read past the page with this sign. `param` is a guess."""
+        if sign.kind is Kind.LINK:
+            return {"type": "link"} | ({} if sign.place == "Link" else sign.setting("next"))
+        ends: dict[str, Any] = {}
+        if (flag := self.first(Kind.MORE, Kind.DONE)) and not flag.in_header:
+            ends = flag.setting("hasMore" if flag.kind is Kind.MORE else "done")
+        token = sign if sign.kind is Kind.TOKEN else self.first(Kind.CURSOR) if ends else None
+        if token:
+            return {"type": "cursor", "param": _param_for(token)} | token.setting("next") | ends
+        if total := self.first(Kind.TOTAL):
+            ends |= total.setting("total")
+        offset, page = self.first(Kind.OFFSET), self.first(Kind.PAGE)
+        if offset or not (page or self.first(Kind.PAGES)):
+            return {"type": "offset", "param": _param_for(offset) if offset else "offset"} | ends
+        first = 0 if page and page.value == 0 else 1
+        return {"type": "page", "param": "page", "firstPage": first} | ends
+
+
+def lists_in(body: Any, depth: int = 3) -> dict[str, list[Any]]:
+    """Each list of records in a reply, by its `dataField`. That is empty for the body itself."""
+    if isinstance(body, list):
+        is_links = any(isinstance(it, dict) and "rel" in it for it in body[:1])
+        return {"": body} if body and not is_links else {}
+    if not (isinstance(body, dict) and depth) or len(body) > _MOST_FIELDS:
+        return {}
+    return {
+        f"{name}.{inner}".rstrip("."): found
+        for name, item in body.items()
+        if not _ENVELOPE.fullmatch(_plain(name))
+        for inner, found in lists_in(item, depth - 1).items()
+        if isinstance(found[0], dict)
+    }
+
+
+def as_yaml(settings: Mapping[str, Any]) -> str:
+    """On one line, ready to paste."""
+
+    def spelled(value: Any) -> str:
+        return str(value) if re.fullmatch(r"\w[\w.-]*", str(value)) else f'"{value}"'
+
+    return "{" + ", ".join(f"{name}: {spelled(value)}" for name, value in settings.items()) + "}"
+
+
+def next_in_link_header(header: str) -> str | None:
+    return next((url for url, rest in _LINK.findall(header) if _REL_NEXT.search(rest)), None)
+
+
+def next_in_rel_list(links: list[Any]) -> Any:
+    """From such as `[{"rel": "next", "href": …}]`. None if no link is the next."""
+    for link in links:
+        if isinstance(link, dict) and str(link.get("rel", link.get("relation"))).lower() == "next":
+            return link.get("href") or link.get("url") or link.get("uri")
+    return None
+
+
+def count_in(value: Any) -> int | None:
+    """A whole number, as JSON or as text. Of a Content-Range such as `0-24/220`, the total."""
+    text = str(value).rpartition("/")[2].strip() if type(value) in (int, str) else ""
+    return int(text) if _COUNT.fullmatch(text) else None
+
+
+def _plain(name: str) -> str:
+    return re.sub("[^a-z0-9]", "", name.lower())
+
+
+def _in_headers(reply: Reply) -> Iterator[Sign]:
+    for name, value in reply.headers.items():
+        plain = _plain(re.sub("(?i)^(x-)?(pagination-|paging-)?", "", name))
+        if plain == "link":
+            if url := next_in_link_header(value):
+                yield Sign(Kind.LINK, "Link", url, True)
+        elif plain == "contentrange":
+            if not value.startswith("bytes") and "/" in value and (total := count_in(value)):
+                yield Sign(Kind.TOTAL, name, total, True)
+        elif found := _read(plain, value.strip()):
+            yield Sign(found[0], name, found[1], True)
+
+
+def _in_body(value: Any, path: str, data_field: str) -> Iterator[Sign]:
+    if not isinstance(value, dict) or len(value) > _MOST_FIELDS:
+        return
+    holder = _plain(path[:-1].rpartition(".")[2])
+    for name, item in value.items():
+        place, plain = path + name, _plain(name)
+        if data_field in (place, f"{place}.*") or data_field.startswith((f"{place}.*", f"{path}*")):
+            continue
+        if isinstance(item, list):
+            if url := next_in_rel_list(item[:_MOST_FIELDS]):
+                yield Sign(Kind.LINK, place, url)
+        elif isinstance(item, dict) and plain != "lastevaluatedkey":
+            if data_field.startswith(f"{place}.") or _ENVELOPE.fullmatch(plain):
+                yield from _in_body(item, f"{place}.", data_field)
+        else:
+            if holder.startswith("next"):
+                plain = "next" if _INSIDE_NEXT.fullmatch(plain) else ""
+            elif holder == "total":
+                plain = "total" if plain == "value" else ""
+            found = _read(plain, item)
+            # An object with an ID is a thing of its own, such as an order that lists its items.
+            if found and not ("id" in value and found[0] in (Kind.TOTAL, Kind.DONE, Kind.PAGES)):
+                yield Sign(found[0], place, found[1])
+
+
+def _read(name: str, value: Any) -> tuple[Kind, Any] | None:
+    """The kind of sign that a field is, by its name and its value, with that value made plain."""
+    text = str(value).lower()
+    for kind in (kind for kind, pattern in _NAMES.items() if re.fullmatch(pattern, name)):
+        if kind in (Kind.MORE, Kind.DONE):
+            if text in ("true", "false") or (name.startswith("has") and text in ("0", "1")):
+                return kind, text in ("true", "1")
+        elif kind in (Kind.TOKEN, Kind.CURSOR):
+            if text == "true":
+                return Kind.MORE, True
+            if value and text not in ("0", "-1", "false", "null", "none"):
+                is_link = kind is Kind.TOKEN and text.startswith(("http://", "https://", "/", "?"))
+                return Kind.LINK if is_link else kind, value
+        elif (count := count_in(value)) is not None and "/" not in text:
+            return kind, count
+        elif name == "offset" and isinstance(value, str) and value:
+            return Kind.TOKEN, value  # an offset that is no number is the next page's cursor
+    return None
+
+
+def _param_for(sign: Sign) -> str:
+    name = sign.place.rpartition(".")[2]
+    name = re.sub("(?i)^(x-)?(pagination-)?(next[-_]?)?", "", name)
+    if sign.in_header:
+        name = name.lower().replace("-", "_")
+    if _plain(name) == "endcursor":
+        return "after"
+    return name[:1].lower() + name[1:] or "cursor"
