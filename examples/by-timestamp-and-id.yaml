@@ -1,4 +1,4 @@
-# Each run sends both, so a record must be recent and have a new ID. Edits are not fetched.
+# Each run sends both, so a record must be recent and have a new ID. Edits wait for the daily sweep.
 endpoints:
   shop:
     type: http

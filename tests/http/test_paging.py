@@ -65,7 +65,7 @@ def test_a_misspelt_next_field_is_not_taken_for_the_last_page(sim, shop):
     sim.configure(
         shop_endpoint(shop), orders=orders(paging=PAGING["cursor"] | {"nextField": "meta.nxt"})
     )
-    assert "Did you mean `nextField: meta.next`?" in sim.failure()
+    assert "{type: cursor, param: cursor, nextField: meta.next" in sim.failure()
 
 
 @pytest.mark.parametrize(
@@ -121,12 +121,12 @@ def test_an_order_that_never_settles_keeps_the_old_watermarks(sim, shop):
     assert sim.state("orders")["lastTimestamp"] is sim.state("orders")["lastID"] is None
 
 
-def test_an_api_that_stops_short_of_its_total_keeps_the_old_watermarks(sim, shop):
+def test_an_api_that_stops_short_of_its_total_fails(sim, shop):
     shop.fill(300)
     capped = Reply({"data": [], "meta": {"total": 300}})
     shop.before = lambda request: capped if int(request.query["page"]) > 2 else None
     sim.configure(shop_endpoint(shop), orders=orders(paging="page"))
-    assert "counts 300 records and gave 200" in sim.run().warnings[0]
+    assert "counts 300 records, and gives none past the first 200" in sim.failure()
     assert sim.state("orders")["lastTimestamp"] is None
 
 
@@ -252,7 +252,7 @@ def test_a_404_past_the_last_page_says_what_to_set(sim, shop):
     shop.fill(150)
     shop.before = lambda request: Reply({}, 404) if request.query["page"] == "3" else None
     sim.configure(shop_endpoint(shop), orders=orders(paging=UNCOUNTED["page"]))
-    assert "set `totalField` or `hasMoreField`" in sim.failure()
+    assert "add `endOn: 404`" in sim.failure()
 
 
 @pytest.mark.parametrize(
@@ -260,7 +260,7 @@ def test_a_404_past_the_last_page_says_what_to_set(sim, shop):
     [
         ({"next": "/api/orders?page=2"}, "`pagination: {type: link, nextField: next}`"),
         ({"has_more": True, "next_cursor": "c2"}, "nextField: next_cursor"),
-        ({"pageInfo": {"hasNextPage": True}}, "it has pageInfo.hasNextPage"),
+        ({"pageInfo": {"hasNextPage": True}}, "pageInfo.hasNextPage is true"),
     ],
 )
 def test_without_pagination_a_first_page_is_not_taken_for_all(sim, shop, sign, said):

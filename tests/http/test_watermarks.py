@@ -40,7 +40,11 @@ def test_the_timestamp_is_the_start_of_the_last_good_run(sim, shop):
         ({"lookback": "0s"}, "2027-01-15T12:00:00Z"),
         ({"format": "epochSeconds"}, str(NOON - 300)),
         ({"format": "epoch_millis"}, str((NOON - 300) * 1000)),
-        ({"format": "%d/%m/%Y %H:%M", "lookback": "1h"}, "15/01/2027 11:00"),
+        ({"format": "%d/%m/%Y %H:%M", "lookback": "1h"}, "14/01/2027 23:00"),
+        ({"format": "%d/%m/%Y %H:%M", "timezone": "america/new york"}, "15/01/2027 06:55"),
+        ({"format": "%Y-%m-%dT%H:%M:%SZ"}, "2027-01-15T11:55:00Z"),
+        ({"format": "%Y-%m-%d %H:%M%z"}, "2027-01-15 11:55+0000"),
+        ({"format": "http"}, "Fri, 15 Jan 2027 11:55:00 GMT"),
     ],
 )
 def test_it_goes_out_less_the_lookback_in_the_apis_format(sim, shop, settings, sent):
@@ -149,7 +153,7 @@ def test_opaque_ids_keep_the_last_one_and_a_mix_warns(sim, shop):
     sim.configure(shop_endpoint(shop), **pipelines)
     assert not sim.run("last").warnings
     assert "mixes numbers and text" in sim.run("mix").warnings[0]
-    assert (sim.state("last")["lastID"], sim.state("mix")["lastID"]) == ("aa", "zz")
+    assert (sim.state("last")["lastID"], sim.state("mix")["lastID"]) == ("aa", "7")
 
 
 def test_a_records_own_time_drops_only_what_is_surely_old(sim, shop):

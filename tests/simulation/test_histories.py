@@ -5,9 +5,9 @@ from functools import partial
 import pytest
 
 from headwater.engine.checkpoints import Checkpointer
-from headwater.sources.http.counting import _Pass
 from headwater.sources.http.digests import Digests
-from headwater.sources.http.source import HttpSource
+from headwater.sources.http.paging.seams import Pass
+from headwater.sources.http.watermarks.tracking import Watermarks
 from headwater.sources.jira.sync import audit, changes, suspects
 from headwater.sources.jira.sync.intake import Answer
 from headwater.sources.jira.sync.reader import Reading
@@ -29,8 +29,8 @@ def test_real_kills_lose_and_repeat_nothing(tmp_path):
 
 
 def without_lookback(patch):
-    since = HttpSource._since
-    patch(HttpSource, "_since", lambda *args: (at := since(*args)) and at + 300)
+    since = Watermarks.since
+    patch(Watermarks, "since", lambda *args: since(*args) + 300)
 
 
 def without_jiras_lookback(patch):
@@ -40,11 +40,11 @@ def without_jiras_lookback(patch):
 
 def without_seam_check(patch):
     def trusting(self, position):
-        page = self._fetch(position)
+        page = self._positions.fetch(position)
         before, self.previous = getattr(self, "previous", []), page.records
         return page, before, page.records
 
-    patch(_Pass, "_window", trusting)
+    patch(Pass, "_fetch_with_before", trusting)
 
 
 def without_ledger_comparison(patch):
@@ -66,7 +66,7 @@ def with_state_before_the_output(patch):
 
 
 def without_digests(patch):
-    patch(Digests, "changed", lambda _, records: records)
+    patch(Digests, "changed", lambda _, records, copies: records)
 
 
 def without_audit_after_a_crash(patch):

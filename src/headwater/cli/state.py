@@ -1,6 +1,7 @@
 """`headwater state …`"""
 
 from typing import Annotated
+from urllib.parse import quote, unquote
 
 import typer
 
@@ -14,18 +15,26 @@ from headwater.cli.common import (
     print_json,
     print_table,
 )
+from headwater.contracts import Cursor
 from headwater.errors import UsageError
+
+LISTED = 20  # parents' watermarks
 
 app = typer.Typer(no_args_is_help=True, help="Show and edit what pipelines remember.")
 
 Pipeline = Annotated[str, typer.Argument(help="Its name.", show_default=False)]
 Project = Annotated[str | None, typer.Option("--project", help="A Jira project's key.")]
+Parent = Annotated[
+    str | None,
+    typer.Option("--parent", help="A record that has children, by table and key: projects/2."),
+]
 
 
 @app.command()
 def show(
     context: typer.Context,
     pipelines: Pipelines = None,
+    parent: Parent = None,
     as_json: AsJson = False,
     config: ConfigFile = None,
 ) -> None:
@@ -34,18 +43,31 @@ def show(
 
     def one(name: str) -> None:
         cursors = workspace.state.cursors(name)
+        if parent:
+            start = "/".join(quote(unquote(part), safe="") for part in parent.split("/"))
+            cursors = [it for it in cursors if it.key.startswith(f"{start}:")]
         if as_json:
             print_json({"pipeline": name, "cursors": cursors})
         elif not cursors:
-            print(f"{name}: no cursors")
+            print(f"{name}: no cursors" + (f" for {parent}" if parent else ""))
         elif cursors[0].records is None:
-            print(f"{name}: " + ", ".join(f"{c.key} {c.value}" for c in cursors))
+            _print_watermarks(name, cursors)
         else:
             print(name)
             rows = [[c.key, c.value or "none yet", c.records, c.pending] for c in cursors]
             print_table([cursors[0].dimension, "cursor", "delivered", "to fetch"], rows, "  ")
 
     for_each(chosen(workspace, pipelines), one)
+
+
+def _print_watermarks(name: str, cursors: list[Cursor]) -> None:
+    own = [it for it in cursors if it.dimension != "parent"]
+    print(f"{name}: {', '.join(f'{it.key} {it.value}' for it in own)}".rstrip())
+    rows = [[*it.key.split(":"), it.value] for it in cursors if it.dimension == "parent"]
+    if rows:
+        print_table(["parent", "table", "watermark", "value"], rows[:LISTED], "  ")
+    if len(rows) > LISTED:
+        print(f"  And {len(rows) - LISTED:,} more. Name one with --parent, or use --json.")
 
 
 @app.command("set")
@@ -57,25 +79,34 @@ def set_(
     ] = None,
     id: Annotated[str | None, typer.Option("--id", help="The last ID.")] = None,
     project: Project = None,
+    parent: Parent = None,
     config: ConfigFile = None,
 ) -> None:
     """Move a watermark or a project's cursor. After a rewind, that span is delivered again."""
-    if not (timestamp or id) or (project and (id or not timestamp)):
+    if not (timestamp or id) or (project and (id or parent or not timestamp)):
         raise UsageError("Give --timestamp, --id or both. With --project, give --timestamp alone.")
     workspace = open_workspace(context, config)
-    for key, value in [(project or "lastTimestamp", timestamp), ("lastID", id)]:
+    start = f"{parent}:" if parent else ""
+    for key, value in [("lastID", id), (project or "lastTimestamp", timestamp)]:
         if value:
-            workspace.state.set(pipeline, key, value)
-    show(context, [pipeline], config=config)
+            workspace.state.set(pipeline, start + key, value)
+    show(context, [pipeline], parent and parent.partition(":")[0], config=config)
 
 
 @app.command()
 def reset(
-    context: typer.Context, pipeline: Pipeline, project: Project = None, config: ConfigFile = None
+    context: typer.Context,
+    pipeline: Pipeline,
+    project: Project = None,
+    parent: Parent = None,
+    config: ConfigFile = None,
 ) -> None:
-    """Forget a pipeline's state, or one project's. No rows are removed."""
-    open_workspace(context, config).state.reset(pipeline, project)
-    print(f"{pipeline}: the next run loads {project or 'everything'} from the start.")
+    """Forget a pipeline's state, or one project's or parent's. No rows are removed."""
+    if project is not None and parent is not None:
+        raise UsageError("Give --project or --parent, not both.")
+    open_workspace(context, config).state.reset(pipeline, project if parent is None else parent)
+    what = f"the children of {parent}" if parent else project or "everything"
+    print(f"{pipeline}: the next run loads {what} from the start.")
 
 
 @app.command()

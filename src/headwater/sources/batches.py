@@ -20,6 +20,10 @@ Work = Generator[Sequence[Item], None, T]
 CALL_SECONDS = 1
 
 
+class Handover(list[Item]):
+    """Items that end the call, so that the engine has taken them before the work goes on."""
+
+
 def result_of(future: Future[T], context: Context) -> Work[T]:
     while not future.done():
         if context.stop.requested:
@@ -78,7 +82,8 @@ class Batches:
             for items in self._work:
                 batch += items
                 records += sum(map(_records_in, items))
-                if records >= size or (batch and clock.monotonic() >= ends):
+                late = batch and clock.monotonic() >= ends
+                if records >= size or late or isinstance(items, Handover):
                     break
         except Stopped:
             self._context.stop.request()  # so that an empty batch is not taken for the end

@@ -1,12 +1,14 @@
 """Histories of an HTTP API whose orders are placed, edited and deleted."""
 
 from collections import Counter
+from unittest.mock import patch
 
 from hypothesis import strategies as st
-from hypothesis.stateful import initialize, rule
+from hypothesis.stateful import initialize, precondition, rule
 
 from headwater.demo.server import SampleServer
 from headwater.demo.shop import SampleShop
+from headwater.engine import sweeps
 
 from support.pipelines import AFTER_ID, PAGING, SINCE, orders, shop_endpoint
 from support.simulation.history import History, troubles
@@ -39,7 +41,8 @@ class PollingHistory(History):
         for age in range(size, 0, -1):
             shop.add(age=age * 40, revision=0)
         self.output, self.by_id, self.resumable = output, by_id, paging not in ("offset", "page")
-        self.pipeline = orders(AFTER_ID if by_id else SINCE, paging, output, "p")
+        self.pipeline = orders(AFTER_ID if by_id else SINCE, paging, output, "p", deletions="mark")
+        self.closing.enter_context(patch.object(sweeps, "FEW", 10**6))  # most may well be deleted
         if not totals:
             self.pipeline["input"]["pagination"].pop("totalField", None)
         if output == "hook":
@@ -77,18 +80,23 @@ class PollingHistory(History):
         # The list is sorted by time, so by ID this could put a record behind a resume point.
         self.server.skew -= 0 if self.by_id else 1800
 
-    @rule(batch=st.lists(changes, min_size=1, max_size=8), runs=troubles(changes))
-    def change_and_run_into_trouble(self, batch, runs):
+    @rule(
+        batch=st.lists(changes, min_size=1, max_size=8),
+        runs=troubles(changes),
+        sweep=st.sampled_from([False, False, True]),
+    )
+    def change_and_run_into_trouble(self, batch, runs, sweep):
         self.change(batch)
-        for trouble in runs:
+        for number, trouble in enumerate(runs):
             trouble = trouble if self.resumable else trouble._replace(time_limit=None)
-            self.attempt(self.endpoints, self.pipeline, trouble)
+            self.attempt(self.endpoints, self.pipeline, trouble, sweep and not number)
             self.delivered()
 
     @rule()
     def calm_down(self):
         """A resumed run ends a poll that began earlier, so what came since is the next one's."""
-        resumes = "resume" in self.project.state("p").get("entries", {}).get("http:progress", {})
+        entries = self.project.state("p").get("entries", {})
+        resumes = "http:round" in entries or "resume" in entries.get("http:progress", {})
         for _ in range(1 + resumes):
             assert self.attempt(self.endpoints, self.pipeline), self.last_run
             doubts = [
@@ -100,10 +108,20 @@ class PollingHistory(History):
             assert id in got, f"order {id} is lost"
             assert self.by_id or got[id] == order["revision"], f"order {id} is stale"
 
+    @precondition(lambda self: self.output in ("db", "duck"))
+    @rule()
+    def sweep_calmly(self):
+        assert self.attempt(self.endpoints, self.pipeline, sweep=True), self.last_run
+        live = {row["id"]: row["revision"] for row in self.delivered() if not row["_deleted_at"]}
+        wanted = {id: order["revision"] for id, order in self.server.orders.items()}
+        assert live == wanted, "rows are lost, stale or surplus after a sweep"
+
     def delivered(self):
         if self.output == "hook":
             return [record for request in self.hook.requests for record in request.json]
         records = self.project.lines("p") if self.output == "lake" else self.table()
         versions = Counter((record["id"], record["revision"]) for record in records)
         assert self.may_repeat or max(versions.values(), default=1) == 1, "a version came twice"
+        marked = {record["id"] for record in records if record.get("_deleted_at")}
+        assert not marked & self.server.orders.keys(), "live orders were marked"
         return records

@@ -1,12 +1,11 @@
 """Remembers what was lately delivered, so that an overlapping request repeats nothing."""
 
 from base64 import b64decode, b64encode
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from hashlib import blake2b
+from typing import Any
 
 import msgspec
-
-from headwater.contracts import Context, Record
 
 LIMIT = 200_000
 TABLE_LIMIT = 10_000  # an upsert makes a repeat harmless, so a large load skips this work
@@ -14,98 +13,163 @@ TABLE_LIMIT = 10_000  # an upsert makes a repeat harmless, so a large load skips
 _canonical = msgspec.json.Encoder(order="sorted", decimal_format="number").encode
 _FULL = f"More than {LIMIT:,} records were listed, too many to remember. Some may be repeated."
 
+Copies = dict[bytes, int]
+"""How often one request has listed each record that has no key."""
+
 
 def digest(value: object) -> bytes:
     return blake2b(_canonical(value), digest_size=8).digest()
 
 
+def key_values(record: Any, key: tuple[str, ...]) -> list[Any] | None:
+    """None for one that lacks some of its key, or is no object."""
+    values = [record.get(name) for name in key] if isinstance(record, dict) else []
+    return values if values and None not in values else None
+
+
 class Saved(msgspec.Struct):
     """Chunks are only ever appended or dropped, so saving costs no more than the batch in hand."""
 
-    chunks: list[tuple[float, str]] = []  # the run's start; 8 bytes of key and 8 of digest each
+    chunks: list[tuple[float, str]] = []  # the poll's start; 8 bytes of key and 8 of digest each
     overflowed: bool = False
 
 
 class Digests:
-    def __init__(self, saved: Saved, started: float, context: Context, *, upserts: bool) -> None:
-        self._context, self._started, self._upserts = context, started, upserts
-        self.saved = saved
-        self._latest = dict(_pairs(chunk for _, chunk in self.saved.chunks))
-        self._count = sum(_length(chunk) for _, chunk in self.saved.chunks)
-        self._off = False
-        if self.saved.overflowed:
-            context.warn(_FULL)
-        self._overflowed = False
-        self._copies: dict[bytes, int] = {}
+    """One list's, during one poll.
 
-    def begin(self, started: float, *, resumed: bool) -> None:
-        """Starts a reading of the list, or takes up one that an earlier attempt left."""
-        self._started, self._copies = started, {}
-        if resumed and not self._context.key:
-            for key, value in _pairs(chunk for at, chunk in self.saved.chunks if at == started):
-                self._copies[value] = (int.from_bytes(key) ^ int.from_bytes(value)) + 1
+    A key has the digest of its latest version. Where one poll lists several versions of a key, an
+    output that appends has them all, and so all are remembered: they are that key's *siblings*.
+    """
 
-    def changed(self, records: list[Record]) -> list[Record]:
+    def __init__(
+        self,
+        saved: Saved,
+        key: tuple[str, ...],
+        warn: Callable[[str], None],
+        *,
+        started: float,
+        resumed: bool,
+        upserts: bool,
+    ) -> None:
+        self.saved, self._key, self._warn, self._upserts = saved, key, warn, upserts
+        latest = saved.chunks[-1][0] if saved.chunks else float("-inf")
+        # Each poll has a time of its own, whatever the clock does.
+        self._at = max(started, latest if resumed else latest + 0.001)
+        self._off = self._overflowed = False
+        self._new_siblings: set[bytes] = set()  # they count from the next request on
+        self._load()
+        if saved.overflowed:
+            warn(_FULL)
+
+    def begin(self, *, resumed: bool) -> Copies:
+        """Starts the reading of one request, or takes up one that an earlier run left."""
+        self._siblings |= self._new_siblings
+        self._new_siblings = set()
+        if self._key or not resumed:
+            return {}
+        pairs = _pairs(chunk for at, chunk in self.saved.chunks if at == self._at)
+        return {value: (int.from_bytes(key) ^ int.from_bytes(value)) + 1 for key, value in pairs}
+
+    def changed(self, records: list[Any], copies: Copies) -> list[Any]:
         """Those that were not delivered as they are now. All count as delivered from here on."""
         if self._upserts and not self._off and self._count + len(records) > TABLE_LIMIT:
-            self._off, self.saved, self._latest = True, Saved(), {}
+            self._off, self.saved.chunks, self.saved.overflowed = True, [], False
         if self._off or not records:
             return records
-        fresh, chunk, fields = [], [], self._context.key
+        fresh, chunk = [], []
         for record in records:
-            value = digest(record)
-            parts = [record.get(field) for field in fields]
-            key = digest(parts) if parts and None not in parts else self._nth_copy(value)
-            if key is None or self._latest.get(key) != value:
+            value, values = digest(record), key_values(record, self._key)
+            key = digest(values) if values else self._nth_copy(value, copies)
+            if key is None:
                 fresh.append(record)
-            if key is not None:
-                self._latest[key] = value
-                chunk.append(key + value)
+                continue
+            now = self._now.get(key)
+            if (now or self._earlier.get(key)) != value and key + value not in self._siblings:
+                fresh.append(record)
+            if now and now != value and not self._upserts:
+                self._new_siblings |= {key + now, key + value}
+            self._now[key] = value
+            chunk.append(key + value)
         if chunk:
-            self.saved.chunks.append((self._started, b64encode(b"".join(chunk)).decode()))
+            self.saved.chunks.append((self._at, b64encode(b"".join(chunk)).decode()))
             self._count += len(chunk)
         if self._count > LIMIT * 1.25:
-            self._compact(float("-inf"))
+            self._compact(float("-inf"), self._at)
+            self._load()
         return fresh
 
-    def finish(self, keep: float) -> None:
-        """After a good run, forgets what no run has listed for `keep` seconds."""
+    def finish(self, keep: float, needed_from: float | None) -> None:
+        """After a good poll, forgets what none has listed for `keep` seconds.
+
+        What polls listed from `needed_from` on will be asked for again, and is kept too.
+        """
+        needed = self._at if needed_from is None else min(self._at, needed_from)
         # Without a key, a record that comes back after an absence may be a new, equal one.
-        self._compact(self._started - (keep if self._context.key else 0))
+        self._compact(min(needed, self._at - (keep if self._key else 0)), needed)
         self.saved.overflowed = self._overflowed
 
-    def _nth_copy(self, value: bytes) -> bytes | None:
+    def _load(self) -> None:
+        self._earlier: dict[bytes, bytes] = {}
+        self._now: dict[bytes, bytes] = {}
+        self._siblings: set[bytes] = set()
+        self._count = 0
+        for at, pairs in self._latest_first(self._siblings):
+            self._count += len(pairs)
+            latest = self._now if at == self._at else self._earlier
+            for key, value in reversed(pairs):
+                latest.setdefault(key, value)
+
+    def _latest_first(
+        self, siblings: set[bytes]
+    ) -> Iterator[tuple[float, list[tuple[bytes, bytes]]]]:
+        """Each chunk, less what later ones outdate. It adds to `siblings` as it goes."""
+        latest: dict[bytes, bytes] = {}
+        same_poll: set[bytes] = set()
+        poll = None
+        for at, chunk in reversed(self.saved.chunks):
+            if at != poll:
+                poll, same_poll = at, set()
+            kept = []
+            for key, value in reversed(list(_pairs([chunk]))):
+                if key not in latest:
+                    latest[key] = value
+                    same_poll.add(key)
+                else:
+                    is_sibling = key in same_poll and latest[key] != value and not self._upserts
+                    if not is_sibling or key + value in siblings:
+                        continue
+                    siblings |= {key + value, key + latest[key]}
+                kept.append((key, value))
+            yield at, kept[::-1]
+
+    def _nth_copy(self, value: bytes, copies: Copies) -> bytes | None:
         """A stand-in key that tells equal records in one list apart. None: too many to tell."""
-        if value not in self._copies and len(self._copies) >= LIMIT:
+        if value not in copies and len(copies) >= LIMIT:
             self._overflow()
             return None
-        copy = self._copies.get(value, 0)
-        self._copies[value] = copy + 1
+        copy = copies.get(value, 0)
+        copies[value] = copy + 1
         return (int.from_bytes(value) ^ copy).to_bytes(8)
 
-    def _compact(self, since: float) -> None:
-        """Keeps the latest digest of each key, for the most recently listed keys."""
-        self._latest, chunks = {}, []
-        for at, chunk in reversed(self.saved.chunks):
-            pairs = {k: v for k, v in _pairs([chunk]) if k not in self._latest}
+    def _compact(self, since: float, needed_from: float) -> None:
+        """Keeps the latest digests of the most recently listed keys."""
+        self._earlier, self._now = {}, {}  # their room is needed
+        chunks, count = [], 0
+        for at, pairs in self._latest_first(set()):
             if at < since:
                 break  # and all that is older goes too, or an outdated digest could resurface
-            if len(self._latest) >= LIMIT:
-                if pairs and at == self._started:
+            if pairs and count >= LIMIT:
+                if at >= needed_from:
                     self._overflow()
-                    break
-            elif pairs:
-                self._latest |= pairs
-                chunks.append((at, b64encode(b"".join(map(b"".join, pairs.items()))).decode()))
-        self.saved.chunks, self._count = chunks[::-1], len(self._latest)
+                break
+            if pairs:
+                count += len(pairs)
+                chunks.append((at, b64encode(b"".join(map(b"".join, pairs))).decode()))
+        self.saved.chunks = chunks[::-1]
 
     def _overflow(self) -> None:
         self._overflowed = self.saved.overflowed = True
-        self._context.warn(_FULL)
-
-
-def _length(chunk: str) -> int:
-    return len(chunk) * 3 // 64
+        self._warn(_FULL)
 
 
 def _pairs(chunks: Iterable[str]) -> Iterator[tuple[bytes, bytes]]:

@@ -7,8 +7,8 @@ from functools import partial
 
 from headwater.contracts import Context
 from headwater.errors import Stopped
-from headwater.sources.batches import Work, result_of
-from headwater.sources.http.pages import Reading
+from headwater.sources.http.paging.pages import Reading
+from headwater.sources.http.steps import Pause, Steps
 
 PAGES = 4  # to a thread: with a fast server, waking one for each page is a cost that shows
 
@@ -19,8 +19,10 @@ class ReadAhead:
         self._coming: deque[Future[Reading]] = deque()
         self._ask_for(1)  # the first may show that the poll must start differently
 
-    def next(self) -> Work[Reading]:
-        return result_of(self._coming.popleft(), self._context)
+    def next(self) -> Steps[Reading]:
+        future = self._coming.popleft()
+        yield Pause((future,))
+        return future.result()
 
     def go_on(self) -> None:
         """Call it after each page but the last, before writing that page."""

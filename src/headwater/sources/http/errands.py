@@ -1,0 +1,111 @@
+"""Readings of a list that move no watermark. Each says whether it was whole."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from headwater.contracts import Span
+from headwater.errors import UsageError
+from headwater.sources.http import reach
+from headwater.sources.http.digests import Copies, Digests
+from headwater.sources.http.paging.pages import Reading
+from headwater.sources.http.reader import Bounds, Reader, Request, Take, initial_bounds, paging_of
+from headwater.sources.http.settings import Node
+from headwater.sources.http.steps import Steps
+from headwater.sources.http.stored import Errand, Resume, TableProgress
+from headwater.sources.http.table import ApiList
+from headwater.sources.http.watermarks.ids import LastId
+from headwater.sources.http.watermarks.timestamps import within
+
+
+def refuse_unfit_span(span: Span, root: Node) -> None:
+    timed = [node for node in root.family() if node.settings.polls_by_time]
+    if not timed:
+        raise UsageError(
+            "A backfill needs an input that can ask by time. Give it a "
+            "`statePersistence.timestamp` with a `queryParam`, or with a record's own `field`."
+        )
+    for settings in (node.settings for node in timed if span.end):
+        if not (settings.sends_until or (settings.timestamp and settings.timestamp.field)):
+            raise UsageError(
+                f"{settings.path or 'The input'} cannot be asked for an end. Leave out --to, or "
+                "give its `timestamp` an `untilParam`, or a record's own `field`."
+            )
+
+
+def backfill(span: Span, name: str, list: ApiList) -> Steps[bool]:
+    """Delivers what was changed in that time again."""
+    table, settings = list.table, list.table.settings
+    after, until = initial_bounds(settings).after, span.end.timestamp() if span.end else None
+    bounds = Bounds(span.start.timestamp(), after, until)
+    reach.note(table, bounds)
+    if table.upserts:  # the table is about to hold other versions than they know
+        list.state.digests = None
+    errand = _errand(list, name)
+    digests = Digests(
+        errand.digests,
+        tuple(settings.key),
+        table.run.context.warn,
+        started=errand.resume.started,
+        resumed=True,
+        upserts=table.upserts,
+    )
+
+    def take(copies: Copies, reading: Reading) -> None:
+        records = _inside(list, bounds, reading.records)
+        list.deliver(digests.changed(records, copies), records)
+
+    return _read(list, errand, bounds, lambda it: partial(take, digests.begin(resumed=it.resumed)))
+
+
+def relearn(list: ApiList) -> Steps[bool]:
+    """Notes its records as parents, and writes none."""
+    bounds = initial_bounds(list.table.settings)
+
+    def take(reading: Reading) -> None:
+        list.deliver([], _inside(list, bounds, reading.records))
+
+    return _read(list, _errand(list, "relearn"), bounds, lambda _: take)
+
+
+def find_older(bounds: Bounds, progress: TableProgress, name: str, list: ApiList) -> Steps[bool]:
+    """Names to the listing those records from before `initial` that have a row."""
+
+    def take(request: Request, reading: Reading) -> None:
+        records = list.table.with_rows(list.link, reading.records)
+        if records and request.since is not None:
+            progress.oldest = min(request.since, progress.oldest or request.since)
+        list.deliver(records, records)
+
+    return _read(list, _errand(list, name), bounds, lambda it: partial(take, it), exact=True)
+
+
+def _errand(list: ApiList, name: str) -> Errand:
+    errand, paging = list.state.errand, paging_of(list.table.settings)
+    if not (errand and errand.name == name and errand.resume.paging == paging):
+        resume = Resume(paging=paging, started=list.table.run.context.clock.now())
+        errand = list.state.errand = Errand(name=name, resume=resume)
+    return errand
+
+
+def _read(
+    list: ApiList,
+    errand: Errand,
+    bounds: Bounds,
+    begin: Callable[[Request], Take],
+    *,
+    exact: bool = False,
+) -> Steps[bool]:
+    ending = yield from Reader(list, errand.resume, begin, narrowed=True, exact=exact).read(bounds)
+    list.state.errand = None
+    if ending.doubt:
+        list.table.run.context.warn(f"Records may have been missed: {ending.doubt}.")
+    return not (ending.doubt or (exact and ending.shifted))
+
+
+def _inside(list: ApiList, bounds: Bounds, records: Any) -> Any:
+    settings, warn = list.table.settings, list.table.run.context.warn
+    records = within(records, bounds.since, bounds.until, settings.timestamp, warn)
+    if settings.id and bounds.after is not None:
+        return LastId(settings.id, warn, floor=bounds.after, sent=settings.sends_id).unseen(records)
+    return records

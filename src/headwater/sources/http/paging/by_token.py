@@ -1,0 +1,146 @@
+"""Paging in which each page says where the next one is: cursors and links."""
+
+from collections.abc import Iterator
+from typing import Any
+from urllib.parse import urljoin
+
+from headwater.net.signs import Kind, next_in_link_header, next_in_rel_list
+from headwater.sources.http.digests import digest
+from headwater.sources.http.paging.ends import more_pages, refuse_false_end
+from headwater.sources.http.paging.pages import Page, Pages, Reading
+from headwater.sources.http.paging.repeats import Laps, Recent, stuck
+from headwater.sources.http.settings.paging import NOTHING_NEW, CursorPaging, LinkPaging
+from headwater.support.values import MISSING, dig
+
+MOST_EMPTY_PAGES = 1000
+
+
+def by_token(
+    pages: Pages, paging: CursorPaging | LinkPaging, token: Any, read: int | None
+) -> Iterator[Reading]:
+    """Reads from `token` on. None is the start."""
+    trail = _Trail(pages, paging, token, read)
+    while True:
+        if token is None:
+            page = pages.fetch(first=True)
+        elif isinstance(paging, CursorPaging):
+            page = pages.fetch({paging.param: token})
+        else:
+            page = pages.fetch(url=token)
+        records, token = trail.take(page, token)
+        # A scroll has moved on at the server by all that was fetched ahead, so it cannot resume.
+        resume = None if paging.end_on == NOTHING_NEW else token
+        yield Reading(records, page.reply.behind, resume, last=token is None)
+        if token is None:
+            return
+
+
+class _Trail:
+    """What the pages so far say about the next: whether it is progress, and may be the last."""
+
+    def __init__(
+        self, pages: Pages, paging: CursorPaging | LinkPaging, token: Any, read: int | None
+    ) -> None:
+        self._pages, self._paging, self._read = pages, paging, read
+        self._tokens, self._records, self._laps = {digest(token)}, Recent(), Laps(pages.key)
+        self._before: Page | None = None
+        self._said_more = token is not None and bool(paging.has_more_field or paging.done_field)
+        self._empty = 0  # pages in a row
+        self._least_total: int | None = None  # records may be added while the list is read
+
+    def take(self, page: Page, token: Any) -> tuple[list[Any], Any]:
+        """The records of the page at `token`, and the next token. None is the end."""
+        records, following = page.records, self._next_token(page)
+        self._read = None if self._read is None else self._read + len(records)
+        self._empty = 0 if records else self._empty + 1
+        if self._empty >= MOST_EMPTY_PAGES:
+            raise stuck(page, f"{self._empty:,} pages in a row were empty")
+        if following is None:
+            refuse_false_end(self._pages, page, self._before, said_more=self._said_more)
+            self._refuse_signs(page, first=token is None)
+        elif self._paging.end_on == NOTHING_NEW:
+            records = self._unseen(records)
+            if not (records or page.has_more):
+                following = None
+        elif following == token and not (records or page.has_more):
+            following = None  # a feed's way to say that there is nothing newer yet
+        else:
+            self._refuse_circle(page, following)
+        if following is None and not page.records:
+            refuse_false_end(self._pages, page, None, said_more=False)
+        self._before, self._said_more = page, bool(page.has_more)
+        return records, following
+
+    def _next_token(self, page: Page) -> Any:
+        paging = self._paging
+        if page.has_more is False:
+            return None
+        place = paging.next_field or paging.next_header or "Link"
+        if paging.next_field:
+            value = dig(page.body, place)
+            if isinstance(value, list) and isinstance(paging, LinkPaging):
+                value = next_in_rel_list(value)
+        else:
+            value = page.reply.headers.get(place, "").strip()
+            if place.lower() == "link" or value.startswith("<"):
+                value = next_in_link_header(value)
+            elif value == "null":
+                value = None
+        if value is MISSING or value is None or value is False or value == "":
+            if page.has_more:
+                raise page.lacks("the next page, though it has more:", place)
+            return None
+        if isinstance(paging, CursorPaging):
+            in_body = paging.place == "body" or self._pages.settings.body is not None
+            if in_body or not isinstance(value, dict):
+                return value
+        if not isinstance(value, str) or isinstance(paging, CursorPaging):
+            raise page.lacks("text in nextField", place)
+        try:
+            url = urljoin(page.reply.url, value)
+        except ValueError:
+            raise page.lacks("a URL in", place) from None
+        return self._pages.on_own_origin(url) if paging.keep_origin else url
+
+    def _unseen(self, records: list[Any]) -> list[Any]:
+        if records and self._laps.goes_round(records):
+            return []
+        digests = list(map(digest, records))
+        fresh = [it for it, its in zip(records, digests, strict=True) if its not in self._records]
+        self._records.add(digests)
+        # With no key, a record that equals an earlier one may yet be another.
+        return records if fresh and not self._pages.key else fresh
+
+    def _refuse_circle(self, page: Page, following: Any) -> None:
+        if digest(following) in self._tokens:
+            raise stuck(page, f"it leads back to a {self._paging.type} that was already read")
+        self._tokens.add(digest(following))
+        if page.records and self._laps.goes_round(page.records):
+            raise stuck(page, "the same pages keep coming")
+        if self._before is None and not self._pages.settings.pagination:
+            total = self._pages.signs(page).first(Kind.TOTAL)
+            self._least_total = total.value if total else None
+
+    def _refuse_signs(self, page: Page, *, first: bool) -> None:
+        """A misspelt `nextField`, or no `pagination`, looks just like the end of the list."""
+        paging = self._paging
+        if page.has_more is False or (paging.end_on == NOTHING_NEW and not first):
+            return
+        nexts: tuple[Kind, ...] = (Kind.LINK, Kind.TOKEN)
+        if not first or (paging.next_field and dig(page.body, paging.next_field) is not MISSING):
+            # The place that the config names is right, and a last page may keep some other token.
+            nexts = (Kind.LINK,) if page.records else ()
+        elif isinstance(paging, CursorPaging):
+            nexts = (Kind.TOKEN, Kind.LINK)
+        read = None if self._pages.settings.pagination else self._read
+        if read is not None and self._least_total is not None and self._least_total <= read:
+            read = None
+        only_page = 1 if first and page.records and read is not None else None
+        if sign := self._pages.signs(page).of_more(read=read, pages=only_page, nexts=nexts):
+            raise more_pages(self._pages, page, sign, self._read)
+        if first and paging.limit and len(page.records) >= paging.limit and len(nexts) > 1:
+            page.reply.warn(
+                f"The only page was full, and has no "
+                f"{paging.next_field or paging.next_header or 'Link header'}. "
+                "If there are more pages, check `nextField`."
+            )

@@ -1,0 +1,157 @@
+"""Asks for one page, and reads its records and paging fields."""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import urlsplit
+
+from headwater.errors import BrokenReply
+from headwater.net.client import HttpClient
+from headwater.net.reply import Reply
+from headwater.net.signs import Signs
+from headwater.sources.http import shapes
+from headwater.sources.http.placeholders import (
+    LAST_ID,
+    LAST_TIMESTAMP,
+    UNTIL,
+    Unsendable,
+    Values,
+    as_text,
+    filled,
+    filled_path,
+)
+from headwater.sources.http.settings import HttpList
+from headwater.sources.http.settings.paging import LinkPaging, Paging
+from headwater.support.values import MISSING, dig
+
+_ACCEPT = {"json": {}, "csv": {"Accept": "text/csv, */*;q=0.5"}}
+_ACCEPT["jsonl"] = {"Accept": "application/x-ndjson, */*;q=0.5"}
+_CONDITIONAL = "if-modified-since"
+
+
+@dataclass(frozen=True)
+class Page:
+    reply: Reply
+    body: Any
+    records: list[Any]  # the engine sets aside those that are not objects
+    has_more: bool | None  # by `hasMoreField` or `doneField`; False at the status of `endOn`
+
+    def lacks(self, setting: str, path: str) -> BrokenReply:
+        return shapes.lacks(self.reply, self.body, setting, path)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What a pager hands on."""
+
+    records: list[Any]
+    behind: float  # seconds by which the server's clock trails ours
+    resume: Any = None  # the cursor or link that reads on from here
+    anew: bool = False  # the list starts again with these
+    last: bool = False
+    doubt: str | None = None  # why the list may not have been read whole
+    shifted: bool = False  # a record may have moved behind the reader, where the next poll finds it
+
+
+class Pages:
+    """The pages of one request. `narrowed` says that a watermark may well leave it no records."""
+
+    def __init__(
+        self, client: HttpClient, settings: HttpList, values: Values, *, narrowed: bool
+    ) -> None:
+        self._client, self.settings, self._narrowed = client, settings, narrowed
+        self.key = tuple(settings.key)
+        self.paging = settings.pagination or LinkPaging.model_construct(type="link")
+        self._path = filled_path(settings.path, values)
+        self._query, self._body = filled(settings.query, values), filled(settings.body, values)
+        headers = {name: as_text(it) for name, it in filled(settings.headers, values).items()}
+        if not all(map(str.isprintable, headers.values())):
+            raise Unsendable("A value for a header holds a line break.")
+        self._headers = _ACCEPT[settings.format] | headers
+        timestamp, id = settings.timestamp, settings.id
+        for param, name in [
+            (timestamp and timestamp.query_param, LAST_TIMESTAMP),
+            (timestamp and timestamp.until_param, UNTIL),
+            (id and id.query_param, LAST_ID),
+        ]:
+            if param and values[name] is not None:
+                self._query[param] = values[name]
+
+    def fetch(
+        self, position: dict[str, Any] | None = None, url: str | None = None, *, first: bool = False
+    ) -> Page:
+        """The page at `position` (paging parameters), or at a `url` that the server gave."""
+        end = self.paging.end_on if isinstance(self.paging, Paging) else None
+        # On the first page of a whole list, that status more likely means a wrong path.
+        ends = [end] if isinstance(end, int) and (self._narrowed or not first) else []
+        plain = {n: value for n, value in self._headers.items() if n.lower() != _CONDITIONAL}
+        unchanged = [304] if plain != self._headers else []
+        reply = self._request(position, url, self._headers, ends + unchanged)
+        if reply.status == 304 and not first:  # this page is unchanged, and the next may not be
+            reply = self._request(position, url, plain, ends)
+        if reply.status in (*ends, 304):
+            return Page(reply, None, [], False)
+        if reply.status == 204:  # No Content: how some APIs say that nothing matches
+            return Page(reply, None, [], None)
+        body, records = shapes.unpack(reply, self.settings)
+        return Page(reply, body, records, self._has_more(reply, body))
+
+    def signs(self, page: Page) -> Signs:
+        return Signs(
+            page.reply, None if self.settings.single else page.body, self.settings.data_field
+        )
+
+    def went_without_credentials(self, page: Page) -> bool:
+        endpoint = self._client.endpoint
+        has_some = (
+            endpoint.auth or endpoint.headers or endpoint.secrets() or self.settings.secrets()
+        )
+        return page.reply.anonymous and bool(has_some)
+
+    def on_own_origin(self, url: str) -> str:
+        own = urlsplit(self._client.endpoint.url)
+        return urlsplit(url)._replace(scheme=own.scheme, netloc=own.netloc).geturl()
+
+    def _request(
+        self,
+        position: dict[str, Any] | None,
+        url: str | None,
+        headers: dict[str, str],
+        tolerate: list[int],
+    ) -> Reply:
+        paging, query, body = self.paging, dict(self._query), self._body
+        size = {paging.limit_param: paging.limit} if paging.limit_param else {}
+        for name, value in (size | (position or {})).items():
+            named = dig(self.settings.body, name) is not MISSING
+            if paging.place == "body" or (paging.place is None and named):
+                body = _with(body or {}, name, value)
+            else:
+                query[name] = value
+        return self._client.request(
+            self.settings.method or ("GET" if self.settings.body is None else "POST"),
+            self._path,
+            url=url,
+            query=None if url else query,
+            body=None if body is None else json.dumps(body, default=float).encode(),
+            headers=headers,
+            tolerate=tolerate,
+        )
+
+    def _has_more(self, reply: Reply, body: Any) -> bool | None:
+        paging = self.paging
+        if not isinstance(paging, Paging) or not (
+            path := paging.has_more_field or paging.done_field
+        ):
+            return None
+        value = dig(body, path)
+        if value is MISSING or value is None:
+            return None  # the other signs decide, and they err towards reading on
+        if str(value).lower() not in ("true", "false", "1", "0"):
+            setting = "hasMoreField" if paging.has_more_field else "doneField"
+            raise BrokenReply(f"{reply.request}: {setting} {path} is neither true nor false.")
+        return (str(value).lower() in ("true", "1")) == bool(paging.has_more_field)
+
+
+def _with(body: Any, path: str, value: Any) -> Any:
+    name, _, rest = (path, "", "") if path in body else path.partition(".")
+    return {**body, name: _with(body.get(name) or {}, rest, value) if rest else value}

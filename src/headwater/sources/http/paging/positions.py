@@ -1,0 +1,129 @@
+"""One reading's offsets or page numbers: fetching the page at one, and knowing the last."""
+
+from typing import Any
+
+from headwater.errors import BrokenReply, RequestError
+from headwater.net.signs import Kind, count_in
+from headwater.sources.http.paging.ends import more_pages, refuse_false_end
+from headwater.sources.http.paging.pages import Page, Pages
+from headwater.sources.http.paging.repeats import alike, stuck
+from headwater.sources.http.settings.paging import NOTHING_NEW, OffsetPaging, PagePaging
+from headwater.support.values import MISSING, dig
+
+MOST_EMPTY_PAGES = 100  # in a row; access rules can empty a page in the middle of a list
+FAR = 1000  # pages
+_PAST_THE_END = (400, 404, 416, 422)  # what some APIs answer there
+
+
+class Positions:
+    def __init__(self, pages: Pages, paging: OffsetPaging | PagePaging) -> None:
+        self._pages, self.paging, self.key = pages, paging, pages.key
+        self.by_offset = isinstance(paging, OffsetPaging)
+        self.start = paging.first_page if isinstance(paging, PagePaging) else 0
+        self.totals: set[int] = set()  # each that a page gave
+        self.reached = 0  # how many places of the list the pages with records covered
+        self.false_end: BrokenReply | None = None  # why the page that `ends` took is not the last
+        self._total: int | None = None  # the latest
+        self._size = self._empty = 0  # of the largest page; empty pages in a row
+        self._before: Page | None = None
+
+    def fetch(self, position: int) -> Page:
+        paging = self.paging
+        try:
+            return self._pages.fetch({paging.param: position}, first=position == self.start)
+        except RequestError as error:
+            known_end = self.totals or (self._before and self._before.has_more) or paging.end_on
+            if position > self.start and not known_end and error.status in _PAST_THE_END:
+                raise RequestError(
+                    f"{error}\nThat was {paging.param}={position}. If this is how the API answers "
+                    f"past its last page, add `endOn: {error.status}` to `pagination`.",
+                    error.status,
+                ) from None
+            raise
+
+    def after(self, position: int, records: list[Any]) -> int:
+        return position + (len(records) or max(self._size, 1) if self.by_offset else 1)
+
+    def ends(self, page: Page, position: int, records: list[Any]) -> bool:
+        """Whether this page is the last. A short one is not: servers cap page sizes silently."""
+        self._note_total(page)
+        self._size = max(self._size, len(page.records))
+        skipped = position if self.by_offset else (position - self.start) * self._size
+        before, self._before = self._before, page
+        if records:
+            self._empty = 0
+            self.reached = skipped + (len(records) if self.by_offset else self._size)
+            if page.has_more is not None:
+                return not page.has_more
+            if self._total != skipped + len(records) or self._pages.signs(page).of_more():
+                return False
+            return before is not None or self._is_only_page(position, records)
+        if page.has_more or (page.has_more is None and skipped < (self._total or 0)):
+            self._empty += 1
+            if self._empty < MOST_EMPTY_PAGES:
+                return False
+            if page.has_more:
+                raise stuck(page, "it says that there is more, and gives nothing")
+        try:
+            refuse_false_end(self._pages, page, before, said_more=bool(before and before.has_more))
+        except BrokenReply as error:
+            self.false_end = error
+        else:
+            if page.has_more is None:
+                self.false_end = self._shortfall(page) or self._sign(page, position, skipped)
+        return True
+
+    def _note_total(self, page: Page) -> None:
+        field, header = self.paging.total_field, self.paging.total_header
+        if not (field or header):
+            return
+        value = dig(page.body, field) if field else page.reply.headers.get(header or "", MISSING)
+        if (total := count_in(value)) is not None:
+            self._total = total
+            self.totals.add(total)
+        elif page.records and not self.totals:
+            setting = "totalField" if field else "totalHeader"
+            raise page.lacks(setting if value is MISSING else "a number in", field or header or "")
+
+    def _is_only_page(self, position: int, records: list[Any]) -> bool:
+        """A `totalField` that counts just this page would agree with it too."""
+        after = self._probe(self.after(position, records))
+        return not (after and after.records) or alike(records, after.records, self.key)
+
+    def _probe(self, position: int) -> Page | None:
+        """None where the API refuses to look there."""
+        try:
+            return self.fetch(position)
+        except RequestError as error:
+            if error.status not in _PAST_THE_END and not isinstance(error, BrokenReply):
+                raise
+            return None
+
+    def _shortfall(self, page: Page) -> BrokenReply | None:
+        if not (self._empty and self._total) or self.paging.end_on == NOTHING_NEW:
+            return None
+        return BrokenReply(
+            f"{page.reply.request} counts {self._total:,} records, and gives none past the first "
+            f"{self.reached:,}. The rest would be missed. If the API stops there, use another type "
+            "of `pagination`, or ask for less with `timestamp.window`. If its total counts records "
+            "that you may not see, add `endOn: nothingNew` to `pagination`."
+        )
+
+    def _sign(self, page: Page, position: int, skipped: int) -> BrokenReply | None:
+        """For an empty page that the config knows nothing against."""
+        if self.paging.end_on == NOTHING_NEW:
+            return None
+        signs, number = self._pages.signs(page), position - self.start + 1
+        read = None if self.totals else skipped
+        sign = signs.of_more(read=read, pages=None if self.by_offset or number == 1 else number)
+        if sign and sign.kind in (Kind.LINK, Kind.TOKEN) and self._always_links_on(page, position):
+            sign = signs.of_more(read=read, nexts=())
+        return more_pages(self._pages, page, sign, None) if sign else None
+
+    def _always_links_on(self, page: Page, position: int) -> bool:
+        """Some APIs name a next page on every page, however far past the end."""
+        total = self._pages.signs(page).first(Kind.TOTAL)
+        if self.totals or total:
+            return True  # the total decides
+        far = self._probe(position + FAR * (max(self._size, 100) if self.by_offset else 1))
+        return bool(far and not far.records and self._pages.signs(far).of_more())

@@ -1,0 +1,203 @@
+"""One reading of a list by offset or page number.
+
+An edit or a delete among the records already read pulls an unread one onto a page that is past.
+So every page is joined to the one before it. If the seam holds, nothing slipped through. If not,
+reading steps back until it meets a record that it has seen unchanged, since all before that one
+has been read.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from hashlib import blake2b
+from typing import Any
+
+from headwater.errors import BrokenReply
+from headwater.sources.http.digests import digest
+from headwater.sources.http.paging.pages import Page, Reading
+from headwater.sources.http.paging.positions import Positions
+from headwater.sources.http.paging.repeats import Laps, Recent, alike, known_by, stuck
+from headwater.sources.http.paging.versions import Versions
+from headwater.sources.http.settings.paging import NOTHING_NEW
+
+MOST_STEPS_BACK = 8  # in a row
+TELLING_PAGE = 5  # records; edits could put fewer than these back in the same order by chance
+
+
+@dataclass(frozen=True)
+class Outcome:
+    order: bytes  # a digest of all keys, as they came
+    shifted: bool  # the list changed under this reading
+    came_twice: bool
+    doubt: str | None  # why it is worth reading again
+    shortfall: str | None  # the doubt that stays when it reads the same again
+    false_end: BrokenReply | None
+
+
+class _Joint:
+    """A page's own records, those that now stand just before them, and the version of each."""
+
+    def __init__(self, page: Page, before: list[Any], records: list[Any], by: Versions) -> None:
+        self.page, self.before, self.records = page, before, records
+        self.tell_apart(by)
+
+    def tell_apart(self, by: Versions) -> None:
+        self.before_versions, self.versions = by.of(self.before), by.of(self.records)
+
+
+class Pass:
+    def __init__(self, positions: Positions, versions: Versions) -> None:
+        self._positions, self._versions, self._key = positions, versions, positions.key
+        self._ends_on_repeat = positions.paging.end_on == NOTHING_NEW
+        self._overlap = positions.by_offset
+        self._seen, self._laps, self._order = Recent(), Laps(self._key), blake2b()
+        self._trail: list[int] = []  # where each page that was read begins
+        self._last: _Joint | None = None  # the page to join on to; None after a step back
+        self._read = self._steps_back = 0
+        self._seams = self._broken = self._twice = self._holes = 0
+
+    def read(self) -> Iterator[Reading]:
+        position = self._positions.start
+        while joint := self._new_joint(position):
+            self._learn_what_always_differs(joint)
+            if self._joins(joint):
+                fresh = self._after_sound_seam(joint)
+                if joint.records and not fresh:
+                    return  # `endOn: nothingNew`
+            elif self._must_step_back(joint):
+                position, self._last = self._trail.pop(), None
+                self._steps_back += 1
+                continue
+            else:
+                fresh = self._unseen(joint)
+            self._note(joint, fresh)
+            ends = self._positions.ends(joint.page, position, joint.records)
+            yield Reading(fresh, joint.page.reply.behind, anew=not self._seams)
+            if ends:
+                return
+            self._trail.append(position)
+            position = self._positions.after(position, joint.records)
+
+    def outcome(self) -> Outcome:
+        positions, shortfall, doubt = self._positions, None, None
+        if self._read < (total := min(positions.totals, default=0)) and not self._ends_on_repeat:
+            doubt = f"the API counts {total:,} records and gave {self._read:,}"
+            # With sound seams and every place covered, it counts records that it does not show.
+            shortfall = doubt if self._broken or self._twice or positions.reached < total else None
+        if self._twice:
+            doubt = "records came twice, so the list has no stable order"
+        elif self._holes or self._broken * 2 > max(self._seams - self._broken, 1):
+            doubt = "the list kept shifting between pages"
+        shifted = bool(self._broken or self._twice or len(positions.totals) > 1)
+        order = self._order.digest()
+        return Outcome(order, shifted, bool(self._twice), doubt, shortfall, positions.false_end)
+
+    def _new_joint(self, position: int) -> _Joint | None:
+        """Fails, or with `endOn: nothingNew` ends, if the server answers every position alike."""
+        for _ in range(3):
+            joint = _Joint(*self._fetch_with_before(position), self._versions)
+            if not self._is_repeat(joint):
+                return joint
+            self._overlap = False  # some servers round an offset down to a whole page
+        # An only page that is short of the total shows a wrong `param`, whatever `endOn` says.
+        short = len(self._trail) == 1 and self._read < max(self._positions.totals, default=0)
+        if self._ends_on_repeat and not short:
+            return None
+        param = self._positions.paging.param
+        raise stuck(joint.page, f"{param}={position} gives the page before it again")
+
+    def _fetch_with_before(self, position: int) -> tuple[Page, list[Any], list[Any]]:
+        """The page at `position`, the records just before it, and its own."""
+        fetch, by_offset = self._positions.fetch, self._positions.by_offset
+        if not self._trail or (by_offset and self._last and not self._last.records):
+            page = fetch(position)
+            return page, [], page.records
+        if self._overlap:
+            page = fetch(position - 1)
+            if len(page.records) > 1:
+                return page, page.records[:1], page.records[1:]
+        # The later page first: a shift between the two requests then shows in the earlier one.
+        page = fetch(position)
+        earlier = fetch(position - 1 if self._overlap else self._trail[-1]).records
+        if by_offset:
+            earlier = earlier[: 1 if self._overlap else position - self._trail[-1]]
+        return page, earlier, page.records
+
+    def _is_repeat(self, joint: _Joint) -> bool:
+        if not (self._last and joint.records):
+            return False
+        last = self._last.records
+        if self._are_equal_and_keyless(self._last):
+            return False
+        if alike(last, joint.before + joint.records, self._key):
+            return True
+        # A page's worth of new records at the head also brings it again, but not in both places.
+        return all(alike(last, part, self._key) for part in (joint.before, joint.records))
+
+    def _are_equal_and_keyless(self, joint: _Joint) -> bool:
+        """Such records can rightly fill several pages."""
+        equal = len(set(joint.versions)) == 1 < len(joint.versions)
+        return equal and not self._key and len(self._trail) < 1000
+
+    def _learn_what_always_differs(self, joint: _Joint) -> None:
+        """A seam with the right key and other values: an edit, or such as a signed URL."""
+        last, versions = self._last, self._versions
+        if not (last and last.records and joint.before):
+            return
+        record = joint.before[-1]
+        if joint.before_versions[-1] == last.versions[-1]:
+            return
+        if not versions.same_key(record, last.records[-1]):
+            return
+        again = self._positions.fetch(self._trail[-1]).records
+        versions.learn(
+            [record], [it for it in again if versions.same_key(it, record)], in_records=1
+        )
+        if len(self._trail) == 1 or len(last.records) >= TELLING_PAGE:
+            versions.learn(last.records, again, in_records=2)  # one that is signed by the second
+        last.tell_apart(versions)
+        joint.tell_apart(versions)
+        self._seen.add(last.before_versions + last.versions)
+
+    def _joins(self, joint: _Joint) -> bool:
+        """Whether the record before this page is still the last one that was read."""
+        if not self._trail:
+            return not self._steps_back
+        self._seams += 1
+        if not self._last:
+            return False
+        holds = joint.before_versions[-1:] == self._last.versions[-1:]
+        self._broken += not holds
+        return holds
+
+    def _after_sound_seam(self, joint: _Joint) -> list[Any]:
+        if not joint.records or self._are_equal_and_keyless(joint):
+            return joint.records
+        seen = [version in self._seen for version in joint.versions]
+        goes_round = self._laps.goes_round(joint.records, all_seen=all(seen))
+        if self._ends_on_repeat:
+            if goes_round or all(seen):
+                return []
+            return self._unseen(joint) if self._key else joint.records
+        if goes_round:
+            raise stuck(joint.page, "the list starts again instead of ending")
+        self._twice += bool(self._key) and any(seen)
+        return joint.records
+
+    def _must_step_back(self, joint: _Joint) -> bool:
+        """Until it meets what it has read. Giving up sooner leaves a hole."""
+        if not self._trail or (joint.before_versions and joint.before_versions[0] in self._seen):
+            return False
+        patient = self._steps_back < MOST_STEPS_BACK and self._broken <= 20 + len(self._trail)
+        self._holes += not patient
+        return patient
+
+    def _unseen(self, joint: _Joint) -> list[Any]:
+        versions = joint.before_versions + joint.versions
+        pairs = zip(joint.before + joint.records, versions, strict=True)
+        return [record for record, version in pairs if version not in self._seen]
+
+    def _note(self, joint: _Joint, fresh: list[Any]) -> None:
+        self._seen.add(joint.before_versions + joint.versions)
+        self._read += len(fresh)
+        self._last, self._steps_back = joint, 0
+        self._order.update(digest([known_by(record, self._key) for record in joint.page.records]))

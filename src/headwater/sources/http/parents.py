@@ -1,0 +1,156 @@
+"""The records whose children are read: one small entry in state for each."""
+
+from base64 import b64encode
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Any
+from urllib.parse import quote
+
+from headwater.contracts import Comparable, Key, Record
+from headwater.sources.http.digests import digest, key_values
+from headwater.sources.http.placeholders import as_text
+from headwater.sources.http.settings import Node
+from headwater.sources.http.stored import PARENT, ListState, Memory, Parent, Unread
+from headwater.support.values import MISSING, dig
+
+KEPT_UNLISTED = 30 * 86400  # so that a parent that comes back brings nothing twice
+AT_ONCE = 1000
+
+
+def parent_name(table: str, key: Iterable[Any]) -> str:
+    """Such as `issues/2/7`: its table, then each value of its key."""
+    return "/".join(quote(as_text(part), safe="") for part in (table, *key))
+
+
+class Parents:
+    """Those of one table."""
+
+    def __init__(self, node: Node, memory: Memory, above: "Parents | None") -> None:
+        self.node, self._memory, self._above = node, memory, above
+        used = {name for it in node.family() for name in node.fields_used_by(it)}
+        self.fields = sorted(used - set(node.key))
+        self.prefix = f"{PARENT}{parent_name(node.name, ())}/"
+        self._waiting = [it.name for it in node.children if it.waits_for_changes]
+        self._unseen: set[str] = set()
+        self._latest: dict[str, Record] = {}  # what was noted in this call
+
+    def names(self) -> list[str]:
+        return sorted(key.removeprefix(PARENT) for key in self._memory.state.keys(self.prefix))
+
+    def get(self, name: str) -> Parent | None:
+        return self._memory.load(PARENT + name, Parent)
+
+    def put(self, name: str, parent: Parent | None) -> None:
+        if parent != self.get(name):  # so that a checkpoint holds only what changed
+            self._memory.save(PARENT + name, parent)
+
+    def edit(self, change: Callable[[Parent], None]) -> None:
+        for name in self.names():
+            if parent := self.get(name):
+                change(parent)
+                self.put(name, parent)
+
+    def key_of(self, parent: Parent) -> Key:
+        return dict(zip(self.node.key, parent.key, strict=True))
+
+    def name_of(self, record: Any) -> str | None:
+        key = key_values(record, self.node.key)
+        if key is None or any(isinstance(part, dict | list) for part in key):
+            return None
+        return parent_name(self.node.name, key)
+
+    def above(self, name: str) -> str | None:
+        """The name of this one's own parent."""
+        if not self._above:
+            return None
+        key = name.split("/")[1 : 1 + len(self._above.node.key)]
+        return "/".join([parent_name(self._above.node.name, ()), *key])
+
+    def note(self, record: Record) -> bool:
+        """Takes in a record that was read. Says whether it is new."""
+        if not (name := self.name_of(record)):
+            return False
+        self._unseen.discard(name)
+        self._latest[name] = record
+        known = self.get(name)
+        parent = known or Parent(key=[record[field] for field in self.node.key])
+        found = {field: dig(record, field) for field in self.fields}
+        parent.values = {
+            field: value
+            for field, value in found.items()
+            if value is not MISSING and not isinstance(value, dict | list | None)
+        }
+        parent.unlisted = None
+        if self._waiting and parent.version != (version := b64encode(digest(record)).decode()):
+            parent.version = version
+            for table in self._waiting:
+                state = parent.lists.setdefault(table, ListState())
+                state.unread, state.resume = Unread.CHANGED, None
+        self.put(name, parent)
+        return known is None
+
+    def forget(self, record: Record) -> None:
+        if name := self.name_of(record):
+            self.put(name, None)
+
+    def dropped(self, records: Sequence[Record]) -> None:
+        for record in records:
+            # Where a key came twice, the later record decides.
+            if self._latest.get(self.name_of(record) or "") is record:
+                self.forget(record)
+
+    def begin_call(self) -> None:
+        self._latest = {}
+
+    def lineage(self, name: str) -> list[tuple["Parents", Parent]] | None:
+        """It and its ancestors. None if its children are not to be read."""
+        parent = self.get(name)
+        if not parent or (parent.unlisted and self.node.deletions != "ignore"):
+            return None
+        if not (self._above and (above := self.above(name))):
+            return [(self, parent)]
+        if not (higher := self._above.lineage(above)):
+            return None
+        state = higher[0][1].lists.get(self.node.name)
+        return None if state and state.unread is Unread.REFUSED else [(self, parent), *higher]
+
+    # ---- Those that have gone
+
+    def begin_listing(self) -> None:
+        self._unseen = set(self.names())
+
+    def end_listing(self, whole: set[str | None], now: float) -> None:
+        """`whole` names the lists that were read from their start to their end since."""
+        for name in self._unseen:
+            if self.above(name) in whole and (parent := self.get(name)):
+                parent.unlisted = parent.unlisted or now
+                expired = now - parent.unlisted > KEPT_UNLISTED and self._expires
+                self.put(name, None if expired else parent)
+        self._unseen = set()
+
+    @property
+    def _expires(self) -> bool:
+        return self.node.deletions != "ignore"
+
+    def forget_orphans(self) -> None:
+        for name in self.names() if self._above else ():
+            if self._above and not self._above.get(self.above(name) or ""):
+                self.put(name, None)
+
+    def agree_with(self, table: Comparable) -> None:
+        """Forgets those that are marked. One that a listing lacked and did not mark is read on."""
+        for some in _in_groups(self.names()):
+            found = {name: parent for name in some if (parent := self.get(name))}
+            rows = table.compare([dict(self.key_of(parent)) for parent in found.values()])
+            for (name, parent), row in zip(found.items(), rows, strict=True):
+                if not row:
+                    self.put(name, None)
+                elif parent.unlisted and self._expires:
+                    parent.unlisted = None
+                    self.put(name, parent)
+
+
+def _in_groups(names: list[str]) -> Iterator[list[str]]:
+    rest = iter(names)
+    while some := list(islice(rest, AT_ONCE)):
+        yield some

@@ -1,0 +1,190 @@
+"""One poll of one list: from its watermarks or its very start, to new watermarks."""
+
+import math
+from functools import partial
+from typing import Any, NamedTuple
+
+from headwater.contracts import ListStart
+from headwater.errors import RequestError
+from headwater.sources.http import reach
+from headwater.sources.http.digests import Copies, Digests, Saved
+from headwater.sources.http.paging.pages import Reading
+from headwater.sources.http.reader import Bounds, Ending, Reader, Request, Take, paging_of
+from headwater.sources.http.steps import HAND_OVER, Steps
+from headwater.sources.http.stored import Leg, Purpose, Resume
+from headwater.sources.http.table import ApiList
+from headwater.sources.http.watermarks.timestamps import FAR_EAST, ClockFace, within
+from headwater.sources.http.watermarks.tracking import Watermarks
+
+
+class Outcome(NamedTuple):
+    whole: bool  # as far as it asked, and without doubt
+    listed: bool  # and from its very start, so that what it lacked is gone
+    unbroken: bool  # all in this run
+
+
+class _ClockFellBack(Exception):
+    """The server has stamped records earlier than we asked, since its clock is further behind."""
+
+
+class Poll:
+    def __init__(self, list: ApiList, *, sweep: bool) -> None:
+        self._list, self._state, self._table = list, list.state, list.table
+        self._settings, self._context = list.table.settings, list.table.run.context
+        self._marks = Watermarks(self._settings, self._state, self._context, sweep=sweep)
+        self._lists = self._marks.purpose is not Purpose.POLL
+        self._resume = self._state.resume = self._resume_point()
+        self._resumed = self._resume.is_worth_keeping
+        self._digests = self._open_digests()
+        self._has_page = self._resumed
+        self._ahead = 0.0  # seconds by which the server's clock leads ours
+
+    def run(self) -> Steps[Outcome]:
+        resume, table = self._resume, self._table
+        if self._lists and not self._list.parent:
+            reach.begin_listing(table)
+        self._marks.begin(resume)
+        if resume.leg is Leg.LATE:
+            if late := self._marks.late_bounds():
+                ending = yield from self._reader(late=True).read(late)
+                self._marks.asked_late(whole=not ending.doubt)
+            resume.leg = Leg.MAIN
+        ending = (yield from self._main()) if resume.leg is Leg.MAIN else Ending()
+        if resume.leg is Leg.CLOSING or self._needs_closing(ending):
+            resume.leg = Leg.CLOSING
+            ending = yield from self._closing()
+        self._state.resume = None
+        self._warn_of(ending)
+        if not ending.doubt:
+            self._marks.finish(self._digests)
+        listed = self._lists and resume.purpose is not None and not (ending.doubt or ending.shifted)
+        return Outcome(not ending.doubt, listed, not self._resumed)
+
+    def _resume_point(self) -> Resume:
+        paging, purpose, stored = paging_of(self._settings), self._marks.purpose, self._state.resume
+        if stored and stored.paging == paging and stored.purpose in (None, purpose):
+            return stored
+        return Resume(
+            paging=paging,
+            started=self._context.clock.now(),
+            asked_behind=self._state.behind,
+            purpose=purpose,
+            leg=Leg.LATE if purpose is Purpose.POLL else Leg.MAIN,
+        )
+
+    def _open_digests(self) -> Digests | None:
+        state, upserts = self._state, self._table.upserts
+        # An upsert makes a repeat harmless, and a listing is compared with the table itself.
+        if upserts and (self._list.parent or not self._settings.has_watermark):
+            state.digests = None
+            return None
+        state.digests = state.digests or Saved()
+        try:
+            return Digests(
+                state.digests,
+                tuple(self._settings.key),
+                self._context.warn,
+                started=self._resume.started,
+                resumed=self._resumed,
+                upserts=upserts,
+            )
+        except ValueError as error:
+            raise self._table.run.memory.damaged(error) from None
+
+    def _reader(self, *, late: bool = False) -> Reader:
+        return Reader(
+            self._list,
+            self._resume,
+            partial(self._begin, late=late),
+            narrowed=not self._lists or self._resume.leg is Leg.CLOSING,
+            exact=self._lists and self._table.may_mark,
+        )
+
+    def _main(self) -> Steps[Ending]:
+        reach.note(self._table, self._marks.bounds())
+        try:
+            return (yield from self._reader().read(self._marks.bounds()))
+        except _ClockFellBack:
+            self._has_page = True
+            return (yield from self._main())
+
+    def _needs_closing(self, ending: Ending) -> bool:
+        if ending.doubt or not (self._lists and self._table.may_mark):
+            return False
+        in_one_go = ending.readings == 1 and not (self._resumed or self._settings.sends_until)
+        return self._settings.sends_timestamp and not in_one_go
+
+    def _closing(self) -> Steps[Ending]:
+        """An edit takes a record to the head of a newest-first list, or past the last window."""
+        if not self._list.parent and not (self._resume.position or self._resume.windows):
+            yield HAND_OVER
+            if not self._table.unlisted():
+                return Ending()
+        timestamp, clock = self._settings.timestamp, self._context.clock
+        margin = (
+            2 + self._ahead + (0 if timestamp and ClockFace(timestamp).zone_is_known else FAR_EAST)
+        )
+        bounds = Bounds(self._marks.since(self._resume.started), self._marks.bounds().after)
+        try:
+            return (yield from self._reader().read(bounds._replace(until=clock.now() + margin)))
+        except RequestError as error:
+            if error.status not in (400, 422) or not self._settings.sends_until:
+                raise
+        self._context.stop.sleep(1)  # it refuses the future, so this second must pass
+        return (yield from self._reader().read(bounds._replace(until=clock.now())))
+
+    def _begin(self, request: Request, *, late: bool) -> Take:
+        resume = self._resume
+        began_again = resume.restarts and resume.leg is Leg.MAIN and not request.resumed
+        if began_again and not self._settings.sends_until:  # and so reads up to now
+            resume.started = max(resume.started, self._marks.now)
+        copies = self._digests.begin(resumed=request.resumed) if self._digests else {}
+        return partial(self._take, copies, late=late)
+
+    def _take(self, copies: Copies, reading: Reading, *, late: bool) -> None:
+        if not late:
+            self._note_clock(reading)
+        if not (self._has_page or late):
+            self._has_page = True
+            if self._lists and not self._list.parent:
+                self._table.run.outbox.append(ListStart(self._table.name))
+        records = self._marks.late(reading.records) if late else self._wanted(reading.records)
+        fresh = self._digests.changed(records, copies) if self._digests else records
+        self._list.deliver(records if self._lists and self._table.upserts else fresh, records)
+
+    def _wanted(self, page: list[Any]) -> list[Any]:
+        since = self._marks.bounds().since
+        records = within(page, since, None, self._settings.timestamp, self._context.warn)
+        records = self._marks.unseen(records)
+        if self._lists and self._table.may_mark and len(records) < len(page):
+            # What is older than `initial` is not loaded. But a row that it has is not gone.
+            kept = set(map(id, records))
+            older = [record for record in page if id(record) not in kept]
+            records = records + self._table.with_rows(self._list.link, older)
+        return records
+
+    def _note_clock(self, reading: Reading) -> None:
+        """`Date` has whole seconds, so a clock that is right seems up to one behind."""
+        resume, timestamp = self._resume, self._settings.timestamp
+        self._ahead = max(self._ahead, -reading.behind)
+        if timestamp and timestamp.lookback and reading.behind >= 2:
+            resume.behind = max(resume.behind, math.ceil(reading.behind))
+        if not (self._has_page or self._lists) and resume.behind > resume.asked_behind + 30:
+            resume.asked_behind, resume.position, resume.windows = resume.behind, [], {}
+            raise _ClockFellBack
+
+    def _warn_of(self, ending: Ending) -> None:
+        which = (
+            f"the list of {self._table.name} for {self._list.parent}" if self._list.parent else ""
+        )
+        advice = "Ask the API for a stable sort order, or use cursor paging."
+        if ending.doubt:
+            self._context.warn(
+                f"Records may have been missed{which and f' in {which}'}: {ending.doubt}. The "
+                f"watermarks stay where they were, so the next run reads this span again. {advice}"
+            )
+        elif ending.shifted and self._lists and self._table.may_mark:
+            self._context.warn(
+                f"No row was marked, because {which or 'the list'} shifted each time that it was "
+                f"read. {advice}"
+            )

@@ -1,0 +1,195 @@
+"""Reads one list between two bounds: window by window, page by page, and from where it stopped."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import msgspec
+
+from headwater.errors import RequestError, Stopped
+from headwater.sources.http import paging
+from headwater.sources.http.digests import digest
+from headwater.sources.http.paging.ahead import ReadAhead
+from headwater.sources.http.paging.pages import Pages, Reading
+from headwater.sources.http.paging.repeats import known_by
+from headwater.sources.http.placeholders import LAST_ID, LAST_TIMESTAMP, UNTIL
+from headwater.sources.http.settings import HttpList
+from headwater.sources.http.steps import Steps, together
+from headwater.sources.http.stored import Place, Resume
+from headwater.sources.http.table import ApiList
+from headwater.sources.http.watermarks.timestamps import ClockFace, Window
+from headwater.support import moments
+
+
+class Bounds(NamedTuple):
+    since: float | None = None
+    after: str | None = None
+    until: float | None = None  # None is when the reading started
+
+
+def initial_bounds(settings: HttpList) -> Bounds:
+    timestamp, id = settings.timestamp, settings.id
+    return Bounds(
+        moments.parse(timestamp.initial).timestamp() if timestamp and timestamp.initial else None,
+        str(id.initial) if id and id.initial is not None else None,
+    )
+
+
+def paging_of(settings: HttpList) -> str:
+    return settings.pagination.type if settings.pagination else "link"
+
+
+class Request(NamedTuple):
+    since: float | None  # on the API's clock face
+    resumed: bool
+
+
+Take = Callable[[Reading], None]
+
+
+@dataclass
+class Ending:
+    doubt: str | None = None
+    shifted: bool = False
+    readings: int = 0
+
+
+class Reader:
+    """`begin` is called when a request's first page has come, and gives what takes its pages.
+
+    It does not pause after the last page, so what the caller notes then is saved with that page.
+    """
+
+    def __init__(
+        self,
+        list: ApiList,
+        resume: Resume,
+        begin: Callable[[Request], Take],
+        *,
+        narrowed: bool,
+        exact: bool = False,
+    ) -> None:
+        self._list, self._resume, self._begin = list, resume, begin
+        self._narrowed, self._exact = narrowed, exact
+        self._settings, self._run = list.table.settings, list.table.run
+        self._context = self._run.context
+
+    def read(self, bounds: Bounds) -> Steps[Ending]:
+        timestamp, resume, ending = self._settings.timestamp, self._resume, Ending()
+        face = ClockFace(timestamp) if timestamp else None
+        until = resume.started if bounds.until is None else bounds.until
+        if face and timestamp and timestamp.window and bounds.since is not None:
+            windows = (it for it in face.windows(bounds.since, until) if not self._is_covered(it))
+            # Parents are read several at a time already.
+            width = 1 if self._list.parent else self._run.client.endpoint.concurrency
+            each = (self._window(it, bounds.after, ending) for it in windows)
+            yield from together(each, width, self._context)
+            resume.windows, resume.covered = {}, []
+        else:
+            since = face.start(bounds.since) if face and bounds.since is not None else None
+            end = face.end(until) if face else None
+            pages = self._pages(since, end, bounds.after, self._narrowed)
+            yield from self._request(pages, since, resume, ending)
+        return ending
+
+    def _window(self, window: Window, after: str | None, ending: Ending) -> Steps[None]:
+        resume, name, own = self._resume, "{:.0f}-{:.0f}".format(*window), Ending()
+        pages = self._pages(*window, after, narrowed=True)
+        place = resume.windows.get(name) or Place()
+        yield from self._request(pages, window[0], place, own, name)
+        ending.doubt, ending.shifted = ending.doubt or own.doubt, ending.shifted or own.shifted
+        ending.readings += own.readings
+        if not own.doubt:
+            resume.covered = _merged([*resume.covered, window])
+
+    def _is_covered(self, window: Window) -> bool:
+        return any(start <= window[0] and window[1] <= end for start, end in self._resume.covered)
+
+    def _pages(
+        self, since: float | None, until: float | None, after: str | None, narrowed: bool
+    ) -> Pages:
+        timestamp = self._settings.timestamp
+        values: dict[str, Any] = {
+            name: ClockFace(timestamp).spell(at) if timestamp and at is not None else None
+            for name, at in [(LAST_TIMESTAMP, since), (UNTIL, until)]
+        }
+        values |= {LAST_ID: self._spelled(after), **self._list.values}
+        return Pages(self._run.client, self._settings, values, narrowed=narrowed)
+
+    def _spelled(self, id: str | None) -> str | int | None:
+        """A number if the API's IDs are numbers or, until one has come, if `initial` is one."""
+        unquoted = self._list.state.id_unquoted
+        if unquoted is None and self._settings.id:
+            unquoted = isinstance(self._settings.id.initial, int)
+        return int(id) if id and unquoted and id.removeprefix("-").isdecimal() else id
+
+    def _request(
+        self, pages: Pages, since: float | None, place: Place, ending: Ending, window: str = ""
+    ) -> Steps[None]:
+        found = (yield from self._resumed(pages, place)) if place.position else None
+        if found:
+            readings, reading = found
+        else:
+            readings = ReadAhead(paging.readings(pages, exact=self._exact), self._context)
+            reading = yield from readings.next()
+            self._start_at(place, _fingerprint(reading, pages) if reading.resume else None)
+        take = self._begin(Request(since, resumed=bool(found)))
+        while True:
+            if not reading.last:
+                readings.go_on()
+            self._list.table.check_keys(reading.records)
+            self._move(place, reading, window)
+            take(reading)
+            ending.readings += 1
+            if reading.last:
+                ending.doubt, ending.shifted = reading.doubt, reading.shifted
+                return
+            if self._context.stop.due:
+                raise Stopped
+            reading = yield from readings.next()
+            if reading.anew:
+                take = self._begin(Request(since, resumed=False))
+
+    def _resumed(self, pages: Pages, place: Place) -> Steps[tuple[ReadAhead, Reading] | None]:
+        """None if the API no longer knows the position. It may say so with nothing, or page one."""
+        try:
+            token = msgspec.json.decode(self._context.secrets.join(place.position) or "")
+            readings = ReadAhead(paging.readings(pages, token, place.read), self._context)
+            first = yield from readings.next()
+        except (RequestError, msgspec.DecodeError):
+            return None
+        if first.records:
+            return None if _fingerprint(first, pages) == place.first else (readings, first)
+        return None if first.last else (readings, first)
+
+    def _start_at(self, place: Place, first: str | None) -> None:
+        if place.position:
+            place.restarts += 1
+            self._run.restarted.append(place)
+        place.read, place.first = 0, first
+
+    def _move(self, place: Place, reading: Reading, window: str) -> None:
+        place.position = []
+        if reading.resume is not None:
+            token = msgspec.json.encode(reading.resume).decode()
+            place.position = self._context.secrets.split(token)
+        if place.read is not None:
+            place.read += len(reading.records)
+        if window and place.position:
+            self._resume.windows[window] = place
+        else:
+            self._resume.windows.pop(window, None)
+
+
+def _fingerprint(reading: Reading, pages: Pages) -> str:
+    return digest([known_by(record, pages.key) for record in reading.records]).hex()
+
+
+def _merged(spans: list[Window]) -> list[Window]:
+    merged: list[Window] = []
+    for start, end in sorted(spans):
+        if merged and start <= merged[-1][1]:
+            merged[-1] = merged[-1][0], max(merged[-1][1], end)
+        else:
+            merged.append((start, end))
+    return merged

@@ -1,0 +1,154 @@
+"""A round: each table's turn, parents first. One that was stopped is finished by the next run."""
+
+from contextlib import suppress
+
+from headwater.contracts import Span, Sweep
+from headwater.sources.http.filling import Filling
+from headwater.sources.http.lists import ChildLists, Lists, OwnList
+from headwater.sources.http.settings import HttpInput, Node
+from headwater.sources.http.steps import HAND_OVER, Steps
+from headwater.sources.http.stored import (
+    BACKFILL,
+    PARENT,
+    ROUND,
+    TABLE,
+    ListState,
+    RoundState,
+    Stage,
+    TableProgress,
+    Unread,
+)
+from headwater.sources.http.table import Enough, Run, Table
+from headwater.sources.http.watermarks.tracking import in_force
+
+
+class Round:
+    def __init__(self, input: HttpInput, run: Run) -> None:
+        self._input, self._run, self._task, self._memory = input, run, run.task, run.memory
+        self.tables: dict[str, Table] = {}
+        self._lists: dict[str, Lists] = {}
+        for node in Node(run.context.spec.name, input).family():
+            above = self.tables[node.parent.name] if node.parent else None
+            self.tables[node.name] = table = Table(node, run, above)
+            self._memory.open[table] = table.save_notes
+            if above and above.parents:
+                self._lists[node.name] = ChildLists(table, above.parents)
+            else:
+                self._lists[node.name] = self._own = OwnList(table)
+
+    def steps(self) -> Steps[None]:
+        span, own = self._task.span, self._own.list
+        if self._task.recheck and own.table.upserts:  # it may hold later versions than they know
+            own.state.digests = None
+        entry = BACKFILL if span else ROUND
+        state = self._backfill_state(span) if span else self._unfinished() or self._new_state()
+        self._memory.open[entry] = lambda: self._memory.save(entry, state)
+        fillings = [Filling(it, self._lists[name], state) for name, it in self.tables.items()]
+        for filling in fillings:
+            with suppress(Enough):
+                yield from filling.backfill(span) if span else filling.fill()
+            if parents := filling.table.parents:
+                yield HAND_OVER  # so that the filters have said which parents they drop
+                parents.forget_orphans()
+        if not span:
+            self._end_listings(fillings, state)
+        if state.sweep:
+            yield HAND_OVER  # if the run is stopped here, the next has only the marking to do
+        del self._memory.open[entry]
+        self._memory.save(entry, None)
+
+    def _end_listings(self, fillings: list[Filling], state: RoundState) -> None:
+        for filling in fillings:
+            unwanted = self._input.sweep is None and not filling.table.settings.has_watermark
+            if (state.sweep or not unwanted) and (end := filling.list_end()):
+                self._run.outbox.append(end)
+
+    def _backfill_state(self, span: Span) -> RoundState:
+        name = f"{span.start.isoformat()}/{span.end.isoformat() if span.end else ''}"
+        stored = self._memory.load(BACKFILL, RoundState)
+        if stored and stored.span == name and list(stored.tables) == list(self.tables):
+            return stored
+        tables = {table: TableProgress() for table in self.tables}
+        return RoundState(started=self._run.context.clock.now(), span=name, tables=tables)
+
+    def _unfinished(self) -> RoundState | None:
+        stored, task = self._memory.load(ROUND, RoundState), self._task
+        if not stored or task.refill or stored.tables.keys() != self.tables.keys():
+            return None
+        if task.sweep is not (Sweep.RESUME if stored.sweep else Sweep.NONE):
+            return None
+        if any(self._needs_other_fields(table) for table in self.tables.values()):
+            return None
+        is_done = all(it.stage is Stage.DONE for it in stored.tables.values())
+        return None if is_done and not stored.sweep else stored
+
+    def _new_state(self) -> RoundState:
+        """It does all that `refill` asks, so that is noted by the end of the first call."""
+        sweep = self._task.sweep is not Sweep.NONE
+        state = RoundState(started=self._run.context.clock.now(), sweep=sweep)
+        self._forget_other_tables()
+        for name, table in self.tables.items():
+            lists, settings = self._lists[name], table.settings
+            if fresh := name in self._task.refill or bool(table.parent and not table.is_known):
+                lists.edit(_forget)
+            swept = sweep and table.upserts
+            if sweep and not swept:
+                self._run.context.warn(
+                    f"{name or 'The output'} was polled and not swept: a sweep needs a `key`, and "
+                    "an output of tables that can be read back."
+                )
+            always = not (settings.has_watermark or table.node.waits_for_changes)
+            listing = bool(table.parent) and (fresh or swept or always)
+            if swept or (listing and table.upserts):
+                lists.edit(_start_again)  # what an earlier reading named does not count
+            if fresh and table.node.waits_for_changes:
+                lists.edit(_owe)
+            state.tables[name] = TableProgress(listing=listing)
+            self._review_parents(table, fresh=fresh)
+        return state
+
+    def _needs_other_fields(self, table: Table) -> bool:
+        notes, parents = table.notes, table.parents
+        if not parents:
+            return False
+        return notes.key != list(table.node.key) or not set(parents.fields) <= set(notes.fields)
+
+    def _review_parents(self, table: Table, *, fresh: bool) -> None:
+        notes, parents = table.notes, table.parents
+        if self._needs_other_fields(table) and parents:
+            for name in parents.names() if notes.key != list(table.node.key) else ():
+                parents.put(name, None)
+
+            def relearn(state: ListState) -> None:
+                # One with no watermark is about to be read from its start anyway.
+                state.relearn, state.resume = any(in_force(table.settings, state)), None
+                state.errand = None
+                if table.node.waits_for_changes:
+                    _owe(state)
+
+            self._lists[table.name].edit(relearn)
+        notes.key, notes.fields = (list(table.node.key), parents.fields) if parents else ([], [])
+        notes.children = [child.name for child in table.node.children]
+        if parents and table.rows and not fresh:
+            parents.agree_with(table.rows)
+
+    def _forget_other_tables(self) -> None:
+        state = self._memory.state
+        prefixes = tuple(it.parents.prefix for it in self.tables.values() if it.parents)
+        known = {TABLE + name for name in self.tables}
+        others = [key for key in state.keys(TABLE) if key not in known]
+        for key in others + [key for key in state.keys(PARENT) if not key.startswith(prefixes)]:
+            state.delete(key)
+
+
+def _forget(state: ListState) -> None:
+    for name in state.__struct_fields__:
+        setattr(state, name, getattr(ListState(), name))
+
+
+def _start_again(state: ListState) -> None:
+    state.resume = None
+
+
+def _owe(state: ListState) -> None:
+    state.unread = Unread.CHANGED

@@ -1,0 +1,194 @@
+"""An input: its own list, its children's, and the table that each fills."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, ValidationInfo, WithJsonSchema, model_validator
+
+from headwater.errors import did_you_mean
+from headwater.settings import Input, TableSpec, seconds
+from headwater.sources.http.placeholders import PLACEHOLDER, Place, texts_in
+from headwater.sources.http.settings.lists import HttpList, Mistake, refuse
+
+_SENT = {"path", "query", "body", "headers"}
+
+
+def _interval(value: object) -> float | None:
+    if str(value).lower() in ("off", "false", "never"):
+        return None
+    try:
+        return seconds(value)
+    except ValueError as error:
+        raise ValueError(f"{error}, or off") from None
+
+
+Interval = Annotated[
+    float | None,
+    BeforeValidator(_interval),
+    WithJsonSchema({"type": ["string", "number", "boolean"]}),
+]
+
+
+class Child(HttpList):
+    when: Literal["always", "parentChanges"] = Field(
+        "always", description="For which parents a poll reads this list."
+    )
+    children: dict[str, "Child"] = Field({}, description="Its own children.")
+
+
+@dataclass(eq=False)
+class Node:
+    """One list of an input, among the others."""
+
+    name: str
+    settings: "HttpInput | Child"
+    parent: "Node | None" = None
+    place: Place = ()  # in the config, under `input`
+    children: list["Node"] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        parent, own = self.parent, tuple(self.settings.key)
+        self.link: dict[str, str] = {}  # as in `TableSpec`
+        if parent:
+            self.link = {name: name for name in parent.link.values()}
+            self.link |= {name: f"_{parent.name}_{name}" for name in parent.settings.key}
+        # A parent has only one `single` record, so the parent's key is enough.
+        keyed = own or (parent and self.settings.single)
+        self.key: tuple[str, ...] = (*self.link.values(), *own) if keyed else ()
+        self.deletions: Literal["mark", "ignore"] | None = self.settings.deletions or (
+            parent.deletions if parent else None
+        )
+        for name, child in self.settings.children.items():
+            self.children.append(Node(name, child, self, (*self.place, "children", name)))
+
+    def family(self) -> Iterator["Node"]:
+        """Itself and its descendants, parents first."""
+        yield self
+        for child in self.children:
+            yield from child.family()
+
+    def ancestors(self) -> list["Node"]:
+        return [self.parent, *self.parent.ancestors()] if self.parent else []
+
+    def fields_used_by(self, other: "Node") -> list[str]:
+        """Its fields that stand in the request of `other`."""
+        prefix = f"{self.name}."
+        names = (name for _, name in other.settings.placeholders)
+        return [name.removeprefix(prefix) for name in names if name.startswith(prefix)]
+
+    @property
+    def waits_for_changes(self) -> bool:
+        return isinstance(self.settings, Child) and self.settings.when == "parentChanges"
+
+    @property
+    def spec(self) -> TableSpec:
+        return TableSpec(
+            self.name,
+            self.key,
+            self.parent.name if self.parent else None,
+            self.link,
+            identity=self.settings.identity() | {"parent": list(self.link.values())},
+            deletions=self.deletions,
+        )
+
+
+class HttpInput(HttpList, Input):
+    sweep: Interval = Field(
+        "24h",
+        validate_default=True,
+        description="How often to compare the tables with all that the API lists, or `off`.",
+    )
+    children: dict[str, Child] = Field(
+        {},
+        description="Lists to read for each record, by the name of their table. Each takes the "
+        "settings above, less `endpoint`, `sweep` and `storagePath`.",
+    )
+
+    @model_validator(mode="after")
+    def _fits_together(self, info: ValidationInfo) -> Self:
+        first = info.context.table if info.context else ""
+        nodes = list(Node(first, self).family())
+        mistakes = [it for node in nodes for it in _misplaced(node)]
+        if first:  # else the output's own mistake is reported
+            mistakes += [it for n, node in enumerate(nodes) for it in _unfit(node, nodes[:n])]
+        refuse(mistakes)
+        return self
+
+    def tables(self, first: str) -> Sequence[TableSpec]:
+        return [node.spec for node in Node(first, self).family()]
+
+    def key_fields(self) -> tuple[str, ...]:
+        return tuple(self.key)
+
+    def sweep_interval(self) -> float | None:
+        return self.sweep
+
+    def state_folder(self) -> str | None:
+        return self.state_persistence.storage_path
+
+    def secrets(self) -> dict[str, str]:
+        return {
+            ".".join([*map(str, node.place), name]): value
+            for node in Node("", self).family()
+            for name, value in HttpList.secrets(node.settings).items()
+        }
+
+
+def _misplaced(node: Node) -> Iterator[Mistake]:
+    """Placeholders that nothing would fill in."""
+    prefixes = ("state.", *(f"{it.name}." for it in node.ancestors()))
+    written = node.settings.model_dump(by_alias=True, exclude={"children"})
+    for place, text in texts_in({n: it for n, it in written.items() if n not in _SENT}):
+        for name in PLACEHOLDER.findall(text):
+            if name.startswith(prefixes):
+                where = "`path`, `query`, `body` and `headers`"
+                yield (*node.place, *place), f"holds {{{name}}}, which works only in {where}"
+    for place, name in _names_in({n: written[n] for n in ("query", "body")}):
+        if any(it.startswith(prefixes) for it in PLACEHOLDER.findall(name)):
+            yield (*node.place, *place), f"has {name} as a name. A placeholder must be a value"
+        elif name.startswith(prefixes) and _at(written, place) == {name: None}:  # YAML's {a.b}
+            yield (*node.place, *place), f'needs quotes around its value: "{{{name}}}"'
+
+
+def _unfit(node: Node, earlier: Sequence[Node]) -> Iterator[Mistake]:
+    """What is wrong with a list as a parent or as a child."""
+    place, settings = node.place, node.settings
+    if node.children and not node.key:
+        yield (*place, "children"), "need a `key` beside them, by which each row knows its parent"
+    if settings.deleted_field and not node.key:
+        yield (*place, "deletedField"), "needs a `key`, to say which record was deleted"
+    if not node.parent:
+        return
+    if not re.fullmatch(r"\w[\w-]*", node.name) or node.name.lower() == "state":
+        yield place, "must be named with letters, digits, - and _, and not `state`"
+    if any(it.name.casefold() == node.name.casefold() for it in earlier):
+        yield place, "has the name of another table of this pipeline. Rename one"
+    if settings.state_persistence.storage_path:
+        yield (*place, "statePersistence", "storagePath"), "belongs in the input, not in a child"
+    ancestors = [it.name for it in node.ancestors()]
+    example = f"{{{node.parent.name}.{next(iter(node.parent.settings.key), 'id')}}}"
+    foreign = [it for it in settings.placeholders if not it[1].lower().startswith("state.")]
+    for inner, name in foreign:
+        if not name.startswith(tuple(f"{it}." for it in ancestors)):
+            table = name.partition(".")[0]
+            hint = did_you_mean(table, ancestors) or f" Write it as {example}."
+            yield (*place, *inner), f"uses {{{name}}}, but {table} is no table above it.{hint}"
+    if odd := re.search(r"\{[^{}]*\}|[{}]", PLACEHOLDER.sub("", settings.path)):
+        yield (*place, "path"), f"has {odd[0]}. Write a parent's field as {example}"
+    elif not foreign:
+        yield place, f"is the same request for every parent. Put such as {example} in its `path`"
+
+
+def _names_in(value: Any, place: Place = ()) -> Iterator[tuple[Place, str]]:
+    """Each name in a mapping, with the place of that mapping."""
+    if isinstance(value, dict | list):
+        for name, item in value.items() if isinstance(value, dict) else enumerate(value):
+            if isinstance(name, str):
+                yield place, name
+            yield from _names_in(item, (*place, name))
+
+
+def _at(value: Any, place: Place) -> Any:
+    return _at(value[place[0]], place[1:]) if place else value

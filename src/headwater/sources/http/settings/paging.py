@@ -1,0 +1,119 @@
+"""`pagination`: how to ask for the next page, and how to know the last."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from headwater.settings import Settings, Text
+
+NOTHING_NEW = "nothingNew"
+
+
+def _ending(value: object) -> object:
+    text = str(value).lower().replace("_", "").replace("-", "").replace(" ", "")
+    if text == NOTHING_NEW.lower():
+        return NOTHING_NEW
+    if text.isdecimal() and int(text) in {204, *range(400, 500)} - {401, 408, 429}:
+        return int(text)
+    if value is not None:
+        raise ValueError(f"must be {NOTHING_NEW}, or a status that means no more, such as 404")
+    return None
+
+
+class PageSize(Settings):
+    limit_param: Text | None = Field(None, description="The parameter for the page size.")
+    limit: int | None = Field(None, ge=1, description="The page size to ask for.")
+    place: Literal["query", "body"] | None = Field(
+        None,
+        alias="in",
+        description="Where the parameters go. Default: `body` for those in it, else `query`.",
+    )
+
+    @model_validator(mode="after")
+    def _limit_has_both(self) -> Self:
+        if (self.limit is None) != (self.limit_param is None):
+            raise ValueError("needs `limit` and `limitParam` together, or neither")
+        return self
+
+
+class OnePage(PageSize):
+    type: Literal["none"]
+
+
+class Paging(PageSize):
+    has_more_field: Text | None = Field(None, description="The reply's true or false for more.")
+    done_field: Text | None = Field(None, description="The reply's true or false for no more.")
+    end_on: Annotated[int | Literal["nothingNew"] | None, BeforeValidator(_ending)] = Field(
+        None, description="A status that the API answers past its last page, or a word."
+    )
+
+    @model_validator(mode="after")
+    def _one_flag(self) -> Self:
+        _not_both(self.has_more_field, self.done_field, "`hasMoreField` or `doneField`")
+        return self
+
+
+class TokenPaging(Paging):
+    """Each page says where the next one is."""
+
+    next_field: Text | None = Field(
+        None, description="The reply's cursor or URL for the next page, or its list of `rel` links."
+    )
+    next_header: Text | None = Field(
+        None, description="The header that has it instead. For `link` the default is Link."
+    )
+
+    @model_validator(mode="after")
+    def _one_place(self) -> Self:
+        _not_both(self.next_field, self.next_header, "`nextField` or `nextHeader`")
+        return self
+
+
+class CursorPaging(TokenPaging):
+    type: Literal["cursor"]
+    param: Text = Field(description="The parameter for the cursor.")
+
+    @model_validator(mode="after")
+    def _has_a_place(self) -> Self:
+        if not (self.next_field or self.next_header):
+            raise ValueError("needs `nextField` or `nextHeader`: where a reply has its cursor")
+        return self
+
+
+class LinkPaging(TokenPaging):
+    type: Literal["link"]
+    keep_origin: bool = Field(
+        False, description="Ask the endpoint's own host, whichever one a link names."
+    )
+
+
+class PositionPaging(Paging):
+    """Pages are asked for by their place in the list."""
+
+    param: Text = Field(description="The parameter for the records to skip, or the page number.")
+    total_field: Text | None = Field(None, description="The reply's count of all records.")
+    total_header: Text | None = Field(None, description="The header that has it instead.")
+
+    @model_validator(mode="after")
+    def _one_total(self) -> Self:
+        _not_both(self.total_field, self.total_header, "`totalField` or `totalHeader`")
+        return self
+
+
+class OffsetPaging(PositionPaging):
+    type: Literal["offset"]
+
+
+class PagePaging(PositionPaging):
+    type: Literal["page"]
+    first_page: int = Field(ge=0, description="0 or 1. Required, since a wrong guess loses a page.")
+
+
+Pagination = Annotated[
+    CursorPaging | LinkPaging | OffsetPaging | PagePaging | OnePage, Field(discriminator="type")
+]
+
+
+def _not_both(one: object, other: object, names: str) -> None:
+    if one and other:
+        raise ValueError(f"takes {names}, not both")

@@ -1,0 +1,174 @@
+"""Finds the records in a reply."""
+
+import csv
+import io
+from dataclasses import replace
+from typing import Any
+
+from headwater.errors import BrokenReply, did_you_mean
+from headwater.net.failures import refuse_failure
+from headwater.net.reply import Reply
+from headwater.sources.http.settings import HttpList
+from headwater.support.values import MISSING, dig
+
+
+def unpack(reply: Reply, settings: HttpList) -> tuple[Any, list[Any]]:
+    """The body, if it is one JSON value, and its items. Those need not be objects."""
+    body = None
+    if settings.format == "csv":
+        items = _csv_rows(reply, settings)
+    elif settings.format == "jsonl":
+        items = _json_lines(reply, settings)
+    else:
+        body = reply.json()
+        refuse_failure(reply, body, settings.error_field, settings.data_field)
+        items = _items(reply, body, settings)
+        if settings.columns_field and items:
+            items = _named(_column_names(reply, body, settings.columns_field), items)
+    for path in settings.key:
+        if "." in path:  # outputs upsert on top-level fields, so it is copied up, dots and all
+            found = ((it, dig(it, path) if isinstance(it, dict) else MISSING) for it in items)
+            items = [it if value is MISSING else it | {path: value} for it, value in found]
+    return body, items
+
+
+def lacks(reply: Reply, body: Any, setting: str, path: str, advice: str = "") -> BrokenReply:
+    return BrokenReply(
+        f"{reply.request} answered {reply.status}, but without {setting} {path}."
+        f"{did_you_mean(path, _paths_in(body)) or advice} The reply: {reply.excerpt()}"
+    )
+
+
+def _items(reply: Reply, body: Any, settings: HttpList) -> list[Any]:
+    path = settings.data_field or ""
+    found = _reach(body, path, settings) if path else body
+    if found is MISSING:
+        # Beside another list of records, a missing one is more likely a slip in its name.
+        if settings.absent_is_empty and isinstance(body, dict) and not _is_misspelt(body, path):
+            return []
+        advice = " If this API leaves out an empty list, set `absentIsEmpty: true`."
+        raise lacks(reply, body, "dataField", path, "" if settings.absent_is_empty else advice)
+    if found is None and settings.null_is_empty:
+        return []
+    if settings.single and isinstance(found, dict):
+        return [found]
+    if isinstance(found, list) and not settings.single:
+        return found
+    advice = "Set `dataField` to the path of the list, or `single: true` for one record."
+    if found is None:
+        advice = "If this API means no records by null, set `nullIsEmpty: true`."
+    elif settings.single:
+        advice = "Set `dataField` to the path of the record, or remove `single`."
+    where = f"dataField {path}" if path else "the body"
+    raise BrokenReply(
+        f"{reply.request} answered {reply.status}, but {where} "
+        f"is not {'an object' if settings.single else 'a list'}. {advice} "
+        f"The reply: {reply.excerpt()}"
+    )
+
+
+def _reach(value: Any, path: str, settings: HttpList) -> Any:
+    """As `dig`, but a `*` gathers what the rest of the path gives for each item or value."""
+    parts = path.split(".")
+    if "*" not in parts:
+        return dig(value, path)
+    at = parts.index("*")
+    holder, rest = dig(value, ".".join(parts[:at])) if at else value, ".".join(parts[at + 1 :])
+    if not isinstance(holder, dict | list):
+        return holder
+    gathered: list[Any] = []
+    for item in holder.values() if isinstance(holder, dict) else holder:
+        found = _reach(item, rest, settings) if rest and isinstance(item, dict | list) else item
+        if found is MISSING and not settings.absent_is_empty:
+            return MISSING
+        if isinstance(found, list) and not _is_row(found, settings):
+            gathered += found
+        elif found is not MISSING and not (found is None and settings.null_is_empty):
+            gathered.append(found)
+    return gathered
+
+
+def _is_row(values: list[Any], settings: HttpList) -> bool:
+    return bool(settings.columns_field) and not all(isinstance(it, list) for it in values)
+
+
+def _is_misspelt(body: dict[str, Any], path: str) -> bool:
+    near = did_you_mean(path, _paths_in(body)).removeprefix(" Did you mean ").removesuffix("?")
+    return isinstance(found := dig(body, near), list) and bool(found)
+
+
+def _column_names(reply: Reply, body: Any, path: str) -> list[str]:
+    columns = dig(body, path)
+    if columns is MISSING:
+        raise lacks(reply, body, "columnsField", path)
+    if isinstance(columns, list):
+        names = [it.get("name") if isinstance(it, dict) else it for it in columns]
+        if all(isinstance(name, str) for name in names):
+            return _distinct(reply, list(map(str, names)))
+    raise BrokenReply(
+        f"{reply.request}: columnsField {path} is not a list of names, or of objects with a "
+        f"`name`. The reply: {reply.excerpt()}"
+    )
+
+
+def _distinct(reply: Reply, names: list[str]) -> list[str]:
+    if len(set(names)) < len(names):
+        raise BrokenReply(
+            f"{reply.request} has two columns of one name, and one would be lost. Ask the API for "
+            f"other columns. The reply: {reply.excerpt()}"
+        )
+    return names
+
+
+def _named(names: list[str], rows: list[Any]) -> list[Any]:
+    """A row of another length stays a list, and so is set aside."""
+    return [
+        dict(zip(names, row, strict=True))
+        if isinstance(row, list) and len(row) == len(names)
+        else row
+        for row in rows
+    ]
+
+
+def _json_lines(reply: Reply, settings: HttpList) -> list[Any]:
+    lines = [line for line in reply.text().split("\n") if line.strip()]
+    items: list[Any] = replace(reply, body=f"[{','.join(lines)}]".encode(), headers={}).json()
+    # A stream that breaks off says so in its last line, in place of a record.
+    if items and isinstance(last := items[-1], dict):
+        keyed = settings.key and dig(last, settings.key[0]) is not MISSING
+        if not keyed and (settings.key or len(items) == 1 or last.keys() != _keys(items[0])):
+            refuse_failure(reply, last, settings.error_field)
+    return items
+
+
+def _keys(item: Any) -> Any:
+    return item.keys() if isinstance(item, dict) else None
+
+
+def _csv_rows(reply: Reply, settings: HttpList) -> list[Any]:
+    text = reply.text()
+    csv.field_size_limit(2**31 - 1)  # the endpoint's `maxReplySize` is the limit
+    try:
+        if text.lstrip().startswith(("{", "<")):
+            raise csv.Error("it looks like JSON or HTML")
+        names, *rows = list(filter(None, csv.reader(io.StringIO(text, ""), strict=True))) or [[]]
+    except csv.Error as error:
+        raise BrokenReply(
+            f"{reply.request} answered {reply.status}, but not with CSV ({error}): "
+            f"{reply.excerpt()}"
+        ) from None
+    names = _distinct(reply, [name.strip() for name in names])
+    for name in settings.key if names else ():
+        if name not in names:
+            advice = " Values must be separated by commas."
+            raise lacks(reply, dict.fromkeys(names), "the key column", name, advice)
+    return _named(names, [[cell or None for cell in row] for row in rows])
+
+
+def _paths_in(value: Any, depth: int = 3) -> list[str]:
+    if not isinstance(value, dict) or not depth:
+        return []
+    names = list(value)[:100]
+    return names + [
+        f"{name}.{inner}" for name in names for inner in _paths_in(value[name], depth - 1)
+    ]

@@ -1,0 +1,217 @@
+"""What the source keeps in state. The names of these fields are the stored format.
+
+watermarks, http:progress, http:digests    the `ListState` of the input's own list
+http:parent:NAME                           a `Parent`, with the `ListState` of each child
+http:table:NAME                            `TableNotes`
+http:round, http:backfill                  an unfinished `RoundState`
+"""
+
+from collections.abc import Callable
+from enum import Enum
+from typing import Any, TypeVar
+
+import msgspec
+
+from headwater.contracts import WATERMARKS, TransientState
+from headwater.errors import DamagedState
+from headwater.sources.http.digests import Saved
+from headwater.support.redaction import Piece
+
+T = TypeVar("T")
+
+PROGRESS, DIGESTS, ROUND, BACKFILL = "http:progress", "http:digests", "http:round", "http:backfill"
+PARENT, TABLE = "http:parent:", "http:table:"
+LAST_TIMESTAMP, LAST_ID = "lastTimestamp", "lastID"
+EARLIEST = 2 * 86400.0  # as good as no start, and after 1970 in every zone
+
+
+class _Stored(msgspec.Struct, kw_only=True, rename="camel", omit_defaults=True):
+    pass
+
+
+class Place(_Stored, kw_only=True):
+    """How far one request's pages have been read."""
+
+    position: list[Piece] = []  # the next token as JSON, with a reference in place of each secret
+    read: int | None = None  # records before it
+    first: str | None = None  # a digest of the first page
+    restarts: int = 0  # how often the API no longer knew `position`
+
+
+class Purpose(Enum):
+    POLL = "poll"  # from the watermarks
+    LOAD = "load"  # from the very start, for want of a watermark
+    SWEEP = "sweep"  # from the very start, in spite of one
+
+
+class Leg(Enum):
+    """The requests of one poll, in their order. Most polls have only MAIN."""
+
+    LATE = "late"  # IDs that an earlier poll passed
+    MAIN = "main"
+    CLOSING = "closing"  # what was edited during a listing, and so may have moved behind it
+
+
+class Resume(Place, kw_only=True):
+    """Where an unfinished poll goes on."""
+
+    paging: str
+    started: float
+    asked_behind: int = 0  # what its first request allowed for, since later ones must match it
+    behind: int = 0
+    largest_id: str | None = None
+    below_latest: str | None = None  # in a first load: the ID that the largest 1,000 come after
+    purpose: Purpose | None = None
+    leg: Leg = Leg.MAIN
+    windows: dict[str, Place] = {}  # those under way
+    covered: list[tuple[float, float]] = []  # the spans of those that are finished
+
+    @property
+    def is_worth_keeping(self) -> bool:
+        return bool(self.position or self.windows or self.covered) or self.leg is Leg.CLOSING
+
+
+class Passed(_Stored, kw_only=True):
+    """A poll moved `lastID` on from `after`. A smaller ID could still commit behind it."""
+
+    after: str | None
+    started: float
+    ended: float
+
+
+class Errand(_Stored, kw_only=True):
+    """An unfinished reading that moves no watermark."""
+
+    name: str
+    resume: Resume
+    digests: Saved = msgspec.field(default_factory=Saved)
+
+
+class Unread(Enum):
+    """Why a parent's list is owed a reading."""
+
+    CHANGED = "changed"  # for `when: parentChanges`
+    DOUBTFUL = "doubtful"  # it was read, but perhaps not whole
+    REFUSED = "refused"
+
+
+class ListState(_Stored, kw_only=True):
+    last_timestamp: str | None = None
+    last_id: str | None = msgspec.field(default=None, name=LAST_ID)
+    behind: int = 0  # seconds by which the server's clock trailed ours in the last good run
+    id_field: str | None = None  # where `lastID` came from
+    id_unquoted: bool | None = None
+    passed: list[Passed] = []
+    edited: list[str] = []  # the watermarks that were set by hand since the last good run
+    rewound: bool = False  # one of those went back, so no other may hold back what it asks for
+    relearn: bool = False  # its records are parents, and state lacks what their children need
+    unread: Unread | None = None
+    resume: Resume | None = None
+    errand: Errand | None = None
+    digests: Saved | None = None
+
+    def worth_keeping(self) -> "ListState":
+        resume, errand, digests = self.resume, self.errand, self.digests
+        return msgspec.structs.replace(
+            self,
+            resume=resume if resume and resume.is_worth_keeping else None,
+            digests=None if digests == Saved() else digests,
+            errand=errand
+            if errand and (errand.resume.is_worth_keeping or errand.digests.chunks)
+            else None,
+        )
+
+
+class Parent(_Stored, kw_only=True):
+    key: list[Any]
+    values: dict[str, Any] = {}  # the other fields that its descendants' requests hold
+    version: str | None = None  # a digest of its record, for `when: parentChanges`
+    unlisted: float | None = None  # since when whole listings have lacked it
+    lists: dict[str, ListState] = {}
+
+
+class Reach(_Stored, kw_only=True):
+    """The earliest `initial` that a table's rows may come from. By default, any."""
+
+    since: float = EARLIEST
+    after: str | None = None
+
+
+class TableNotes(_Stored, kw_only=True):
+    reach: Reach = msgspec.field(default_factory=Reach)
+    key: list[str] = []  # the fields in each `Parent.key`
+    fields: list[str] = []  # and in each `Parent.values`
+    children: list[str] = []
+
+
+class Stage(Enum):
+    READING = "reading"
+    OLDER = "older"  # looking before `initial` for rows that the listing lacked
+    DONE = "done"
+
+
+class TableProgress(_Stored, kw_only=True):
+    stage: Stage = Stage.READING
+    listing: bool = False  # its lists are read from their very start
+    begun: bool = False
+    reached: str | None = None  # the last parent that was started in this stage
+    under_way: list[str] = []  # those up to it that are not finished
+    failed: list[str] = []  # and those to try again at the end
+    unlisted: int = 0  # rows, when the OLDER stage began
+    oldest: float | None = None  # the start of the earliest request that then found a row
+
+    def go_to(self, stage: Stage) -> None:
+        self.stage, self.reached, self.under_way, self.failed = stage, None, [], []
+
+
+class RoundState(_Stored, kw_only=True):
+    started: float
+    sweep: bool = False
+    span: str | None = None
+    tables: dict[str, TableProgress] = {}
+
+
+class Memory:
+    """A pipeline's entries, as the classes above."""
+
+    def __init__(self, state: TransientState, pipeline: str) -> None:
+        self.state, self._pipeline = state, pipeline
+        self.open: dict[object, Callable[[], None]] = {}
+        """How to save each thing that is being changed. All are saved when a call ends."""
+
+    def save_open(self) -> None:
+        for save in self.open.values():
+            save()
+
+    def load(self, key: str, kind: type[T]) -> T | None:
+        entry = self.state.get(key)
+        return None if entry is None else self._converted(entry, kind)
+
+    def save(self, key: str, value: msgspec.Struct | None) -> None:
+        self._put(key, msgspec.to_builtins(value))
+
+    def load_own_list(self) -> ListState:
+        get = self.state.get
+        entries = (get(PROGRESS) or {}) | (get(WATERMARKS) or {}) | {"digests": get(DIGESTS)}
+        return self._converted(entries, ListState)
+
+    def save_own_list(self, state: ListState) -> None:
+        rest = msgspec.to_builtins(state.worth_keeping())
+        self._put(WATERMARKS, {name: rest.pop(name, None) for name in (LAST_TIMESTAMP, LAST_ID)})
+        self._put(DIGESTS, rest.pop("digests", None))
+        self._put(PROGRESS, rest or None)
+
+    def damaged(self, error: Exception) -> DamagedState:
+        return DamagedState(f"The state of {self._pipeline} is damaged ({error})")
+
+    def _converted(self, entry: object, kind: type[T]) -> T:
+        try:
+            return msgspec.convert(entry, kind)
+        except ValueError as error:
+            raise self.damaged(error) from None
+
+    def _put(self, key: str, entry: dict[str, Any] | None) -> None:
+        if entry is None:
+            self.state.delete(key)
+        else:
+            self.state.set(key, entry)

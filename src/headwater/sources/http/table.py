@@ -1,0 +1,166 @@
+"""One of the input's tables during a run, and the lists that fill it."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from headwater.contracts import (
+    GONE,
+    Comparable,
+    Context,
+    Item,
+    Mark,
+    Readback,
+    Records,
+    Task,
+    Withheld,
+)
+from headwater.net.client import HttpClient
+from headwater.sources.http.digests import digest, key_values
+from headwater.sources.http.parents import Parents
+from headwater.sources.http.placeholders import Values
+from headwater.sources.http.settings import Node
+from headwater.sources.http.stored import TABLE, ListState, Memory, Place, TableNotes
+from headwater.support import moments
+from headwater.support.values import dig
+
+SAMPLED = 100  # records of a table, in a dry run
+
+
+class Enough(Exception):
+    """A dry run has its sample of this table."""
+
+
+@dataclass
+class Run:
+    """What all tables share."""
+
+    context: Context
+    client: HttpClient
+    task: Task
+    readbacks: Mapping[str, Readback]
+    memory: Memory
+    outbox: list[Item] = field(default_factory=list)
+    restarted: list[Place] = field(default_factory=list)  # the API had forgotten their positions
+
+
+class Table:
+    def __init__(self, node: Node, run: Run, parent: "Table | None") -> None:
+        self.node, self.name, self.settings = node, node.name, node.settings
+        self.run, self.parent = run, parent
+        self.readback = run.readbacks.get(node.name)
+        rows = self.readback and self.readback.table
+        self.rows = rows if isinstance(rows, Comparable) else None
+        above = parent.parents if parent else None
+        self.parents: Parents | None = Parents(node, run.memory, above) if node.children else None
+        stored = run.memory.load(TABLE + node.name, TableNotes)
+        self.is_known, self.notes = stored is not None, stored or TableNotes()
+        self.may_mark = False  # a listing is under way that could find rows to be gone
+        self._delivered = 0
+
+    @property
+    def upserts(self) -> bool:
+        return self.readback is not None
+
+    def save_notes(self) -> None:
+        # A child's are kept though they be empty, to say that its lists have been read before.
+        worth_keeping = self.parent or self.notes != TableNotes()
+        self.run.memory.save(TABLE + self.name, self.notes if worth_keeping else None)
+
+    def has_rows(self) -> bool:
+        return bool(self.rows and next(iter(self.rows.live_rows([self.node.key[:1]])), None))
+
+    def unlisted(self) -> int:
+        """Call it after a handover."""
+        return self.readback.unlisted() if self.readback else 0
+
+    def deliver(self, link: Mapping[str, Any], fresh: list[Any], read: list[Any]) -> None:
+        """`fresh` are those of `read` that are to be written."""
+        outbox = self.run.outbox
+        if self.parents and len(fresh) < len(read):
+            written = set(map(id, fresh))
+            others = _linked([it for it in read if id(it) not in written], link)
+            new = [it for it in others if not self._is_deleted(it) and self.parents.note(it)]
+            if new:
+                outbox.append(Withheld(self.name, new))
+        records = _linked(fresh, link)
+        if self.settings.deleted_field:
+            records = [self._mark(it) if self._is_deleted(it) else it for it in records]
+        for record in records if self.parents else ():
+            if self.parents and isinstance(record, Mark):
+                self.parents.forget(record)
+            elif self.parents:
+                self.parents.note(record)
+        # Even with no records, it is progress that a checkpoint should keep.
+        outbox.append(Records(self.name, records))
+        self._delivered += len(records)
+        if self.run.task.sample and self._delivered >= SAMPLED:
+            raise Enough
+
+    def with_rows(self, link: Mapping[str, Any], records: list[Any]) -> list[Any]:
+        """Those that have a live row."""
+        keyed = {}
+        for record, linked in zip(records, _linked(records, link), strict=True):
+            if values := key_values(linked, self.node.key):
+                keyed[digest(values)] = record, dict(zip(self.node.key, values, strict=True))
+        if not (self.rows and keyed):
+            return []
+        matches = self.rows.compare([key for _, key in keyed.values()])
+        return [it for (it, _), match in zip(keyed.values(), matches, strict=True) if match]
+
+    def check_keys(self, page: list[Any]) -> None:
+        if not (key := tuple(self.settings.key)):
+            return
+        with suppress(AttributeError, TypeError):  # the quick way, for plain records and keys
+            if len({it.get(key[-1]) for it in page}) == len(page):
+                return
+        versions: dict[bytes, Any] = {}
+        for record in page:
+            values = key_values(record, key)
+            if values and versions.setdefault(digest(values), record) != record:
+                self.run.context.warn(
+                    f"Different records of {self.name or 'the input'} have the same "
+                    f"{' and '.join(key)} in one page, and a table keeps only the last. Unless "
+                    "they are versions of one record, `key` needs more fields."
+                )
+                return
+
+    def _is_deleted(self, record: Any) -> bool:
+        field = self.settings.deleted_field
+        return bool(field and key_values(record, self.node.key) and _is_true(dig(record, field)))
+
+    def _mark(self, record: dict[str, Any]) -> Mark:
+        now = moments.at(self.run.context.clock.now())
+        return Mark({name: record[name] for name in self.node.key}, GONE, now)
+
+
+@dataclass
+class ApiList:
+    """The input's own list, or one parent's list of children."""
+
+    table: Table
+    state: ListState
+    parent: str | None = None
+    link: Mapping[str, Any] = field(default_factory=dict)  # the columns that its rows get
+    values: Values = field(default_factory=dict)  # of its ancestors' placeholders
+
+    def deliver(self, fresh: list[Any], read: list[Any]) -> None:
+        self.table.deliver(self.link, fresh, read)
+
+
+def _linked(records: list[Any], link: Mapping[str, Any]) -> list[Any]:
+    if not link:
+        return records
+    return [{**it, **link} if isinstance(it, dict) else it for it in records]
+
+
+def _is_true(value: Any) -> bool:
+    """So is a time, as in `deleted_at`. A zero time is how some servers write none."""
+    if type(value) in (bool, int, float):
+        return bool(value > 0)
+    if not isinstance(value, str):
+        return False
+    with suppress(ValueError):
+        return moments.parse(value).year > 1970
+    return value.strip().lower() in ("true", "t", "yes", "y", "1")
