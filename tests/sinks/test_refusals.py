@@ -88,16 +88,33 @@ def test_a_version_that_a_sweep_finds_unchanged_is_a_later_one(table):
     assert table.set_aside == []
 
 
-def test_a_thousand_bad_rows_take_a_few_transactions_and_are_told_on_the_callers_thread(table):
-    table.sql(POSITIVE)
+@pytest.mark.parametrize("rule", ["CHECK (v > 1)", "UNIQUE"])
+def test_a_thousand_bad_rows_take_a_few_transactions_and_are_told_on_this_thread(table, rule):
+    table.sql(f"CREATE TABLE orders (id BIGINT, v BIGINT {rule})")
     threads, opened = [], []
     with table.open(set_aside=lambda _: threads.append(threading.current_thread())) as sink:
         transaction = sink._db.transaction
         sink._db.transaction = lambda: opened.append(1) or transaction()
-        sink.write([{"id": id, "v": id % 5} for id in range(5000)])
+        sink.write(
+            [
+                {"id": id, "v": id if id % 5 else 1}
+                for id in range(1, 5001)
+                if id > 1 or rule == "UNIQUE"
+            ]
+        )
         sink.flush()
     assert threads == [threading.current_thread()] * 1000 and len(opened) < 10
-    assert len(table.rows()) == 4000
+    assert len(table.rows()) == 3999 + (rule == "UNIQUE")
+
+
+def test_a_unique_value_stays_with_the_row_that_has_it(duck):
+    duck.sql("CREATE TABLE shops (id BIGINT PRIMARY KEY); INSERT INTO shops VALUES (1)")
+    duck.sql("CREATE TABLE orders (id BIGINT, v TEXT UNIQUE, shop BIGINT REFERENCES shops (id))")
+    duck.run([{"id": 1, "v": "a"}, {"id": 2, "v": "b"}])
+    taking = [{"id": 3, "v": "a"}, {"id": 4, "v": "b"}, {"id": 5, "v": "c", "shop": 2}]
+    duck.run([*taking, {"id": 1, "v": "a", "shop": 1}, {"id": 6, "v": "c"}])
+    assert list(duck.refused()) == [3, 4, 5] and "foreign key" in duck.refused()[5]
+    assert duck.live("id", "shop") == [(1, 1), (2, None), (6, None)]
 
 
 def test_more_than_that_fails_the_run(table):

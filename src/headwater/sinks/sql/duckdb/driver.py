@@ -13,7 +13,7 @@ from headwater.errors import OutputError, needs_extra
 from headwater.sinks.kinds import PRECISION, SCALE, Kind
 from headwater.sinks.sql import staged
 from headwater.sinks.sql.driver import CONVERSIONS, STAGE, Column, RowRefused, Traits
-from headwater.sinks.sql.duckdb import rebuild
+from headwater.sinks.sql.duckdb import rebuild, sifting
 from headwater.sinks.sql.duckdb.connection import DuckDBFile
 from headwater.sinks.sql.grid import Grid
 from headwater.sinks.sql.quoting import ascii_lower, quote
@@ -150,31 +150,4 @@ class DuckDB(DuckDBFile):
         return int(self.sql(staged.marking(self, marks, synced_at, only_live=only_live))[0][0])
 
     def sift(self, rows: Grid, synced_at: str) -> dict[int, RowRefused]:
-        """By queries, since any error ends a transaction."""
-        refused: dict[int, RowRefused] = {}
-        given = {it.name: f"CAST(NULL AS {it.type})" for it in rows.blank}
-        for at, column in enumerate(rows.columns):
-            given[column.name] = value = f"TRY_CAST(s.c{at} AS {column.type})"
-            if column.kind is Kind.FOREIGN:
-                cause = f"the column {column.sql}, of type {column.type}, cannot hold its value"
-                query = f"SELECT n FROM {STAGE} s WHERE s.c{at} IS NOT NULL AND {value} IS NULL"
-                refused |= {n: RowRefused(cause, unfit=True) for (n,) in self.sql(query)}
-        named = ", ".join(
-            ["s.n AS _headwater_n", *(f"{v} AS {quote(n)}" for n, v in given.items())]
-        )
-        for cause, names, broken in self._rules():
-            if given.keys() >= set(names):
-                query = f"SELECT _headwater_n FROM (SELECT {named} FROM {STAGE} s) WHERE {broken}"
-                refused = {n: RowRefused(cause) for (n,) in self.sql(query)} | refused
-        return refused
-
-    def _rules(self) -> Iterator[tuple[str, list[str], str]]:
-        """Each constraint's message, its columns, and the condition on a row that breaks it."""
-        for type, names, check in self.sql(
-            "SELECT constraint_type, constraint_column_names, expression "
-            f"FROM duckdb_constraints() WHERE {rebuild.its(self)}"
-        ):
-            if type == "CHECK":
-                yield f"CHECK constraint failed: {check}", names, f"NOT ({check})"
-            elif type == "NOT NULL":
-                yield f"NOT NULL constraint failed: {names[0]}", names, f"{quote(names[0])} IS NULL"
+        return sifting.sift(self, rows)
