@@ -46,7 +46,7 @@ def test_damaged_state_is_kept_aside_and_the_run_loads_from_the_start(synced, da
     for _ in range(2):
         path.write_bytes(damage)
         run = synced.run()
-        assert run.written == 3 and "damaged" in run.warnings[0]
+        assert run.read == 3 and "damaged" in run.warnings[0]
     assert [kept.read_bytes() for kept in path.parent.glob("*.damaged-*")] == [damage] * 2
     assert synced.run().written == 0
 
@@ -107,7 +107,7 @@ def test_only_what_decides_where_records_land_reloads(synced, shop, change, why)
     assert run.warnings == (
         [f"Loading from the start, because {why} since the last run."] if why else []
     )
-    assert run.written == (3 if why else 0)
+    assert run.read == (3 if why else 0)
     assert synced.run().written == 0
 
 
@@ -262,7 +262,7 @@ def test_a_rerun_at_another_pace_sends_an_http_output_the_same_requests(sim, sho
     endpoints = shop_endpoint(shop) | {"hook": {"type": "http", "url": hook.url}}
     sim.configure(endpoints, orders=orders() | {"output": {"endpoint": "hook", "batchSize": 30}})
     shop.latency = 0.4
-    hook.before = lambda _: Reply({}, 400) if len(hook.requests) == 8 else None
+    hook.before = lambda _: Reply({}, 403) if len(hook.requests) == 8 else None
     sim.failure()
     shop.latency = 0
     sim.run()
