@@ -1,0 +1,16 @@
+name: jira
+profile: jira
+require-dbt-version: ">=1.10.0" # for loaded_at_query
+
+flags:
+  send_anonymous_usage_stats: false
+
+vars:
+  subtask_types: [Sub-task, Subtask]
+
+models:
+  jira:
+    staging:
+      +materialized: view
+    marts:
+      +materialized: table
