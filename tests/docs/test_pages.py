@@ -63,6 +63,8 @@ def test_every_command_that_is_shown_exists_with_its_options():
     for line in shown:
         command, words = typer.main.get_command(app), shlex.split(line)
         while words and hasattr(command, "commands"):
+            if words[0] not in command.commands and "list" in command.commands:
+                words.insert(0, "list")
             command = command.commands[words.pop(0)]
         known = {option for parameter in command.params for option in parameter.opts}
         assert {word for word in words if word.startswith("--")} <= known, line
