@@ -188,6 +188,20 @@ def test_a_table_with_no_key_gets_each_record_once(
     assert db.visits() == [1, 1, 1, 2, 3]
 
 
+@pytest.mark.parametrize(("answer", "rows"), [("empty", [1, 2, 3]), ("keep", [1, 3])])
+def test_a_table_with_no_key_that_lost_its_latest_rows_asks(sim, library, db, answer, rows):
+    db.configure("visits")
+    for n in (1, 2):
+        library.add("visits", {"n": n})
+        sim.run()
+    db.sql("DELETE FROM visits WHERE n = 2")
+    library.add("visits", {"n": 3})
+    assert "state keep p" in sim.failure()
+    db.sql("DELETE FROM visits") if answer == "empty" else sim.load().state.keep("p")
+    sim.run()
+    assert db.visits() == rows
+
+
 def test_a_reset_loads_a_table_with_no_key_again_and_says_what_that_means(sim, library, db):
     db.configure("visits")
     library.add("visits", {"n": 1})

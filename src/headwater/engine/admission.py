@@ -13,6 +13,13 @@ def admit(session: Session, start: Start, *, backfill: bool) -> None:
             "not write. A run would overwrite them, and mark those that the source lacks. To allow "
             "that, set `adopt: true` in the output. Or name another table."
         )
+    for table in start.out_of_step:
+        if not (outlet := session.outlets[table]).spec.key and table in start.unrecorded:
+            raise HeadwaterError(
+                f"Nothing was written, because {outlet.name} lacks rows that it was given, and "
+                "with no `key` there is no telling which. To load it again, empty it. To go on as "
+                f"it is, run `headwater state keep {name}`."
+            )
     if start.reason and not session.pipeline.sink.reloads:
         raise HeadwaterError(
             f"Nothing was sent, because {start.reason}. To send every record again, run "

@@ -62,6 +62,7 @@ class Start:
     reason: str | None  # for reloading or refilling
     changed: frozenset[str]  # tables whose rejects were made under other settings
     unrecorded: list[str]  # tables that get their whole history on top of what they hold
+    out_of_step: list[str]
     foreign: list[str]  # tables with rows that are not this pipeline's to overwrite
 
 
@@ -89,6 +90,7 @@ def decide(stored: StateDocument, found: Mapping[str, Found], *, can_refill: boo
             if (untouched or name in refill)
             and (it.standing.has_rows if it.standing else it.exists)
         ],
+        out_of_step=[name for name, it in troubled.items() if it is Condition.OUT_OF_STEP],
         foreign=[
             it.name
             for name, it in found.items()
