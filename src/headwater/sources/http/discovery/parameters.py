@@ -1,0 +1,62 @@
+"""The names that paging parameters may have. Those that the API itself shows come first."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+from urllib.parse import parse_qsl
+
+from headwater.net.signs import Sign
+from headwater.sources.http.discovery.fields import plain
+from headwater.sources.http.discovery.probe import Probe
+
+AFTER_ID = ("starting_after", "after", "after_id", "since_id")
+_SIZES = ("limit", "per_page", "page_size", "pageSize", "perPage", "size", "_limit", "_size")
+_SIZES_TOO = ("maxResults", "page[size]", "count")
+_POSITIONS = ("offset", "page", "skip", "start", "_page", "_start", "startAt", "page[number]")
+_POSITIONS_TOO = ("pageNumber", "page_number", "page[offset]", "p")
+_CURSORS = ("cursor", "after", "page_token", "pageToken", "next", "page", "start_cursor")
+_CURSORS_TOO = ("starting_after", "continuation", "marker", "offset", "_next")
+
+_A_SIZE = re.compile(r"(page)?(limit|size|len(gth)?)|\w*perpage|max(results|items)?|take|top")
+_A_POSITION = re.compile(r"page(number|num|no|index|offset)?|offset|skip|start(at|index)?|from")
+
+
+def is_odata(probe: Probe) -> bool:
+    reply, body = probe.first.reply, probe.first.body
+    fields = list(body) if isinstance(body, dict) else []
+    return any(
+        re.search("odata|dataserviceversion", it.lower()) for it in [*reply.headers, *fields]
+    )
+
+
+def for_size(probe: Probe) -> list[str]:
+    return ["$top"] if is_odata(probe) else _ranked(probe, _A_SIZE, [*_SIZES, *_SIZES_TOO])
+
+
+def for_position(probe: Probe) -> list[str]:
+    usual = [*_POSITIONS, *_POSITIONS_TOO]
+    return ["$skip"] if is_odata(probe) else _ranked(probe, _A_POSITION, usual)
+
+
+def for_cursor(probe: Probe, sign: Sign, guessed: dict[str, Any]) -> list[str]:
+    own = sign.place.rpartition(".")[2]
+    shown = [name for name, value in _in_links(probe) if value == str(sign.value)]
+    return list(dict.fromkeys([*shown, guessed["param"], own, *_CURSORS, *_CURSORS_TOO]))
+
+
+def _ranked(probe: Probe, pattern: re.Pattern[str], usual: Sequence[str]) -> list[str]:
+    numbers = [name for name, value in _envelope(probe.first.body) if type(value) is int]
+    shown = [*probe.query, *probe.address.place, *dict(_in_links(probe)), *numbers]
+    return list(dict.fromkeys([*(it for it in shown if pattern.fullmatch(plain(it))), *usual]))
+
+
+def _in_links(probe: Probe) -> Iterator[tuple[str, str]]:
+    texts = [it for _, it in _envelope(probe.first.body) if isinstance(it, str)]
+    for link in [*re.findall("<(.*?)>", probe.first.reply.headers.get("Link", "")), *texts]:
+        yield from parse_qsl(link.partition("?")[2])
+
+
+def _envelope(body: Any, depth: int = 3) -> Iterator[tuple[str, Any]]:
+    for name, value in body.items() if isinstance(body, dict) and depth else ():
+        yield name, value
+        yield from _envelope(value, depth - 1)

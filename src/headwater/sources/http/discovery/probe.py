@@ -1,0 +1,163 @@
+"""Sends discovery's requests, counts them, and tells one record from another."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from headwater.errors import BrokenReply, RequestError
+from headwater.net.client import HttpClient
+from headwater.net.reply import Reply
+from headwater.net.signs import Signs
+from headwater.sources.http import shapes
+from headwater.sources.http.discovery.address import Address
+from headwater.sources.http.discovery.listing import empty, find_list
+from headwater.sources.http.settings import HttpList
+from headwater.support.values import to_json
+
+MOST_REQUESTS = 60
+_REFUSALS = frozenset(range(400, 500)) - {408, 429}
+_UNKNOWN = {"headwater_probe": "1"}  # no API knows this one
+_MOST_AT_ONCE = 24  # guesses in one request, which keeps its URL short
+
+Query = dict[str, Any]
+
+
+class OutOfRequests(Exception):
+    """The step that meets this has proved nothing."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    """One that was refused, or that has no list where the first reply had it, is not `good`."""
+
+    reply: Reply
+    body: Any
+    records: list[Any]
+    prints: list[bytes]  # one for each record, the same in every reply
+    good: bool
+    data_field: str | None
+
+    @cached_property
+    def signs(self) -> Signs:
+        return Signs(self.reply, self.body, self.data_field)
+
+    def begins_like(self, prints: Sequence[bytes]) -> bool:
+        """As far as the shorter goes, since a parameter may bring a page size of its own."""
+        shared = min(len(self.prints), len(prints))
+        return shared > 0 and self.prints[:shared] == list(prints[:shared])
+
+
+class Probe:
+    """Making one reads the first page."""
+
+    def __init__(self, client: HttpClient, address: Address) -> None:
+        self.client, self.address, self.query = client, address, dict(address.query)
+        self.findings: list[str] = []
+        self.doubts: list[str] = []
+        self.requests = 0
+        self._replies: dict[bytes, Reply] = {}
+        self._restless: set[str] = set()  # fields that differ in each reply, such as signed URLs
+        reply = self._first_reply()
+        self.shape, others = find_list(reply, address)
+        self._settings = HttpList.model_validate(self.shape)
+        if not any(isinstance(it, dict) for it in shapes.unpack(reply, self._settings)[1]):
+            raise empty(reply)
+        if others:
+            self.doubts.append(
+                f"The reply has other lists too: {', '.join(others[:5])}. If you meant one of "
+                f"those and not {self.shape['dataField']}, change `dataField`."
+            )
+        again = self.ask(_UNKNOWN)
+        self._ignores_unknown = bool(again.records)
+        again = again if again.records else self._answer(self._send(self.query, None))
+        self._restless = _restless(self._answer(reply).records, again.records)
+        self.first = self._answer(reply)
+
+    def ask(self, query: Query | None = None, url: str | None = None) -> Answer:
+        """The list with more parameters, or a link that it gave. Nothing is asked for twice."""
+        whole = {} if url else self.query | (query or {})
+        if (asked := to_json([whole, url])) not in self._replies:
+            self._replies[asked] = self._send(whole, url)
+        return self._answer(self._replies[asked])
+
+    def heeded(self, guesses: Sequence[Query], base: Query) -> Iterator[Query]:
+        """Each guess, in order, that changes what `base` gives.
+
+        Where unknown parameters are ignored, one request rules out many guesses.
+        """
+        usual = self.ask(base)
+
+        def among(group: Sequence[Query]) -> Iterator[Query]:
+            together = {name: value for guess in group for name, value in guess.items()}
+            can_share = self._ignores_unknown and len(together) == sum(map(len, group))
+            if len(group) == 1 or (can_share and len(group) <= _MOST_AT_ONCE):
+                answer = self.ask(base | together)
+                if answer.good and answer.prints == usual.prints:
+                    return
+                if len(group) == 1:
+                    # A refusal shows that the name is known, unless all strange ones are refused.
+                    yield from group if answer.good or self._ignores_unknown else ()
+                    return
+            yield from among(group[: len(group) // 2])
+            yield from among(group[len(group) // 2 :])
+
+        if guesses:
+            yield from among(guesses)
+
+    def _first_reply(self) -> Reply:
+        place = self.address.place
+        reply = self._get(self.query, (400, 422) if place else ())
+        if reply.status >= 400:  # this API wants to be told the page
+            self.query |= {name: _start_for(name, value) for name, value in place.items()}
+            reply = self._get(self.query, ())
+        elif place:
+            self.findings.append(f"Left out {', '.join(place)}, so that the whole list is read.")
+        self._replies[to_json([self.query, None])] = reply
+        return reply
+
+    def _get(self, query: Query, tolerate: tuple[int, ...]) -> Reply:
+        self.requests += 1
+        return self.client.request("GET", self.address.path, query=query, tolerate=tolerate)
+
+    def _send(self, query: Query, url: str | None) -> Reply:
+        """A 500 may be how a server refuses a guess. An outage is raised: it disproves nothing."""
+        if self.requests >= MOST_REQUESTS:
+            raise OutOfRequests
+        self.requests += 1
+        options: dict[str, Any] = {"url": url, "query": query, "tolerate": {*_REFUSALS, 501}}
+        try:
+            return self.client.request("GET", self.address.path, **options, retries=1)
+        except RequestError as error:
+            if error.status != 500:
+                raise
+            return Reply("", "", 500, {}, b"", 0, str, lambda _: None)
+
+    def _answer(self, reply: Reply) -> Answer:
+        records: list[Any] = []
+        body, good = None, reply.status < 300
+        if good and reply.status != 204:
+            try:
+                body, records = shapes.unpack(reply, self._settings)
+            except BrokenReply:
+                good = False
+        records = [it for it in records if isinstance(it, dict)]
+        prints = [
+            to_json(sorted((name, it) for name, it in each.items() if name not in self._restless))
+            for each in records
+        ]
+        return Answer(reply, body, records, prints, good, self._settings.data_field)
+
+
+def _start_for(name: str, value: Any) -> Any:
+    if not str(value).isdecimal():
+        return ""
+    return "1" if "page" in name.lower() else value if "top" in name.lower() else "0"
+
+
+def _restless(one: list[Any], other: list[Any]) -> set[str]:
+    """None, if that would leave too little to tell records apart: then the list has moved."""
+    pairs = list(zip(one, other, strict=False))
+    names = {name for a, b in pairs for name in a if a[name] != b.get(name)}
+    rest = {to_json([it for name, it in record.items() if name not in names]) for record in one}
+    return names if len(rest) == len(set(map(to_json, one))) else set()

@@ -1,0 +1,166 @@
+"""Finds a filter by the time of last change, and proves it.
+
+The proof needs a witness: a record that was edited some time after it was made. Asked from just
+before that edit, the API must list it. Asked from just after, it must not. That rules out a
+parameter that is ignored, one that empties every answer, one that goes by the time of creation,
+and one that is read in another time zone.
+"""
+
+import math
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from headwater.sources.http.discovery import fields
+from headwater.sources.http.discovery.filters import DAY, TIME, Filter, filters_for, formats_for
+from headwater.sources.http.discovery.paging import Sample, read
+from headwater.sources.http.discovery.probe import MOST_REQUESTS, OutOfRequests, Probe, Query
+from headwater.support import moments
+from headwater.support.values import dig
+
+_CHANGE = re.compile(
+    r"(sys|date|time)?(last)?(updated?|modif(ied|ication)|changed?|edited|write)"
+    r"(at|on|date|time|datetime|timestamp|ts|utc|gmt)?|mtime|systemmodstamp"
+)
+_CREATION = re.compile("creat|insert|added|placed")
+_COST = "So each run reads the whole list, which is slower and misses nothing."
+
+
+@dataclass(frozen=True)
+class Watermark:
+    state: dict[str, Any] = field(default_factory=dict)  # `statePersistence.timestamp`
+    query: Query = field(default_factory=dict)  # where the time stands in a longer text
+    replaces: str | None = None  # the user's own parameter, whose time became `initial`
+
+
+def find_watermark(probe: Probe, sample: Sample, key: list[str]) -> Watermark:
+    records = sample.records
+    times = [
+        path
+        for path in fields.paths(records)
+        if path.rpartition(".")[0] in ("", "attributes", "meta", "sys", "node", "fields")
+        and any(fields.seconds(dig(it, path)) is not None for it in records)
+    ]
+    changes = [it for it in times if _CHANGE.fullmatch(fields.plain(it.rpartition(".")[2]))]
+    # A record that has no such time until its first edit would never be polled.
+    full = [it for it in changes if all(fields.seconds(dig(r, it)) is not None for r in records)]
+    if not (key and full):
+        why = "not every record has a time of last change" if key else "there is no key"
+        probe.doubts.append(f"There is no watermark: {why}. {_COST}")
+        return Watermark()
+    trial = _Trial(probe, sample, key, full[0], [it for it in times if it not in changes])
+    try:
+        if found := trial.search():
+            return found
+        why = trial.nearest or f"no filter by {full[0]} was found. {_COST}"
+    except OutOfRequests:
+        why = trial.nearest or f"{MOST_REQUESTS} requests found no filter by {full[0]}. {_COST}"
+    probe.doubts.append(f"There is no watermark: {why}")
+    return Watermark()
+
+
+class _Trial:
+    def __init__(
+        self, probe: Probe, sample: Sample, key: list[str], changed: str, others: list[str]
+    ) -> None:
+        """`changed` is the field with the time of last change. `others` hold other times."""
+        self._probe, self._sample, self._key = probe, sample, key
+        self._changed, self._others = changed, others
+        self._records = sorted(sample.records, key=self._time, reverse=True)
+        self.nearest: str | None = None  # why a filter that seemed to work is not used
+
+    def search(self) -> Watermark | None:
+        probe = self._probe
+        given = {name: at for name, it in probe.query.items() if (at := _moment(it)) is not None}
+        filters = filters_for(probe, self._changed, list(given))
+        formats = formats_for(dig(self._records[0], self._changed))
+        for format in formats:
+            late = _around(self._time(self._records[0]), format)[1]
+            guesses = [it.query(late, format) for it in filters]
+            for guess in probe.heeded(guesses, {}):
+                chosen = filters[guesses.index(guess)]
+                if probe.ask(guess).good and self._proves(chosen, format):
+                    return self._watermark(chosen, format, given.get(chosen.param))
+                if self.nearest:
+                    return None
+        return None
+
+    def _proves(self, filter: Filter, format: str) -> bool:
+        witness = self._witness(filter, format)
+        record = witness or self._records[0]
+        early, late = _around(self._time(record), format)
+        if self._id(record) not in self._listed(filter, format, early, self._time(record)):
+            return False
+        after = self._listed(filter, format, late, late + (late - early))
+        if not after or self._id(record) in after:
+            return False
+        if not witness:
+            self.nearest = (
+                f"`{filter.param}` filters by a time, but no record that was read shows whether "
+                f"that is its last change or its creation. {_COST} To settle it, edit one of the "
+                "first records, and have the API asked again."
+            )
+        return bool(witness)
+
+    def _listed(self, filter: Filter, format: str, since: float, due: float) -> set[Any]:
+        """The keys that it lists, and None. Nothing at all if the answer is a wrong one.
+
+        A right one has no record from well before `since`, and every known one from `due` on.
+        """
+        answer = read(self._probe, self._sample.paging, filter.query(since, format))
+        slack = 2 * 86400 if format == DAY else 1
+        found = {self._id(it) for it in answer.records}
+        if not answer.pages[0].good or any(self._time(it) < since - slack for it in answer.records):
+            return set()
+        owed = {self._id(it) for it in self._records if self._time(it) >= due}
+        return set() if answer.whole and not owed <= found else found | {None}
+
+    def _witness(self, filter: Filter, format: str) -> Any:
+        """The latest record whose time of change is none of its other times."""
+        made = [it for it in self._others if _CREATION.search(it.lower())]
+        rivals = made if filter.names_field else self._others
+        for index, record in enumerate(self._records):
+            early, late = _around(self._time(record), format)
+            margin = 86400 if format == DAY else 0
+            times = {path: fields.seconds(dig(record, path)) for path in rivals}
+            if any(at is not None and early - margin <= at <= late for at in times.values()):
+                continue
+            if filter.names_field or any(times[it] for it in made) or self._overtook(index, early):
+                return record
+        return None
+
+    def _overtook(self, index: int, early: float) -> bool:
+        """With no time of creation, serial IDs show that it is older than a record it follows."""
+        own = dig(self._records[index], self._key[0])
+        older = (it for it in self._records[index + 1 : index + 100] if self._time(it) < early)
+        ids = (dig(it, self._key[0]) for it in older)
+        return type(own) is int and any(type(it) is int and own < it < own + 1000 for it in ids)
+
+    def _watermark(self, filter: Filter, format: str, initial: float | None) -> Watermark:
+        state: dict[str, Any] = {"queryParam": filter.param} if filter.value == TIME else {}
+        state["format"] = format
+        if initial is not None:
+            state["initial"] = moments.rfc3339(moments.at(initial))
+        self._probe.findings.append(
+            f"Watermark: {filter.param}, which was seen to filter by {self._changed}."
+        )
+        query = {} if filter.value == TIME else {filter.param: filter.value}
+        return Watermark(state, query, filter.param)
+
+    def _time(self, record: Any) -> float:
+        return fields.seconds(dig(record, self._changed)) or 0
+
+    def _id(self, record: Any) -> tuple[str, ...]:
+        return tuple(str(dig(record, path)) for path in self._key)
+
+
+def _around(at: float, format: str) -> tuple[float, float]:
+    """The nearest times that `format` can spell, and that are surely before and after `at`."""
+    if format == DAY:
+        return at - at % 86400, at - at % 86400 + 2 * 86400
+    return math.floor(at) - 1, math.floor(at) + 2
+
+
+def _moment(value: Any) -> float | None:
+    is_date = re.fullmatch(r"\d{4}-\d\d-\d\d", str(value))
+    return fields.seconds(f"{value}T00:00:00" if is_date else value)
