@@ -17,6 +17,7 @@ from headwater.sinks.sql import postgres as postgres_sink
 from headwater.sinks.sql import sqlite as sqlite_sink
 
 from support.appending import csv_files, http_api, jsonl_files, parquet_files  # noqa: F401
+from support.buckets import bucket, no_cloud, s3_server  # noqa: F401
 from support.context import make_context
 
 TABLES = ["sqlite", "duck", "postgres"]

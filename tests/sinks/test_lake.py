@@ -1,0 +1,77 @@
+"""The settings that say where a lake is."""
+
+import pytest
+from pydantic import ValidationError
+
+from headwater.sinks.lake import LakeEndpoint
+
+pytestmark = pytest.mark.usefixtures("no_cloud")
+
+
+def lake(path, **options):
+    return LakeEndpoint(type="files", path=path, options=options)
+
+
+@pytest.mark.parametrize("path", ["s3://b/raw/x", " S3://b/raw/x/ ", "s3://b//raw//x"])
+def test_a_url_has_one_spelling(path):
+    assert lake(path).identity() == {"type": "files", "path": "s3://b/raw/x"}
+
+
+@pytest.mark.parametrize(
+    ("path", "why"),
+    [
+        ("https://b.s3.amazonaws.com/raw", "s3://, gs:// or az://"),
+        ("abfss://c@a.dfs.core.windows.net/raw", "s3://, gs:// or az://"),
+        ("file:///tmp/lake", "s3://, gs:// or az://"),
+        ("s3:/b/raw", "s3://, gs:// or az://"),
+        ("s3://", "bucket's name"),
+        ("s3://key:hunter2@b/raw", "go in `options`"),
+        ("s3://minio:9000/b", "go in `options`"),
+        ("az://c/raw?sig=hunter2", "plain prefix"),
+        ("gs://b/raw/../x", "plain prefix"),
+    ],
+)
+def test_any_other_url_is_refused(path, why):
+    with pytest.raises(ValidationError, match=why) as refusal:
+        lake(path)
+    assert "hunter2" not in str(refusal.value)
+
+
+@pytest.mark.parametrize("name", ["accessKeyId", "access_key_id", "AWS_ACCESS_KEY_ID"])
+def test_options_come_before_variables_however_they_are_spelled(name, monkeypatch):
+    monkeypatch.setenv("AWS_ACCESS_KEY_ID", "from-outside")
+    monkeypatch.setenv("AWS_DEFAULT_REGION", "eu-west-1")
+    found = lake("s3://b", **{name: "from-here"}).storage_options()
+    assert found == {"access_key_id": "from-here", "region": "eu-west-1"}
+
+
+def test_wrong_options_are_refused():
+    with pytest.raises(ValidationError, match="Did you mean region"):
+        lake("s3://b", regoin="x")
+    with pytest.raises(ValidationError, match="only for a `path` that starts"):
+        lake("bucket/raw", region="x")
+
+
+def test_keys_are_secrets_and_no_part_of_identity(monkeypatch):
+    monkeypatch.setenv("AZURE_STORAGE_SAS_TOKEN", "sig=abcd")
+    endpoint = lake("az://c/raw", accountName="ours", accountKey="hunter2")
+    assert endpoint.secrets() == {"accountKey": "hunter2", "sasToken": "sig=abcd"}
+    assert endpoint.identity() == lake("az://c/raw").identity()
+    assert "hunter2" not in repr(endpoint)
+
+
+def test_a_claim_names_one_place(tmp_path):
+    def claim(path, **options):
+        return lake(path, **options).table_claim("orders", tmp_path)
+
+    assert claim("s3://b/raw/", accessKeyId="one") == claim("S3://b/raw", accessKeyId="two")
+    assert claim("s3://b/raw") != claim("s3://b/other")
+    assert claim("az://c", accountName="one") != claim("az://c", accountName="two")
+    assert claim("lake") == claim(str(tmp_path / "lake"))
+
+
+def test_the_options_open_a_bucket(bucket):
+    bucket.store.put("raw/a", b"1")
+    endpoint = LakeEndpoint(**bucket.endpoint("files"))
+    assert endpoint.storage_options() == bucket.options | {"allow_http": "true"}
+    assert bucket.names("raw") == ["raw/a"]
