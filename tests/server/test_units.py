@@ -80,6 +80,48 @@ def test_a_new_unit_gets_a_table_of_its_name(api, configured):
     assert "already" in api.refused_save("ops", "CONFLICT", **new)
 
 
+def test_datasets_take_the_place_of_one_and_each_names_its_table(api, configured):
+    api.run("issues")
+    fields = "dataset datasets table tables"
+    assert api.save("issues", fields, datasets=["issues", "Sprints"]) == {
+        "dataset": None,
+        "datasets": ["issues", "sprints"],
+        "table": "issues",
+        "tables": ["issues", "sprints"],
+    }
+    assert len(api.save("issues", "tables", datasets=["all"])["tables"]) == 15
+    assert "datasets: all" in configured.path.read_text()
+    plan = api.ask(PREVIEW, input={"unitId": "issues"})
+    assert plan["steps"][0] == {"key": "ENG", "action": "continue", "fetch": 5, "mark": 0}
+    assert {"key": "projects", "action": "load", "fetch": 1, "mark": 0} in plan["steps"]
+    assert "Did you mean sprints?" in api.refused_save("issues", datasets=["sprint"])
+    unit = api.save("issues", fields, dataset="comments", table="notes")
+    assert (unit["datasets"], unit["tables"]) == (None, ["notes"])
+    assert api.save("issues", "tables", datasets=["links", "issues"])["tables"] == [
+        "issues",
+        "links",
+    ]
+
+
+def test_a_unit_whose_datasets_name_its_tables_is_given_no_table(api, configured):
+    new = {"sourceEndpointId": "jira", "sinkEndpointId": "lake", "datasets": ["users", "boards"]}
+    assert api.save("lists", "table tables", **new) == {
+        "table": None,
+        "tables": ["users", "boards"],
+    }
+    edit(configured, "{endpoint: db, table: issues}", "{endpoint: db}")
+    assert api.save("issues", "table", schedule="5 * * * *") == {"table": None}
+
+
+def test_jql_is_checked_and_stays_until_it_is_removed(api):
+    jql = 'summary ~ "10001" OR summary ~ "${HOME}"'
+    assert api.save("issues", "filter { jql }", filter={"jql": jql})["filter"] == {"jql": jql}
+    assert api.save("issues", "filter { jql }", filter={"labels": []})["filter"] == {"jql": jql}
+    assert api.run("issues")["written"] == 1
+    assert "bracket" in api.refused_save("issues", filter={"jql": "a = 1) OR (b = 2"})
+    assert api.save("issues", "filter { jql }", filter={"jql": None})["filter"] == {"jql": None}
+
+
 def test_the_outputs_settings_follow_the_kind_of_sink(api, configured):
     assert api.save("issues", "table", sinkEndpointId="shop") == {"table": None}
     edit(configured, "output: {endpoint: shop", "output: {path: /in, batchSize: 5, endpoint: shop")

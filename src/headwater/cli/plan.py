@@ -20,7 +20,7 @@ def plan(
     as_json: AsJson = False,
     config: ConfigFile = None,
 ) -> None:
-    """Show what the next run would do, for each Jira project."""
+    """Show what the next run would do, for each Jira project and list."""
     workspace = open_workspace(context, config)
 
     def show(name: str) -> None:
@@ -28,7 +28,9 @@ def plan(
         if as_json:
             print_json(found)
             return
-        print(f"{name}: loads from the start, because {found.reload}" if found.reload else name)
+        goes_on = any(step.action == "continue" for step in found.steps)
+        what = "fills some tables from the start" if goes_on else "loads from the start"
+        print(f"{name}: {what}, because {found.reload}" if found.reload else name)
         width = max((len(step.key) for step in found.steps), default=0)
         for step in found.steps:
             print(f"  {step.key:{width}}  {describe(step)}")

@@ -23,12 +23,12 @@ _PLACES = {  # all that the API can set
     "timezone": ("timezone",),
     "sourceEndpointId": ("input", "endpoint"),
     "dataset": ("input", "dataset"),
+    "datasets": ("input", "datasets"),
     "mode": ("input", "mode"),
     "filter": ("input", "filter"),
     "sinkEndpointId": ("output", "endpoint"),
     "table": ("output", "table"),
 }
-_JIRA_DEFAULTS = {"dataset": "issues", "mode": "cdm"}
 
 
 class Definitions:
@@ -43,12 +43,12 @@ class Definitions:
         shown: dict[str, Any] = {field: _shown(value) for field, value in written.items()}
         shown["timezone"] = shown["timezone"] or "UTC"
         shown["filter"] = _shown_filter(written["filter"])
+        shown["datasets"] = [_choice(_shown(it)) for it in _listed(written["datasets"])] or None
         for field in ("sourceEndpointId", "sinkEndpointId"):
             shown[field] = self._endpoint(written[field])
         if self._type(shown["sourceEndpointId"]) == "jira":
-            for field, default in _JIRA_DEFAULTS.items():
-                text = shown[field] or default
-                shown[field] = text if "${" in text else text.lower()
+            shown["mode"] = _choice(shown["mode"] or "cdm")
+            shown["dataset"] = None if shown["datasets"] else _choice(shown["dataset"] or "issues")
         return shown
 
     def missing_variables(self, endpoint: str) -> list[str]:
@@ -65,18 +65,21 @@ class Definitions:
                 f"There is no unit {name}. To create it, give sourceEndpointId and sinkEndpointId."
             )
         wanted = shown | {
-            f: None if changes[f] == "" else changes[f] for f in shown if f in changes
+            f: None if changes[f] in ("", []) else changes[f] for f in shown if f in changes
         }
         if self._type(wanted["sourceEndpointId"]) != "jira" and wanted["mode"] == "raw":
             wanted["mode"] = None  # which is what other sources deliver anyway
-        if has_tables(self._type(wanted["sinkEndpointId"]), Plugins()):
-            wanted["table"] = wanted["table"] or name
-        elif "table" not in changes:
-            wanted["table"] = None
+        _follow_datasets(wanted, shown, changes)
+        if not self._has_tables(wanted):
+            wanted["table"] = wanted["table"] if "table" in changes else None
+        elif not wanted["datasets"] and (shown["table"] or not self._has_tables(shown)):
+            wanted["table"] = wanted["table"] or name  # else it keeps its dataset's name
         for field, place in _PLACES.items():
             if (value := wanted[field]) != shown[field]:
                 if field == "filter" and value is not None:
                     _put(definition, place, _written_filter(value, _at(definition, place)))
+                elif field == "datasets" and value is not None:
+                    _put(definition, place, "all" if value == ["all"] else list(map(escape, value)))
                 else:
                     _put(definition, place, value and escape(value))
         if wanted["sinkEndpointId"] != shown["sinkEndpointId"]:
@@ -86,6 +89,9 @@ class Definitions:
         elif "paused" in changes and definition.get("enabled") is not None:
             definition["enabled"] = True  # not removed, so that a comment beside it stays
         return definition
+
+    def _has_tables(self, settings: Mapping[str, Any]) -> bool:
+        return has_tables(self._type(settings["sinkEndpointId"]), Plugins())
 
     def _definition(self, name: str) -> dict[str, Any]:
         found = _at(self._document.data, ("pipelines", name))
@@ -103,6 +109,20 @@ class Definitions:
 
 def has_tables(kind: str, plugins: Plugins) -> bool:
     return kind in plugins.sinks and "table" in plugins.sinks[kind].output.model_fields
+
+
+def _follow_datasets(
+    wanted: dict[str, Any], shown: Mapping[str, Any], changes: Mapping[str, Any]
+) -> None:
+    """`dataset` and `datasets` take each other's place."""
+    if changes.get("dataset") and "datasets" not in changes:
+        wanted["datasets"] = None
+    if wanted["datasets"] and not shown["datasets"]:
+        wanted["dataset"] = changes.get("dataset") or None
+        # `table` names the first of them, and that must not put issues among the old rows.
+        stays_first = shown["dataset"] == "issues" and {"all", "issues"} & {*wanted["datasets"]}
+        if "table" not in changes and not stays_first and wanted["datasets"] != [shown["dataset"]]:
+            wanted["table"] = None
 
 
 def _fit(output: dict[str, Any], kind: str) -> None:
@@ -149,6 +169,10 @@ def _shown(written: Any) -> str | None:
     return None if written is None else str(written).replace("$${", "${")
 
 
+def _choice(text: str | None) -> str | None:
+    return text if not text or "${" in text else text.lower()
+
+
 def _listed(written: Any) -> list[Any]:
     return [] if written is None else written if isinstance(written, list) else [written]
 
@@ -157,7 +181,7 @@ def _shown_filter(written: Any) -> dict[str, Any] | None:
     if not isinstance(written, dict):
         return None
     lists = {name: list(map(_shown, _listed(written.get(name)))) for name in FILTER_LISTS}
-    return lists | {"updatedFrom": _shown(written.get("updatedFrom"))}
+    return lists | {name: _shown(written.get(name)) for name in ("updatedFrom", "jql")}
 
 
 def _written_filter(wanted: Mapping[str, Any], before: Any) -> dict[str, Any]:
@@ -167,6 +191,9 @@ def _written_filter(wanted: Mapping[str, Any], before: Any) -> dict[str, Any]:
         if (values := wanted.get(name) or []) != shown[name]:
             spelled = {_shown(item): item for item in _listed(written.get(name))}
             _put(written, (name,), [spelled.pop(v, escape(v)) for v in values] or None)
-    if (start := wanted.get("updatedFrom") or None) != shown["updatedFrom"]:
-        _put(written, ("updatedFrom",), start and escape(start))
+    # A client that has not heard of `jql` must not widen the copy by leaving it out.
+    texts = {"updatedFrom": wanted.get("updatedFrom"), "jql": wanted.get("jql", shown["jql"])}
+    for name, text in texts.items():
+        if (text or None) != shown[name]:
+            _put(written, (name,), escape(text) if text else None)
     return written

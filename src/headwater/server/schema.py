@@ -71,7 +71,7 @@ class Endpoint:
 
 @strawberry.type
 class PlanStep:
-    key: str = strawberry.field(description="A project's key.")
+    key: str = strawberry.field(description="A project's key, or the name of a list.")
     action: str = strawberry.field(
         description="continue, load, keep (not selected) or unreachable."
     )
@@ -104,6 +104,10 @@ class JiraIngestionFilterInput:
     )
     labels: list[str] | None = None
     issue_types: list[str] | None = None
+    jql: str | None = strawberry.field(
+        default=UNSET,
+        description="Any further condition. Left out, it stays as it is. Null removes it.",
+    )
 
 
 def _optional(description: str) -> Any:
@@ -115,12 +119,13 @@ class IngestionUnitInput:
     unit_id: str
     source_endpoint_id: str | None = UNSET
     sink_endpoint_id: str | None = UNSET
-    dataset: str | None = _optional(
-        "issues, comments, worklogs, changelog, projects, users, statuses or fields."
+    dataset: str | None = _optional("One of Jira's datasets. It takes the place of `datasets`.")
+    datasets: list[str] | None = _optional(
+        'Several, or `["all"]`. They take the place of `dataset`, and each names its table.'
     )
     mode: str | None = _optional("`cdm` or `raw`.")
-    table: str | None = _optional("For a new unit it defaults to `unitId`.")
-    filter: JiraIngestionFilterInput | None = _optional("Replaces the whole filter.")
+    table: str | None = _optional("For a new unit without `datasets`, it defaults to `unitId`.")
+    filter: JiraIngestionFilterInput | None = _optional("Replaces all of the filter but `jql`.")
     schedule: str | None = UNSET
     timezone: str | None = UNSET
     paused: bool | None = UNSET

@@ -82,6 +82,7 @@ class JiraIngestionFilter:
     updated_from: str | None
     labels: list[str]
     issue_types: list[str]
+    jql: str | None
 
 
 @dataclass
@@ -142,7 +143,8 @@ class IngestionUnitConfig:
     sink_endpoint_id: str
     source_type: str
     sink_type: str
-    dataset: str | None = strawberry.field(description="Jira only.")
+    dataset: str | None = strawberry.field(description="Jira only. Null if it has `datasets`.")
+    datasets: list[str] | None = strawberry.field(description='Jira only: names, or `["all"]`.')
     mode: str | None = strawberry.field(description="Jira only: `cdm` or `raw`.")
     table: str | None
     filter: JiraIngestionFilter | None
@@ -165,6 +167,14 @@ class IngestionUnitConfig:
         """Workers have variables of their own, so what is missing here does not stop them."""
         here = self.view.workspace.config.runtime.execution == "local"
         return "\n".join(self.pipeline.missing if here else ()) or self._track.problem
+
+    @resolver
+    def tables(self) -> list[str]:
+        """The names of all that it fills. Empty while `missingVariables` is not."""
+        parts = self.pipeline.resolved
+        return (
+            [self.view.service.redact(it.name) for it in parts.routes if it.name] if parts else []
+        )
 
     @resolver
     def health(self) -> Health:
