@@ -1,6 +1,7 @@
 """Talks to one Jira site, and never takes a failed read for an empty one."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,8 +11,10 @@ from headwater.net.reply import Reply
 from headwater.sources.batches import gather
 from headwater.sources.jira.client.values import Json, expected_shape, floor_second, millis
 from headwater.support.quotations import quoted
+from headwater.support.values import from_json
 
 MOST_PAGES = 10_000
+DEEPEST = 420  # levels of JSON, which hold lists 100 deep
 AGILE = "/rest/agile/1.0/"  # a path that does not start with a slash is under /rest/api/N/
 
 _CREDENTIALS = (
@@ -104,29 +107,15 @@ class JiraApi:
 
     def issue(self, path: int | str, **query: Any) -> Any:
         """An issue or a part of it. None if it is deleted or hidden."""
-        try:
-            return self._issue(f"issue/{path}", query)
-        except BrokenReply:
-            if not self.cloud:
-                raise
-        # Lists in rich text can nest past the limit on JSON. Version 2 has such text as markup.
-        found = self._issue(f"/rest/api/2/issue/{path}", query)
-        self.context.warn(
-            f"The rich text of the issue {str(path).partition('/')[0]} was read as wiki markup, "
-            "because its usual form could not be read."
-        )
-        return found
-
-    def _issue(self, path: str, query: Json) -> Any:
         absent = (404,) if self.cloud else (404, 403)  # Data Center tells the two apart
-        reply = self._call("GET", path, query=query, tolerate=absent)
+        reply = self._call("GET", f"issue/{path}", query=query, tolerate=absent)
         if reply.status == 403 and b"errorMessages" not in reply.body:
             raise _forbidden(reply)  # by a proxy, and not by Jira
-        return None if reply.status in absent else reply.json()
+        return None if reply.status in absent else _with_rich_text(reply)
 
     def post(self, path: str, body: Any, *, once: bool = False) -> Any:
         """With `once`, a fault is not tried again."""
-        return self._call("POST", path, json=body, retries=0 if once else None).json()
+        return _with_rich_text(self._call("POST", path, json=body, retries=0 if once else None))
 
     def offer(self, path: str, body: Json, **query: Any) -> Any:
         """A POST that only adds certainty. None if this site or this token does not have it."""
@@ -205,6 +194,23 @@ class JiraApi:
 def page_numbers(path: str) -> Iterator[int]:
     yield from range(MOST_PAGES)
     raise BrokenReply(f"Jira's {path} goes on past the limit of {MOST_PAGES:,} pages.")
+
+
+def _with_rich_text(reply: Reply) -> Any:
+    """Each level of a list in rich text is four of JSON, so 32 pass the usual limit on depth."""
+    try:
+        return reply.json()
+    except BrokenReply:
+        with suppress(ValueError, RecursionError):
+            level = [value := from_json(reply.body)]
+            for _ in range(DEEPEST):
+                inside = (it for v in level for it in (v.values() if isinstance(v, dict) else v))
+                if not (level := [it for it in inside if isinstance(it, dict | list)]):
+                    return value
+            raise BrokenReply(
+                f"Jira sent JSON nested past the limit of {DEEPEST} levels."
+            ) from None
+        raise
 
 
 def _forbidden(reply: Reply) -> RequestError:

@@ -114,7 +114,7 @@ def _check_children(coverage: Coverage, copy: Copy, dataset: Dataset, table: Tab
     for row in live_rows(dataset, table):
         live.add(row.id)
         if row.id not in expected and row.id not in copy.doubts[dataset.name]:
-            for issue in _answering_for(coverage, dataset, row, held):
+            for issue in answering_for(coverage, dataset, row, held):
                 surplus[issue].append(row.id)
                 if issue not in held:
                     strays[project_key_of(row.owners[issue])].add(issue)
@@ -131,7 +131,7 @@ def _check_children(coverage: Coverage, copy: Copy, dataset: Dataset, table: Tab
     return strays
 
 
-def _answering_for(coverage: Coverage, dataset: Dataset, row: LiveRow, held: BitMap64) -> list[int]:
+def answering_for(coverage: Coverage, dataset: Dataset, row: LiveRow, held: BitMap64) -> list[int]:
     """One end of a link may well be outside the filter, and have no business in a ledger."""
     if dataset.name != LINKS:
         return list(row.owners)

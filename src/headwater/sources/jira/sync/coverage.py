@@ -47,6 +47,9 @@ class Coverage:
     def is_active(self, ledger: Ledger) -> bool:
         return self.active.get(ledger.project_id or 0) is ledger
 
+    def is_visible(self, ledger: Ledger) -> bool:
+        return ledger.key.upper() in self._visible and ledger.key not in self.unreachable
+
     def sweep_is_due(self, ledger: Ledger) -> bool:
         return ledger.sweep_is_due(self.api.began, asked=self._sweep_asked)
 

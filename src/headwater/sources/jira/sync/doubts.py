@@ -9,6 +9,7 @@ from headwater.sources.batches import Work
 from headwater.sources.jira.client.children import issues_of_worklogs
 from headwater.sources.jira.sync.copy import LINKS, WORKLOGS, Copy
 from headwater.sources.jira.sync.coverage import Coverage
+from headwater.sources.jira.sync.digests import UNKNOWN
 from headwater.sources.jira.sync.intake import Intake
 from headwater.sources.jira.sync.suspects import outside_jql
 
@@ -19,15 +20,29 @@ def settle(coverage: Coverage, copy: Copy, intake: Intake) -> Work[None]:
     for table, doubts in copy.doubts.items():
         claims, by_reason = copy.claims(table, doubts), defaultdict(list)
         for id, reason in doubts.items():
-            if table == LINKS and reason == GONE:  # the other end is not edited by that
-                for issue in claims.pop(id, ()):
-                    copy.digests[table].remove(issue, {id})
+            if table == LINKS and reason == GONE:
+                claims[id] = [
+                    it for it in claims.get(id, ()) if _keeps_link(coverage, copy, it, id)
+                ]
             if all(issue in copy.dropped for issue in claims.get(id, ())):
                 by_reason[reason].append(id)
         doubts.clear()
         for reason, ids in by_reason.items():
             copy.mark(table, ids, reason)
     yield copy.take()
+
+
+def _keeps_link(coverage: Coverage, copy: Copy, issue: int, link: str) -> bool:
+    """The link's other end has lost it, which need not edit this one. But a link also vanishes
+    while the project at this end is hidden."""
+    holder = coverage.ledgers.holder(issue)
+    if holder and not coverage.is_active(holder):
+        holder.roster.revisit(BitMap64([issue]))  # for when it is back
+        if not coverage.is_visible(holder):
+            copy.digests[LINKS].amend(issue, {link: UNKNOWN})
+            return True
+    copy.digests[LINKS].remove(issue, {link})
+    return False
 
 
 def _follow_moved_worklogs(coverage: Coverage, copy: Copy) -> bool:

@@ -76,13 +76,17 @@ class IssueSync:
             self._warn_of_repeats("a project was reset")
 
     def run(self) -> Work[None]:
-        coverage, copy = self.coverage, self.copy
-        if self.sweeping:
-            renames.revisit_outdated(coverage, copy, self._catalog)
-            if copy.no_time_tracking:  # one issue is enough to see whether it is on again
-                held = (id for it in coverage.active.values() for id in it.roster.held)
-                coverage.ledgers.revisit(BitMap64(islice(held, 1)))
-        yield from Poll(coverage, copy, self.intake, self._issue_ids, self._warn_of_repeats).run()
+        parts = self.coverage, self.copy, self.intake, self._issue_ids
+        return Poll(*parts, self._warn_of_repeats, self._check_names).run()
+
+    def _check_names(self) -> None:
+        coverage = self.coverage
+        if not self.sweeping:
+            return
+        renames.revisit_outdated(coverage, self.copy, self._catalog)
+        if self.copy.no_time_tracking:  # one issue is enough to see whether it is on again
+            held = (id for it in coverage.active.values() for id in it.roster.held)
+            coverage.ledgers.revisit(BitMap64(islice(held, 1)))
 
     def settle_doubts(self) -> Work[None]:
         if any(self.copy.doubts.values()) and not self.backfill:

@@ -107,7 +107,7 @@ class ListTable:
 
     def audit(self) -> None:
         """Makes the notes say which rows the table has. Only the run's own thread may look."""
-        if not self._readback:
+        if not self._readback or self._was_read:  # the rows of that reading may be on their way
             return
         notes, where = (
             self._notes,

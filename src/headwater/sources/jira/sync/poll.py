@@ -32,7 +32,9 @@ class Poll:
         intake: Intake,
         issue_ids: IssueIds,
         warn_of_repeats: Callable[[str], None],
+        check_names: Callable[[], None],
     ) -> None:
+        self._check_names = check_names
         self._coverage, self._copy, self._intake = coverage, copy, intake
         self._api, self._issue_ids, self._warn_of_repeats = coverage.api, issue_ids, warn_of_repeats
         self._sure: set[Ledger] = set()  # compared in this pass, with a listing that skipped none
@@ -56,6 +58,7 @@ class Poll:
         yield from intake.each(self._active(Stage.SEEDED), self._before_cursor, self._take_seed)
         compared = [ledger for ledger in self._active() if self._prepare(ledger)]
         yield from self._compare(compared, thorough=True)
+        self._check_names()  # once deleted issues are known, and before a sweep counts as done
         # Only now: cursors that moved under a narrower filter would pass edits to the issues that
         # are still to be marked, and those edits would be lost if the filter were widened again.
         yield from self._list_changes(self._active(Stage.FOLLOWING))

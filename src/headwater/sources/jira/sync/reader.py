@@ -84,7 +84,7 @@ class IssueReader:
                 del found[id], issues[id]
             for id, entries in lists.whole.items():
                 setattr(issues[id], name, entries)
-            troubles.update({id: f"Its {name}: {why}" for id, why in lists.unreadable.items()})
+            troubles.update({id: f"For its {name}, {why}" for id, why in lists.unreadable.items()})
 
         for name, reader in self._children.items():
             take(name, reader.read(found, with_rows.get(name, ()), fetcher.witnesses))

@@ -18,7 +18,7 @@ from headwater.contracts import GONE, LEFT_FILTER, Differences, Readback, Record
 from headwater.sources.batches import gather
 from headwater.sources.jira.client import listing, metadata
 from headwater.sources.jira.client.values import Facts, millis_or_none, project_key_of
-from headwater.sources.jira.sync.audit import live_rows
+from headwater.sources.jira.sync.audit import answering_for, live_rows
 from headwater.sources.jira.sync.copy import ISSUES, LINKS, Copy, Rows
 from headwater.sources.jira.sync.coverage import Coverage
 from headwater.sources.jira.sync.digests import UNKNOWN
@@ -78,8 +78,10 @@ class Verification:
 
         def rows() -> Iterable[tuple[Any, ...]]:
             for row in live_rows(dataset, self._tables[table].table, versions=True):
-                for issue, key in row.owners.items() if table != LINKS else ():
-                    by_project[project_key_of(key)].add(issue)
+                for issue in (owners := answering_for(self._coverage, dataset, row, held)):
+                    by_project[project_key_of(row.owners[issue])].add(issue)
+                if not owners:  # a link between projects that are not selected
+                    self._unchecked[table].update(row.owners)
                 if all(cell is None for cell in row.version[1:]) and table in _DATED:
                     column = ".".join(dataset.version[-1])
                     self._api.context.warn(f"Rows without {column} are compared by ID alone.")

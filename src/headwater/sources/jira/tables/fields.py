@@ -43,11 +43,12 @@ class SiteFields:
         else:
             # A site can have one for each kind of project, and an issue has a value in one.
             numbers = [it for it in known if part(it, "schema", "type") in ("number", None)]
-            found = _called(numbers, *_POINTS_NAMES) + _of_type(known, "jsw-story-points")
-            self.points = list(dict.fromkeys(found))
-            if not found and self.sprint:  # renamed, or translated
-                custom = [field for field in numbers if field.get("custom")]
-                self.points = _with_ids(custom, list(estimated_by_boards())) if custom else []
+            estimates = _of_type(known, "jsw-story-points")
+            found = [it for it in _called(numbers, *_POINTS_NAMES) if it not in estimates]
+            others = [it for it in numbers if it.get("custom") and _field(it) not in estimates]
+            if not found and others and self.sprint:  # it may be renamed, or translated
+                found = _with_ids(others, list(estimated_by_boards()))
+            self.points = found + estimates
         # Under `custom` go the custom fields, and any other that was asked for by name.
         shown = [
             it for it in known if it.get("custom") or it["id"] in {*self.chosen} - _NEVER_CUSTOM
