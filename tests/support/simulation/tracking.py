@@ -1,21 +1,23 @@
 """Histories of a Jira site whose issues, permissions and index change under a changing filter."""
 
-import json
-from collections import defaultdict
 from itertools import count
 from unittest.mock import patch
 
 from hypothesis import strategies as st
-from hypothesis.stateful import initialize, rule
+from hypothesis.stateful import initialize, precondition, rule
 
 from headwater.demo.jira import SampleJira
+from headwater.sources.jira.sync import changes as listing_of_changes
 from headwater.sources.jira.sync import intake
 from headwater.support import moments
 
+from support.simulation import jira_tables
 from support.simulation.history import START, History, Trouble, troubles
 
 PROJECTS, STATUSES, PEOPLE = ["ENG", "OPS", "WEB"], ["To Do", "In Progress", "Done"], ["ada", None]
 KINDS = ["add", "edit", "edit", "status", "assign", "move", "delete", "uncomment", "tie"]
+KINDS += ["sprint", "link", "unlink", "move work"]
+DATASETS = ["issues", "issues", "comments", "several", "several"]
 SHORT_LAG, LONG_LAG = 600, 20 * 3600  # within the lookback; within a sweep's reach
 
 changes = st.tuples(
@@ -38,7 +40,7 @@ filters = st.fixed_dictionaries(
 class TrackingHistory(History):
     @initialize(
         cloud=st.booleans(),
-        dataset=st.sampled_from(["issues", "issues", "issues", "comments"]),
+        dataset=st.sampled_from(DATASETS),
         output=st.sampled_from(["db"] * 8 + ["lake"] * 7 + ["duck"]),
         size=st.integers(0, 24),
         cap=st.integers(3, 7),
@@ -51,20 +53,28 @@ class TrackingHistory(History):
 
     def _begin(self, cloud, dataset, output, size, cap, skew, quirky, filter):
         self.closing.enter_context(patch.object(intake, "BATCH", 4))
+        self.closing.enter_context(patch.object(listing_of_changes, "CROWD", 4))
         jira = self.world.transport.add(SampleJira(cloud, self.clock.now))
         jira.page_cap = jira.id_page_cap = cap
         jira.skew, jira.latency, jira.keep_requests = skew, 0.4, 0
         jira.login_reason_header = jira.may_skip_validation = not quirky
-        jira.stale_search = quirky and not cloud
+        jira.stale_search = jira.exact_updated = quirky and not cloud
+        jira.omits_empty_lists = quirky and cloud
+        jira.result_window = None if cloud else 24
         self.site, self.dataset, self.output, self.filter = jira.site, dataset, output, filter
         self.projects = [self.site.add_project(key) for key in PROJECTS]
-        self.serial = count()
+        self.serial, self.made = count(), {}
+        board = self.site.add_board(PROJECTS[0])
+        self.sprints = [self.site.add_sprint(board), self.site.add_sprint(board), None]
+        self.tables = list(jira_tables.SEVERAL) if dataset == "several" else [dataset]
         for n in range(size):
             age, fields = (
                 (size - n) * 50_000,
                 {"status": STATUSES[n // 2 % 3], "assignee": PEOPLE[n % 2]},
             )
-            self.site.comment(self.site.add(PROJECTS[n % 5 % 3], age, **fields), "First", age)
+            issue = self.site.add(PROJECTS[n % 5 % 3], age, **fields)
+            self.site.comment(issue, "First", age)
+            self.site.log_work(issue, 60, age)
         self.lagging = {}  # when the index will catch up, by issue ID
         self.hidden = set()
         self.needs_sweep = False
@@ -85,6 +95,9 @@ class TrackingHistory(History):
         else:
             touched = issues[pick % len(issues) :][: 9 if kind == "tie" else 1]
         for issue in touched:
+            if kind in ("link", "unlink", "move work") and issues:
+                self._change_two(issue, issues[choice % len(issues)], kind, lag)
+                continue
             fields["indexed"] = not lag and issue.id not in self.lagging
             if self.server.stale_search and not fields["indexed"]:
                 # A stated limit: an unindexed edit in the same second as the last cannot be seen.
@@ -93,6 +106,25 @@ class TrackingHistory(History):
             if lag:
                 self.lagging.setdefault(issue.id, (self.clock.time + lag, issue))
         self.needs_sweep |= lag == LONG_LAG
+
+    def _change_two(self, issue, other, kind, lag):
+        site = self.site
+        if kind == "unlink" and issue.links:
+            link = issue.links[0]
+            other = link.target if link.source is issue else link.source
+        elif kind == "unlink" or other is issue:
+            return
+        if {issue.id, other.id} & self.lagging.keys():
+            return
+        self.clock.time += 1  # see the limit above
+        if kind == "link":
+            site.link(issue, other, indexed=not lag)
+        elif kind == "unlink":
+            site.unlink(link, indexed=not lag)
+        elif issue.worklogs:
+            site.move_worklog(issue, issue.worklogs[0].id, other, indexed=not lag)
+        for each in (issue, other) if lag else ():
+            self.lagging[each.id] = (self.clock.time + lag, each)
 
     def _change(self, issue, kind, choice, options):
         site, text = self.site, f"Text {next(self.serial)}"
@@ -104,6 +136,7 @@ class TrackingHistory(History):
             fields = {
                 "status": {"status": STATUSES[choice % 3]},
                 "assign": {"assignee": PEOPLE[choice % 2]},
+                "sprint": {"sprint": self.sprints[choice % 3]},
                 "move": {"project": self.projects[choice % 3].key},
             }
             site.edit(issue, summary=text, **fields.get(kind, {}), **options)
@@ -162,6 +195,28 @@ class TrackingHistory(History):
         if then_run:
             self.plain_run(None, 0)
 
+    @precondition(lambda self: self.dataset == "several")
+    @rule(table=st.sampled_from(jira_tables.SEVERAL[1:]), runs=troubles(changes))
+    def lose_a_table_and_run_into_trouble(self, table, runs):
+        """It is emptied, or it leaves the pipeline for a run and comes back."""
+        if self.output == "db" and jira_tables.rows(self.project, "db", table):
+            if len(runs) > 1:
+                self.project.sql(f"DELETE FROM {table}")
+            else:
+                self.tables.remove(table)
+                self._run(Trouble(), sweep=False)
+                self.tables = list(jira_tables.SEVERAL)
+        self._run_into(runs, sweep=False)
+
+    @rule(pick=st.integers(0, 30), batch=batches)
+    def break_an_issue_for_two_runs(self, pick, batch):
+        issues = sorted(self.site.issues)
+        self.server.failing = {issues[pick % len(issues)]: "updated"} if issues else {}
+        for _ in range(2):
+            self.change(batch)
+            self._run(Trouble(), sweep=False)
+        self.server.failing, self.needs_sweep = {}, True
+
     @rule(filter=filters, crash_at=st.sampled_from(range(6, 50)), then=filters)
     def crash_between_two_filters(self, filter, crash_at, then):
         self.filter = filter
@@ -205,10 +260,12 @@ class TrackingHistory(History):
             "assigneeIds": [self.site.user_id(p) if p else "unassigned" for p in filter["people"]],
             "updatedFrom": moments.rfc3339(moments.from_millis(start)) if start else None,
         }
-        input = {"endpoint": "jira", "dataset": self.dataset, "mode": "raw", "filter": spelled}
+        mode = "cdm" if self.dataset == "several" else "raw"
+        input = {"endpoint": "jira", "datasets": self.tables, "mode": mode, "filter": spelled}
+        self.made |= self.site.issues
         pipeline = {"input": input, "output": {"endpoint": self.output, "table": "p"}}
         before, lagged = self._live(), set(self.lagging)
-        if list(self.project.folder.glob("lake/p/.*")):
+        if list(self.project.folder.glob("lake/*/.*")):
             before = {}  # this run may publish marks that an earlier one made
         good = self.attempt(self.endpoints, pipeline, trouble, sweep)
         for id in self._selected():
@@ -228,7 +285,7 @@ class TrackingHistory(History):
         chosen = [self.projects[n] for n in self.filter["projects"] or range(3)]
         return {project.id for project in chosen if project.key not in self.site.hidden}
 
-    def _expected(self, starts, unsure=()):
+    def _expected(self, starts, unsure=(), loosely=False):
         """The rows of the issues that Jira answers to the filter."""
         filter, selected, start = self.filter, self._selected(), self._updated_from()
         issues = [
@@ -241,43 +298,57 @@ class TrackingHistory(History):
             and (not filter["people"] or issue.assignee in filter["people"])
             and issue.updated >= min(start, starts.get(issue.home.id, start))
         ]
-        if self.dataset == "issues":
-            return {i.id: (i.key, i.summary, i.updated) for i in issues}
-        return {c.id: (i.key, None, c.updated) for i in issues for c in i.comments}
-
-    def _version(self, row):
-        if self.dataset == "comments":
-            return row["issueKey"], None, moments.to_millis(moments.parse(row["updated"]))
-        fields = json.loads(row["fields"]) if isinstance(row["fields"], str) else row["fields"]
-        return row["key"], fields["summary"], moments.to_millis(moments.parse(fields["updated"]))
+        return jira_tables.expected(self.tables, issues, loosely)
 
     def _live(self):
-        if self.output != "lake":
-            return {int(r["id"]): self._version(r) for r in self.table() if not r["_deleted_at"]}
-        since_mark = defaultdict(list)
-        for line in self.project.lines("p"):
-            versions = since_mark[int(line["id"])]
-            if "_deleted_at" in line:
-                versions.clear()
-            else:
-                assert self.may_repeat or self._version(line) not in versions, (
-                    f"{line['id']} came twice"
+        live = {}
+        for table in self.tables:
+            since_mark = {}
+            for row in self._rows(table):
+                versions = since_mark.setdefault((table, row["id"]), [])
+                if row.get("_deleted_at"):
+                    versions.clear()
+                    continue
+                version = jira_tables.version(table, row, self.server.cloud)
+                repeats = version in (
+                    versions if table in jira_tables.NEVER_BACK else versions[-1:]
                 )
-                versions.append(self._version(line))
-        return {id: versions[-1] for id, versions in since_mark.items() if versions}
+                assert self.may_repeat or not repeats, f"{table} {row['id']} came twice"
+                versions.append(version)
+            live |= {id: versions[-1] for id, versions in since_mark.items() if versions}
+        return live
+
+    def _rows(self, table):
+        return jira_tables.rows(
+            self.project, self.output, "p" if table == self.tables[0] else table
+        )
+
+    def _is_parked(self, version):
+        """Whether the row is of a project that is not selected, and so stays as it is."""
+        keys = version.keys or self._keys_of(version.issue)
+        homes = {self.site.find_project(key.partition("-")[0]).id for key in keys}
+        return bool(homes - self._selected())
+
+    def _keys_of(self, issue):
+        rows = [row for row in self._rows("issues") if row["id"] == str(issue) and row.get("key")]
+        return [rows[-1]["key"]] if rows else [self.made[issue].key] if issue in self.made else []
 
     def _assert_true_copy(self):
-        required, allowed = self._expected(self.surely_from), self._expected(self.maybe_from)
+        required, allowed = (
+            self._expected(self.surely_from),
+            self._expected(self.maybe_from, (), True),
+        )
         if self.may_repeat and self.output == "lake":
             # Files cannot be read back, so marks that unsaved state forgot stay forgotten.
-            ever = {self._version(r) for r in self.project.lines("p") if "_deleted_at" not in r}
-            assert ever >= set(required.values())
+            ever = {
+                jira_tables.version(table, row, self.server.cloud)
+                for table in self.tables
+                for row in self._rows(table)
+                if "_deleted_at" not in row
+            }
+            assert ever >= set(required.values()), f"lost: {set(required.values()) - ever}"
             return
-        selected = self._selected()
-        live = {
-            id: version
-            for id, version in self._live().items()
-            if id in allowed or self.site.find_project(version[0].partition("-")[0]).id in selected
-        }
+        live = self._live()
         assert required.items() <= live.items(), f"lost or stale: {required.items() - live.items()}"
-        assert live.items() <= allowed.items(), f"surplus: {live.items() - allowed.items()}"
+        extra = {id: it for id, it in live.items() - allowed.items() if not self._is_parked(it)}
+        assert not extra, f"surplus: {extra}"
