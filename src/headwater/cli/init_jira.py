@@ -1,17 +1,15 @@
 """The questions of `headwater init jira`."""
 
 import json
-import os
 import re
 import sys
-from itertools import count
 from pathlib import Path
 from typing import Any
 
 import typer
-from dotenv import dotenv_values, set_key
 
 from headwater.cli.common import print_table, say_error
+from headwater.cli.init_env import EnvFile
 from headwater.config.check import check
 from headwater.config.document import Document
 from headwater.config.variables import escape
@@ -62,7 +60,9 @@ def interview(path: Path, world: World | None = None) -> str:
                 raise
             say_error(str(error))
     keys = _choose(projects)
-    auth = _auth(email, f"${{{_store(token, path.with_name('.env'))}}}")
+    env = EnvFile(path)
+    auth = _auth(email, env.refer("JIRA_TOKEN", token))
+    env.save()
     spelled = ", ".join(f"{name}: {json.dumps(value)}" for name, value in auth.items())
     return _CONFIG.format(url=json.dumps(escape(url)), auth=f"{{{spelled}}}", keys=json.dumps(keys))
 
@@ -111,15 +111,3 @@ def _choose(projects: dict[str, str]) -> list[str]:
             return keys
         for key in unknown:
             say_error(not_known("project", key, projects))
-
-
-def _store(token: str, path: Path) -> str:
-    """Under a name that holds no other value yet. Gives that name."""
-    taken = dotenv_values(path, interpolate=False, encoding="utf-8-sig") | dict(os.environ)
-    names = ("JIRA_TOKEN" + (f"_{n}" if n > 1 else "") for n in count(1))
-    name = next(name for name in names if taken.get(name) in (None, "", token))
-    path.touch(0o600)
-    set_key(path, name, token)
-    path.chmod(0o600)
-    print(f"The token is in {path.name} as {name}. Keep that file out of version control.")
-    return name

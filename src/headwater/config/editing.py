@@ -3,7 +3,7 @@
 import os
 import stat
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
@@ -24,8 +24,14 @@ class Conflict(HeadwaterError):
     """Saving would overwrite what someone else has changed."""
 
 
-def edit_pipeline(path: Path, name: str, define: Callable[[Document], dict[str, Any]]) -> None:
+def edit_pipeline(
+    path: Path,
+    name: str,
+    define: Callable[[Document], dict[str, Any]],
+    endpoints: Mapping[str, Any] | None = None,
+) -> None:
     """`define` is handed the file as it is now, and gives the pipeline as it is to be written.
+    Of `endpoints`, those that the file lacks are added with it.
 
     Raises ConfigError, with the file untouched, if the result would not be a valid config.
     """
@@ -40,6 +46,8 @@ def edit_pipeline(path: Path, name: str, define: Callable[[Document], dict[str, 
             if not isinstance(document.data.get("pipelines") or {}, dict):
                 check(document)
             wanted = document.with_pipeline(name, define(document))
+            if endpoints:
+                wanted.data["endpoints"] = {**endpoints, **(document.data.get("endpoints") or {})}
             check(wanted)
             if not same(document.data, wanted.data):
                 _replace(target, before, _rewritten(before, document, wanted, name))

@@ -84,7 +84,10 @@ def _values(table, issue):
         return {f"{change.id}:{n}": (change.created,) for change, n, _ in items}
     if table == "field_history":
         moves = [(it.created, item) for it, _, item in items if item.field == "status"]
-        names = [moves[0][1].before[1] if moves else issue.status, *(it.after[1] for _, it in moves)]
+        names = [
+            moves[0][1].before[1] if moves else issue.status,
+            *(it.after[1] for _, it in moves),
+        ]
         times = [issue.created, *(time for time, _ in moves), None]
         return {f"{issue.id}:status:{n}": (it, *times[n : n + 2]) for n, it in enumerate(names)}
     if table == "sprint_issues":
