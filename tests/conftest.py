@@ -6,7 +6,13 @@ import pytest
 from hypothesis import settings
 
 pytest.register_assert_rewrite("support")
-pytest_plugins = ["support.library", "support.postgres", "support.project", "support.workers"]
+pytest_plugins = [
+    "support.buckets",
+    "support.library",
+    "support.postgres",
+    "support.project",
+    "support.workers",
+]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -433,4 +433,4 @@ class SinkType:
     output: type[Output]
     open: Callable[[Any, Any, Context], Sink]
     reloads: bool = True  # False where sending everything again needs the user's word
-    local: bool = False  # it writes to this machine's disk
+    local: bool | Callable[[Any], bool] = False  # it, or this endpoint, is on this machine's disk

@@ -42,11 +42,14 @@ def validate(
 def _remarks(config: Config) -> Iterator[str]:
     """What is allowed, and seldom meant."""
     for name, pipeline in config.pipelines.items():
-        if config.runtime.execution == "workers" and pipeline.sink.local:
+        parts, local = pipeline.parts, pipeline.sink.local
+        is_local = local(parts.endpoints[parts.output.endpoint]) if callable(local) else local
+        if config.runtime.execution == "workers" and is_local:
             yield config.document.problem(
                 ("pipelines", name, "output"),
                 "is on local disk, so each worker's machine would get a copy or a part of its own. "
-                "Use a postgres or http output, or run all workers on one machine.",
+                "Use a postgres or http output or an object store, or run all workers on one "
+                "machine.",
             )
         if config.runtime.state and pipeline.state_folder:
             yield config.document.problem(

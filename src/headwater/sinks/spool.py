@@ -18,6 +18,7 @@ class Spool(Generic[T]):
         place = None if folder is None else str(folder)
         self._file = SpooledTemporaryFile(_IN_MEMORY, dir=place, prefix=".")  # noqa: SIM115
         self._count = 0
+        self.size = 0  # bytes
 
     def __len__(self) -> int:
         return self._count
@@ -25,6 +26,7 @@ class Spool(Generic[T]):
     def add(self, item: T) -> None:
         pickle.dump(item, self._file, pickle.HIGHEST_PROTOCOL)
         self._count += 1
+        self.size = self._file.tell()
 
     def __iter__(self) -> Iterator[T]:
         """From the beginning each time. Add nothing after this."""
