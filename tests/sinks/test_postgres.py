@@ -159,3 +159,27 @@ def test_a_failed_connection_names_its_cause_and_no_secret(postgres_url):
     assert "wrong" not in str(error.value)
     with pytest.raises(StateError, match=r"Cannot connect to PostgreSQL at 127\.0\.0\.1"):
         endpoint(f"postgresql://ada:hunter22@127.0.0.1:{free_port()}/shop").connect(StateError)
+
+
+def load_to_the_end(postgres, ids):
+    with postgres.open() as sink:
+        sink.write([{"id": id} for id in ids])
+        sink.flush()
+        sink.is_current(datetime.now(UTC))
+    return postgres.sql("SELECT reltuples FROM pg_class WHERE relname = 'orders'")[0]["reltuples"]
+
+
+def test_statistics_are_renewed_after_a_large_share_of_rows_has_changed(postgres):
+    postgres.sql("CREATE TABLE orders (id bigint) WITH (autovacuum_enabled = false)")
+    assert load_to_the_end(postgres, range(500)) <= 0
+    assert load_to_the_end(postgres, range(12_000)) == 12_000
+    assert postgres.sql("SELECT 1 FROM pg_stats WHERE attname = '_deleted_at'")
+    assert load_to_the_end(postgres, range(12_000, 13_100)) == 12_000
+
+
+def test_statistics_wait_for_no_lock(postgres):
+    postgres.run([{"id": 0}])
+    with postgres.connect() as other, other.transaction():
+        other.execute("LOCK orders IN SHARE UPDATE EXCLUSIVE MODE")
+        assert load_to_the_end(postgres, range(2000)) <= 0
+    assert len(postgres.rows()) == 2000

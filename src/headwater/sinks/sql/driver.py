@@ -129,6 +129,9 @@ class Driver(Protocol):
     def set_indexes(self, key: Sequence[str]) -> None:
         """Makes the key unique, and the latest `_synced_at` quick to find."""
 
+    def analyze(self) -> None:
+        """After a good run, renews what the query planner knows of the table, if that is due."""
+
     # ---- Rows
 
     def stage(self, grid: Grid) -> AbstractContextManager[object]:

@@ -124,6 +124,7 @@ class SqlSink:
         with self._guard():
             if self._layout.declared:
                 self._commits.note_current(at)
+                self._db.analyze()
 
     def close(self) -> None:
         self._loads.close()

@@ -108,6 +108,9 @@ class DuckDB(DuckDBFile):
     def set_indexes(self, key: Sequence[str]) -> None:
         """`upsert` needs none, and each row group knows its latest `_synced_at`."""
 
+    def analyze(self) -> None:
+        """DuckDB keeps its statistics as it writes."""
+
     @contextmanager
     def stage(self, grid: Grid) -> Iterator[None]:
         with needs_extra("duckdb"):

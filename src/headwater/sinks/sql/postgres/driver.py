@@ -1,9 +1,10 @@
 """The driver of a table in PostgreSQL."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from headwater.contracts import SYNCED_AT, Context
+from headwater.errors import OutputError
 from headwater.net.postgres import NAME_BYTES, PostgresEndpoint
 from headwater.sinks.kinds import Kind
 from headwater.sinks.sql import staged
@@ -19,6 +20,7 @@ _TYPES |= {Kind.NUMBER: "numeric", Kind.TEXT: "text", Kind.JSON: "jsonb"}
 _KINDS = {type: kind for kind, type in _TYPES.items()} | {"json": Kind.JSON}
 _TYPES |= {Kind.NULL: "text", Kind.TIMESTAMP: "timestamp with time zone"}
 _TYPES |= {Kind.DECIMAL: "numeric", Kind.DATE: "date"}
+_FEW = 1000  # rows: so many do not change a plan
 
 # Tries the staged rows one by one, on the server.
 _SIFT = """
@@ -50,6 +52,7 @@ class Postgres(PostgresSession):
     def __init__(self, endpoint: PostgresEndpoint, output: PostgresOutput, context: Context):
         super().__init__(endpoint, output.stored_name, context)
         self._output = output
+        self._changed = 0  # rows, in this run
 
     def _oid(self, table: str) -> str:
         return f"to_regclass({literal(self.path(table))})"
@@ -154,6 +157,15 @@ class Postgres(PostgresSession):
         ):
             self.sql(f"CREATE INDEX ON {table} ({SYNCED_AT})")
 
+    def analyze(self) -> None:
+        """Autovacuum comes a minute later, when the job after ours has planned its queries."""
+        if self._changed <= _FEW:
+            return
+        with suppress(OutputError):
+            known = self.sql(f"SELECT reltuples FROM pg_class WHERE oid = {self._oid(self.table)}")
+            if known and self._changed > known[0][0] / 10:
+                self.sql(f"ANALYZE (SKIP_LOCKED) {self.path(self.table)}")
+
     @contextmanager
     def stage(self, grid: Grid) -> Iterator[None]:
         types = [f"c{at} {_TYPES.get(it.kind, 'text')}" for at, it in enumerate(grid.columns)]
@@ -172,11 +184,14 @@ class Postgres(PostgresSession):
 
     def upsert(self, rows: Grid, synced_at: str, *, replaces: bool) -> None:
         self.sql(f"INSERT {staged.insertion(self, rows, synced_at)} {staged.on_conflict(rows)}")
+        self._changed += len(rows)
 
     def mark(self, marks: Grid, synced_at: str, *, only_live: bool) -> int:
         with self._explained() as db:
             statement = staged.marking(self, marks, synced_at, only_live=only_live)
-            return db.execute(statement.encode()).rowcount
+            marked = db.execute(statement.encode()).rowcount
+        self._changed += marked
+        return marked
 
     def sift(self, rows: Grid, synced_at: str) -> dict[int, RowRefused]:
         insertion = staged.insertion(self, rows, synced_at)

@@ -105,6 +105,9 @@ class Sqlite(SqliteFile):
         if not any(columns[0] == SYNCED_AT for *_, columns in indexes):
             self.sql(f"CREATE INDEX _headwater_synced_{tag} ON {table} ({SYNCED_AT})")
 
+    def analyze(self) -> None:
+        """SQLite plans well enough without, and ANALYZE would add a table to the user's file."""
+
     @contextmanager
     def stage(self, grid: Grid) -> Iterator[None]:
         # ANY means no type only in a STRICT table.
