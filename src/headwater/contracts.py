@@ -315,6 +315,44 @@ class Comparable(Table, Protocol):
         """
 
 
+class Counts(NamedTuple):
+    live: int
+    marked: int
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Some rows of a table, in the order of its key."""
+
+    limit: int
+    offset: int = 0
+    marked: bool | None = None  # None is live and marked rows alike
+    values: Mapping[str, str] = field(default_factory=dict)
+    """What these fields must equal, as a person typed it. A field that is not there never does."""
+
+
+class Browser(Protocol):
+    """Shows a table to a person, perhaps during a run. It holds no lock between calls."""
+
+    def columns(self) -> dict[str, str]:
+        """Their types by name. None if there is no table, and then nothing else is asked."""
+
+    def counts(self) -> Counts: ...
+
+    def rows(self, selection: Selection) -> list[tuple[Any, ...]]:
+        """Each with an exact value for each of `columns`."""
+
+    def interrupt(self) -> None:
+        """Called from another thread. A call under way then raises OutputError."""
+
+
+@runtime_checkable
+class Browsable(Protocol):
+    """A sink whose table the console can show."""
+
+    def browse(self) -> Browser: ...
+
+
 @dataclass(frozen=True, kw_only=True)
 class Context:
     """What one run lends its source, filters and sinks."""

@@ -30,6 +30,10 @@ class AlreadyRunning(HeadwaterError):
         super().__init__(f"{pipeline} is already running. Wait for that run to end.")
 
 
+class Conflict(HeadwaterError):
+    """A change would overwrite what someone else has changed."""
+
+
 class RequestError(HeadwaterError):
     """A request got no usable answer. `status` is the HTTP status, if there was one."""
 

@@ -12,8 +12,8 @@ from typing import Self
 from headwater.config import document
 from headwater.config.check import check
 from headwater.config.model import Config
-from headwater.contracts import Differences, Record, Verifiable
-from headwater.engine import alerts, inspection, verification
+from headwater.contracts import Differences, Record, Selection
+from headwater.engine import alerts, browsing, foresight, inspection, proofs, verification
 from headwater.engine.alerts import Alerts
 from headwater.engine.health import Health, health
 from headwater.engine.inspection import Plan
@@ -23,7 +23,7 @@ from headwater.engine.runner import Ending, sync
 from headwater.engine.session import Session
 from headwater.engine.state_edits import StateEditor
 from headwater.engine.world import World
-from headwater.errors import HeadwaterError, StateError, UsageError, needs_extra
+from headwater.errors import HeadwaterError, StateError, Stopped, UsageError, needs_extra
 from headwater.settings import locate
 from headwater.state.files import FileStore
 from headwater.state.history import Run
@@ -82,6 +82,7 @@ class Workspace:
         since: str | datetime | None = None,
         until: str | datetime | None = None,
         retry: bool = False,
+        repair: bool = False,
         trigger: str = "api",
         cancel: threading.Event | None = None,
         watch: Callable[[Run], None] | None = None,
@@ -89,11 +90,14 @@ class Workspace:
         """Syncs one pipeline. Raises RunFailed or AlreadyRunning.
 
         `force` lets a `sweep` mark any number of rows. `since` and `until` make it a backfill.
-        With `retry`, the records that are set aside are tried again. Setting `cancel` stops it at
-        a checkpoint. `watch` is handed the run as it starts, and the counts in it stay current.
+        With `retry`, the records that are set aside are tried again. With `repair`, it mends what
+        `verify` would find. Setting `cancel` stops it at a checkpoint. `watch` is handed the run as
+        it starts, and the counts in it stay current.
         """
         pipeline = self.config.pipeline(name)
-        order = Order.of(sweep=sweep, force=force, since=since, until=until, retry=retry)
+        order = Order.of(
+            sweep=sweep, force=force, since=since, until=until, retry=retry, repair=repair
+        )
         with self._alerting_of_outages(name), self.store.lock(name) as lease:
             recorder = Recorder(name, trigger, self.store, lease, self.world.clock)
             session = Session(
@@ -152,26 +156,47 @@ class Workspace:
                 session.context.warn(session.failures.pop(0))
             return Plan(name, run.reason, steps, list(warnings))
 
+    def foresee(self, name: str, key: str | None, value: str | None) -> foresight.Foresight:
+        """What the next run would do after `state.set`, or with no `value` after `state.reset`."""
+        with self._looking_at(name, Warnings(name)) as session:
+            found = foresight.foresee(session, self.store, key, value)
+            session.failures.clear()  # a project that is out of reach is among the steps
+            return found
+
+    def tables(self, name: str) -> list[browsing.TableFacts]:
+        with self._looking_at(name, Warnings(name)) as session:
+            return browsing.tables(session)
+
+    def rows(self, name: str, table: str, selection: Selection, search: str = "") -> browsing.Page:
+        """`search` is a key, or a part of one."""
+        with self._looking_at(name, Warnings(name)) as session:
+            return browsing.page(session, table, search, selection)
+
     def can_verify(self, name: str) -> bool:
         with self._looking_at(name, Warnings(name)) as session:
             return verification.can_verify(session, session.open_source())
 
-    def verify(self, name: str) -> Differences:
-        """Compares the source with the output's tables. It changes nothing."""
-        with self._looking_at(name, Warnings(name)) as session:
+    def verify(self, name: str, observer: proofs.Observer | None = None) -> Differences:
+        """Compares the source with the output's tables. It changes nothing but the `proof`."""
+        began, warnings = moments.at(self.world.clock.now()), Warnings(name)
+        with self._looking_at(name, warnings) as session:
+            if observer:
+                observer.attach(session, warnings)
             entries = inspection.next_run(session, self.store).entries
-            return verification.verify(session, session.open_source(), entries)
+            found = verification.verify(session, session.open_source(), entries)
+            if session.context.stop.due:  # what it has not seen may differ
+                raise Stopped
+        proofs.note(self.store, session.pipeline, began, found)
+        return found
+
+    def proof(self, name: str) -> proofs.Proof:
+        """When `verify` last found these tables true, in any process."""
+        return proofs.read(self.store, self.config.pipeline(name))
 
     def repair(self, name: str) -> Differences:
         """Verifies, and runs the pipeline to mend what differs. Gives what differed."""
-        with self._looking_at(name, Warnings(name)) as session:
-            if own_way := isinstance(source := session.open_source(), Verifiable):
-                with self.state.editing(name) as entries:
-                    found = verification.verify(session, source, entries)
-        if not own_way:
-            found = self.verify(name)
-        if found:
-            self.run(name, sweep=not own_way, trigger="repair")
+        if found := self.verify(name):
+            self.run(name, repair=True, trigger="repair")
         return found
 
     @contextmanager

@@ -11,10 +11,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from headwater.config import document, editing
-from headwater.config.editing import Conflict, edit_pipeline
+from headwater.config.editing import edit_pipeline
 from headwater.config.rewriting import same
 from headwater.config.variables import escape
-from headwater.errors import ConfigError, UsageError
+from headwater.errors import ConfigError, Conflict, UsageError
 
 ENDPOINTS = """\
 # Sample config

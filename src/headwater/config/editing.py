@@ -14,14 +14,10 @@ from filelock import FileLock
 from headwater.config.check import check
 from headwater.config.document import Document, encoding_of, parse
 from headwater.config.rewriting import rewrite, same
-from headwater.errors import ConfigError, HeadwaterError, UsageError
+from headwater.errors import ConfigError, Conflict, HeadwaterError, UsageError
 from headwater.support.files import replacing, sync_file
 
 _MOST_STEPS = 12  # anchors that hold aliases take a step or two for each level
-
-
-class Conflict(HeadwaterError):
-    """Saving would overwrite what someone else has changed."""
 
 
 def edit_pipeline(

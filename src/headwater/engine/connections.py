@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable
 from contextlib import ExitStack, closing
+from datetime import datetime
 from typing import Self
 
 from headwater.config.model import Config
@@ -11,10 +12,12 @@ from headwater.engine.world import World
 from headwater.errors import UsageError, needs_extra
 from headwater.net.auth_settings import OAuth2Auth
 from headwater.net.client import HttpClient
+from headwater.net.gate import Gate
 from headwater.net.settings import HttpEndpoint
 from headwater.net.tokens import Vault
 from headwater.settings import TableSpec, locate
 from headwater.state.vault import FileVault
+from headwater.support import moments
 from headwater.support.clock import Stop
 from headwater.support.redaction import Secrets
 
@@ -32,6 +35,7 @@ class Connections:
     ) -> None:
         self._config, self._world = config, world
         self._clients: dict[str, HttpClient] = {}
+        self._gates: list[Gate] = []
         self._lock = threading.Lock()
         self._closing = ExitStack()
         self.requests = 0
@@ -58,6 +62,11 @@ class Connections:
         self.context.stop.request()  # ends the waits of whatever was fetching ahead
         self._closing.close()
 
+    def held_until(self) -> datetime | None:
+        """The end of a wait that a server has asked for, if that is a second or more away."""
+        seconds = max((gate.held_for() for gate in self._gates), default=0)
+        return moments.at(round(self._world.clock.now() + seconds)) if seconds >= 1 else None
+
     def _client(self, name: str) -> HttpClient:
         with self._lock:
             if name not in self._clients:
@@ -71,6 +80,7 @@ class Connections:
                 client = HttpClient(endpoint, self.context, gate, self._count, transport, vault)
                 self._closing.callback(client.close)
                 self._clients[name] = client
+                self._gates.append(gate)
             return self._clients[name]
 
     def _vault(self, endpoint: HttpEndpoint) -> Vault | None:

@@ -15,6 +15,7 @@ class Order:
     force: bool = False  # a sweep marks what is gone, however much that is
     span: Span | None = None
     retry: bool = False  # every record that is set aside is tried again
+    repair: bool = False  # whatever `verify` would find is mended
 
     @classmethod
     def of(
@@ -25,14 +26,15 @@ class Order:
         since: str | datetime | None = None,
         until: str | datetime | None = None,
         retry: bool = False,
+        repair: bool = False,
     ) -> Self:
         if force and not sweep:
             raise UsageError("--force goes with --sweep.")
         if since is None:
             if until is not None:
                 raise UsageError("A backfill needs its start: give --from as well as --to.")
-            return cls(sweep, force, None, retry)
-        if sweep or retry:
+            return cls(sweep, force, None, retry, repair)
+        if sweep or retry or repair:
             raise UsageError("A backfill is a run of its own. Leave out --from, or the rest.")
         try:
             span = Span(moments.parse(str(since)), moments.parse(str(until)) if until else None)

@@ -48,6 +48,7 @@ class Recorder:
         self._lease, self._clock = lease, clock
         self._began = clock.monotonic()
         self._warnings = Warnings(pipeline)
+        self._cancelled = False
         self.warn = self._warnings.add
         now = moments.at(clock.now())
         previous = next(iter(store.runs(pipeline, 1)), None)
@@ -89,6 +90,8 @@ class Recorder:
                 self.run.error = session.context.secrets.redact("\n".join(failures))
             elif self.run.status == "running":  # a KeyboardInterrupt is passing through
                 self.run.status = "stopped"
+            elif self.run.status == "stopped" and session.pipeline.timing.time_limit:
+                self.run.out_of_time = not (self._cancelled or cancel.is_set())
             with suppress(StateError):  # with the lock lost, the history is another run's
                 self._record(session)
 
@@ -111,6 +114,7 @@ class Recorder:
             try:
                 if ticks % 10 == 0:
                     if self._lease.pulse():
+                        self._cancelled = True
                         session.context.stop.request()
                     self._record(session)
             except StateError as error:
@@ -121,6 +125,7 @@ class Recorder:
     def _count(self, session: Session) -> None:
         self.run.duration = round(self._clock.monotonic() - self._began, 3)
         self.run.requests = session.requests
+        self.run.held_until = session.held_until() if self.run.status == "running" else None
         self.run.warnings = list(self._warnings)
 
     def _record(self, session: Session) -> None:

@@ -5,8 +5,8 @@ from enum import Enum, auto
 from functools import partial
 from typing import Any
 
-from headwater.contracts import Item, Nested, Source, Stoppable, Sweep, Task
-from headwater.engine import retrying
+from headwater.contracts import Item, Nested, Source, Stoppable, Sweep, Task, Verifiable
+from headwater.engine import retrying, verification
 from headwater.engine.admission import admit
 from headwater.engine.checkpoints import Checkpointer, Progress
 from headwater.engine.delivery import Delivery
@@ -47,10 +47,14 @@ class Runner:
         self._source: Source[Any] = session.open_source()
         start = checkpointer.begin(self._source)
         admit(session, start, backfill=order.span is not None)
-        state = checkpointer.document
+        own_way = order.repair and isinstance(self._source, Verifiable)
+        if own_way and not start.reload:  # it notes in the entries what this run must mend
+            verification.verify(session, session.open_source(), checkpointer.entries)
+            checkpointer.entries.accept()
+        state, asked = checkpointer.document, order.sweep or (order.repair and not own_way)
         self._rejects = Rejects(session, state.rejects)
         self._refetch = {} if order.span else self._rejects.to_refetch(all=order.retry)
-        self._sweeper = Sweeper(session, state, asked=order.sweep, paused=order.span is not None)
+        self._sweeper = Sweeper(session, state, asked=asked, paused=order.span is not None)
         self._sorter = Sorter(session.outlets, session.context.clock)
         self._delivery = Delivery(session, checkpointer, self._rejects, run)
         refill = frozenset() if start.reload else start.refill

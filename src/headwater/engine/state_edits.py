@@ -15,7 +15,7 @@ from headwater.engine.session import Session
 from headwater.engine.start import known_tables
 from headwater.engine.survey import look_at
 from headwater.engine.world import World
-from headwater.errors import DamagedState, StateError, UsageError
+from headwater.errors import Conflict, DamagedState, StateError, UsageError
 from headwater.state.document import StateDocument, TableState
 from headwater.state.entries import Entries
 from headwater.state.store import Lease, StateStore
@@ -46,9 +46,19 @@ class StateEditor:
         cursors = self._config.pipeline(name).source.cursors
         return cursors.show(name, Entries(self._store.read(name))) if cursors else []
 
-    def set(self, name: str, key: str, value: str) -> None:
-        """Moves one cursor: a Jira project's, `lastTimestamp` or `lastID`."""
+    def set(self, name: str, key: str, value: str, *, seen: str | None = None) -> None:
+        """Moves one cursor: a Jira project's, `lastTimestamp` or `lastID`.
+
+        Raises Conflict if it no longer stands at `seen`, where that is given. "" is nowhere.
+        """
         with self.editing(name) as entries:
+            if seen is not None:
+                shown = self._cursors(name).show(name, entries)
+                if (now := next((it.value for it in shown if it.key == key), None) or "") != seen:
+                    raise Conflict(
+                        f"{key} has {f'moved to {now}' if now else 'been reset'} since it was "
+                        "read. Nothing was changed."
+                    )
             self._cursors(name).move(name, entries, key, value)
 
     def reset(self, name: str, key: str | None = None) -> None:

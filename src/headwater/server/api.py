@@ -12,8 +12,7 @@ from strawberry.exceptions import MissingQueryError
 from strawberry.extensions import MaxAliasesLimiter, MaxTokensLimiter, QueryDepthLimiter
 from strawberry.schema.exceptions import CannotGetOperationTypeError, InvalidOperationTypeError
 
-from headwater.config.editing import Conflict
-from headwater.errors import AlreadyRunning, HeadwaterError, UsageError
+from headwater.errors import AlreadyRunning, Conflict, HeadwaterError, UsageError
 from headwater.scheduling.service import Service
 from headwater.server.history import History
 from headwater.server.jira import Answers

@@ -11,10 +11,9 @@ from hashlib import sha256
 from typing import Any
 
 from headwater.config.document import Document
-from headwater.config.editing import Conflict
 from headwater.config.plugins import Plugins
 from headwater.config.variables import Variables, escape
-from headwater.errors import UsageError
+from headwater.errors import Conflict, UsageError
 
 FILTER_LISTS = ("projectKeys", "statuses", "assigneeIds", "labels", "issueTypes")
 

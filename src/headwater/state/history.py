@@ -14,7 +14,7 @@ class Run(msgspec.Struct, kw_only=True, rename="camel"):
     id: str  # sorts by start
     pipeline: str
     started_at: datetime
-    trigger: str = "api"  # cli, api, schedule or repair
+    trigger: str = "api"  # cli, api, schedule, webhook or repair
     kind: Kind = "poll"
     worker: str = ""
     status: Status = "running"
@@ -28,6 +28,8 @@ class Run(msgspec.Struct, kw_only=True, rename="camel"):
     requests: int = 0
     warnings: list[str] = []
     error: str | None = None
+    held_until: datetime | None = None  # while a server has asked it to wait
+    out_of_time: bool = False  # it was stopped by `timeLimit`, and not by anyone's wish
 
 
 def new_id(started_at: datetime, previous: Run | None = None) -> str:

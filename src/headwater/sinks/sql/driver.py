@@ -89,6 +89,9 @@ class Driver(Protocol):
     def evict_older_runs(self) -> None:
         """Frees the locks of runs with a lower fence, if the database can."""
 
+    def interrupt(self) -> None:
+        """From another thread: fails the statement under way, if there is one."""
+
     def close(self) -> None: ...
 
     # ---- Spelling SQL

@@ -27,6 +27,7 @@ from headwater.sinks.pins import Pins
 from headwater.sinks.refusals import Refusals
 from headwater.sinks.spool import Spool
 from headwater.sinks.sql.altering import Alteration
+from headwater.sinks.sql.browsing import SqlBrowser
 from headwater.sinks.sql.catalog import Catalog
 from headwater.sinks.sql.commits import Commits
 from headwater.sinks.sql.comparing import compare
@@ -144,6 +145,9 @@ class SqlSink:
         with self._guard():
             self._loads.drain()
             return chain.from_iterable(spooled(live_rows(self._db, self._layout, paths)))
+
+    def browse(self) -> SqlBrowser:
+        return SqlBrowser(self._db, self._layout)
 
     def compare(self, records: Sequence[Record]) -> list[Match | None]:
         with self._guard():

@@ -18,10 +18,14 @@ from headwater.sources.jira.settings import (
 )
 from headwater.sources.jira.source import JiraSource
 from headwater.sources.jira.sync.ledger import ProjectCursors
+from headwater.sources.jira.sync.list_table import BY_PROJECT
+from headwater.sources.jira.tables.datasets import DATASETS
 
 SOURCE = SourceType(JiraEndpoint, JiraInput, JiraSource, ProjectCursors())
 
 __all__ = [
+    "BY_PROJECT",
+    "DATASETS",
     "MOST_VALUES",
     "SOURCE",
     "Directory",

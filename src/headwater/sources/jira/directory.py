@@ -26,6 +26,7 @@ class Person(NamedTuple):
     id: str
     name: str
     active: bool
+    email: str | None  # if the user lets this account see it
 
 
 class Directory:
@@ -95,4 +96,5 @@ def _unless_forbidden() -> Iterator[None]:
 
 def _person(row: Json) -> Person:
     id = str(user_id(row))
-    return Person(id, row.get("displayName") or id, bool(row.get("active", True)))
+    name, email = row.get("displayName") or id, row.get("emailAddress") or None
+    return Person(id, name, bool(row.get("active", True)), email)

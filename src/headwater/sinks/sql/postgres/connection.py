@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
 from headwater.contracts import Context
@@ -87,6 +87,11 @@ class PostgresSession:
             "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE usename = session_user "
             f"AND datname = current_database() AND {fence} < {self._context.fence}"
         )
+
+    def interrupt(self) -> None:
+        if connection := self._line.connection:
+            with suppress(connection.Error):
+                connection.cancel_safe(timeout=1)
 
     def close(self) -> None:
         self._line.users.discard(id(self))

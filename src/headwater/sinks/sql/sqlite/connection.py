@@ -60,6 +60,10 @@ class SqliteFile:
     def evict_older_runs(self) -> None:
         """A file's lock cannot be taken from its holder."""
 
+    def interrupt(self) -> None:
+        if self._connection:
+            self._connection.interrupt()
+
     def close(self) -> None:
         if self._connection:
             self._connection.close()
