@@ -11,7 +11,7 @@ demo: .venv/product
 	@echo "From this folder, that is: $(BIN)/headwater demo --serve"
 
 test: .venv/tools .venv-dbt/tools
-	$(BIN)/pytest -q -n 2
+	$(BIN)/pytest -q -n 2 --no-skips
 
 lint: .venv/tools
 	$(BIN)/ruff check .

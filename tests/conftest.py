@@ -1,4 +1,4 @@
-"""In CI a skipped test is a failure: there, everything that a test needs is installed."""
+"""Under `make test` and in CI a skipped test is a failure, so that green means all of them ran."""
 
 import os
 
@@ -17,18 +17,38 @@ pytest_plugins = [
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
+LACKING = "Not run: "
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="Fail each test that would skip.")
+
 
 @pytest.hookimpl(wrapper=True)
-def pytest_runtest_makereport():
-    return _no_skips_in_ci((yield))
+def pytest_runtest_makereport(item):
+    return _unskipped((yield), item.config)
 
 
 @pytest.hookimpl(wrapper=True)
-def pytest_make_collect_report():
-    return _no_skips_in_ci((yield))
+def pytest_make_collect_report(collector):
+    return _unskipped((yield), collector.config)
 
 
-def _no_skips_in_ci(report):
-    if report.skipped and os.environ.get("CI"):
-        report.outcome, report.longrepr = "failed", f"Skipped in CI: {report.longrepr}"
+def _unskipped(report, config):
+    if report.skipped and (config.getoption("--no-skips") or os.environ.get("CI")):
+        reason = report.longrepr[-1] if isinstance(report.longrepr, tuple) else report.longrepr
+        report.outcome, report.longrepr = "failed", LACKING + str(reason).removeprefix("Skipped: ")
     return report
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_terminal_summary(terminalreporter):
+    """Last of all, and each reason once: hundreds of tests can lack the same program."""
+    yield
+    reports = [it for kind in ("failed", "error") for it in terminalreporter.stats.get(kind, ())]
+    reasons = [text for it in reports if (text := str(it.longrepr)).startswith(LACKING)]
+    if reasons:
+        terminalreporter.section("tests that could not run")
+        for reason in sorted(set(reasons)):
+            terminalreporter.line(f"{reasons.count(reason):5}  {reason.removeprefix(LACKING)}")
+        terminalreporter.line("On Debian, .ci/run installs all this. Plain `pytest` skips them.")
