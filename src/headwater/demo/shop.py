@@ -36,6 +36,7 @@ class SampleShop(SampleServer):
         self.token: str | None = None
         self.max_limit = 100
         self.cursor_epoch = 0
+        self.newest_first = False
         self._ids: list[Any] = []  # least recently changed first
         self._ranks: dict[Any, int] = {}
         self._selections: dict[tuple[str, str], list[Any]] = {}
@@ -117,13 +118,14 @@ class SampleShop(SampleServer):
             since = moments.to_millis(moments.parse(str(asked["since"])))
             first = bisect_left(ids, since * _CHANGES, key=rank)
         limit = min(int(asked.get("limit", self.max_limit)), self.max_limit)
-        start = first
+        start, last = first, None
         following: dict[str, Any] = {}
         if "cursor" in asked:
-            epoch, _, last = str(asked["cursor"]).partition("_")
+            epoch, _, place = str(asked["cursor"]).partition("_")
             if epoch != f"c{self.cursor_epoch}":
                 raise ValueError("The cursor is unknown or has expired.")
-            start = bisect_right(ids, int(last, 16), first, key=rank)
+            last = int(place, 16)
+            start = bisect_right(ids, last, first, key=rank)
         elif "offset" in asked:
             start += int(asked["offset"])
             following = {"offset": start - first + limit}
@@ -133,6 +135,9 @@ class SampleShop(SampleServer):
         if limit < 1 or start < first:
             raise ValueError("limit and page start at 1, offset at 0.")
         page, more = ids[start : start + limit], start + limit < len(ids)
+        if self.newest_first:
+            end = len(ids) - (start - first) if last is None else bisect_left(ids, last, key=rank)
+            page, more = ids[max(first, end - limit) : max(first, end)][::-1], end - limit > first
         cursor = link = None
         if more:
             cursor = f"c{self.cursor_epoch}_{rank(page[-1]):x}"

@@ -85,7 +85,7 @@ class ChildLists:
             self._context.fail(
                 f"The list of {self._table.name} was refused for all {len(names):,} parents, so "
                 f"something else is wrong. Check its `path`, {self._table.settings.path}, and what "
-                "the account may see."
+                "the account may see. If they were all deleted, run with --sweep."
             )
         elif self._refused > MOST_NAMED:
             self._context.warn(
@@ -166,8 +166,11 @@ class ChildLists:
                 return  # the API has dropped it, as `deletions: ignore` expects
             self._refused += 1
             if self._refused <= MOST_NAMED:
+                gone = "If that record was deleted, a sweep will mark it. " * (
+                    status in (404, 410) and self._table.rows is not None
+                )
                 self._context.warn(
-                    f"The list of {which} was not read, and its rows stay as they are. {error}"
+                    f"The list of {which} was not read, and keeps its rows. {gone}{error}"
                 )
             return
         self._failed, self._failed_in_a_row = self._failed + 1, self._failed_in_a_row + 1

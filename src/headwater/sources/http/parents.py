@@ -137,17 +137,29 @@ class Parents:
             if self._above and not self._above.get(self.above(name) or ""):
                 self.put(name, None)
 
-    def agree_with(self, table: Comparable) -> None:
-        """Forgets those that are marked. One that a listing lacked and did not mark is read on."""
+    def agree_with(self, table: Comparable, *, filtered: bool) -> None:
+        """Makes the parents those that are live there. Marked ones are forgotten."""
+        known = set()
         for some in _in_groups(self.names()):
             found = {name: parent for name in some if (parent := self.get(name))}
             rows = table.compare([dict(self.key_of(parent)) for parent in found.values()])
             for (name, parent), row in zip(found.items(), rows, strict=True):
                 if not row:
                     self.put(name, None)
-                elif parent.unlisted and self._expires:
+                    continue
+                known.add(row.key)
+                if parent.unlisted and self._expires:  # a listing lacked it, and might not mark it
                     parent.unlisted = None
                     self.put(name, parent)
+        if filtered and self.fields:
+            return  # a row's other values need not be the API's
+        key, fields = self.node.key, self.fields
+        # Such as one that was set aside, and has been tried again.
+        for values in table.live_rows(
+            [*((it,) for it in key), *(tuple(it.split(".")) for it in fields)]
+        ):
+            if values[: len(key)] not in known:
+                self.note(dict(zip([*key, *fields], values, strict=True)))
 
 
 def _in_groups(names: list[str]) -> Iterator[list[str]]:

@@ -55,7 +55,7 @@ class Poll:
             ending = yield from self._closing()
         self._state.resume = None
         self._warn_of(ending)
-        if not ending.doubt:
+        if not (ending.doubt or ending.unanswered):
             self._marks.finish(self._digests)
         listed = self._lists and resume.purpose is not None and not (ending.doubt or ending.shifted)
         return Outcome(not ending.doubt, listed, not self._resumed)

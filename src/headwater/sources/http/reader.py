@@ -52,6 +52,7 @@ class Ending:
     doubt: str | None = None
     shifted: bool = False
     readings: int = 0
+    unanswered: bool = False  # its first page had the status of `endOn`
 
 
 class Reader:
@@ -70,7 +71,7 @@ class Reader:
         exact: bool = False,
     ) -> None:
         self._list, self._resume, self._begin = list, resume, begin
-        self._narrowed, self._exact = narrowed, exact
+        self._narrowed, self._exact = narrowed or bool(list.parent), exact
         self._settings, self._run = list.table.settings, list.table.run
         self._context = self._run.context
 
@@ -90,6 +91,7 @@ class Reader:
             end = face.end(until) if face else None
             pages = self._pages(since, end, bounds.after, self._narrowed)
             yield from self._request(pages, since, resume, ending)
+            ending.unanswered = pages.had_no_first_page
         return ending
 
     def _window(self, window: Window, after: str | None, ending: Ending) -> Steps[None]:

@@ -130,7 +130,7 @@ class Round:
         notes.key, notes.fields = (list(table.node.key), parents.fields) if parents else ([], [])
         notes.children = [child.name for child in table.node.children]
         if parents and table.rows and not fresh:
-            parents.agree_with(table.rows)
+            parents.agree_with(table.rows, filtered=bool(table.readback and table.readback.filters))
 
     def _forget_other_tables(self) -> None:
         state = self._memory.state

@@ -4,6 +4,7 @@ from headwater.errors import BrokenReply
 from headwater.net.signs import Sign, as_yaml
 from headwater.sources.http.paging.pages import Page, Pages
 from headwater.sources.http.settings.paging import CursorPaging, Paging, PositionPaging
+from headwater.support.values import MISSING, dig
 
 
 def refuse_false_end(pages: Pages, page: Page, before: Page | None, *, said_more: bool) -> None:
@@ -35,6 +36,8 @@ def more_pages(pages: Pages, page: Page, sign: Sign, read: int | None) -> Broken
     paging, better = pages.settings.pagination, pages.signs(page).pagination(sign)
     if isinstance(paging, CursorPaging | PositionPaging) and paging.type == better["type"]:
         better["param"] = paging.param
+    elif dig(pages.settings.body, variable := f"variables.{better.get('param')}") is not MISSING:
+        better["param"] = variable  # of a GraphQL query
     advice = "If this one page is all, set `pagination: {type: none}`."
     if paging:
         advice = "If the API says so on every page, add `endOn: nothingNew` instead."

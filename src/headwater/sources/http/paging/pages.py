@@ -54,13 +54,14 @@ class Reading:
 
 
 class Pages:
-    """The pages of one request. `narrowed` says that a watermark may well leave it no records."""
+    """The pages of one request. `narrowed` says that it may well have no records."""
 
     def __init__(
         self, client: HttpClient, settings: HttpList, values: Values, *, narrowed: bool
     ) -> None:
         self._client, self.settings, self._narrowed = client, settings, narrowed
         self.key = tuple(settings.key)
+        self.had_no_first_page = False  # by `endOn` the list is empty, but it may be out of reach
         self.paging = settings.pagination or LinkPaging.model_construct(type="link")
         self._path = filled_path(settings.path, values)
         self._query, self._body = filled(settings.query, values), filled(settings.body, values)
@@ -90,6 +91,7 @@ class Pages:
         if reply.status == 304 and not first:  # this page is unchanged, and the next may not be
             reply = self._request(position, url, plain, ends)
         if reply.status in (*ends, 304):
+            self.had_no_first_page |= first and reply.status >= 400
             return Page(reply, None, [], False)
         if reply.status == 204:  # No Content: how some APIs say that nothing matches
             return Page(reply, None, [], None)
