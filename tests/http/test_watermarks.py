@@ -1,8 +1,11 @@
 """The last timestamp and the last ID."""
 
+from contextlib import nullcontext
+
 import pytest
 
-from headwater.demo.server import Reply
+from headwater.demo.server import Reply, SampleServer
+from headwater.errors import UsageError
 from headwater.sources.http import digests
 
 from support.pipelines import AFTER_ID, SINCE, orders, shop_endpoint
@@ -215,3 +218,122 @@ def test_an_initial_or_rewound_id_keeps_its_json_type(sim, shop, kind):
     sim.load().state.set("orders", "lastID", "7")
     sim.run()
     assert [request.json["after"] for request in shop.requests] == [kind(0), kind(7)]
+
+
+@pytest.mark.parametrize("sent", [{"queryParam": "after_id"}, {}], ids=str)
+@pytest.mark.parametrize("key", ["id", []])
+def test_a_smaller_id_that_commits_late_arrives_once(sim, shop, world, sent, key):
+    shop.add(1), shop.add(4)
+    sim.configure(shop_endpoint(shop), orders=orders({"id": sent}, key=key))
+    written = []
+    for late in [(), (2, 7), (), (), (6,), (), ()]:
+        for id in late:
+            shop.add(id)
+        written.append(sim.run().written)
+        assert not sent or shop.requests[-1].query.get("after_id") in (None, "4", "7")
+        world.clock.time += 110
+    assert written == [2, 1, 0, 1, 1, 0, 0]
+    assert sim.ids("orders") == [1, 2, 4, 6, 7]
+    assert sim.run().requests == 1
+
+
+def test_after_a_first_load_its_last_thousand_ids_are_asked_for_again(sim, shop, world):
+    shop.fill(2500)
+    shop.delete(2000)
+    sim.configure(shop_endpoint(shop), orders=orders(AFTER_ID))
+    sim.run()
+    shop.add(2000), shop.requests.clear()
+    world.clock.time += 300
+    assert sim.run().written == 1
+    assert {request.query["after_id"] for request in shop.requests} == {"1499", "2500"}
+
+
+@pytest.mark.parametrize(
+    ("runs", "last"),
+    [
+        ([[1, "legacy", 3]], "3"),
+        ([["1", "2"], ["legacy"]], "2"),
+        ([["1f", "99", "a0"], ["123"]], "a0"),
+    ],
+)
+def test_one_odd_id_does_not_become_the_last(sim, shop, runs, last):
+    sim.configure(shop_endpoint(shop), orders=orders(AFTER_ID))
+    for ids in runs:
+        serving(shop, *({"id": id} for id in ids))
+        assert sim.run().written == len(ids)
+    assert sim.state("orders")["lastID"] == last
+
+
+@pytest.mark.parametrize(
+    ("known", "typed", "kept"),
+    [
+        (5, "4000 ", "4000"),
+        (5, "9000.0", "9000"),
+        (5, "4,000", None),
+        (5, "4.000", None),
+        (5, "4e3", None),
+        ("5", "A-4", None),
+        (None, "4 000", None),
+        ("A-5", " 4,000", "4,000"),
+        ("1700000000.000100", "1600000000.000", "1600000000.000"),
+    ],
+)
+def test_an_id_is_set_as_the_api_spells_it_or_refused(sim, shop, known, typed, kept):
+    serving(shop, *[{"id": known}] * bool(known))
+    sim.configure(shop_endpoint(shop), orders=orders(AFTER_ID))
+    sim.run()
+    with nullcontext() if kept else pytest.raises(UsageError, match="digits alone"):
+        sim.load().state.set("orders", "lastID", typed)
+    assert sim.state("orders")["lastID"] == (kept or (known and str(known)))
+
+
+@pytest.mark.parametrize(
+    ("edits", "again"),
+    [
+        ({"lastID": "3"}, [4, 5]),
+        ({"lastID": None}, [1, 2, 3, 4, 5]),
+        ({"lastTimestamp": "2027-01-14"}, [2, 3, 4, 5]),
+        ({"lastTimestamp": None}, [1, 2, 3, 4, 5]),
+        ({"lastTimestamp": "2020-01-01", "lastID": "4"}, [5]),
+        ({"lastTimestamp": "2027-01-16"}, []),
+    ],
+)
+def test_neither_watermark_holds_back_a_rewind_of_the_other(sim, shop, edits, again):
+    shop.add(age=10**6), shop.fill(4)
+    sim.configure(shop_endpoint(shop), orders=orders(SINCE | AFTER_ID))
+    sim.run()
+    state = sim.load().state
+    for key, value in edits.items():
+        state.set("orders", key, value) if value else state.reset("orders", key)
+    sim.run(), sim.run()
+    assert [line["id"] for line in sim.lines("orders")[5:]] == again
+    assert shop.requests[-1].query.keys() == {"since", "after_id"}
+
+
+def test_the_hour_that_a_zone_has_twice_is_asked_for_whole(sim, shop, world):
+    world.clock.time = 1_793_511_000  # 01:30 in New York, half an hour before clocks go back
+    serving(shop)
+    remember = timestamp(format="%H:%M", timezone="America/New_York", lookback=0)
+    sim.configure(shop_endpoint(shop), orders=orders(remember))
+    sim.run(), sim.run()
+    assert shop.requests[-1].query["since"] == "00:30"
+
+
+def test_not_modified_is_an_empty_list_and_marks_nothing(sim, api):
+    def answer(request):
+        asked = "If-Modified-Since" in request.headers
+        return Reply(None, 304) if asked else {"data": [{"id": 1}]}
+
+    headers, remember = {"If-Modified-Since": "{state.lastTimestamp}"}, {"format": "http"}
+    api.serve(answer, "db", headers=headers, statePersistence={"timestamp": remember})
+    sim.run(), sim.run()
+    assert api.requests[-1].headers["If-Modified-Since"] == "Fri, 15 Jan 2027 11:55:00 GMT"
+    assert not sim.run(sweep=True).marked
+
+
+def test_a_credential_in_the_inputs_headers_stays_with_its_origin(sim, api, world):
+    other = world.transport.add(SampleServer())
+    other.before = lambda _: Reply({"message": "canary-7f3a"}, 400)
+    moved = Reply(None, 302, {"Location": other.url})
+    api.serve(moved, headers={"X-Api-Key": "canary-7f3a", "Cookie": "session=canary-8e4b"})
+    assert "canary" not in sim.failure() + str(dict(other.requests[0].headers))

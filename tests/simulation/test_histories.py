@@ -6,7 +6,9 @@ import pytest
 
 from headwater.engine.checkpoints import Checkpointer
 from headwater.sources.http.digests import Digests
+from headwater.sources.http.lists import ChildLists
 from headwater.sources.http.paging.seams import Pass
+from headwater.sources.http.poll import Poll
 from headwater.sources.http.watermarks.tracking import Watermarks
 from headwater.sources.jira.sync import audit, changes, suspects
 from headwater.sources.jira.sync.intake import Answer
@@ -15,11 +17,12 @@ from headwater.state import state_file
 
 from support.simulation.history import simulate
 from support.simulation.kills import kill_at_random
+from support.simulation.nesting import NestingHistory
 from support.simulation.polling import PollingHistory
 from support.simulation.tracking import TrackingHistory
 
 
-@pytest.mark.parametrize("machine", [PollingHistory, TrackingHistory])
+@pytest.mark.parametrize("machine", [PollingHistory, NestingHistory, TrackingHistory])
 def test_once_faults_stop_the_output_equals_the_source(machine):
     simulate(machine, 100)
 
@@ -69,6 +72,18 @@ def without_digests(patch):
     patch(Digests, "changed", lambda _, records, copies: records)
 
 
+def without_asking_for_late_ids(patch):
+    patch(Watermarks, "late_bounds", lambda _: None)
+
+
+def without_a_closing_request(patch):
+    patch(Poll, "_needs_closing", lambda *_: False)
+
+
+def without_skipping_unread_parents(patch):
+    patch(ChildLists, "unread", lambda _: iter(()))
+
+
 def without_audit_after_a_crash(patch):
     patch(audit, "audit", lambda *_, **__: None)
 
@@ -82,6 +97,7 @@ BROKEN_PROMISE = "lost|stale|surplus|were marked|came twice|quiet poll delivered
 # Each sabotage meets histories of the kind that it matters to, so that it is found in seconds.
 BY_TIME = {"by_id": False, "output": "lake", "size": 20}
 IN_TABLE = {"dataset": "issues", "output": "db", "size": 24, "quirky": False}
+NEWEST_FIRST = BY_TIME | {"output": "db", "paging": "cursor", "cap": 2, "newest_first": True}
 UNCOUNTED = BY_TIME | {"paging": "offset", "totals": False, "cap": 2, "size": 60}
 
 
@@ -95,6 +111,9 @@ UNCOUNTED = BY_TIME | {"paging": "offset", "totals": False, "cap": 2, "size": 60
         (without_lookup_before_marking, TrackingHistory, IN_TABLE),
         (with_state_before_the_output, PollingHistory, BY_TIME),
         (without_digests, PollingHistory, BY_TIME),
+        (without_asking_for_late_ids, PollingHistory, BY_TIME | {"by_id": True}),
+        (without_a_closing_request, PollingHistory, NEWEST_FIRST),
+        (without_skipping_unread_parents, NestingHistory, {"output": "db"}),
         (without_audit_after_a_crash, TrackingHistory, IN_TABLE),
         (without_syncing_state, PollingHistory, BY_TIME),
     ],

@@ -29,15 +29,18 @@ class PollingHistory(History):
         size=st.integers(0, 25),
         cap=st.integers(1, 6),
         skew=st.sampled_from([0, -3600, 3600]),
+        newest_first=st.sampled_from([False, False, True]),
     )
     def begin(self, **drawn):
         self._begin(**drawn | self.fixed)
 
-    def _begin(self, paging, totals, by_id, output, size, cap, skew):
+    def _begin(self, paging, totals, by_id, output, size, cap, skew, newest_first):
         shop = self.world.transport.add(SampleShop(self.clock.now))
         self.hook = self.world.transport.add(SampleServer(self.clock.now))
         shop.max_limit, shop.skew, shop.latency = cap, skew, 0.8
         shop.token, shop.keep_requests = "sample-token", 0
+        # By ID, an edit would take a new record behind the reader, with nothing to ask for it by.
+        shop.newest_first, self.uncommitted = newest_first and not by_id, []
         for age in range(size, 0, -1):
             shop.add(age=age * 40, revision=0)
         self.output, self.by_id, self.resumable = output, by_id, paging not in ("offset", "page")
@@ -53,7 +56,8 @@ class PollingHistory(History):
 
     def apply(self, change):
         (kind, pick, late), shop = change, self.server
-        late = 0 if self.by_id else late  # polling by ID needs IDs that commit in order
+        self.tick()
+        waits, late = (late, 0) if self.by_id else (0, late)
         if kind != "add" and shop.orders:
             id = sorted(shop.orders)[pick % len(shop.orders)]
             if kind == "edit":
@@ -61,7 +65,16 @@ class PollingHistory(History):
             else:
                 shop.delete(id)
         if kind.endswith("add"):
-            shop.add(age=late, revision=0)
+            id = shop.add(age=late, revision=0)["id"]
+            if waits:  # it has its ID, and shows only later
+                shop.delete(id)
+                self.uncommitted.append((self.clock.time + waits, id))
+
+    def tick(self):
+        for due, id in self.uncommitted:
+            if due <= self.clock.time:
+                self.server.add(id, revision=0)
+        self.uncommitted = [it for it in self.uncommitted if it[0] > self.clock.time]
 
     def expire_page_tokens(self):
         self.server.cursor_epoch += 1
@@ -98,6 +111,7 @@ class PollingHistory(History):
         entries = self.project.state("p").get("entries", {})
         resumes = "http:round" in entries or "resume" in entries.get("http:progress", {})
         for _ in range(1 + resumes):
+            self.clock.time += 300 * self.by_id  # a late ID is asked for after the lookback
             assert self.attempt(self.endpoints, self.pipeline), self.last_run
             doubts = [
                 w for w in self.last_run.warnings if not (self.may_repeat and "repeated" in w)
@@ -111,6 +125,7 @@ class PollingHistory(History):
     @precondition(lambda self: self.output in ("db", "duck"))
     @rule()
     def sweep_calmly(self):
+        self.clock.time += 300 * self.by_id
         assert self.attempt(self.endpoints, self.pipeline, sweep=True), self.last_run
         live = {row["id"]: row["revision"] for row in self.delivered() if not row["_deleted_at"]}
         wanted = {id: order["revision"] for id, order in self.server.orders.items()}

@@ -1,0 +1,293 @@
+"""Lists inside lists."""
+
+import pytest
+
+from headwater.demo.server import Reply
+from headwater.errors import UsageError
+
+from support.tracker import SINCE, Tracker, lines, live, nested, rows_of
+
+WAITS = {"when": "parentChanges"}
+UNTIMED = {"statePersistence": {}}
+NOT_TWO = [
+    {"type": "condition", "tables": "projects", "expression": "record.id != 2 || has(record.back)"}
+]
+
+
+@pytest.fixture
+def tracker(sim, world):
+    tracker = world.transport.add(Tracker(world.clock.now))
+    tracker.fill(3, 7, 2)
+
+    def configure(*args, pipeline=None, endpoint=None, root=None, **parts):
+        api = {"type": "http", "url": tracker.url, "retries": 0} | (endpoint or {})
+        made = nested(*args, root={"deletions": "mark"} | (root or {}), **parts)
+        sim.configure({"api": api}, t=made | (pipeline or {}))
+
+    tracker.configure = configure
+    configure()
+    return tracker
+
+
+def refusing(tracker, path, status):
+    tracker.before = lambda request: Reply({}, status) if request.path == path else None
+
+
+def assert_true(sim, tracker):
+    assert live(sim) == tracker.revision_of_each()
+
+
+def assert_each_once(sim, tracker):
+    assert sorted(lines(sim)) == sorted(tracker.revision_of_each().items())
+
+
+def test_a_poll_finds_the_children_of_unchanged_parents_and_a_new_parents_history(sim, tracker):
+    assert sim.run().tables == {"projects": 3, "issues": 21, "notes": 42}
+    tracker.put(2, 8), tracker.put(3, 5, 9), tracker.put(4), tracker.put(4, 1, age=10**7)
+    tracker.delete(1, 1, 1)
+    run = sim.run()
+    assert (run.written, run.marked, run.warnings) == (4, 1, [])
+    assert_true(sim, tracker)
+
+
+@pytest.mark.parametrize("settings", [{}, {"root": UNTIMED, "issues": UNTIMED}], ids=str)
+def test_files_get_each_version_once(sim, tracker, settings):
+    tracker.configure("lake", **settings)
+    sim.run()
+    tracker.put(2, 8), tracker.put(3, 5, 9)
+    sim.run(), sim.run()
+    assert_each_once(sim, tracker)
+
+
+@pytest.mark.parametrize("name", [(2,), (2, 3)])
+def test_a_deleted_parent_takes_its_descendants_and_brings_them_back(sim, tracker, name):
+    sim.run()
+    before = dict(tracker.records)
+    tracker.delete(*name)
+    assert sim.load().verify("t").surplus
+    assert not sim.run(sweep=True).warnings
+    assert_true(sim, tracker)
+    assert not sim.run().warnings
+    assert not [it for it in sim.state("t")["entries"] if it.endswith("issues/2/3")]
+    tracker.records = before
+    tracker.put(*name)
+    sim.run()
+    assert_true(sim, tracker)
+
+
+def test_a_parent_that_only_the_list_drops_keeps_its_children_current(sim, tracker):
+    tracker.configure(root={"deletions": "ignore"} | UNTIMED)
+    sim.run()
+    tracker.before = lambda request: Reply([]) if request.path == "/projects" else None
+    tracker.put(2, 8), tracker.delete(3)
+    run = sim.run()
+    assert (run.written, run.marked, run.warnings) == (1, 0, [])
+
+
+def test_parents_that_a_sweep_may_not_mark_are_still_read(sim, tracker):
+    tracker.fill(20, 1, 0)
+    sim.run()
+    tracker.before = lambda request: Reply([]) if request.path == "/projects" else None
+    assert "too many to take on trust" in sim.failure(sweep=True)
+    tracker.put(15, 2)
+    sim.run()
+    assert_true(sim, tracker)
+
+
+def test_a_parent_that_files_lose_sight_of_repeats_nothing_when_it_is_back(sim, tracker):
+    tracker.configure("lake", root=UNTIMED, notes=False)
+    sim.run()
+    before = dict(tracker.records)
+    tracker.delete(2)
+    assert not sim.run().warnings
+    tracker.records = before
+    assert sim.run().tables["issues"] == 0
+
+
+@pytest.mark.parametrize("status", [403, 404, 500])
+@pytest.mark.parametrize("sweep", [False, True])
+def test_a_refused_parent_stops_no_other_and_keeps_its_rows(sim, tracker, world, status, sweep):
+    sim.run()
+    tracker.put(2, 8), tracker.put(3, 8), tracker.delete(3, 1, 1)
+    world.clock.time += 5000
+    refusing(tracker, "/projects/2/issues", status)
+    said = sim.failure(sweep=sweep) if status == 500 else sim.run(sweep=sweep).warnings[0]
+    assert "issues for the record with id=2 in projects" in said and str(status) in said
+    assert live(sim).keys() == tracker.records.keys() - {(2, 8)}
+    refusing(tracker, None, 0)
+    sim.run()
+    assert_true(sim, tracker)
+
+
+def test_a_list_that_broke_off_is_not_taken_for_whole_by_the_next_listing(sim, tracker):
+    tracker.configure(issues=UNTIMED)
+    sim.run()
+    tracker.before = lambda r: Reply({}, 403) if "after" in r.query and "/2/" in r.path else None
+    sim.run()
+    refusing(tracker, None, 0)
+    assert not sim.run().marked
+
+
+def test_a_wrong_path_fails_the_run(sim, tracker):
+    tracker.configure(issues={"path": "/projects/x{projects.id}/issues"})
+    assert "refused for all 3 parents" in sim.failure()
+
+
+@pytest.mark.parametrize("status", [401, 500])
+def test_an_api_that_is_down_is_not_asked_for_every_parent(sim, tracker, status):
+    tracker.fill(100, 1, 0)
+    tracker.before = lambda request: Reply({}, status) if "issues" in request.path else None
+    assert str(status) in sim.failure() and len(tracker.requests) < 50
+    refusing(tracker, None, 0)
+    sim.run()
+    assert_true(sim, tracker)
+
+
+def test_parent_changes_reads_only_those_and_a_sweep_reads_all(sim, tracker):
+    tracker.configure(notes=WAITS)
+    sim.run()
+    tracker.put(1, 2), tracker.delete(1, 2, 1), tracker.delete(3, 3, 1), tracker.asked()
+    assert sim.run().marked == 1
+    assert [path for path in tracker.asked() if "notes" in path] == ["/projects/1/issues/2/notes"]
+    assert sim.run().requests == 4
+    assert sim.run(sweep=True).marked == 1
+    assert_true(sim, tracker)
+
+
+def test_a_changed_parent_is_owed_its_reading_until_it_has_had_it(sim, tracker, world):
+    tracker.configure(notes=WAITS)
+    sim.run()
+    tracker.put(1, 2), tracker.put(1, 2, 3)
+    refusing(tracker, "/projects/1/issues/2/notes", 403)
+    world.clock.time += 5000
+    sim.run()
+    refusing(tracker, None, 0)
+    sim.run()
+    assert_true(sim, tracker)
+
+
+@pytest.mark.parametrize("output", ["db", "lake"])
+@pytest.mark.parametrize("notes", [{}, WAITS], ids=str)
+def test_time_limited_runs_add_up(sim, tracker, output, notes):
+    tracker.latency = 1
+    limits = {"pipeline": {"timeLimit": "4s"}, "endpoint": {"concurrency": 2}}
+    tracker.configure(output, notes=notes, **limits)
+    for sweep in [False, True][: 1 + (output == "db")]:
+        runs = [sim.run(sweep=sweep)]
+        while runs[-1].status == "stopped" and len(runs) < 30:
+            runs.append(sim.run())
+        assert runs[-1].status == "succeeded" and len(runs) > 4
+        (assert_true if output == "db" else assert_each_once)(sim, tracker)
+        tracker.delete(1, 1, 1), tracker.delete(1, 4), tracker.delete(3, 7, 2)
+
+
+@pytest.mark.parametrize("output", ["db", "lake"])
+@pytest.mark.parametrize("untimed", [{}, UNTIMED], ids=str)
+def test_a_child_that_is_added_loads_its_history_alone(sim, tracker, output, untimed):
+    filters = {"pipeline": {"filters": NOT_TWO}, "root": untimed}
+    tracker.configure(output, issues=False, **filters)
+    sim.run()
+    tracker.configure(output, notes=False, **filters)
+    assert sim.run().tables == {"projects": 0, "issues": 14}
+    tracker.configure(output, notes=WAITS | {"query": {"v": "{projects.revision}"}}, **filters)
+    assert sim.run().tables == {"projects": 0, "issues": 0, "notes": 28}
+    assert not [path for path in tracker.asked() if "projects/2" in path]
+
+
+def test_an_emptied_child_is_filled_again_alone(sim, tracker):
+    sim.run()
+    sim.sql("DELETE FROM issues")
+    assert sim.run().tables == {"projects": 0, "issues": 21, "notes": 0}
+
+
+def test_a_parent_that_a_filter_drops_takes_its_children_until_it_is_back(sim, tracker):
+    tracker.configure(pipeline={"filters": NOT_TWO})
+    for back in (False, True, False, True):
+        tracker.put(2, **{"back": True} if back else {})
+        sim.run(), sim.run()
+        assert live(sim).keys() == {it for it in tracker.records if back or it[0] != 2}
+
+
+def test_a_parent_that_was_set_aside_is_read_once_it_has_its_row(sim, tracker):
+    sim.sql("CREATE TABLE projects (id INTEGER PRIMARY KEY CHECK (id != 2))")
+    sim.run(), sim.run()
+    mend = "UPDATE sqlite_schema SET sql = replace(sql, 'id != 2', 'true')"
+    sim.script(f"PRAGMA writable_schema = ON; {mend}")
+    sim.run(retry=True)
+    tracker.put(2, 8)
+    sim.run()
+    assert_true(sim, tracker)
+
+
+def test_a_parents_tombstone_marks_its_descendants(sim, tracker):
+    tracker.configure(root={"deletedField": "gone"})
+    sim.run()
+    tracker.put(2, gone=True), tracker.asked()
+    assert sim.run().marked == 22
+    assert not [path for path in tracker.asked() if "projects/2" in path]
+
+
+def test_a_single_child_needs_no_key(sim, api):
+    child = {"path": "/items/{t.id}", "single": True}
+    answer = lambda r: {"data": [{"id": 1}]} if r.path == "/items" else {"seen": len(api.requests)}  # noqa: E731
+    api.serve(answer, "db", children={"details": child})
+    sim.run(), sim.run()
+    assert [(row["_t_id"], row["seen"]) for row in sim.rows("details")] == [(1, 4)]
+
+
+def test_a_parents_value_stays_text(sim, api):
+    odd = "../a b?c=d&e#f'\"é"
+    parents = [{"id": n, "slug": it} for n, it in enumerate([odd, "..", "", None, {}, "{t.id}"])]
+    body = {"id": "{t.id}", "q": 'find(slug: "{t.slug}")', "where": "slug eq '{t.slug}'"}
+    child = {"path": "/items/{t.slug}/parts", "query": {"s": "{t.slug}"}, "body": body}
+    api.serve(lambda r: [] if r.body else {"data": parents}, children={"parts": child})
+    assert len(sim.run().warnings) == 4
+    _, first, last = api.requests
+    assert first.path == "/items/..%2Fa%20b%3Fc%3Dd%26e%23f%27%22%C3%A9/parts"
+    assert (first.query, last.query) == ({"s": odd}, {"s": "{t.id}"})
+    assert first.json == {
+        "id": 0,
+        "q": 'find(slug: "../a b?c=d&e#f\'\\"é")',
+        "where": "slug eq '../a b?c=d&e#f''\"é'",
+    }
+
+
+def test_a_dry_run_reaches_every_table_in_few_requests(sim, tracker):
+    tracker.fill(300, 2, 1)
+    tracker.page_size = 100
+    tracker.configure(pipeline={"filters": NOT_TWO})
+    samples = sim.load().samples("t")
+    assert [len(records) for records in samples.values()] == [10, 10, 10]
+    assert all(it["_projects_id"] != 2 for it in samples["issues"] + samples["notes"])
+    assert len(tracker.requests) < 100 and not sim.state("t")
+
+
+def test_one_parents_state_can_be_shown_moved_and_reset(sim, tracker):
+    tracker.configure("lake", notes={"statePersistence": SINCE})
+    sim.run()
+    shown = sim.cli("state", "show", "--parent", "projects/2")
+    assert "issues" in shown and "lastTimestamp" in shown and "projects/1" not in shown
+    sim.cli("state", "set", "t", "--parent", "projects/2", "--timestamp", "2020-01-01")
+    assert sim.run().tables == {"projects": 0, "issues": 7, "notes": 0}
+    sim.cli("state", "reset", "t", "--parent", "projects/3")
+    assert sim.run().tables == {"projects": 0, "issues": 7, "notes": 14}
+    with pytest.raises(UsageError, match="Did you mean projects/3"):
+        sim.load().state.reset("t", "project/3")
+
+
+def test_a_backfill_covers_the_children_that_can_ask_by_time(sim, tracker, world):
+    tracker.configure("lake")
+    sim.run()
+    cursors = sim.load().state.cursors("t")
+    world.clock.time += 1000
+    assert sim.run(since="2020-01-01").tables == {"projects": 3, "issues": 21, "notes": 0}
+    assert sim.load().state.cursors("t") == cursors
+
+
+def test_a_quiet_run_changes_no_entry_of_a_parent_with_no_watermarks(sim, tracker, world):
+    tracker.configure(root=UNTIMED, issues=UNTIMED)
+    sim.run()
+    entries, rows = sim.state("t")["entries"], rows_of(sim)
+    world.clock.time += 1000
+    sim.run()
+    assert (sim.state("t")["entries"], rows_of(sim)) == (entries, rows)

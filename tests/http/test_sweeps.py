@@ -1,0 +1,216 @@
+"""A sweep marks what is gone, and nothing that is not."""
+
+import pytest
+
+from headwater.demo.server import Reply
+from headwater.support import moments
+
+from support.pipelines import AFTER_ID, PAGING, SINCE, orders, shop_endpoint
+
+DAY = 86400
+
+
+def live(sim):
+    return sorted(row["id"] for row in sim.rows("orders") if not row["_deleted_at"])
+
+
+def configure(sim, shop, remember=SINCE, paging="cursor", pipeline=None, **input):
+    made = orders(remember, paging, "db", **{"deletions": "mark"} | input)
+    sim.configure(shop_endpoint(shop, retries=0), orders=made | (pipeline or {}))
+
+
+@pytest.mark.parametrize("paging", PAGING)
+@pytest.mark.parametrize("remember", [SINCE, AFTER_ID, {"id": {}}], ids=str)
+def test_it_writes_what_differs_marks_what_is_gone_and_moves_on(sim, shop, world, paging, remember):
+    shop.fill(250)
+    configure(sim, shop, remember, paging)
+    sim.run()
+    shop.delete(7), shop.add(251, age=9000), shop.edit(9, age=9000, status="changed quietly")
+    found = sim.load().verify("orders")
+    assert (found.missing, found.stale, found.surplus) == (["251"], ["9"], ["7"])
+    world.clock.time += 100
+    run = sim.run(sweep=True)
+    assert (run.written, run.marked, run.warnings) == (2, 1, [])
+    assert not sim.load().verify("orders")
+    now = moments.rfc3339(moments.at(world.clock.time))
+    assert sim.state("orders")["lastTimestamp" if remember is SINCE else "lastID"] in (now, "251")
+
+
+@pytest.mark.parametrize(
+    ("remember", "settings", "marked"),
+    [
+        (SINCE, {}, [0, 1]),
+        (SINCE, {"sweep": "1h"}, [1, 0]),
+        (SINCE, {"sweep": "off"}, [0, 0]),
+        (SINCE, {"deletions": "ignore"}, [0, 0]),
+        ({}, {}, [1, 0]),
+        ({"timestamp": {}}, {}, [1, 0]),
+        ({}, {"sweep": False}, [0, 0]),
+    ],
+)
+def test_when_it_comes_by_itself(sim, shop, world, remember, settings, marked):
+    shop.fill(5)
+    configure(sim, shop, remember, **settings)
+    sim.run()
+    shop.delete(2)
+    for wait, count in zip([7200, DAY], marked, strict=True):
+        world.clock.time += wait
+        assert sim.run().marked == count
+
+
+def test_files_are_polled_and_the_user_is_told(sim, shop):
+    shop.fill(5)
+    sim.configure(shop_endpoint(shop), orders=orders())
+    sim.run()
+    assert "polled and not swept" in sim.run(sweep=True).warnings[0]
+    assert len(sim.lines("orders")) == 5 and "since" in shop.requests[-1].query
+
+
+@pytest.mark.parametrize("remember", [SINCE, {}], ids=str)
+@pytest.mark.parametrize("limit", ["2s", "3s", "5s", "10s"])
+def test_one_that_is_stopped_goes_on_and_then_marks(sim, shop, remember, limit):
+    shop.fill(1000)
+    configure(sim, shop, remember)
+    sim.run()
+    shop.delete(3), shop.delete(999)
+    shop.latency = 1
+    configure(sim, shop, remember, pipeline={"timeLimit": limit})
+    runs = [sim.run(sweep=bool(remember))]
+    while runs[-1].status == "stopped" and len(runs) < 20:
+        runs.append(sim.run())
+    assert live(sim) == sorted(shop.orders)
+    assert [request.query for request in shop.requests].count({}) == 2  # the load, and the sweep
+
+
+def test_one_that_fails_marks_nothing_and_polls_come_first(sim, shop):
+    shop.fill(250)
+    configure(sim, shop)
+    sim.run()
+    shop.delete(3)
+    shop.before = lambda request: Reply({}, 500) if "cursor" in request.query else None
+    sim.failure(sweep=True)
+    shop.add(300)
+    assert (sim.run().written, len(live(sim))) == (1, 251)
+
+
+@pytest.mark.parametrize("paging", ["cursor", "offset", "page", "uncounted"])
+@pytest.mark.parametrize("by_time", [True, False])
+@pytest.mark.parametrize("restless", [False, True])
+def test_a_record_that_jumps_behind_the_reader_is_not_marked(
+    sim, api, world, paging, by_time, restless
+):
+    if paging == "cursor" and not by_time:
+        paging = "offset"  # the docs give that case as a limit
+    times = {id: world.clock.time - DAY + id for id in range(1, 41)}
+
+    def answer(request):
+        if api.edits and (restless or len(api.requests) == 2):
+            times[min(times, key=times.get)] = world.clock.time + len(api.requests) / 1000
+        since = moments.parse(request.query.get("since", "2000-01-01")).timestamp()
+        below = float(request.query.get("cursor", "inf"))
+        ids = sorted((id for id in times if since <= times[id] < below), key=times.get)[::-1]
+        at = int(request.query.get("offset") or (int(request.query.get("page", 1)) - 1) * 10)
+        page = ids[at : at + 10]
+        meta = {"total": len(ids)} if paging != "uncounted" else {}
+        if paging == "cursor":
+            meta = {"next": str(times[page[-1]]) if ids[10:] else None}
+        return {"data": [{"id": id, "at": times[id]} for id in page], "meta": meta}
+
+    pages = PAGING.get(paging, {"type": "offset", "param": "offset"})
+    remember = SINCE if by_time else {}
+    api.serve(answer, "db", pagination=pages, statePersistence=remember, deletions="mark")
+    api.edits = False
+    sim.run()
+    del times[35]
+    api.edits, api.requests[:] = True, []
+    sim.run(sweep=True)
+    assert set(api.live()) >= set(times)
+    assert restless or api.live() == sorted(times)
+
+
+def ago(world, days):
+    return moments.rfc3339(moments.at(world.clock.time - days * DAY))
+
+
+@pytest.mark.parametrize("kind", ["sent", "field", "id", "local id", "windows"])
+@pytest.mark.parametrize("how", ["moved", "moved and reset", "added"])
+def test_rows_older_than_initial_are_not_marked(sim, api, world, kind, how):
+    records = {id: {"id": id, "at": ago(world, 100.5 - id)} for id in range(1, 101)}
+
+    def answer(request):
+        since, until = request.query.get("since", ""), request.query.get("until", "3000")
+        after = int(request.query.get("after", 0))
+        found = [it for it in records.values() if since <= it["at"] < until and it["id"] > after]
+        return {"data": found}
+
+    def starting_after(id):
+        window = {"untilParam": "until", "window": "1000d"}
+        initial = {"initial": id if "id" in kind else ago(world, 100 - id)}
+        settings = {
+            "sent": {"queryParam": "since"},
+            "field": {"field": "at"},
+            "id": {"queryParam": "after"},
+            "local id": {},
+            "windows": {"queryParam": "since"} | window,
+        }[kind]
+        remember = {"id" if "id" in kind else "timestamp": settings | initial}
+        api.serve(answer, "db", statePersistence=remember if id else {}, deletions="mark")
+
+    starting_after(0 if how == "added" else 20)
+    sim.run()
+    loaded = api.live()
+    assert loaded == list(range(1 if how == "added" else 21, 101))
+    starting_after(95)
+    if how == "moved and reset":
+        sim.load().state.reset("t")
+        sim.run()
+    assert not sim.load().verify("t")
+    del records[98]
+    for marked in (1, 0):
+        assert sim.run(sweep=True).marked == marked
+        assert api.live() == [id for id in loaded if id != 98]
+
+
+def test_a_sweep_asks_before_initial_only_while_it_must(sim, shop, world):
+    shop.fill(5), shop.add(6, age=30 * DAY)
+    initial = ago(world, 10)
+    configure(sim, shop, {"timestamp": SINCE["timestamp"] | {"initial": initial}})
+    sim.run()
+
+    def earliest_asked_after_deleting(id):
+        shop.delete(id), shop.requests.clear()
+        assert sim.run(sweep=True).marked == 1
+        return min(request.query["since"] for request in shop.requests)
+
+    assert earliest_asked_after_deleting(1) == initial
+    sim.load().state.reset("orders")
+    shop.delete(2)
+    assert sim.run().marked == 1 and shop.requests[-1].query["since"] < "1971"
+    assert earliest_asked_after_deleting(3) == initial
+    assert live(sim) == [4, 5]
+
+
+def test_an_api_that_refuses_to_look_before_initial_gets_no_marks(sim, shop, world):
+    shop.fill(5), shop.add(6, age=30 * DAY)
+    configure(sim, shop)
+    sim.run()
+    configure(sim, shop, {"timestamp": SINCE["timestamp"] | {"initial": ago(world, 10)}})
+    shop.before = lambda request: (
+        Reply({}, 400) if request.query["since"] < ago(world, 20) else None
+    )
+    assert "refuses to look there" in sim.run(sweep=True).warnings[0]
+    assert len(live(sim)) == 6
+
+
+@pytest.mark.parametrize("flag", [True, "true", 1, "2027-01-01T00:00:00Z"])
+@pytest.mark.parametrize("output", ["db", "lake"])
+def test_the_apis_own_tombstone_is_a_mark_once(sim, api, flag, output):
+    kept = [False, None, 0, "no", "", "0001-01-01T00:00:00Z"]
+    records = [{"id": id, "name": "kept", "gone": it} for id, it in enumerate([False, *kept])]
+    api.serve({"data": records}, output, deletedField="gone")
+    sim.run()
+    records[0] = {"id": 0, "gone": flag}
+    assert [sim.run().marked for _ in range(2)] == [1, 0]
+    delivered = sim.rows("t") if output == "db" else sim.lines("t")
+    marks = [(it["id"], it["_deleted_reason"]) for it in delivered if it.get("_deleted_at")]
+    assert marks == [(0, "gone")]
