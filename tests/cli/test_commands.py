@@ -129,7 +129,7 @@ def test_state_is_shown_set_reset_and_pruned(project, shop):
     assert "10 written" in project.cli("run")
     assert "day first" in project.cli("state", "set", "orders", "--timestamp", "1/2/2020", status=2)
     project.cli("state", "reset", "orders")
-    assert "450 written" in project.cli("run")
+    assert "0 written, 450 unchanged" in project.cli("run")
     project.configure({})
     assert "Removed the state of orders" in project.cli("state", "prune")
     assert not project.state("orders")

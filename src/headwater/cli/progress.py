@@ -13,7 +13,9 @@ LINE_SECONDS = 30
 
 def counts(run: Run) -> str:
     parts = [f"{run.written:,} written"]
-    others = {"dropped": run.dropped, "marked": run.marked, "set aside": run.set_aside}
+    unchanged = max(0, run.read - run.written - run.dropped - run.set_aside)
+    others = {"unchanged": unchanged, "dropped": run.dropped}
+    others |= {"marked": run.marked, "set aside": run.set_aside}
     parts += [f"{count:,} {word}" for word, count in others.items() if count]
     requests = f"{run.requests:,} request{'s' * (run.requests != 1)}"
     return f"{', '.join(parts)}, {requests}, {run.duration:.1f} s"
