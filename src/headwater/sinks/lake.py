@@ -4,9 +4,9 @@ import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, Field, ValidationInfo, field_validator
+from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
 from pydantic.alias_generators import to_camel, to_snake
 
 from headwater.errors import did_you_mean
@@ -63,6 +63,8 @@ CLOUDS = {
     ),
 }
 _SERVERS = ("endpoint", "base_url")
+_SERVER_URL = re.compile(r"https?://([\w.-]+|\[[\da-f:]+\])(:\d{1,5})?(/[\w./~-]*)?", re.A | re.I)
+_SENT = ("access_key_id", "session_token", "region", "account_name", "account_key", "token")
 _ANY_URL = re.compile(r"\s*([a-z][\w+.-]+:/|(jdbc|file|sqlite|md):)", re.IGNORECASE)
 _STORE_URL = re.compile(r"(s3|gs|az)://(.*)", re.IGNORECASE | re.DOTALL)
 
@@ -125,6 +127,17 @@ class LakeEndpoint(Endpoint):
         if len(named) < len(options):
             raise ValueError("has one option twice, in two spellings")
         return {n: str(v).lower() if isinstance(v, bool) else v.strip() for n, v in named.items()}
+
+    @model_validator(mode="after")
+    def _can_be_sent(self) -> Self:
+        """The libraries end in a panic on what a URL or a header cannot hold."""
+        for name, value in self.storage_options().items():
+            which = f"has a wrong {to_camel(name)}, in `options` or in the cloud's variable for it"
+            if name in _SERVERS and not _SERVER_URL.fullmatch(value):
+                raise ValueError(f"{which}. It must be a URL such as https://store.example:9000")
+            if name in _SENT and not re.fullmatch("[!-~]+", value):
+                raise ValueError(f"{which}. It has a space or an odd character: copy it again")
+        return self
 
     def is_local(self) -> bool:
         return _cloud_of(self.path) is None

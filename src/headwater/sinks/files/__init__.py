@@ -1,7 +1,13 @@
-"""The `files` output: a folder of JSON Lines, CSV or Parquet parts for each table."""
+"""The `files` output: a folder of JSON Lines, CSV or Parquet parts for each table.
+
+sink                     records into parts, and parts through a checkpoint
+lines, tabular           one part that is being written; `csv` and `parquet` are tabular formats
+folder                   the names of parts, the notes and the leftovers
+storage                  what holds a folder: `disk`, or `bucket` by way of `objects`
+"""
 
 from headwater.contracts import SinkType
 from headwater.sinks.files.settings import FilesEndpoint, FilesOutput
 from headwater.sinks.files.sink import FilesSink
 
-SINK = SinkType(FilesEndpoint, FilesOutput, FilesSink, local=True)
+SINK = SinkType(FilesEndpoint, FilesOutput, FilesSink)

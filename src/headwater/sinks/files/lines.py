@@ -1,23 +1,20 @@
 """JSON Lines parts."""
 
 from collections.abc import Sequence
-from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from headwater.contracts import Record
 from headwater.sinks.batch import Batcher, Refuse
 from headwater.sinks.kinds import as_json
 from headwater.sinks.mending import Unfit
 from headwater.sinks.pins import fit
-from headwater.support.files import sync_file
 from headwater.support.values import from_json
 
 
 class LinesPart:
-    def __init__(self, path: Path, batcher: Batcher) -> None:
-        self.path, self._pins, self._mender = path, batcher.pins, batcher.mender
-        self._file = path.open("xb")
-        self.is_empty = True
+    def __init__(self, file: BinaryIO, batcher: Batcher) -> None:
+        self._file, self._pins, self._mender = file, batcher.pins, batcher.mender
+        self.size = 0
 
     def add(self, records: Sequence[Record], numbers: Sequence[int], refuse: Refuse) -> None:
         bad: dict[int, str] = {}
@@ -26,15 +23,13 @@ class LinesPart:
         for at, reason in bad.items():
             refuse(numbers[at], records[at], reason)
         if lines := [line for at, line in enumerate(lines) if at not in bad] if bad else lines:
-            self._file.write(b"\n".join([*lines, b""]))
-            self.is_empty = False
+            self.size += self._file.write(b"\n".join([*lines, b""]))
 
     def finish(self) -> None:
-        sync_file(self._file)
-        self.close()
+        pass
 
     def close(self) -> None:
-        self._file.close()
+        pass
 
     def _pinned(self, record: Record, at: int, bad: dict[int, str]) -> Record:
         converted = dict(record)

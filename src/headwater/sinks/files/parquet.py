@@ -142,8 +142,9 @@ def _pinned(name: str, column: PartColumn, pin: Kind) -> PartColumn:
     if not (is_safe or column == pinned):
         raise OutputError(
             f"The Parquet column {name} is pinned to {type_name(pin)}, but earlier parts have it "
-            f"as {_type(column)}, and they are never rewritten. Nothing was changed. Move the "
-            "table's folder away to load it again, or take the pin out of the output's `columns`."
+            f"as {_type(column)}, and they are never rewritten. Nothing was changed. Take "
+            "the pin out of the output's `columns`. Or, to load the table again, move its folder "
+            "away, and in an object store also its folder under .headwater/."
         )
     return pinned
 

@@ -1,23 +1,19 @@
 """The settings of a `files` endpoint, and of an output to it."""
 
-import os
 import re
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from headwater.settings import Endpoint, Folder, TableOutput, Text, locate
+from headwater.settings import TableOutput, Text
+from headwater.sinks.lake import LakeEndpoint
 
 LONGEST_TABLE = 200  # bytes; file systems allow 255, and the table's notes add to the name
 
 
 def _format(value: object) -> object:
     return value.strip().lower() if isinstance(value, str) else value
-
-
-def _path(text: str) -> str:
-    return os.path.normpath(text)
 
 
 def _folder_name(name: str) -> str:
@@ -31,10 +27,7 @@ def _folder_name(name: str) -> str:
     return name
 
 
-class FilesEndpoint(Endpoint):
-    path: Annotated[Folder, AfterValidator(_path)] = Field(
-        description="The folder that holds a folder for each table."
-    )
+class FilesEndpoint(LakeEndpoint):
     format: Annotated[Literal["jsonl", "csv", "parquet"], BeforeValidator(_format)] = Field(
         "jsonl", description="How parts are written. Parquet needs the `parquet` extra."
     )
@@ -45,6 +38,5 @@ class FilesOutput(TableOutput):
         "", description="The folder, under the endpoint's `path`, that gets the parts."
     )
 
-    def claim(self, endpoint: Any, folder: Path) -> str:
-        # Some file systems ignore letter case, and a config should mean the same on all of them.
-        return str(locate(endpoint.path, folder).resolve() / self.table.casefold())
+    def claim(self, endpoint: FilesEndpoint, folder: Path) -> str:
+        return endpoint.table_claim(self.table, folder)

@@ -1,39 +1,49 @@
-"""Writes one part between two checkpoints, and shows it once state names it."""
+"""Writes parts between two checkpoints, and shows them once state names them."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Protocol
+from typing import BinaryIO, NamedTuple, Protocol
 
 import msgspec
 
 from headwater.contracts import Context, Record
-from headwater.errors import OutputError, needs_extra
+from headwater.errors import OutputError, UsageError, needs_extra
 from headwater.settings import locate
 from headwater.sinks.batch import Batcher, Refuse
 from headwater.sinks.files import csv
-from headwater.sinks.files.folder import TableFolder
+from headwater.sinks.files.disk import DiskStorage
+from headwater.sinks.files.folder import Notes, TableFolder
 from headwater.sinks.files.lines import LinesPart
 from headwater.sinks.files.settings import FilesEndpoint, FilesOutput
+from headwater.sinks.files.storage import Storage
 from headwater.sinks.files.tabular import Format, TablePart
 from headwater.sinks.mending import Mender
 from headwater.sinks.pins import Pins
 from headwater.sinks.refusals import Refusals
 from headwater.support.values import to_json
 
+_MOST_SHRINKING = 4  # that is counted on, so that a part's draft takes bounded room
+
 
 class Part(Protocol):
-    """One that is being written."""
+    """Turns records into the content of a file, which it neither opens nor closes."""
 
-    path: Path
-    is_empty: bool
+    @property
+    def size(self) -> int:
+        """About the bytes of its records, before any compression. 0 if it has none."""
 
     def add(self, records: Sequence[Record], numbers: Sequence[int], refuse: Refuse) -> None: ...
 
-    def finish(self) -> None:
-        """Completes the file, syncs it and closes."""
+    def finish(self) -> None: ...
 
     def close(self) -> None: ...
+
+
+class _Draft(NamedTuple):
+    name: str
+    file: BinaryIO
+    part: Part
 
 
 class _Receipt(msgspec.Struct):
@@ -43,34 +53,39 @@ class _Receipt(msgspec.Struct):
 
 class FilesSink:
     def __init__(self, endpoint: FilesEndpoint, output: FilesOutput, context: Context) -> None:
-        self._context, self._format = context, endpoint.format
-        self._place = Path(endpoint.path, output.table).as_posix()
-        self._folder = self._folder_at(self._place)
+        self._endpoint, self._context = endpoint, context
+        self._place = (
+            Path(endpoint.path, output.table).as_posix()
+            if endpoint.is_local()
+            else endpoint.table_location(output.table, context.folder)
+        )
+        self._storage = self._storage_at(self._place)
+        self._folder = TableFolder(self._storage, context)
         self._tabular = _tabular(endpoint.format)
         # Files keep each key as it came, and take a record that has none.
         self._batcher = Batcher(
             (), Pins(output.columns), context.spec.columns, Mender(context.warn)
         )
         self._refusals = Refusals(context)
-        self._prepared = False
-        self._part: Part | None = None
+        self._notes: Notes | None = None
+        self._draft: _Draft | None = None
+        self._shrinking = 1.0  # by which factor the last part came out smaller than its `size`
         self._hidden: list[str] = []
         self._failure: OutputError | None = None
 
     def exists(self) -> bool:
         with self._explained():
-            return self._folder.path.is_dir()
+            return self._storage.exists()
 
     def recover(self, receipt: str | None) -> None:
         try:
             saved = msgspec.json.decode(receipt or "", type=_Receipt)
         except msgspec.DecodeError:  # there is none, or another kind of output gave it
             saved = _Receipt(self._place, [])
+        with self._explained():
+            self._storage.exists()  # if the store is out of reach, a listing says best why
         if saved.folder != self._place:
-            try:
-                self._folder_at(saved.folder).finish(saved.parts)
-            except OSError as error:
-                self._context.warn(f"A part in {saved.folder} could not be published: {error}")
+            self._finish_elsewhere(saved)
         with self._explained():
             if saved.parts:  # even from another folder's receipt: it may be this one, renamed
                 self._folder.finish(saved.parts)
@@ -80,17 +95,20 @@ class FilesSink:
         if not records:
             return
         with self._explained():
-            self._part = self._part or self._begin()
-            self._part.add(records, self._refusals.number(records), self._refusals.add)
+            self._draft = draft = self._draft or self._begin()
+            draft.part.add(records, self._refusals.number(records), self._refusals.add)
+            # Not left to the next checkpoint, which the engine may put off.
+            if draft.part.size >= self._storage.pace.size * self._shrinking:
+                self._keep(draft)
         self._refusals.tell()
+
+    def wants_checkpoint(self, seconds: float) -> bool:
+        return bool(self._hidden) or seconds >= self._storage.pace.seconds
 
     def flush(self) -> str | None:
         with self._explained():
-            if self._part and not self._part.is_empty:
-                self._part.finish()
-                self._folder.sync()
-                self._hidden.append(self._part.path.name)
-                self._part = None
+            if self._draft and self._draft.part.size:
+                self._keep(self._draft)
         return to_json(_Receipt(self._place, self._hidden)).decode() if self._hidden else None
 
     def publish(self) -> None:
@@ -100,29 +118,49 @@ class FilesSink:
             self._hidden = []
 
     def close(self) -> None:
-        part, self._part = self._part, None
-        if part:
+        draft, self._draft = self._draft, None
+        if draft:
+            draft.part.close()
             with suppress(OSError):  # a full disk refuses what is still buffered
-                part.close()
+                draft.file.close()
             with suppress(OSError):  # else the next run discards it
-                part.path.unlink()
+                self._storage.discard(draft.name)
 
-    def _begin(self) -> Part:
-        folder, tabular = self._folder, self._tabular
-        if not self._prepared:
-            latest, self._prepared = folder.prepare(), True
-            is_alike = latest and latest.suffix[1:] == self._format
-            if tabular and latest and is_alike and not folder.notes.columns:
-                with suppress(OSError, ValueError):  # a reader may have taken it, or edited it
-                    folder.notes.columns = tabular.read_columns(latest)
-        path = folder.new_part(self._format)
+    def _begin(self) -> _Draft:
+        extension, tabular = self._endpoint.format, self._tabular
+        self._notes = notes = self._notes or self._folder.notes(extension, tabular)
+        name = self._folder.new_name(notes, extension)
+        file = self._storage.draft(name)
         if tabular is None:
-            return LinesPart(path, self._batcher)
-        return TablePart(path, tabular, folder.notes.columns, self._batcher, self._context)
+            return _Draft(name, file, LinesPart(file, self._batcher))
+        scratch = self._storage.scratch
+        part = TablePart(file, scratch, tabular, notes.columns, self._batcher, self._context)
+        return _Draft(name, file, part)
 
-    def _folder_at(self, place: str) -> TableFolder:
-        context = self._context
-        return TableFolder(locate(place, context.folder), context.pipeline, context.clock)
+    def _keep(self, draft: _Draft) -> None:
+        draft.part.finish()
+        draft.part.close()
+        self._shrinking = min(draft.part.size / draft.file.tell(), _MOST_SHRINKING)
+        self._storage.keep(draft.name, draft.file, msgspec.json.encode(self._notes))
+        draft.file.close()
+        self._hidden.append(draft.name)
+        self._draft = None
+
+    def _finish_elsewhere(self, saved: _Receipt) -> None:
+        scheme, is_url, _ = saved.folder.partition("://")
+        try:
+            if is_url and not self._place.startswith(f"{scheme}://"):
+                raise UsageError("the config no longer says how to reach that store.")
+            TableFolder(self._storage_at(saved.folder), self._context).finish(saved.parts)
+        except (OSError, OutputError, UsageError) as error:
+            self._context.warn(f"A part in {saved.folder} may be left unpublished: {error}")
+
+    def _storage_at(self, place: str) -> Storage:
+        if "://" not in place:
+            return DiskStorage(locate(place, self._context.folder))
+        with needs_extra("cloud"):
+            from headwater.sinks.files.bucket import BucketStorage
+        return BucketStorage(place, self._endpoint, self._context)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -136,7 +174,7 @@ class FilesSink:
             raise
         except OSError as error:
             self._failure = OutputError(
-                f"Could not write to {self._folder.path}: {error.strerror or error}. "
+                f"Could not write to {self._storage.scratch}: {error.strerror or error}. "
                 "Check that it is a folder that may be written to, and that its disk has room."
             )
             raise self._failure from error

@@ -10,7 +10,6 @@ from headwater.contracts import DELETED_AT, DELETED_REASON, Context, Record
 from headwater.sinks.batch import MAX_COLUMNS, OVERFLOW, Batch, Batcher, Refuse, Values
 from headwater.sinks.kinds import Kind, as_text
 from headwater.sinks.spool import Spool
-from headwater.support.files import sync_file
 
 _WIDEST_SHEET = 16_384  # columns; all that a spreadsheet takes
 
@@ -41,12 +40,23 @@ class TablePart:
     """Keeps its records on disk until the end, when their columns are known."""
 
     def __init__(
-        self, path: Path, format: Format, columns: PartColumns, batcher: Batcher, context: Context
+        self,
+        file: BinaryIO,
+        scratch: Path,
+        format: Format,
+        columns: PartColumns,
+        batcher: Batcher,
+        context: Context,
     ) -> None:
-        self.path, self._format, self._columns = path, format, columns
+        self._file, self._format, self._columns = file, format, columns
         self._batcher, self._context = batcher, context
-        self._spool = Spool[Batch](path.parent)  # the system's temporary folder may be memory
-        self.is_empty = True
+        self._spool = Spool[Batch](scratch)
+        self._rows = 0
+
+    @property
+    def size(self) -> int:
+        # An empty cell takes no room in the spool, and in CSV takes a comma.
+        return self._spool.size + self._rows * len(self._columns)
 
     def add(self, records: Sequence[Record], numbers: Sequence[int], refuse: Refuse) -> None:
         for batch in self._batcher(records, numbers, refuse):
@@ -54,17 +64,15 @@ class TablePart:
                 self._place(batch)
             batch.shapes = None  # only a refusal needs them
             self._spool.add(batch)
-            self.is_empty = False
+            self._rows += len(batch)
 
     def finish(self) -> None:
         # From the first part on: a reader that takes its columns from there must see later marks.
         if self._context.key or not self._columns:
             self._columns.setdefault(DELETED_AT, PartColumn(Kind.TIMESTAMP))
             self._columns.setdefault(DELETED_REASON, PartColumn(Kind.TEXT))
-        with self.path.open("xb") as file:
-            self._format.write(file, self._columns, self._spool, self._batcher, self._context.warn)
-            sync_file(file)
-        self.close()
+        warn = self._context.warn
+        self._format.write(self._file, self._columns, self._spool, self._batcher, warn)
 
     def close(self) -> None:
         self._spool.close()

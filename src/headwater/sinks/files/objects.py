@@ -1,0 +1,101 @@
+"""Requests to one bucket. They give up soon, hear a request to stop, and fail in plain words."""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import wait
+from contextlib import suppress
+from datetime import timedelta
+from functools import partial
+from typing import Any, TypeVar
+
+from obstore.exceptions import BaseError
+from obstore.store import ObjectStore, from_url
+
+from headwater.contracts import Context
+from headwater.errors import Stopped
+from headwater.sinks.lake import LakeEndpoint
+from headwater.sinks.store_errors import store_error
+
+T = TypeVar("T")
+
+RETRIES = 5
+FIRST_BACKOFF = 0.25  # seconds, as are the next three
+CONNECT_LIMIT = 5
+SMALL_LIMIT, LARGE_LIMIT = 15, 600  # for a request, and for starting its retries
+GRACE = 8  # for each request after a stop: the last checkpoint should still get through
+_LARGE = 256 * 2**10  # bytes
+_TICK = 0.1
+
+
+class Objects:
+    """A path starts at the top of the bucket that `url` is in. Errors name `url`."""
+
+    def __init__(self, url: str, endpoint: LakeEndpoint, context: Context) -> None:
+        self._url, self._endpoint, self._context = url, endpoint, context
+        self._clients: dict[float, ObjectStore] = {}
+
+    def names(self, folder: str) -> Iterator[str]:
+        pages = self._ask(lambda store: store.list(folder, chunk_size=1000))
+        while page := self._ask(lambda store: next(pages, None)):
+            yield from (it["path"].removeprefix(f"{folder}/") for it in page)
+
+    def size(self, path: str) -> int | None:
+        with suppress(FileNotFoundError):
+            return self._ask(lambda store: store.head(path), may_lack=True)["size"]
+        return None
+
+    def read(self, path: str) -> bytes:
+        """Empty if it is not there."""
+        size = self.size(path)
+        return bytes(self._ask(lambda store: store.get(path).bytes(), size)) if size else b""
+
+    def write(self, path: str, content: bytes) -> None:
+        # In one request. After a kill, an upload in pieces would stay, unseen and charged for.
+        self._ask(lambda store: store.put(path, content, use_multipart=False), len(content))
+
+    def copy(self, source: str, target: str, size: int) -> bool:
+        """False if there is no `source`."""
+        with suppress(FileNotFoundError):
+            self._ask(lambda store: store.copy(source, target), size, may_lack=True)
+            return True
+        return False
+
+    def delete(self, path: str) -> None:
+        with suppress(FileNotFoundError):  # as after an attempt whose reply was lost
+            self._ask(lambda store: store.delete(path), may_lack=True)
+
+    def _ask(self, request: Callable[[ObjectStore], T], size: int = 0, may_lack: bool = False) -> T:
+        try:
+            client = self._client(LARGE_LIMIT if size > _LARGE else SMALL_LIMIT)
+            # On another thread, since a call into obstore hears no signal.
+            answer, grace = self._context.spawn(partial(request, client)), float(GRACE)
+            while not wait([answer], _TICK).done:
+                grace -= _TICK * self._context.stop.requested
+                if grace <= 0:
+                    raise Stopped
+            return answer.result()
+        except (BaseError, OSError, ValueError) as error:
+            if may_lack and isinstance(error, FileNotFoundError):
+                raise
+            raise store_error(error, self._url, self._endpoint) from None
+
+    def _client(self, seconds: float) -> ObjectStore:
+        if seconds not in self._clients:
+            options: Any = self._endpoint.storage_options()
+            limit = timedelta(seconds=seconds)
+            if self._url.startswith("s3:"):
+                options["disable_bulk_delete"] = "true"  # not all that speak S3 have it
+            self._clients[seconds] = from_url(
+                "/".join(self._url.split("/")[:3]),
+                client_options={
+                    "allow_http": bool(options.pop("allow_http", False)),
+                    "connect_timeout": timedelta(seconds=CONNECT_LIMIT),
+                    "timeout": limit,
+                },
+                config=options,
+                retry_config={
+                    "max_retries": RETRIES,
+                    "retry_timeout": limit,
+                    "backoff": {"init_backoff": timedelta(seconds=FIRST_BACKOFF)},
+                },
+            )
+        return self._clients[seconds]

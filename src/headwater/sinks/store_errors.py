@@ -1,0 +1,96 @@
+"""Says what went wrong in an object store, from the text that obstore or deltalake raised.
+
+That text holds whole URLs and replies, and with them signatures and tokens. So only its gist is
+ever shown.
+"""
+
+import html
+import re
+
+from headwater.errors import OutputError
+from headwater.sinks.lake import LakeEndpoint
+from headwater.support.quotations import quoted
+from headwater.support.redaction import Secrets
+
+_LONGEST = 200  # characters that are quoted
+_KEYS = {
+    "s3": "accessKeyId and secretAccessKey",
+    "gs": "serviceAccount",
+    "az": "accountName and accountKey",
+}
+# The first that matches says what happened, and what to do.
+_CAUSES = (
+    (
+        r"/latest/(api/token|meta-data)|/computeMetadata/|/metadata/identity/|MSI",
+        "no keys were given, and this machine has no role to stand in for them",
+        "Set {keys} in the endpoint's `options`, or export the cloud's usual variables",
+    ),
+    (
+        r"Account must be specified",
+        "no storage account was named",
+        "Set accountName in the endpoint's `options`",
+    ),
+    (
+        r"redirect without LOCATION|PermanentRedirect|AuthorizationHeaderMalformed",
+        "the bucket is in another region",
+        "Set `region` in the endpoint's `options`",
+    ),
+    (
+        r"NoSuchBucket|ContainerNotFound|list request.*status code: 404",
+        "there is no bucket {bucket}",
+        "Create it, or correct the endpoint's `path`",
+    ),
+    (
+        r"RequestTimeTooSkewed",
+        "this machine's clock is too far from the store's",
+        "Set the clock",
+    ),
+    (
+        r"status code: 40[13]|ExpiredToken|InvalidToken|invalid_grant|invalid_client",
+        "it refused the keys",
+        "Check them, and that they may list, read, write and delete under that path",
+    ),
+    (
+        r"status code: (5\d\d|429)|Error response",
+        "it kept failing",
+        "The next run will try again",
+    ),
+    (
+        r"certificate",
+        "its certificate is not trusted",
+        "Name a file with its authority's certificate in SSL_CERT_FILE",
+    ),
+    (
+        r"HTTP error|error sending request|timed out",
+        "it could not be reached, or did not answer",
+        "Check the network, and the `endpoint` or `region` in `options`",
+    ),
+)
+
+
+def store_error(error: BaseException, where: str, endpoint: LakeEndpoint) -> OutputError:
+    """`where` is a URL. Raise the result `from None`."""
+    text = str(error)
+    cause, remedy = next(
+        ((cause, remedy) for sign, cause, remedy in _CAUSES if re.search(sign, text, re.DOTALL)),
+        ("the request failed", "Check the endpoint's `path` and `options`"),
+    )
+    scheme, _, bucket = where.split("/")[:3]
+    words = {"bucket": bucket, "keys": _KEYS[scheme[:-1]]}
+    gist = _gist(Secrets(endpoint.secrets()).redact(text))
+    return OutputError(
+        f"Could not use {where}: {cause.format(**words)} ({quoted(gist)}). "
+        f"{remedy.format(**words)}."
+    )
+
+
+def _gist(text: str) -> str:
+    if said := re.findall(r"<(Code|Message)>([^<\n]+)", text):
+        gist = ": ".join(html.unescape(words) for words in dict(said[:2]).values())
+    elif status := re.search(r"status code: ([^:\n]+)", text):
+        gist = status[1]
+    elif deepest := re.findall(r'(?:message|error): "(.+)"|(TimedOut)', text):
+        gist = "".join(deepest[-1])
+    else:
+        gist = text.partition("\n")[0].rpartition(" - ")[2]
+    return re.sub(r"\?\S+", "", gist)[:_LONGEST].strip().rstrip(".")
