@@ -16,12 +16,20 @@ from headwater.sinks.sql import duckdb as duckdb_sink
 from headwater.sinks.sql import postgres as postgres_sink
 from headwater.sinks.sql import sqlite as sqlite_sink
 
-from support.appending import csv_files, http_api, jsonl_files, parquet_files  # noqa: F401
-from support.buckets import bucket, no_cloud, s3_server  # noqa: F401
+from support.appending import (  # noqa: F401
+    csv_files,
+    http_api,
+    jsonl_files,
+    parquet_files,
+    s3_csv,
+    s3_jsonl,
+    s3_parquet,
+)
 from support.context import make_context
 
 TABLES = ["sqlite", "duck", "postgres"]
 OUTPUTS = [*TABLES, "jsonl_files", "csv_files", "parquet_files", "http_api"]
+OUTPUTS += ["s3_jsonl", "s3_csv", "s3_parquet"]
 
 
 class SqlOutput:

@@ -7,7 +7,6 @@ import pytest
 from pydantic import ValidationError
 
 from headwater.contracts import GONE, Mark
-from headwater.sinks import files
 from headwater.sinks.batch import Batcher
 from headwater.sinks.mending import Mender
 from headwater.sinks.pins import Pins
@@ -100,7 +99,7 @@ def test_records_with_fields_of_their_own_take_no_cell_for_every_field_of_every_
 
 
 @pytest.mark.parametrize("path", ["s3://bucket/raw", " GS://b/x", "sqlite:///out.db"])
-@pytest.mark.parametrize("sink", [files.SINK, sqlite.SINK, duckdb.SINK])
+@pytest.mark.parametrize("sink", [sqlite.SINK, duckdb.SINK])
 def test_a_url_is_no_path(sink, path):
     with pytest.raises(ValidationError, match="not a URL"):
         sink.endpoint(type="any", path=path)

@@ -1,9 +1,11 @@
 """Adapters that put the files and HTTP outputs through the sink suite."""
 
 import csv
+import io
 import json
 from contextlib import closing
 
+import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
@@ -15,10 +17,14 @@ from support.filtering import client_for
 
 
 def read_part(part):
-    if part.suffix == ".parquet":
-        return pq.read_table(part).to_pylist()
-    with part.open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file) if part.suffix == ".csv" else map(json.loads, file))
+    return decode_part(part.name, part.read_bytes())
+
+
+def decode_part(name, content):
+    if name.endswith(".parquet"):
+        return pq.ParquetFile(pa.BufferReader(content)).read().to_pylist()
+    file = io.StringIO(content.decode(), newline="")
+    return list(csv.DictReader(file) if name.endswith(".csv") else map(json.loads, file))
 
 
 class Files:
@@ -35,6 +41,15 @@ class Files:
     def rows(self):
         parts = (self.folder / "lake" / "orders").glob(f"*.{self.endpoint.format}")
         return [row for part in sorted(parts) for row in read_part(part)]
+
+
+class BucketFiles(Files):
+    def __init__(self, folder, bucket, format):
+        self.folder, self.bucket = folder, bucket
+        self.endpoint = files.SINK.endpoint(**bucket.endpoint("files", format=format))
+
+    def rows(self):
+        return self.bucket.rows("orders")
 
 
 class Http:
@@ -65,6 +80,21 @@ def csv_files(tmp_path):
 @pytest.fixture
 def parquet_files(tmp_path):
     return Files(tmp_path, "parquet")
+
+
+@pytest.fixture
+def s3_jsonl(tmp_path, bucket):
+    return BucketFiles(tmp_path, bucket, "jsonl")
+
+
+@pytest.fixture
+def s3_csv(tmp_path, bucket):
+    return BucketFiles(tmp_path, bucket, "csv")
+
+
+@pytest.fixture
+def s3_parquet(tmp_path, bucket):
+    return BucketFiles(tmp_path, bucket, "parquet")
 
 
 @pytest.fixture

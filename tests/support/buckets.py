@@ -10,6 +10,7 @@ import pytest
 import requests
 from obstore.store import S3Store
 
+from support.appending import decode_part
 from support.postgres import free_port
 
 KEY_ID, SECRET_KEY = "AKIASAMPLE0KEY0ID", "sample/secret+key"
@@ -42,6 +43,11 @@ class Bucket:
 
     def read(self, name):
         return bytes(self.store.get(name).bytes())
+
+    def rows(self, table):
+        """What a reader finds that takes every object under a table's prefix, in order."""
+        names = self.names(f"raw/{table}")
+        return [row for name in names for row in decode_part(name, self.read(name))]
 
 
 @pytest.fixture(scope="session")

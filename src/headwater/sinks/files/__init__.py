@@ -10,4 +10,4 @@ from headwater.contracts import SinkType
 from headwater.sinks.files.settings import FilesEndpoint, FilesOutput
 from headwater.sinks.files.sink import FilesSink
 
-SINK = SinkType(FilesEndpoint, FilesOutput, FilesSink)
+SINK = SinkType(FilesEndpoint, FilesOutput, FilesSink, local=FilesEndpoint.is_local)
