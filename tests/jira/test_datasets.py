@@ -70,6 +70,7 @@ def test_a_cdm_issue_is_flat_and_the_same_on_both_deployments(sim, jira):
         "remaining_estimate_seconds": issue.remaining_estimate,
         "time_spent_seconds": 60,
         "security_level": "Staff",
+        "subtask": False,
     }
 
 

@@ -36,9 +36,10 @@ def test_an_issue_that_leaves_it_is_marked_and_one_that_only_search_lacks_is_not
     assert_copy(sim, [archived, staying])
 
 
-def test_a_value_that_jira_does_not_know_fails_the_run_and_marks_nothing(sim, jira):
+@pytest.mark.parametrize("reconcile", [True, False])
+def test_a_value_that_jira_does_not_know_fails_the_run_and_marks_nothing(sim, jira, reconcile):
     issues = jira.site.fill("ENG", 3, components=["API"])
-    follow(sim, jira, jql="component = API")
+    follow(sim, jira, input={"reconcile": reconcile}, jql="component = API")
     sim.run()
     jira.site.component("ENG", "API").name = "Interface"
     assert "'API' does not exist" in sim.failure()

@@ -122,6 +122,19 @@ def test_a_sweep_takes_deleted_things_out_of_the_issues_that_had_them(sim, jira,
     assert not live_rows(sim, "sprint_issues")
 
 
+def test_a_poll_follows_an_epic_that_moves_or_is_deleted_into_its_children(sim, jira):
+    site = jira.site
+    [epic], _ = site.fill("ENG", 1, type="Epic"), site.fill("OPS", 2)
+    [child] = site.fill("ENG", 1, parent=epic)
+    follow_all(sim, jira)
+    sim.run()
+    parent = f"SELECT value FROM field_history WHERE id = '{child.id}:parent:0'"
+    site.edit(epic, 60, project="OPS")
+    assert (fetched(sim, jira), sim.sql(parent)) == ({epic.id, child.id}, [{"value": epic.key}])
+    site.delete(epic)
+    assert (fetched(sim, jira), sim.sql(parent)) == ({child.id}, [{"value": None}])
+
+
 def test_a_renamed_author_changes_the_comment_and_not_the_issue(sim, jira):
     jira.site.comment(jira.site.fill("ENG", 1)[0], "Hello", 9000, author="bo")
     follow_all(sim, jira)

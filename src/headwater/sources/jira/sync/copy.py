@@ -49,6 +49,7 @@ class Rows:
 class _Notes(msgspec.Struct, rename="camel", omit_defaults=True):
     dropped: str = ""
     doubts: str = ""
+    displaced: str = ""
     excused: str = ""
     no_time_tracking: bool = False
 
@@ -72,6 +73,7 @@ class Copy:
         with readable(self._entry):
             notes = msgspec.convert(self._stored or {}, _Notes)
             self.dropped = unpack_ids(notes.dropped)  # held issues that a filter keeps out
+            self.displaced = unpack_ids(notes.displaced)  # issues that are gone, or have new keys
             doubts = unpack(notes.doubts, dict[str, dict[str, str]]) if notes.doubts else {}
             self.excused = unpack(notes.excused, list[str]) if notes.excused else []  # see renames
         self.no_time_tracking = notes.no_time_tracking
@@ -83,6 +85,10 @@ class Copy:
         self._out: dict[str, list[Record]] = defaultdict(list)
         self._rejected: list[Item] = []
         self._handed: dict[str, dict[str, tuple[int, Record]]] = defaultdict(dict)
+
+    @property
+    def is_unsettled(self) -> bool:
+        return bool(self.displaced) or any(self.doubts.values())
 
     def take(self) -> list[Item]:
         """What the calls since the last one have made due, parents first."""
@@ -111,6 +117,8 @@ class Copy:
     def retire(self, issue: int, reason: str) -> None:
         self.dropped.discard(issue)
         self.mentions.put(issue, {})
+        if reason == GONE:
+            self.displaced.add(issue)
         for table, digests in self.digests.items():
             self._lose(table, [str(issue)] if table == ISSUES else digests.of(issue), reason)
             digests.put(issue, {})
@@ -169,6 +177,7 @@ class Copy:
         notes = _Notes(
             pack_ids(self.dropped),
             pack(doubts) if doubts else "",
+            pack_ids(self.displaced),
             pack(self.excused) if self.excused else "",
             self.no_time_tracking,
         )

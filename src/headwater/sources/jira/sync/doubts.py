@@ -1,4 +1,5 @@
-"""Marks the rows in doubt, once every issue that was due has had its say."""
+"""What must wait until every issue that was due has had its say: the rows in doubt are marked, and
+the children of parents that have gone or moved are fetched again."""
 
 from collections import defaultdict
 
@@ -15,8 +16,12 @@ from headwater.sources.jira.sync.suspects import outside_jql
 
 
 def settle(coverage: Coverage, copy: Copy, intake: Intake) -> Work[None]:
-    if _follow_moved_worklogs(coverage, copy):
+    _follow_moved_worklogs(coverage, copy)
+    while True:
+        _follow_displaced_parents(coverage, copy)
         yield from intake.fetch_due()
+        if not copy.displaced:
+            break
     for table, doubts in copy.doubts.items():
         claims, by_reason = copy.claims(table, doubts), defaultdict(list)
         for id, reason in doubts.items():
@@ -45,13 +50,21 @@ def _keeps_link(coverage: Coverage, copy: Copy, issue: int, link: str) -> bool:
     return False
 
 
-def _follow_moved_worklogs(coverage: Coverage, copy: Copy) -> bool:
+def _follow_displaced_parents(coverage: Coverage, copy: Copy) -> None:
+    """Jira takes the parent off its children, or shows its new key there, and edits none."""
+    named = {f"issues:{id}" for id in copy.displaced}
+    children = (id for id, made in (copy.mentions if named else ()) if not named.isdisjoint(made))
+    coverage.ledgers.revisit(BitMap64(children))
+    copy.displaced.clear()
+
+
+def _follow_moved_worklogs(coverage: Coverage, copy: Copy) -> None:
     """The issue that one has moved to may not show as changed until the index catches up."""
     doubts = copy.doubts.get(WORKLOGS, {})
     lost = {id for id, reason in doubts.items() if reason == GONE}
     moved = issues_of_worklogs(coverage.api, sorted(lost - copy.claims(WORKLOGS, lost).keys()))
     if not moved:
-        return False
+        return
     issues, fetcher = BitMap64(moved.values()), coverage.fetcher()
     strangers = list(issues - coverage.ledgers.held())
     for at in range(0, len(strangers), 100):
@@ -62,4 +75,3 @@ def _follow_moved_worklogs(coverage: Coverage, copy: Copy) -> bool:
                 home.roster.want([id])
     coverage.ledgers.revisit(issues)
     doubts |= dict.fromkeys(moved.keys() & lost, LEFT_FILTER)  # unless that issue brings it
-    return True

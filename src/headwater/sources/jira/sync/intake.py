@@ -132,8 +132,12 @@ class Intake:
         ):
             # The table had it, so the project was once loaded from before today's `updatedFrom`.
             home.reach_back(floor_second(facts.updated or 0))
+        if holder and holder is not home:
+            copy.displaced.add(facts.id)
+        # Sub-tasks that were read while it could not be, or before it changed, went by other stays.
+        led_astray = changed and (holder or facts.id in roster.unreadable)
         self._ledgers.hold(home, facts, self._coverage.lookback)
-        if holder and changed and "sprint_issues" in touched:
+        if led_astray and "sprint_issues" in touched:
             self._ledgers.revisit(BitMap64(issue.subtasks))
         self._named(issue.mentions)
         if issue.trouble:

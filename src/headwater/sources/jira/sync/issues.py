@@ -60,6 +60,7 @@ class IssueSync:
             audit.refill(coverage, copy, table)
         for roster in (ledger.roster for ledger in coverage.renamed):
             roster.want_again(roster.held)
+            copy.displaced |= roster.held
         asked = {str(id) for it in task.refetch for id in (it.key or {}).values()}
         for ledger in coverage.ledgers if asked else ():
             ledger.roster.retry(int(id) for id in asked if id.isdecimal())
@@ -89,7 +90,7 @@ class IssueSync:
             coverage.ledgers.revisit(BitMap64(islice(held, 1)))
 
     def settle_doubts(self) -> Work[None]:
-        if any(self.copy.doubts.values()) and not self.backfill:
+        if self.copy.is_unsettled and not self.backfill:
             yield from doubts.settle(self.coverage, self.copy, self.intake)
 
     def save(self) -> None:

@@ -87,6 +87,8 @@ class ListTable:
 
     def is_due(self) -> bool:
         notes = self._notes
+        if len(self._input.chosen()) == 1:  # a pipeline's only table is read by every run
+            return True
         return abs(self._api.began - notes.read_at) >= HOUR or notes.read_for != self._selected()
 
     def note_named(self, id: str) -> None:
@@ -109,10 +111,8 @@ class ListTable:
         """Makes the notes say which rows the table has. Only the run's own thread may look."""
         if not self._readback or self._was_read:  # the rows of that reading may be on their way
             return
-        notes, where = (
-            self._notes,
-            "project_key" if self._input.mode == "cdm" else lists.PROJECT_KEY,
-        )
+        notes = self._notes
+        where = "project_key" if self._input.mode == "cdm" else lists.PROJECT_KEY
         live = {str(id): key for id, key in self._readback.table.live_rows([("id",), (where,)])}
         kept = {id: it if it < 0 or id in live else UNKNOWN for id, it in notes.rows.items()}
         for id in live.keys() - kept.keys() if self.name in OF_EACH_PROJECT else ():
@@ -133,23 +133,16 @@ class ListTable:
         unsure = self._notes.named | (lacking if self.name in ("boards", "sprints") else set())
         items = listed.items | self._catalog.look_up(self.name, unsure - listed.items.keys())
         chosen = self._chosen(items, listed)
-        lost = {
-            id: LEFT_FILTER if id in items else GONE
-            for id in lacking | (items.keys() & self._notes.rows.keys())
-            if id not in chosen
-        }
+        unwanted = (lacking | (items.keys() & self._notes.rows.keys())) - chosen.keys()
+        lost = {id: LEFT_FILTER if id in items else GONE for id in unwanted}
         if lost or not items:
             self._api.check_signed_in()
-        # None is marked while a project that the config names is lacking.
-        in_doubt = (
-            self.name in BY_PROJECT and self._coverage().named and self._coverage().unreachable
-        )
         times, raw = Times(), self._input.mode == "raw"
         with expected_shape(f"list of {self.name}"):
             rows = {id: lists.row(self.name, id, it, times, raw=raw) for id, it in chosen.items()}
         if times.nulled:
             self._api.context.warn(times.warning(f"One of the {self.name}"))
-        return Snapshot(rows, {} if in_doubt or not self._input.reconcile else lost, listed)
+        return Snapshot(rows, lost if self._may_mark() else {}, listed)
 
     def deliver(self, now: Snapshot) -> list[Item]:
         notes, at = self._notes, moments.at(self._api.context.clock.now())
@@ -162,9 +155,8 @@ class ListTable:
             due.append(Mark({"id": id}, reason, at))
             del notes.rows[id]
         for project, ids in now.listed.projects.items():
-            notes.projects[project] = sorted(
-                {*ids, *notes.projects.get(project, ())} & notes.rows.keys()
-            )
+            its = {*ids, *notes.projects.get(project, ())}
+            notes.projects[project] = sorted(its & notes.rows.keys())
         notes.named = (notes.named | now.rows.keys()) - now.listed.items.keys() - now.lost.keys()
         notes.refused = False
         self._note_read()
@@ -186,10 +178,8 @@ class ListTable:
         same = {id: self._is_delivered(id, row) for id, row in now.rows.items()}
         kept = [row for row in (filters or list)(list(now.rows.values())) if isinstance(row, dict)]
         if isinstance(table, Comparable) and not filters:  # a filter may add the time of day
-            same = {
-                it["id"]: bool(m and m.same)
-                for it, m in zip(kept, table.compare(kept), strict=True)
-            }
+            matches = zip(kept, table.compare(kept), strict=True)
+            same = {row["id"]: bool(match and match.same) for row, match in matches}
         wanted = {row["id"] for row in kept}
         found.checked += len(live)
         wrong = [id for id in now.rows if id in wanted and (id not in live or not same[id])]
@@ -218,6 +208,12 @@ class ListTable:
             known &= {id for it in listed.projects for id in self._notes.projects.get(it, ())}
         return known - listed.items.keys()
 
+    def _may_mark(self) -> bool:
+        """Not while a project that the config names is lacking."""
+        if self.name in BY_PROJECT and self._coverage().named and self._coverage().unreachable:
+            return False
+        return self._input.reconcile
+
     def _chosen(self, items: dict[str, Json], listed: Listed) -> dict[str, Json]:
         if self.name == "boards":
             return listed.items
@@ -228,11 +224,10 @@ class ListTable:
     def _selected(self) -> int:
         if self.name not in BY_PROJECT:
             return 0
-        return crc32(
-            ascii(sorted((id, it.key) for id, it in self._coverage().active.items())).encode()
-        )
+        projects = sorted((id, ledger.key) for id, ledger in self._coverage().active.items())
+        return crc32(ascii(projects).encode())
 
     def _note_read(self) -> None:
-        if len(self._input.chosen()) > 1:  # a pipeline's only table is read by every run
+        if len(self._input.chosen()) > 1:  # else a quiet poll would have state to save
             self._notes.read_at, self._notes.read_for = self._api.began, self._selected()
         self._changed = True

@@ -21,14 +21,12 @@ class Lists:
         """If they are `optional`, as with `datasets: all`, one that is not allowed is skipped."""
         self.tables = {table.name: table for table in tables}
         self._context, self._optional = context, optional
-        self._named: set[str] = set()
         self._failed: set[str] = set()
         self._skipped: dict[str, NotAllowed] = {}
 
     def note_mentions(self, made: mentions.Mentions) -> None:
         """A list is due when an issue names something that it lacks."""
-        for mention in made.keys() - self._named if self.tables else ():
-            self._named.add(mention)
+        for mention in made if self.tables else ():
             kind, id = mentions.split(mention)
             if kind in self.tables:
                 self.tables[kind].note_named(id)

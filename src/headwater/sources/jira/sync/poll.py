@@ -55,6 +55,8 @@ class Poll:
     def _pass(self) -> Work[None]:
         coverage, intake = self._coverage, self._intake
         resumed = self._active(Stage.LOADING)
+        if not coverage.reconciles:  # so no count would show that it has stopped matching
+            self._check_jql()
         yield from intake.each(self._active(Stage.SEEDED), self._before_cursor, self._take_seed)
         compared = [ledger for ledger in self._active() if self._prepare(ledger)]
         yield from self._compare(compared, thorough=True)
@@ -102,9 +104,7 @@ class Poll:
         coverage, unlisted = self._coverage, []
         if not ledgers:
             return
-        if self._unchecked_jql:
-            metadata.check_jql(self._api, self._unchecked_jql)
-            self._unchecked_jql = None
+        self._check_jql()
 
         def note(ledger: Ledger, listed: Listed) -> None:
             unlisted.append((ledger, ledger.roster.compare(listed.ids, thorough=thorough)))
@@ -117,6 +117,11 @@ class Poll:
         yield from suspects.judge(coverage, self._intake, unlisted if coverage.reconciles else [])
         for ledger in filter(coverage.is_active, ledgers):
             ledger.compared(coverage.condition(ledger))
+
+    def _check_jql(self) -> None:
+        if self._unchecked_jql:
+            metadata.check_jql(self._api, self._unchecked_jql)
+            self._unchecked_jql = None
 
     def _list_ids(self, ledger: Ledger, *, thorough: bool) -> Listed:
         """A first load reads its IDs once. If one hid another by leaving, fetching finds it gone or

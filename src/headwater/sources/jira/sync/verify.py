@@ -54,10 +54,9 @@ class Verification:
         self._found, self._name = found, name
         self._in_tables: dict[Ledger | None, BitMap64] = defaultdict(BitMap64)
         self._listed, self._outside_jql = BitMap64(), BitMap64()
+        self._examined = BitMap64()  # issues whose word on their rows is had
         self._unchecked: dict[str, BitMap64] = defaultdict(BitMap64)  # issues, by table
-        self._kept_out = (
-            BitMap64()
-        )  # issues that Jira has, and the filter or the filters do not pass
+        self._kept_out = BitMap64()  # issues that Jira has, and a filter of either kind stops
         self._links = set[str]()  # those that one end has shown
 
     def run(self) -> None:
@@ -103,7 +102,7 @@ class Verification:
             active, lambda it: listing.ids(api, coverage.query([it])), api.width, api.context
         )
         self._listed.update(*(listed.ids for listed in lists))
-        wanted, self._examined = [], BitMap64()
+        wanted = []
         for ledger, listed in zip(active, lists, strict=True):
             others = (self._in_tables[ledger] | ledger.roster.held) - self._listed
             wanted.append((ledger, (listed.ids | others) - self._examined))
@@ -183,10 +182,8 @@ class Verification:
 
     def _strike(self, table: str, id: str, only: str | None = None) -> str | None:
         """Gives the version of that live row, if there is one."""
-        where, values = (
-            "dataset = ? AND id = ? AND version = coalesce(?, version)",
-            (table, id, only),
-        )
+        where = "dataset = ? AND id = ? AND version = coalesce(?, version)"
+        values = table, id, only
         row = self._db.execute(f"SELECT version FROM live WHERE {where}", values).fetchone()
         self._db.execute(f"DELETE FROM live WHERE {where}", values)
         return str(row[0]) if row else None

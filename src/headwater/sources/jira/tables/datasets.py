@@ -54,12 +54,13 @@ _CDM = [
             updated_at resolved_at custom status_id type_id resolution creator_id creator_name
             due_date story_points sprint_id flagged components fix_versions affects_versions
             original_estimate_seconds remaining_estimate_seconds time_spent_seconds
-            security_level""",
+            security_level subtask""",
             labels="json",
             custom="json",
             due_date="date",
             story_points="float",
             flagged="boolean",
+            subtask="boolean",
             components="json",
             fix_versions="json",
             affects_versions="json",

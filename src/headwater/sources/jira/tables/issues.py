@@ -60,6 +60,7 @@ def flat(issue: WholeIssue, site: Site) -> list[Record]:
         ),
         "time_spent_seconds": _first(fields.get("timespent"), tracked.get("timeSpentSeconds")),
         "security_level": part(fields, "security", "name"),
+        "subtask": part(fields, "issuetype", "subtask"),
     }
     return [row]
 
