@@ -437,7 +437,7 @@ class Differences:
             getattr(self, kind).append(name)
 
     def __bool__(self) -> bool:
-        return bool(self.counts)
+        return bool(self.missing or self.stale or self.surplus)
 
 
 @runtime_checkable
@@ -463,6 +463,7 @@ class SourceType:
 class FilterType:
     settings: type[FilterSettings]
     open: Callable[[Any, Context], Filter]
+    edits: bool = True  # it may change records in place, and so is given copies
 
 
 @dataclass(frozen=True)

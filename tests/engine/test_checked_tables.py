@@ -221,3 +221,11 @@ def test_rows_of_someone_else_are_not_touched_until_they_are_adopted(sim, librar
     sim.load().state.reset("p")
     sim.run()
     assert db.authors() == {1: "ours"}
+
+
+def test_another_pipelines_table_with_no_key_is_not_taken_over(sim, library):
+    library.configure("visits")
+    library.add("visits", {"n": 1})
+    sim.run()
+    sim.path.write_text(sim.path.read_text().replace('"p":', '"q":'))
+    assert "adopt: true" in sim.failure()

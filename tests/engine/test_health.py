@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from msgspec.structs import replace
 
 from headwater.demo.server import Reply
 from headwater.demo.shop import SampleShop
@@ -58,3 +59,19 @@ def test_the_commands_list_retry_and_drop(project):
         script.write_text("def step(record):\n    return record")
         project.cli("rejects", "retry")
         assert project.ids("orders") == [1, 3] and "ok." in project.cli("status")
+
+
+def test_runs_that_only_run_out_of_time_on_errors_are_failing(sim, shop):
+    sim.configure(shop_endpoint(shop), orders=orders() | {"timeLimit": "2s"})
+    shop.before = lambda _: Reply({}, 503)
+    assert sim.run().status == "stopped"
+    assert "503" in sim.load().health("orders").failure
+
+
+def test_a_cancelled_run_does_not_end_a_failure(sim, shop):
+    sim.configure(shop_endpoint(shop), orders=orders())
+    shop.before = lambda _: Reply({}, 401)
+    sim.failure()
+    with sim.load() as workspace, workspace.store.lock("orders") as lease:
+        lease.record(replace(workspace.runs("orders")[0], id="9", status="stopped", error=None))
+    assert "401" in sim.load().health("orders").failure

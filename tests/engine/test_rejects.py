@@ -10,6 +10,7 @@ from headwater.contracts import FilterType, Rejected
 from headwater.settings import FilterSettings
 
 from support.library import install
+from support.pipelines import orders, shop_endpoint
 
 POSITIVE = "CREATE TABLE authors (id INTEGER PRIMARY KEY, v CHECK (v IS NULL OR v >= 0))"
 HALVE = {"type": "set", "fields": {"half": "10 / record.v"}}
@@ -216,3 +217,90 @@ def test_a_plugin_filter_that_raises_for_a_batch_sets_aside_the_right_record(
     authors({"id": 1, "v": 1}, {"id": 2, "v": 0}, {"id": 3, "v": 2})
     assert "id=2" in sim.run().warnings[0]
     assert values(sim) == {1: 1, 3: 2} and "ZeroDivisionError" in held(sim)[0].reason
+
+
+def in_place(settings, context):
+    def apply(records):
+        for record in records:
+            record["v"] *= 100
+        return records
+
+    return apply
+
+
+def test_a_plugin_filter_that_edits_in_place_and_raises_changes_no_record_twice(
+    sim, library, authors, monkeypatch
+):
+    plugin = FilterType(FilterSettings, in_place)
+    monkeypatch.setattr("support.library.IN_PLACE", plugin, raising=False)
+    install(monkeypatch, "filters", cents="support.library:IN_PLACE")
+    library.configure("authors", filters=[{"type": "cents"}])
+    authors({"id": 1, "v": 5}, {"id": 2, "v": None})
+    sim.run()
+    assert values(sim) == {1: 500}
+
+
+def test_what_an_exception_quotes_of_an_unmasked_value_is_kept_nowhere(sim, library, authors):
+    (sim.folder / "steps.py").write_text("def step(r):\n    return {}[r['ssn'].replace('-', '')]")
+    library.configure("authors", filters=[{"type": "python", "function": "steps.py:step"}, MASK])
+    authors({"id": 1, "ssn": "078-05-1120"})
+    said = str(sim.run().warnings) + sim.state_path("p").read_text()
+    assert "KeyError" in said and "078051120" not in said
+
+
+def test_after_keep_a_retry_passes_all_of_the_new_filters(sim, library, authors):
+    sim.sql(POSITIVE)
+    library.configure("authors", filters=[{"type": "set", "fields": {"w": "1"}}])
+    authors({"id": 1, "v": -1, "ssn": "078-05-1120"})
+    sim.run()
+    library.configure("authors", filters=[MASK])
+    sim.load().state.keep("p")
+    loosen(sim)
+    sim.run(retry=True)
+    assert [len(row["ssn"]) for row in sim.rows("authors")] == [64]
+
+
+def test_keep_carries_them_over_to_a_renamed_table(sim, shop):
+    shop.add(1, v=1), shop.add(2, v=0)
+    for table in ("old", "new"):
+        pipeline = orders(output="db", table=table) | {"filters": [HALVE]}
+        sim.configure(shop_endpoint(shop), p=pipeline)
+        if table == "new":
+            sim.load().state.keep("p")
+        sim.run()
+    assert [it.table for it in held(sim)] == ["new"]
+    shop.edit(2, v=2)
+    sim.run()
+    assert not held(sim)
+
+
+def test_one_that_a_sweep_no_longer_finds_is_cleared_aloud(sim, library, authors):
+    library.configure("authors", filters=[HALVE])
+    authors({"id": 1, "v": 1}, {"id": 2, "v": 0}, {"id": 3, "v": 0})
+    sim.run()
+    library.delete("authors", id=2)
+    assert "no longer has the record with id=2" in sim.run(sweep=True).warnings[0]
+    assert [it.key for it in held(sim)] == [{"id": 3}]
+
+
+def test_a_later_version_that_is_dropped_clears_one_for_files_too(sim, library, authors):
+    library.configure("authors", "lake", filters=[{"type": "condition", "expression": "record.ok"}])
+    for version in ({"id": 1}, {"id": 1, "ok": False}):
+        authors(version)
+        sim.run()
+    assert not held(sim)
+
+
+def test_a_sinks_late_refusal_does_not_replace_a_later_version(sim, library, authors):
+    sim.sql(POSITIVE)
+    library.configure("authors", filters=[HALVE])
+    authors({"id": 1, "v": -1}, {"id": 1, "v": 0})
+    sim.run()
+    assert [it.record["v"] for it in held(sim)] == [0]
+
+
+def test_all_bad_fails_every_run_however_slowly_they_come(sim, library, authors):
+    library.page = 3
+    library.before_call = lambda: setattr(sim.world.clock, "time", sim.world.clock.time + 3)
+    authors(*({"n": n} for n in range(12)))
+    assert "All 12" in sim.failure() and "All 12" in sim.failure()

@@ -53,8 +53,8 @@ def test_results_become_record_values(tmp_path, code, expected):
         ("return {'a': {1: 1, '1': 2}}", "two names"),
         ("record['me'] = record; return record", "contains itself"),
         ("raise SystemExit(0)", "transforms.py:3 raised SystemExit"),
-        ("record['nope']", "transforms.py:3 raised KeyError: 'nope'"),
-        ("int(record['name'])", "transforms.py:3 raised ValueError: invalid literal"),
+        ("record['nope']", "transforms.py:3 raised KeyError: “'nope'”"),
+        ("int(record['name'])", "transforms.py:3 raised ValueError: “invalid literal"),
         ("import transforms", "from . import transforms"),
     ],
 )

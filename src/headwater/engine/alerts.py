@@ -54,7 +54,7 @@ class Alerts:
     def __init__(self, config: Config, store: StateStore, memo: str = HEALTH) -> None:
         self._urls = [url.get_secret_value() for url in config.runtime.notify]
         self._redact = Secrets(config.secrets).redact
-        self._store, self._memo = store, memo
+        self._config, self._store, self._memo = config, store, memo
 
     def tell(self, pipeline: str, troubles: Mapping[str, str], *, watching: bool) -> Iterator[str]:
         """Gives a warning for each message that failed. That one is tried again next time.
@@ -86,7 +86,8 @@ class Alerts:
         return bool(unchanged)
 
     def _send(self, url: str, pipeline: str, troubles: Mapping[str, str]) -> bool:
-        headline = " and ".join(_HEADLINES[it] for it in troubles) or "is well again"
+        calm = "is well again" if self._config.pipeline(pipeline).timing.enabled else "is paused"
+        headline = " and ".join(_HEADLINES[it] for it in troubles) or calm
         body = "\n\n".join(troubles.values()) or "There is nothing more to do."
         kind = "failure" if troubles.keys() - {SET_ASIDE} else "warning" if troubles else "success"
         title = f"headwater: {pipeline} {headline}"

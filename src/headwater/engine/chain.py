@@ -5,9 +5,11 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from headwater.config.model import FilterStep
-from headwater.contracts import Context, Filter, Mark, Record, Rejected
+from headwater.contracts import Context, Mark, Record, Rejected
 from headwater.errors import HeadwaterError, Stopped
+from headwater.support.quotations import quoted
 from headwater.support.quoting import without_values
+from headwater.support.trees import copied
 from headwater.support.values import describe_key
 
 Result = Record | Rejected | None
@@ -55,29 +57,31 @@ class Chain:
     def _through(self, number: int, records: list[Record]) -> list[Result]:
         results: list[Result] = []
         try:
-            results.extend(self._checked(self._filters[number], records))
+            results.extend(self._checked(number, records))
         except HeadwaterError:
             raise
         except Exception:
             # Which record it was is unknown: a filter may look at all before it answers for one.
             # It is opened anew, so that it remembers none that it has not answered for.
             step = self._steps[number]
-            self._filters[number] = apply = step.kind.open(step.settings, self._context)
-            results += [self._alone(apply, record) for record in records[len(results) :]]
+            self._filters[number] = step.kind.open(step.settings, self._context)
+            results += [self._alone(number, record) for record in records[len(results) :]]
         return results
 
-    def _alone(self, apply: Filter, record: Record) -> Result:
+    def _alone(self, number: int, record: Record) -> Result:
         try:
-            return list(self._checked(apply, [record])).pop()
+            return list(self._checked(number, [record])).pop()
         except HeadwaterError:
             raise
         except Exception as error:
-            said = without_values(str(error), record)[:500]
+            said = quoted(without_values(str(error), record)[:500])
             return self._context.rejected(record, f"it raised {type(error).__name__}: {said}")
 
-    def _checked(self, apply: Filter, records: list[Record]) -> Iterator[Result]:
-        key = self._context.key
+    def _checked(self, number: int, records: list[Record]) -> Iterator[Result]:
+        key, apply = self._context.key, self._filters[number]
         keys = [{field: record.get(field) for field in key} for record in records]
+        if self._steps[number].kind.edits:
+            records = copied(records)
         answered = 0
         for answered, result in enumerate(apply(records), 1):
             if answered <= len(keys):

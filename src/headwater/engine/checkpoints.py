@@ -91,6 +91,11 @@ class Checkpointer:
             tables=start.tables,
             rejects=[it for it in found.rejects if it.table in outlets.keys() - start.changed],
         )
+        if forgotten := len(found.rejects) - len(self.document.rejects):
+            self._warn(
+                f"Records set aside under the earlier config are forgotten: {forgotten:,}. "
+                "Those that the source still has for these tables come again."
+            )
         self.entries = Entries(self.document)
         self._phase, self._next = Phase.AS_FOUND, new_checkpoint()
         self._reached = self._clock.monotonic()

@@ -10,6 +10,7 @@ from headwater.state.store import StateStore
 from headwater.support import moments
 
 STALE_TICKS = 3
+SCHEDULE_MEMO = "schedule"  # `serve` notes there since when it has had the schedule
 _RECENT = 10
 
 
@@ -33,7 +34,7 @@ def health(config: Config, store: StateStore, name: str, now: datetime) -> Healt
     runs = store.runs(name, _RECENT)
     if len(runs) == _RECENT and not any(map(_is_fresh, runs)):
         runs = store.runs(name, config.runtime.history)
-    failure = next((_failure(run) for run in runs if run.status != "running"), None)
+    failure = next((_failure(run) for run in runs if _failure(run) or _went_well(run)), None)
     try:
         stored = store.read(name)
     except StateError as error:
@@ -43,6 +44,8 @@ def health(config: Config, store: StateStore, name: str, now: datetime) -> Healt
     )
     # One that has never succeeded is late from its first try or, with none, from its config's time.
     since = success or (runs[-1].started_at if runs else _saved_at(config))
+    if not timing.stale_after and (noted := store.memo(name, SCHEDULE_MEMO).get("since")):
+        since = max(since, datetime.fromisoformat(noted))  # no tick can be missed before its time
     return Health(
         pipeline=name,
         failure=failure,
@@ -68,8 +71,17 @@ def _is_fresh(run: Run) -> bool:
     return run.status == "succeeded" and run.kind != "backfill"
 
 
+def _went_well(run: Run) -> bool:
+    """One that was stopped before it had read anything says nothing either way."""
+    return run.status == "succeeded" or (run.status == "stopped" and run.read > 0)
+
+
 def _failure(run: Run) -> str | None:
-    return "The last run died before its end." if run.status == "crashed" else run.error
+    if run.status == "crashed":
+        return "The last run died before its end."
+    if run.out_of_time and run.warnings and not run.read:
+        return f"Its time ran out before it had read anything. {run.warnings[-1]}"
+    return run.error
 
 
 def _saved_at(config: Config) -> datetime:

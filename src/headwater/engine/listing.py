@@ -32,6 +32,7 @@ class Listing:
         self._spec, self._table = spec, table
         self._end: ListEnd | None = None
         self.reach = (saved or ListingState(unnamed="")).reach
+        self.saw_all = saved is None  # in this run, and with no parent skipped
         self.live = 0  # rows, when it began
         with _explained():
             self._db = sqlite3.connect("", isolation_level=None)
@@ -48,6 +49,7 @@ class Listing:
 
     def end(self, end: ListEnd) -> None:
         self._end, self.reach = end, "whole" if end.only is None else "someParents"
+        self.saw_all &= end.only is None and not end.skipped
 
     def close(self) -> None:
         self._db.close()

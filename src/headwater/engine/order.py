@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Self
 
-from headwater.contracts import Span
+from headwater.contracts import Span, Sweep, Task
 from headwater.errors import UsageError
+from headwater.state.history import Kind
 from headwater.support import moments
 
 
@@ -16,6 +17,12 @@ class Order:
     span: Span | None = None
     retry: bool = False  # every record that is set aside is tried again
     repair: bool = False  # whatever `verify` would find is mended
+
+    def kind(self, task: Task) -> Kind:
+        """What the history calls a run of this order."""
+        if self.span or self.retry:
+            return "backfill" if self.span else "retry"
+        return "sweep" if task.sweep is not Sweep.NONE or task.refill else "poll"
 
     @classmethod
     def of(

@@ -1,5 +1,6 @@
 """The records that a pipeline has set aside: what is kept of each, and when too many are bad."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
@@ -17,13 +18,14 @@ from headwater.engine.session import Session
 from headwater.errors import HeadwaterError
 from headwater.state.document import Reject
 from headwater.support import moments
-from headwater.support.quotations import quoted
+from headwater.support.quotations import quoted, unquoted
 from headwater.support.quoting import without_values
 from headwater.support.values import describe_key, from_json, to_json
 
 MOST_HELD = 1000
 ALL_OF = 10  # if this many of a table's records are bad and none is good, the fault is not theirs
 LARGEST_RECORD = 64 * 2**10  # bytes of JSON; a larger one is fetched again
+PATIENCE = 300  # seconds that checkpoints wait for a first good record, while few are bad
 WARNINGS = 5
 FIRST_PAUSE, LONGEST_PAUSE = timedelta(minutes=5), timedelta(days=1)
 
@@ -46,6 +48,15 @@ def stored_record(reject: Reject) -> Any:
     return record
 
 
+def carried_over(reject: Reject, outlet: Outlet, *, refiltered: bool) -> Reject:
+    """For a changed config. One that was part of the way through other filters is fetched again."""
+    if reject.table != outlet.spec.name and (known_by := reject.key or stored_record(reject)):
+        reject = replace(reject, id=reject_id(outlet, known_by))
+    if refiltered:
+        reject = replace(reject, record=None, timestamps=[], filters_passed=0)
+    return replace(reject, table=outlet.spec.name)
+
+
 class Rejects:
     """A pipeline's, during one run."""
 
@@ -54,11 +65,18 @@ class Rejects:
         self.held = {reject.id: reject for reject in held}
         self._known = set(self.held)
         self.seen: set[str] = set()  # in this run
+        self._kept_from_sinks: set[str] = set()  # the latest version in this run never got there
+        self._first_fresh = math.inf
         self._bad: Counter[str] = Counter()  # by table, repeats included
         self._fresh: dict[str, list[Reject]] = {}  # by table, those that no earlier run held
 
-    def add(self, outlet: Outlet, rejected: Rejected, filters_passed: int = 0) -> None:
+    def add(self, outlet: Outlet, rejected: Rejected, filters_passed: int) -> None:
+        """One that a sink refused. It may come late, after a later version was set aside."""
         reject = self._stored(outlet, rejected, filters_passed)
+        if not (reject.key and reject.id in self._kept_from_sinks):
+            self._hold(outlet, reject)
+
+    def _hold(self, outlet: Outlet, reject: Reject) -> None:
         if not self._session.pipeline.sets_aside:
             raise HeadwaterError(f"Cannot deliver {_described(outlet, reject)}")
         if earlier := self.held.get(reject.id):
@@ -68,6 +86,7 @@ class Rejects:
         self._bad[reject.table] += 1
         if reject.id not in self._known:
             self._fresh.setdefault(reject.table, []).append(reject)
+            self._first_fresh = min(self._first_fresh, self._context.clock.monotonic())
         if len(self.held) > MOST_HELD:
             raise HeadwaterError(
                 f"Over {MOST_HELD:,} records would be set aside, so something else is wrong. One "
@@ -85,20 +104,37 @@ class Rejects:
             return
         for result in results:
             if isinstance(result, Rejected):
-                self.add(outlet, result)
+                self._hold(outlet, reject := self._stored(outlet, result, 0))
+                self._kept_from_sinks.add(reject.id)
                 keys.add(key_in(result.key or {}, key))
             elif not key or key_in(result, key) in keys:
-                self.held.pop(reject_id(outlet, result), None)
+                self.held.pop(id := reject_id(outlet, result), None)
+                self._kept_from_sinks.discard(id)
 
-    def nothing_good(self, offered: Mapping[str, int]) -> HeadwaterError | None:
-        """`offered` counts each table's records in this run, good and bad."""
+    def may_pass(self, offered: Mapping[str, int], *, last: bool) -> bool:
+        """Whether state may move past them now. `offered` counts each table's records in this run.
+
+        While a table has had only bad ones, it may not. If the run ends so, with many, it fails.
+        """
         for table, fresh in self._fresh.items():
-            if len(fresh) >= ALL_OF and self._bad[table] >= offered[table]:
-                return HeadwaterError(
+            if self._bad[table] < offered[table]:
+                continue
+            if last and len(fresh) >= ALL_OF:
+                raise HeadwaterError(
                     f"All {offered[table]:,} records would be set aside, so something else is "
                     f"wrong. The first is {_described(self._session.outlets[table], fresh[0])}"
                 )
-        return None
+            waited = self._context.clock.monotonic() - self._first_fresh
+            if not last and (len(fresh) >= ALL_OF or waited < PATIENCE):
+                return False
+        return True
+
+    def clear_unlisted(self, outlet: Outlet) -> None:
+        """The source has listed all of this table in this run, and these were not among it."""
+        gone = [it for it in self.held.values() if it.table == outlet.spec.name]
+        for reject in (it for it in gone if it.id not in self.seen):
+            self._context.warn(f"The source no longer has {_described(outlet, reject)}")
+            del self.held[reject.id]
 
     def to_refetch(self, *, all: bool) -> dict[str, Rejected]:
         """The first retry is the next run's. Then the pause doubles."""
@@ -133,7 +169,7 @@ class Rejects:
         redact, reason = self._context.secrets.redact, rejected.reason
         text = None if rejected.refetch else _json(record, to_json)
         if any(step.settings.conceals for step in outlet.route.filters[filters_passed:]):
-            text, reason = None, without_values(reason, _less_key(record, outlet))
+            text, reason = None, without_values(unquoted(reason), _less_key(record, outlet))
         if text and (len(text) > LARGEST_RECORD or redact(text) != text):
             text = None
         fields = record.items() if text and isinstance(record, dict) else ()

@@ -7,8 +7,6 @@ from headwater.engine.session import Session
 from headwater.engine.sorting import Share, Sorter
 from headwater.state.entries import Entries
 
-BATCH_SIZE = 1000
-
 
 def retry(session: Session, rejects: Rejects, sorter: Sorter, delivery: Delivery) -> None:
     waiting = [it for it in rejects.held.values() if it.id not in rejects.seen]
@@ -29,7 +27,7 @@ def _fetch_again(
     source, entries, found = session.open_source(), Entries(), set[str]()
     if isinstance(source, Tasked):
         source.begin(Task(), {})
-    while batch := list(source.ingest_batch(session.filter, entries, BATCH_SIZE)):
+    for batch in session.read_through(source, entries):
         for whole in sorter.unfiltered(batch):
             share = Share(whole.outlet)
             for item in whole.given:

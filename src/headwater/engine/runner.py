@@ -12,15 +12,14 @@ from headwater.engine.checkpoints import Checkpointer, Progress
 from headwater.engine.delivery import Delivery
 from headwater.engine.order import Order
 from headwater.engine.rejects import Rejects
-from headwater.engine.session import Session
+from headwater.engine.session import BATCH_SIZE, Session
 from headwater.engine.sorting import Sorter
+from headwater.engine.start import Start
 from headwater.engine.sweeps import Sweeper
 from headwater.errors import DamagedState, HeadwaterError
 from headwater.state.history import Run
 from headwater.state.store import Lease
 from headwater.support import moments
-
-BATCH_SIZE = 1000
 
 
 class Ending(Enum):
@@ -47,25 +46,22 @@ class Runner:
         self._source: Source[Any] = session.open_source()
         start = checkpointer.begin(self._source)
         admit(session, start, backfill=order.span is not None)
-        own_way = order.repair and isinstance(self._source, Verifiable)
-        if own_way and not start.reload:  # it notes in the entries what this run must mend
-            verification.verify(session, session.open_source(), checkpointer.entries)
-            checkpointer.entries.accept()
-        state, asked = checkpointer.document, order.sweep or (order.repair and not own_way)
+        asked = order.sweep or (order.repair and not self._repair_in_its_own_way(start))
+        state = checkpointer.document
         self._rejects = Rejects(session, state.rejects)
-        self._refetch = {} if order.span else self._rejects.to_refetch(all=order.retry)
         self._sweeper = Sweeper(session, state, asked=asked, paused=order.span is not None)
         self._sorter = Sorter(session.outlets, session.context.clock)
         self._delivery = Delivery(session, checkpointer, self._rejects, run)
-        refill = frozenset() if start.reload else start.refill
+        self._refetch = {} if order.span else self._rejects.to_refetch(all=order.retry)
         task = Task(
-            self._sweeper.sweep, refill, start.recheck, order.span, [*self._refetch.values()]
+            sweep=self._sweeper.sweep,
+            refill=frozenset() if start.reload else start.refill,
+            recheck=start.recheck,
+            span=order.span,
+            refetch=list(self._refetch.values()),
         )
         session.assign(self._source, task, self._sweeper.unlisted)
-        if order.span or order.retry:
-            run.kind = "backfill" if order.span else "retry"
-        elif task.sweep is not Sweep.NONE or refill:
-            run.kind = "sweep"
+        run.kind = order.kind(task)
 
     def sync(self) -> Ending:
         with closing(self._sweeper):
@@ -80,6 +76,14 @@ class Runner:
         if ending is Ending.FINISHED and not (self._order.span or self._session.failures):
             self._date_tables()
         return ending
+
+    def _repair_in_its_own_way(self, start: Start) -> bool:
+        """A source that verifies by itself notes in its entries what this run must mend."""
+        if (own_way := isinstance(self._source, Verifiable)) and not start.reload:
+            entries = self._checkpointer.entries
+            verification.verify(self._session, self._session.open_source(), entries)
+            entries.accept()
+        return own_way
 
     def _next_batch(self) -> Ending | None:
         session, entries = self._session, self._checkpointer.entries
@@ -97,6 +101,7 @@ class Runner:
 
     def _deliver(self, batch: list[Item]) -> None:
         for share in self._sorter.shares(batch):
+            self._rejects.take(share.outlet, share.dropped, bad=False)  # later versions, too
             self._delivery.deliver(share, self._sweeper.listing_for(share))
             if share.dropped and isinstance(self._source, Nested):
                 table = share.outlet.spec.name
@@ -107,6 +112,8 @@ class Runner:
             self._rejects.take(outlet, marks, bad=False)
             self._delivery.write(outlet, marks)
         self._rejects.clear_unseen(self._refetch)
+        for outlet in self._sweeper.wholly_listed():
+            self._rejects.clear_unlisted(outlet)
         if self._order.retry:
             retrying.retry(self._session, self._rejects, self._sorter, self._delivery)
         for name, outlet in self._session.outlets.items():
@@ -132,9 +139,7 @@ class Runner:
 
     def _progress(self, ending: Ending | None) -> Progress | None:
         self._delivery.take_refusals()
-        if failure := self._rejects.nothing_good(self._delivery.offered):
-            if ending:
-                raise failure
+        if not self._rejects.may_pass(self._delivery.offered, last=ending is not None):
             return None  # a good record may yet come
         # After a failure polls come first. A sweep that always fails must not keep them waiting.
         polling = self._sweeper.sweep is Sweep.NONE

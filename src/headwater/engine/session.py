@@ -1,16 +1,18 @@
 """Opens a pipeline's source, filters and sinks, and lends them what they need."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any
 
 from headwater.config.model import Config, Pipeline
-from headwater.contracts import Readback, Source, Task, Tasked
+from headwater.contracts import Item, Readback, Source, Task, Tasked, TransientState
 from headwater.engine.connections import Connections
 from headwater.engine.outlet import Outlet
 from headwater.engine.world import World
 from headwater.errors import UsageError
+
+BATCH_SIZE = 1000
 
 
 class Session(Connections):
@@ -47,6 +49,11 @@ class Session(Connections):
         context = replace(self.context, spec=parts.routes[0].spec)
         endpoint = parts.endpoints[parts.input.endpoint]
         return self.pipeline.source.open(endpoint, parts.input, context)
+
+    def read_through(self, source: Source[Any], entries: TransientState) -> Iterator[list[Item]]:
+        """For a reading with no checkpoints."""
+        while batch := list(source.ingest_batch(self.filter, entries, BATCH_SIZE)):
+            yield batch
 
     def assign(
         self, source: Source[Any], task: Task, unlisted: Callable[[str], int] = lambda table: 0

@@ -35,7 +35,7 @@ class Condition(Enum):
     CHANGED = "has changed"
     GONE = "is gone"
     EMPTIED = "has been emptied"
-    OUT_OF_STEP = "does not hold the checkpoint that state does"
+    OUT_OF_STEP = "has lost its latest rows, or it or the state was restored"
     OWED = "was left unfinished"
 
 

@@ -10,13 +10,13 @@ from msgspec.structs import replace
 
 from headwater.config.model import Config
 from headwater.contracts import Cursor, Cursors
-from headwater.engine.rejects import stored_record
+from headwater.engine.rejects import carried_over, stored_record
 from headwater.engine.session import Session
 from headwater.engine.start import known_tables
 from headwater.engine.survey import look_at
 from headwater.engine.world import World
 from headwater.errors import Conflict, DamagedState, StateError, UsageError
-from headwater.state.document import StateDocument, TableState
+from headwater.state.document import Reject, StateDocument, TableState
 from headwater.state.entries import Entries
 from headwater.state.store import Lease, StateStore
 from headwater.support import moments
@@ -89,11 +89,12 @@ class StateEditor:
         ):
             stored = lease.load() or StateDocument()
             known = known_tables(stored, next(iter(session.outlets)))
-            if len(known) == len(session.outlets) == 1:  # it may have been renamed
-                known = dict(zip(session.outlets, known.values(), strict=True))
-            tables = {}
+            former = {table: table for table in session.outlets}
+            if len(known) == len(former) == 1:  # it may have been renamed
+                former = dict(zip(former, known, strict=True))
+            tables, rejects = {}, list[Reject]()
             for table, outlet in session.outlets.items():
-                found, old = look_at(session, outlet)[0], known.get(table, TableState())
+                found, old = look_at(session, outlet)[0], known.get(former[table], TableState())
                 # A table is accepted as it is now. One that vanishes later must still be refilled.
                 tables[table] = TableState(
                     identity=found.identity,
@@ -103,7 +104,13 @@ class StateEditor:
                     checkpoint=found.standing and found.standing.checkpoint,
                     receipt=old.receipt,
                 )
-            self._save(lease, name, replace(stored, tables=tables))
+                refiltered = old.identity.get("filters") != found.identity.get("filters")
+                rejects += [
+                    carried_over(reject, outlet, refiltered=refiltered)
+                    for reject in stored.rejects
+                    if reject.table == former[table]
+                ]
+            self._save(lease, name, replace(stored, tables=tables, rejects=rejects))
 
     def rejects(self, name: str) -> list[SetAside]:
         resolved, stored = self._config.pipeline(name).resolved, self._store.read(name)

@@ -35,7 +35,8 @@ def survey(
             expected = (known and known.checkpoint, document.writing)
             if standing.checkpoint not in expected:
                 with suppress(DamagedState):
-                    document = decode(carried.encode(), f"The state in {outlet.name}")
+                    theirs = decode(carried.encode(), f"The state in {outlet.name}")
+                    document = theirs if theirs.pipeline_id == session.pipeline.name else document
     return document, decide(document, found, can_refill=isinstance(source, Tasked))
 
 

@@ -106,6 +106,11 @@ class Sweeper:
             self._state = replace(self._state, last=self._clock.now(), seconds=self._seconds())
             self._state = replace(self._state, tried=None)
 
+    def wholly_listed(self) -> list[Outlet]:
+        """The tables of which this run has seen every record that counts as there."""
+        ended = {} if self._session.failures else self.ended()
+        return [it for it in ended if ended[it].saw_all and it.spec.deletions != "ignore"]
+
     def progress(self, *, resumable: bool) -> tuple[SweepState, Mapping[str, ListingState]]:
         """A listing is worth its size in state only when the next run is to go on with it."""
         if not resumable:

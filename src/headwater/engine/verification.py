@@ -23,15 +23,15 @@ from headwater.errors import HeadwaterError, UsageError
 from headwater.state.document import StateDocument
 from headwater.state.entries import Entries
 
-BATCH_SIZE = 1000
 NEEDS = "that takes an input with a `key`, and an output of tables that can be read back"
 
 
 def can_verify(session: Session, source: Source[Any]) -> bool:
     outlets = session.outlets.values()
-    if isinstance(source, Verifiable):
-        return any(outlet.table for outlet in outlets)
-    return isinstance(source, Tasked) and any(outlet.comparable for outlet in outlets)
+    own_way = isinstance(source, Verifiable)
+    return isinstance(source, Tasked) and any(
+        it.table if own_way else it.comparable for it in outlets
+    )
 
 
 def verify(session: Session, source: Source[Any], entries: Entries) -> Differences:
@@ -63,7 +63,7 @@ def _compare(
     session: Session, source: Source[Any], entries: Entries, sweeper: Sweeper
 ) -> Differences:
     sorter, found = Sorter(session.outlets, session.context.clock), Differences()
-    while batch := list(source.ingest_batch(session.filter, entries, BATCH_SIZE)):
+    for batch in session.read_through(source, entries):
         for share in sorter.shares(batch):
             outlet = share.outlet
             if share.dropped and isinstance(source, Nested):

@@ -75,5 +75,5 @@ def _open_set(settings: SetSettings, context: Context) -> Filter:
     )
 
 
-CONDITION = FilterType(ConditionSettings, _open_condition)
-SET = FilterType(SetSettings, _open_set)
+CONDITION = FilterType(ConditionSettings, _open_condition, edits=False)
+SET = FilterType(SetSettings, _open_set, edits=False)

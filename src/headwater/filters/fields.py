@@ -94,6 +94,6 @@ def _open_mask(settings: MaskSettings, context: Context) -> Filter:
     return _rewriting(settings, context, mask)
 
 
-MAPPING = FilterType(MappingSettings, _open_mapping)
-REMOVE = FilterType(RemoveSettings, _open_remove)
-MASK = FilterType(MaskSettings, _open_mask)
+MAPPING = FilterType(MappingSettings, _open_mapping, edits=False)
+REMOVE = FilterType(RemoveSettings, _open_remove, edits=False)
+MASK = FilterType(MaskSettings, _open_mask, edits=False)

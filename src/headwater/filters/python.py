@@ -16,7 +16,9 @@ from headwater.errors import HeadwaterError, did_you_mean
 from headwater.filters.each import one_by_one
 from headwater.filters.results import Unstorable, storable
 from headwater.settings import FilterSettings, Text
+from headwater.support.quotations import quoted
 from headwater.support.quoting import without_values
+from headwater.support.trees import copied
 
 
 class PythonSettings(FilterSettings):
@@ -75,7 +77,7 @@ class PythonFilter:
 
     def __call__(self, record: Record) -> Record | None:
         try:
-            result = self._function(_copy(record))
+            result = self._function(copied(record))
         except (Exception, SystemExit) as error:
             raise HeadwaterError(self._explain(error, record)) from error
         return None if result is None else self._checked(result)
@@ -101,7 +103,7 @@ class PythonFilter:
         frames = traceback.extract_tb(error.__traceback__)
         lines = [frame.lineno for frame in frames if frame.filename == str(self._path)]
         place = f"{self._file}:{lines[-1]}" if lines else self._file
-        said = without_values(str(error), record)[:500]
+        said = str(error) and quoted(without_values(str(error), record)[:500])
         missing = error.name if isinstance(error, ModuleNotFoundError) else None
         if missing and (self._path.parent / f"{missing}.py").exists():
             said += f". For a file beside this one, write: from . import {missing}"
@@ -121,12 +123,6 @@ def _load(path: Path, pipeline: str) -> ModuleType:
     return module
 
 
-def _copy(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {name: _copy(item) for name, item in value.items()}
-    return [_copy(item) for item in value] if isinstance(value, list) else value
-
-
 def _is_storable(value: Any) -> bool:
     try:
         storable(value, depth=1)
@@ -136,5 +132,7 @@ def _is_storable(value: Any) -> bool:
 
 
 PYTHON = FilterType(
-    PythonSettings, lambda settings, context: one_by_one(PythonFilter(settings, context), context)
+    PythonSettings,
+    lambda settings, context: one_by_one(PythonFilter(settings, context), context),
+    edits=False,
 )

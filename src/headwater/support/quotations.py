@@ -12,7 +12,11 @@ def quoted(text: str) -> str:
     return "“" + text.replace("”", '"') + "”"
 
 
+def unquoted(message: str) -> str:
+    return _QUOTATION.sub("[…]", message)
+
+
 def without_quotations(message: str) -> str:
     """Keys go too, and the paths of URLs, which may hold one."""
-    message = _KEY.sub("a record", _QUOTATION.sub("[…]", message))
+    message = _KEY.sub("a record", unquoted(message)).replace(", from a record to a record", "")
     return _ADDRESS.sub(r"\1", message)
