@@ -107,6 +107,24 @@ def test_a_thousand_bad_rows_take_a_few_transactions_and_are_told_on_this_thread
     assert len(table.rows()) == 3999 + (rule == "UNIQUE")
 
 
+@pytest.mark.parametrize(
+    "values", ['"v, ""w"', """lower("v, ""w"), shop % 2, concat(shop, 'a, ''b')"""]
+)
+def test_a_thousand_rows_that_break_a_unique_index_take_a_few_transactions(duck, values):
+    duck.sql('CREATE TABLE orders (id BIGINT, "v, ""w" TEXT, shop BIGINT, own TEXT)')
+    duck.sql(f"CREATE UNIQUE INDEX a ON orders ({values}); CREATE UNIQUE INDEX b ON orders (own)")
+    duck.run([{"id": 0, 'v, "w': "5", "shop": 1}])
+    records = [{"id": id, 'v, "w': str(id - id % 5 // 4), "shop": 1} for id in range(1, 4996)]
+    opened = []
+    with duck.open() as sink:
+        transaction = sink._db.transaction
+        sink._db.transaction = lambda: opened.append(1) or transaction()
+        sink.write([*records, {"id": -1}, {"id": -2}])
+        sink.flush()
+    assert list(duck.refused()) == [4, 5, *range(9, 4996, 5)] and len(opened) < 10
+    assert len(duck.rows()) == 3998
+
+
 def test_a_unique_value_stays_with_the_row_that_has_it(duck):
     duck.sql("CREATE TABLE shops (id BIGINT PRIMARY KEY); INSERT INTO shops VALUES (1)")
     duck.sql("CREATE TABLE orders (id BIGINT, v TEXT UNIQUE, shop BIGINT REFERENCES shops (id))")

@@ -1,6 +1,7 @@
 """Finds the staged rows that a DuckDB table refuses, by queries: an error ends a transaction."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 
 from headwater.sinks.kinds import Kind
 from headwater.sinks.sql.driver import STAGE, Driver, RowRefused
@@ -47,20 +48,46 @@ def _rules(db: Driver, key: Sequence[str]) -> Iterator[tuple[str, list[str], str
             )
         elif type == "FOREIGN KEY":
             found = f"FROM {db.path(parent)} t WHERE {_equal('t', theirs, 'g', names)}"
-            clause = f"WHERE {_filled(names)} AND NOT EXISTS ({found})"
+            clause = f"WHERE {_filled(map(quote, names))} AND NOT EXISTS ({found})"
             yield "it breaks a foreign key constraint", names, clause
         else:
-            unique.append(names)
-    replaced = f"EXISTS (FROM _headwater_given h WHERE {_equal('t', key, 'h', key)})"
-    for names in unique:
-        holder = f"FROM {table} t WHERE {_equal('t', names, 'g', names)}"
-        yield _NOT_UNIQUE, names, f"WHERE EXISTS ({holder} AND NOT {replaced})"
-    for names in unique:
+            unique.append((names, list(map(quote, names))))
+    columns = db.columns(db.table)
+    indexes = f"FROM duckdb_indexes() WHERE is_unique AND {its(db)}"
+    for (values,) in db.sql(f"SELECT CAST(expressions AS VARCHAR[]) {indexes}"):
+        unique.append(([name for name in columns if _mentions(values, name)], values))
+    yield from _unique_rules(table, key, unique)
+
+
+def _unique_rules(
+    table: str, key: Sequence[str], unique: Sequence[tuple[list[str], list[str]]]
+) -> Iterator[tuple[str, list[str], str]]:
+    """`unique` has the columns of each constraint or index, and SQL for its values."""
+    own_key = [f"_headwater_k{at}" for at in range(len(key))]
+
+    def holders(values: list[str]) -> str:
+        # The table's columns are renamed, so that outside this the same SQL gives the values of g.
+        own = [f"{it} AS _headwater_u{at}" for at, it in enumerate(values)]
+        own += [f"{quote(name)} AS {alias}" for name, alias in zip(key, own_key, strict=True)]
+        same = " AND ".join(f"_headwater_u{at} = ({it})" for at, it in enumerate(values))
+        return f"FROM (SELECT {', '.join(own)} FROM {table}) t WHERE {same}"
+
+    replaced = f"EXISTS (FROM _headwater_given h WHERE {_equal('t', own_key, 'h', key)})"
+    for names, values in unique:
+        yield _NOT_UNIQUE, names, f"WHERE EXISTS ({holders(values)} AND NOT {replaced})"
+    for names, values in unique:
         # Of rows that share a value, the one that has it already keeps it, or else the first.
-        same = f"{_equal('t', names, 'g', names)} AND {_equal('t', key, 'g', key)}"
-        order = f"EXISTS (FROM {table} t WHERE {same}) DESC, _headwater_n"
-        place = f"row_number() OVER (PARTITION BY {', '.join(map(quote, names))} ORDER BY {order})"
-        yield _NOT_UNIQUE, names, f"WHERE {_filled(names)} QUALIFY {place} > 1"
+        order = f"EXISTS ({holders(values)} AND {_equal('t', own_key, 'g', key)}) DESC"
+        place = (
+            f"row_number() OVER (PARTITION BY {', '.join(values)} ORDER BY {order}, _headwater_n)"
+        )
+        yield _NOT_UNIQUE, names, f"WHERE {_filled(values)} QUALIFY {place} > 1"
+
+
+def _mentions(expressions: Sequence[str], name: str) -> bool:
+    """It errs towards yes."""
+    word = re.compile(rf"(?<!\w){re.escape(quote(name)[1:-1])}(?!\w)", re.IGNORECASE)
+    return any(map(word.search, expressions))
 
 
 def _equal(one: str, names: Sequence[str], other: str, others: Sequence[str]) -> str:
@@ -69,5 +96,5 @@ def _equal(one: str, names: Sequence[str], other: str, others: Sequence[str]) ->
     return " AND ".join(f"{one}.{a} = {other}.{b}" for a, b in pairs) or "false"
 
 
-def _filled(names: Sequence[str]) -> str:
-    return " AND ".join(f"g.{quote(name)} IS NOT NULL" for name in names)
+def _filled(values: Iterable[str]) -> str:
+    return " AND ".join(f"({value}) IS NOT NULL" for value in values)
