@@ -1,12 +1,15 @@
 """Starts the command line, in an interpreter that is tuned for it."""
 
 import gc
+import os
 
 
 def main() -> None:
     # Records are trees, which reference counts free, and modules live until the end. Hunting for
     # cycles among either is wasted work.
     gc.set_threshold(200_000, 20, 20)
+    # Spares a second search of all installed packages. And a plugin would be shown every secret.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     try:
         from headwater import cli
 

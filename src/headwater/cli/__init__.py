@@ -2,49 +2,19 @@
 
 import io
 import sys
+from collections.abc import Sequence
+from importlib import import_module
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from headwater.cli import (
-    demo,
-    init,
-    plan,
-    rejects,
-    run,
-    runs,
-    serve,
-    state,
-    status,
-    transfer,
-    validate,
-    verify,
-    worker,
-)
 from headwater.cli.common import explained, say_error
 from headwater.errors import HeadwaterError
 
-app = typer.Typer(
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,  # they would show local variables, secrets among them
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-app.command()(run.run)
-app.command()(validate.validate)
-app.command()(plan.plan)
-app.command()(verify.verify)
-app.command()(status.status)
-app.command()(runs.runs)
-app.add_typer(rejects.app, name="rejects")
-state.app.command()(transfer.export)
-state.app.command("import")(transfer.import_)
-app.add_typer(state.app, name="state")
-app.command()(init.init)
-app.command()(demo.demo)
-app.command()(serve.serve)
-app.command()(worker.worker)
+COMMANDS = ["run", "validate", "plan", "verify", "status", "runs", "rejects", "state"]
+COMMANDS += ["init", "demo", "serve", "worker"]
+"""Each has a module of its name, with a function of that name or an `app` of subcommands."""
 
 
 def _version(asked: bool) -> None:
@@ -55,7 +25,6 @@ def _version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def options(
     context: typer.Context,
     config: Annotated[
@@ -71,11 +40,45 @@ def options(
     context.obj = config
 
 
+def application(commands: Sequence[str] = COMMANDS) -> typer.Typer:
+    app = typer.Typer(
+        callback=options,
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,  # they would show local variables, secrets among them
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for name in commands:
+        module = import_module(f"headwater.cli.{name}")
+        if name == "state":
+            transfer = import_module("headwater.cli.transfer")
+            module.app.command()(transfer.export)
+            module.app.command("import")(transfer.import_)
+        if hasattr(module, "app"):
+            app.add_typer(module.app, name=name)
+        else:
+            app.command()(getattr(module, name))
+    return app
+
+
+def __getattr__(name: str) -> typer.Typer:
+    """`app` has every command."""
+    if name != "app":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return application()
+
+
+def _needed(arguments: Sequence[str]) -> Sequence[str]:
+    """Only the command that runs, where that is plain to see. Cron starts one every minute."""
+    named = arguments[2:3] if arguments[:1] in (["-c"], ["--config"]) else arguments[:1]
+    return named if named and named[0] in COMMANDS else COMMANDS
+
+
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # records are printed, whatever the locale
     try:
-        app(prog_name="headwater")
+        application(_needed(sys.argv[1:]))(prog_name="headwater")
     except HeadwaterError as error:
         say_error(explained(error))
         sys.exit(error.exit_status)
