@@ -13,6 +13,8 @@ from enum import Enum
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, TypeVar, runtime_checkable
 
+from headwater.support.columnar import Columnar
+
 if TYPE_CHECKING:
     from headwater.net.client import HttpClient
     from headwater.settings import Endpoint, FilterSettings, Input, Output, TableSpec
@@ -55,13 +57,13 @@ class Rows(Protocol):
     def records(self) -> Sequence[Record]:
         """Decoded when a filter or a sink asks."""
 
-    def raw(self) -> Sequence[bytes] | None:
-        """Each record's JSON as it came, if the source has that."""
+    def raw(self) -> Columnar | None:
+        """The same records field by field, if the source has them so."""
 
 
 @dataclass(frozen=True)
 class Records:
-    """The `Rows` of a source that has decoded them already."""
+    """The `Rows` that most sources need."""
 
     table: str
     items: Sequence[Record] = ()
@@ -69,8 +71,8 @@ class Records:
     def records(self) -> Sequence[Record]:
         return self.items
 
-    def raw(self) -> None:
-        return None
+    def raw(self) -> Columnar | None:
+        return self.items if isinstance(self.items, Columnar) else None
 
 
 @dataclass(frozen=True)
@@ -248,6 +250,14 @@ class Sink(Protocol):
 
     def close(self) -> None:
         """Lets go of the output. What was not flushed may be dropped."""
+
+
+@runtime_checkable
+class TakesRaw(Protocol):
+    """A sink that can take records field by field, which spares making an object of each."""
+
+    def write_raw(self, records: Columnar) -> None:
+        """Does just what `write` would do with their list."""
 
 
 @runtime_checkable

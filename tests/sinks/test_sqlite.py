@@ -106,3 +106,15 @@ def test_the_log_is_copied_only_while_nobody_can_write_and_stays_short(sqlite, t
             sizes.append((tmp_path / "out.db-wal").stat().st_size)
     assert set(refusals) == {"database is locked"} and max(sizes) < 6 * 2**20
     assert sqlite.sql("PRAGMA integrity_check") == [{"integrity_check": "ok"}]
+
+
+def test_a_large_load_is_written_by_key_yet_the_sources_order_decides_what_is_refused(sqlite):
+    sqlite.sql("CREATE TABLE orders (id INTEGER NOT NULL, v INTEGER UNIQUE)")
+    ids = range(6000, 0, -1)
+    sqlite.run([{"id": id, "v": max(id, 2)} for id in ids])
+    assert list(sqlite.refused()) == [1]
+    assert sqlite.sql("SELECT id, v FROM orders ORDER BY rowid") == [
+        {"id": id, "v": id} for id in range(2, 6001)
+    ]
+    matches = sqlite.compare(*({"id": id, "v": id + (id == 6000)} for id in ids))
+    assert [it and it.same for it in matches] == [False, *[True] * 5998, None]

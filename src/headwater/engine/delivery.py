@@ -12,6 +12,7 @@ from headwater.engine.rejects import Rejects
 from headwater.engine.session import Session
 from headwater.engine.sorting import DropMark, Share
 from headwater.state.history import Run
+from headwater.support.columnar import Columnar
 
 
 class Delivery:
@@ -26,7 +27,7 @@ class Delivery:
 
     def deliver(self, share: Share, listing: Listing | None = None) -> None:
         outlet, records, rejected = share.outlet, share.records, share.rejected
-        read = len(share.given) - list(map(type, share.given)).count(Mark)
+        read = share.read
         self.offered[outlet.spec.name] += read
         self._run.read += read
         self._run.dropped += len(share.dropped)
@@ -39,8 +40,12 @@ class Delivery:
 
     def write(self, outlet: Outlet, records: Sequence[Record]) -> None:
         self._checkpointer.before_write(outlet)
-        outlet.sink.write(records)
-        types = list(map(type, records))
+        if isinstance(records, Columnar) and outlet.takes_raw:
+            outlet.takes_raw.write_raw(records)
+            types = []
+        else:
+            outlet.sink.write(records)
+            types = list(map(type, records))
         marks = types.count(Mark)
         self._run.marked += marks
         self.written[outlet.spec.name] += len(records) - marks - types.count(DropMark)

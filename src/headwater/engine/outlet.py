@@ -4,7 +4,16 @@ from dataclasses import replace
 from functools import cached_property
 
 from headwater.config.model import Pipeline, Route
-from headwater.contracts import Checkpointed, Comparable, Context, Dated, Paced, Rejected, Table
+from headwater.contracts import (
+    Checkpointed,
+    Comparable,
+    Context,
+    Dated,
+    Paced,
+    Rejected,
+    Table,
+    TakesRaw,
+)
 from headwater.engine.chain import Chain
 
 CHECKPOINT_SECONDS = 2
@@ -22,6 +31,7 @@ class Outlet:
         self.comparable = sink if keyed and isinstance(sink, Comparable) else None
         self.checkpointed = sink if isinstance(sink, Checkpointed) else None
         self.dated = sink if isinstance(sink, Dated) else None
+        self.takes_raw = sink if isinstance(sink, TakesRaw) else None
         self._paced = sink if isinstance(sink, Paced) else None
 
     @cached_property

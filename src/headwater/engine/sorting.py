@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby, repeat
+from itertools import groupby
 from typing import Any
 
 from headwater.contracts import (
@@ -12,6 +12,7 @@ from headwater.contracts import (
     ListStart,
     Mark,
     Record,
+    Records,
     Rejected,
     Rows,
     Withheld,
@@ -22,6 +23,7 @@ from headwater.engine.outlet import Outlet
 from headwater.errors import HeadwaterError
 from headwater.support import moments
 from headwater.support.clock import Clock
+from headwater.support.columnar import Columnar, joined, values_of
 
 _PLAIN = {dict, Mark}
 
@@ -37,11 +39,18 @@ class Share:
     outlet: Outlet
     starts_listing: bool = False
     ends_listing: ListEnd | None = None
-    given: list[Any] = field(default_factory=list)  # by the source
+    given: list[Any] = field(default_factory=list)  # by the source, unless `records` are raw
     results: Sequence[Record | Rejected] = ()  # what became of those, in order
     records: Sequence[Record] = ()  # the results that can be written, marks among them
     withheld: list[Record] = field(default_factory=list)
     dropped: list[Record] = field(default_factory=list)
+
+    @property
+    def read(self) -> int:
+        """How many records the source gave."""
+        if isinstance(self.records, Columnar):
+            return len(self.records)
+        return len(self.given) - list(map(type, self.given)).count(Mark)
 
     @property
     def rejected(self) -> list[Rejected]:
@@ -55,8 +64,11 @@ class Sorter:
         self._outlets, self._clock = outlets, clock
         self._parents = {outlet.spec.parent for outlet in outlets.values()}
 
-    def shares(self, batch: Iterable[Item]) -> Iterator[Share]:
+    def shares(self, batch: Sequence[Item]) -> Iterator[Share]:
         """Parents come before their children."""
+        if share := self._raw_share(batch):
+            yield share
+            return
         dropped: dict[str | None, set[KeyText]] = {}
         for share in self.unfiltered(batch):
             spec = share.outlet.spec
@@ -71,6 +83,25 @@ class Sorter:
                 dropped[spec.name] = {key for key, record in last.items() if id(record) in gone}
             yield share
 
+    def _raw_share(self, batch: Sequence[Item]) -> Share | None:
+        """If the batch is only raw records of one table, which can go to its sink as they are."""
+        parts, tables = [], set()
+        for item in batch:
+            # `Records` first, here and below: it takes long to check for a protocol.
+            if not isinstance(item, Records | Rows):
+                return None
+            if raw := item.raw():
+                parts.append(raw)
+                tables.add(item.table)
+            elif item.records():
+                return None
+        outlet = self._outlets.get(tables.pop()) if len(tables) == 1 else None
+        if not (outlet and outlet.takes_raw) or outlet.route.filters or not (raw := joined(parts)):
+            return None
+        if any(None in values_of(raw, name) for name in outlet.spec.key):
+            return None
+        return Share(outlet, results=raw, records=raw)
+
     def unfiltered(self, batch: Iterable[Item]) -> list[Share]:
         shares = {name: Share(outlet) for name, outlet in self._outlets.items()}
         first = next(iter(shares.values()))
@@ -79,7 +110,7 @@ class Sorter:
                 first.given += items
                 continue
             for item in items:
-                if not isinstance(item, Rejected | ListStart | ListEnd | Withheld | Rows):
+                if not isinstance(item, Records | Rejected | ListStart | ListEnd | Withheld | Rows):
                     first.given.append(item)
                 elif (share := shares.get(item.table)) is None:
                     raise HeadwaterError(f"The source gave a table that it lacks: {item.table}.")
@@ -128,7 +159,7 @@ class Sorter:
 def _are_sound(items: list[Any], outlet: Outlet) -> bool:
     key = outlet.spec.key if outlet.table else ()
     return set(map(type, items)) <= _PLAIN and not any(
-        None in map(dict.get, items, repeat(name)) for name in key
+        None in values_of(items, name) for name in key
     )
 
 

@@ -77,7 +77,7 @@ class Reply:
         try:
             body = self.body if self.charset == "utf-8" else self.text().encode()
             value = self._values(body)
-            if not _too_deep(body, value):
+            if not (may_be_too_deep(body) and _is_too_deep(value)):
                 return value
         except RecursionError:
             pass
@@ -110,13 +110,15 @@ class Reply:
         return value
 
 
-def _too_deep(body: bytes, value: Any) -> bool:
+def may_be_too_deep(body: bytes) -> bool:
+    """By its brackets, those inside text included."""
     brackets, peeled = body.translate(_SQUARED, _NOT_BRACKETS), 0
     while b"[]" in brackets and peeled <= MAX_DEPTH:
         brackets, peeled = brackets.replace(b"[]", b""), peeled + 1  # the innermost level
-    if peeled + brackets.count(b"[") <= MAX_DEPTH:
-        return False
-    # Brackets inside text were counted too, so look at the values themselves.
+    return peeled + brackets.count(b"[") > MAX_DEPTH
+
+
+def _is_too_deep(value: Any) -> bool:
     level = [value] if isinstance(value, dict | list) else []
     for _ in range(MAX_DEPTH):
         items = (item for v in level for item in (v.values() if isinstance(v, dict) else v))

@@ -18,8 +18,9 @@ import msgspec
 from headwater.contracts import Record
 from headwater.settings import ColumnType
 from headwater.sinks.kinds import INT_LIMIT, NAMED, OF_TYPE, Kind, as_json, as_key, kind_of
-from headwater.sinks.mending import ENCODING_ERRORS, LONGEST_INT, Mender, Unfit, is_odd
+from headwater.sinks.mending import ENCODING_ERRORS, TOO_LONG, Mender, Unfit, is_odd
 from headwater.sinks.pins import Pins, fit
+from headwater.support.columnar import Columnar
 from headwater.support.values import from_json, to_json
 
 MAX_COLUMNS = 1500  # PostgreSQL allows 1,600 and SQLite 2,000; the rest is left to the user
@@ -89,6 +90,10 @@ class Batcher:
         """One batch, or several if the records have few fields in common."""
         if not records:
             return
+        if isinstance(records, Columnar):
+            batch = self._of_columns(records, numbers)
+            yield from [batch] if batch else self(records.records, numbers, refuse)
+            return
         columns, shapes = _uniform_columns(records, self.key), None
         if columns is None:
             names = dict.fromkeys(chain(self.key, *records))
@@ -110,6 +115,22 @@ class Batcher:
         good = [at for at in range(len(records)) if at not in bad]
         yield from self([records[at] for at in good], [numbers[at] for at in good], refuse)
 
+    def _of_columns(self, records: Columnar, numbers: Sequence[int]) -> Batch | None:
+        """None if the records are needed after all, as to refuse one."""
+        if not records.cells.keys() - records.encoded >= set(self.key):
+            return None
+        fields, bad = {}, dict[int, str]()
+        for name in dict.fromkeys(chain(self.key, records.cells)):
+            cells = records.cells[name]
+            if name not in records.encoded:
+                fields[name] = self._field(name, cells, bad)
+                continue
+            text = b"".join(filter(None, cells))
+            if not self.mender.holds(text):
+                return None
+            fields[name] = self._typed(name, Values(cells, {Kind.JSON}, len(text)), bad)
+        return None if bad else Batch(numbers, fields, None)
+
     def _field(self, name: str, cells: list[Any], bad: dict[int, str]) -> Values:
         if name in self.key:
             cells = _key_cells(cells)
@@ -118,6 +139,9 @@ class Batcher:
         except ENCODING_ERRORS:
             cells = _each(lambda cell: self.mender.mend(cell, name), name, cells, bad)
             values = self._values(cells, mended=True)
+        return self._typed(name, values, bad)
+
+    def _typed(self, name: str, values: Values, bad: dict[int, str]) -> Values:
         if pinned := self.pins.of(name):
             values = _pinned(name, values, pinned, bad)
         elif name in self.known and (kind := NAMED[self.known[name]]) in _NOT_IN_JSON:
@@ -140,7 +164,7 @@ class Batcher:
 
         if int in types:
             ends = min(whole := those(int)), max(whole)
-            if max(map(int.bit_length, ends)) > LONGEST_INT:
+            if max(map(abs, ends)) >= TOO_LONG:
                 raise ValueError
             values.kinds.update(map(kind_of, ends))
         if Decimal in types and any(map(is_odd, those(Decimal))):

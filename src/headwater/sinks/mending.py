@@ -15,13 +15,14 @@ from headwater.contracts import Record
 from headwater.sinks.kinds import OF_TYPE, as_text
 
 ENCODING_ERRORS = (TypeError, ValueError, OverflowError, RecursionError)
-LONGEST_INT = 14_000  # bits; Python spells an int of up to 4,300 digits
+TOO_LONG = 10**4300  # Python spells no int from here on
 
 _to_lines = msgspec.json.Encoder(decimal_format="number").encode_lines
 _pack = msgspec.msgpack.Encoder(decimal_format="number").encode
 _VAST_EXPONENT = re.compile(rb"E[-+]\d{5}")
 _PACKED_NOT_FINITE = re.compile(rb"\xcb[\x7f\xff][\xf0-\xff]")
 _NOT_FINITE = (b"null", b"NaN", b"Infinity")  # as floats and as Decimals; one byte is found faster
+_AT_ONCE = 2**16  # bytes of JSON: so few values are still in the cache when they are checked
 _MOST_DIGITS = 10_000  # PostgreSQL's numbers end at 16,383 digits after the point
 
 
@@ -39,10 +40,15 @@ class Mender:
 
     def lines(self, values: Sequence[Any], *, mended: bool = False) -> list[bytes]:
         """Each value's JSON. Raises one of ENCODING_ERRORS if any needs `mend`, or might."""
-        whole = _to_lines(values)
-        if not mended and self._is_suspect(values, whole):
-            raise ValueError
-        return whole.split(b"\n")[:-1]
+        lines: list[bytes] = []
+        step = 1
+        while some := values[len(lines) : len(lines) + step]:
+            encoded = _to_lines(some)
+            if not mended and self._is_suspect(some, encoded):
+                raise ValueError
+            lines += encoded.split(b"\n")[:-1]
+            step = 1 + min(16 * step, step * _AT_ONCE // len(encoded))
+        return lines
 
     def encode(self, records: Sequence[Record], bad: dict[int, str]) -> list[bytes]:
         """Each record's JSON. One that has none is empty, and `bad` gets its index and why."""
@@ -73,8 +79,12 @@ class Mender:
                 "cannot be stored. Turn it into text, a number, a list or a dict in a filter"
             ) from None
 
+    def holds(self, json: bytes) -> bool:
+        """Whether the output surely takes this JSON."""
+        return self.holds_nul or not (b"\\u0000" in json or _VAST_EXPONENT.search(json))
+
     def _is_suspect(self, values: Sequence[Any], encoded: bytes) -> bool:
-        if not self.holds_nul and (b"\\u0000" in encoded or _VAST_EXPONENT.search(encoded)):
+        if not self.holds(encoded):
             return True
         # The JSON encoder writes null for NaN and infinity. In MessagePack they can be seen.
         spelled = any(word[:1] in encoded and word in encoded for word in _NOT_FINITE)
@@ -97,7 +107,7 @@ class Mender:
         if isinstance(value, datetime):
             moment = datetime.combine(value.date(), value.timetz())
             return moment if value.tzinfo else moment.isoformat()
-        if type(value) is int and value.bit_length() > LONGEST_INT:
+        if type(value) is int and abs(value) >= TOO_LONG:
             return str(Decimal(value))
         if value is None or type(value) in OF_TYPE:
             return value

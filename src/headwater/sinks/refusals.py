@@ -5,7 +5,6 @@ A retry of such a record would overwrite the later one.
 
 from collections import deque
 from collections.abc import Iterable, Sequence
-from itertools import repeat
 from typing import Any
 
 import msgspec
@@ -13,6 +12,7 @@ import msgspec
 from headwater.contracts import Context, Record
 from headwater.sinks.kinds import as_key, as_text
 from headwater.sinks.mending import ENCODING_ERRORS
+from headwater.support.columnar import values_of
 from headwater.support.quoting import without_values
 
 
@@ -30,7 +30,7 @@ class Refusals:
         numbers = range(self._count, self._count + len(records))
         self._count = numbers.stop
         if key := self._context.key:
-            self._keys.append((numbers, [list(map(dict.get, records, repeat(n))) for n in key]))
+            self._keys.append((numbers, [values_of(records, name) for name in key]))
         return numbers
 
     def add(self, number: int, record: Record, reason: str) -> None:

@@ -8,7 +8,7 @@ from functools import partial
 from itertools import islice
 from typing import Any, TypeVar
 
-from headwater.contracts import Context, Item, ListEnd, ListStart, Rows
+from headwater.contracts import Context, Item, ListEnd, ListStart, Records, Rows
 from headwater.errors import HeadwaterError, Stopped
 
 A = TypeVar("A")
@@ -60,7 +60,7 @@ def gather(items: Iterable[A], work: Callable[[A], T], width: int, context: Cont
 def _records_in(item: Item) -> int:
     if isinstance(item, dict):  # by far the most common, and the quickest to tell
         return 1
-    if not isinstance(item, Rows):
+    if not isinstance(item, Records | Rows):
         return 0 if isinstance(item, ListStart | ListEnd) else 1
     raw = item.raw()  # counting must not decode them
     return len(item.records() if raw is None else raw)

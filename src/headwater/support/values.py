@@ -38,7 +38,7 @@ def dig(value: Any, path: str) -> Any:
                 and (found := dig(value[path[:at]], path[at + 1 :])) is not MISSING
             ):
                 return found
-    elif isinstance(value, list):
+    elif isinstance(value, Sequence) and not isinstance(value, str | bytes):
         index, _, rest = path.partition(".")
         if index.removeprefix("-").isdecimal() and -len(value) <= int(index) < len(value):
             return dig(value[int(index)], rest) if rest else value[int(index)]

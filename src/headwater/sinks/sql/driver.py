@@ -63,6 +63,7 @@ class Traits:
     lock_row: str = ""  # ends a SELECT whose row must not change until the commit
     distinct: str = "IS DISTINCT FROM"
     background: bool = True  # a load leaves the interpreter free
+    load_bytes: int = 7 * 2**20  # about how much goes into one transaction
 
     @property
     def loose(self) -> bool:

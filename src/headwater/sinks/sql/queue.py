@@ -9,14 +9,17 @@ from headwater.sinks.sql.loading import Culprits, Load, Loader
 from headwater.support.quotations import quoted
 from headwater.support.threads import Spawn
 
-_LOAD_BYTES = 7 * 2**20  # about how much goes into one transaction
+_MOST_CELLS = 900_000  # in a load; each is an object in memory
 _CELL_BYTES = 8  # what a cell counts for, beside its text
 
 
 class LoadQueue:
-    def __init__(self, loader: Loader, refusals: Refusals, spawn: Spawn | None) -> None:
+    def __init__(
+        self, loader: Loader, refusals: Refusals, spawn: Spawn | None, load_bytes: int
+    ) -> None:
         """With no `spawn`, loads are written on the caller's thread."""
         self._loader, self._refusals, self._spawn = loader, refusals, spawn
+        self._load_bytes = load_bytes
         self._filling = Load()
         self._under_way: tuple[Load, Future[Culprits]] | None = None
 
@@ -65,7 +68,7 @@ class LoadQueue:
     def _send_if_full(self) -> None:
         load = self._filling
         cells = max(load.count * len(load.columns), load.cells)
-        if load.text + cells * _CELL_BYTES >= _LOAD_BYTES:
+        if load.text + cells * _CELL_BYTES >= self._load_bytes or cells >= _MOST_CELLS:
             self._send()
 
     def _send(self) -> None:

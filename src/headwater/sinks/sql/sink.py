@@ -38,6 +38,7 @@ from headwater.sinks.sql.loading import Loader
 from headwater.sinks.sql.queue import LoadQueue
 from headwater.sinks.sql.reading import live_rows, spooled
 from headwater.sinks.sql.settings import SqlOutput
+from headwater.support.columnar import Columnar
 from headwater.support.quotations import quoted
 
 
@@ -58,7 +59,7 @@ class SqlSink:
         self._loader = Loader(db, self._commits)
         self._refusals = Refusals(context)
         spawn = context.spawn if db.traits.background else None
-        self._loads = LoadQueue(self._loader, self._refusals, spawn)
+        self._loads = LoadQueue(self._loader, self._refusals, spawn, db.traits.load_bytes)
         self._spool = Spool[Batch]()
         self._is_prepared = False  # whether this run has set the key, and made the table its own
         self._failure: BaseException | None = None
@@ -100,12 +101,11 @@ class SqlSink:
             if marks:
                 records = list(compress(records, map(not_, is_mark)))
                 kept = list(compress(numbers, map(not_, is_mark)))
-            batches = self._batcher(records, kept, self._refusals.add)
-            if self._key:
-                self._queue_marks(marks, mark_numbers, [self._queue(it) for it in batches])
-            else:
-                for batch in batches:
-                    self._spool.add(batch)
+            self._queue_marks(marks, mark_numbers, self._take(records, kept))
+
+    def write_raw(self, records: Columnar) -> None:
+        with self._guard():
+            self._take(records, self._refusals.number(records))
 
     def flush(self) -> str | None:
         with self._guard():
@@ -209,6 +209,14 @@ class SqlSink:
             for field, type in known.items()
             if field not in fields or fields[field].kind is Kind.NULL
         }
+
+    def _take(self, records: Sequence[Record], numbers: Sequence[int]) -> list[Grid]:
+        batches = self._batcher(records, numbers, self._refusals.add)
+        if self._key:
+            return [self._queue(batch) for batch in batches]
+        for batch in batches:
+            self._spool.add(batch)
+        return []
 
     def _queue(self, batch: Batch) -> Grid:
         self._make_room(batch.needs())

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from headwater.errors import RequestError, Stopped
-from headwater.sources.http import paging
+from headwater.sources.http import paging, shapes
 from headwater.sources.http.digests import digest
 from headwater.sources.http.paging.ahead import ReadAhead
 from headwater.sources.http.paging.pages import Pages, Reading
@@ -116,7 +116,10 @@ class Reader:
             for name, at in [(LAST_TIMESTAMP, since), (UNTIL, until)]
         }
         values |= {LAST_ID: self._spelled(after), **self._list.values}
-        return Pages(self._run.client, self._settings, values, narrowed=narrowed)
+        # Paging by position compares pages record by record, so it has nothing to gain.
+        by_token = paging_of(self._settings) in ("cursor", "link")
+        unpack = self._list.table.shortcut.unpack if by_token else shapes.unpack
+        return Pages(self._run.client, self._settings, values, narrowed=narrowed, unpack=unpack)
 
     def _spelled(self, id: str | None) -> str | int | None:
         """A number if the API's IDs are numbers or, until one has come, if `initial` is one."""

@@ -2,6 +2,7 @@
 
 import csv
 import io
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -10,6 +11,8 @@ from headwater.net.failures import refuse_failure
 from headwater.net.reply import Reply
 from headwater.sources.http.settings import HttpList
 from headwater.support.values import MISSING, dig
+
+Unpack = Callable[[Reply, HttpList], tuple[Any, Any]]
 
 
 def unpack(reply: Reply, settings: HttpList) -> tuple[Any, list[Any]]:

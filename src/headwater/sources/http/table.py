@@ -1,6 +1,6 @@
 """One of the input's tables during a run, and the lists that fill it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -21,8 +21,10 @@ from headwater.sources.http.digests import digest, key_values
 from headwater.sources.http.parents import Parents
 from headwater.sources.http.placeholders import Values
 from headwater.sources.http.settings import Node
+from headwater.sources.http.shortcut import Shortcut
 from headwater.sources.http.stored import TABLE, ListState, Memory, Place, TableNotes
 from headwater.support import moments
+from headwater.support.columnar import values_of
 from headwater.support.values import dig
 
 SAMPLED = 100  # records of a table, in a dry run
@@ -57,6 +59,7 @@ class Table:
         stored = run.memory.load(TABLE + node.name, TableNotes)
         self.is_known, self.notes = stored is not None, stored or TableNotes()
         self.may_mark = False  # a listing is under way that could find rows to be gone
+        self.shortcut = Shortcut()
         self._delivered = 0
 
     @property
@@ -109,11 +112,12 @@ class Table:
         matches = self.rows.compare([key for _, key in keyed.values()])
         return [it for (it, _), match in zip(keyed.values(), matches, strict=True) if match]
 
-    def check_keys(self, page: list[Any]) -> None:
+    def check_keys(self, page: Sequence[Any]) -> None:
         if not (key := tuple(self.settings.key)):
             return
-        with suppress(AttributeError, TypeError):  # the quick way, for plain records and keys
-            if len({it.get(key[-1]) for it in page}) == len(page):
+        with suppress(TypeError):  # the quick way, for plain records and keys
+            fields = [values_of(page, name) for name in key]
+            if len(set(zip(*fields, strict=True) if key[1:] else fields[0])) == len(page):
                 return
         versions: dict[bytes, Any] = {}
         for record in page:

@@ -1,7 +1,7 @@
 """The driver of a table in a SQLite file."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -19,6 +19,7 @@ _TYPES = dict.fromkeys((Kind.TEXT, Kind.NUMBER, Kind.TIMESTAMP, Kind.JSON), "TEX
 _TYPES |= {Kind.DATE: "TEXT", Kind.DECIMAL: "TEXT"}  # as a number, a decimal would be rounded
 _TYPES |= {Kind.BOOL: "INTEGER", Kind.INT: "INTEGER", Kind.FLOAT: "REAL"}
 _TYPES |= {Kind.NULL: "", Kind.ANY: ""}  # with no type, SQLite leaves "007" alone
+_MANY = 5000  # rows
 _AFFINITIES = {
     ("INT",): (Kind.INT, Kind.BOOL),
     ("CHAR", "CLOB", "TEXT"): (Kind.TEXT, Kind.JSON, Kind.TIMESTAMP, Kind.DATE),
@@ -30,7 +31,8 @@ _AFFINITIES = {
 
 class Sqlite(SqliteFile):
     # Each row's step hands the interpreter over, so a thread would only slow both sides down.
-    traits = Traits(_TYPES, ascii_lower, distinct="IS NOT", background=False)
+    # With random keys each commit rewrites most of the key's index, so there are few.
+    traits = Traits(_TYPES, ascii_lower, distinct="IS NOT", background=False, load_bytes=28 * 2**20)
 
     def __init__(self, endpoint: FileEndpoint, output: FileOutput, context: Context) -> None:
         super().__init__(endpoint.file(context.folder), output.table, context)
@@ -112,19 +114,20 @@ class Sqlite(SqliteFile):
     def stage(self, grid: Grid) -> Iterator[None]:
         # ANY means no type only in a STRICT table.
         types = ["" if column.type.upper() == "ANY" else column.type for column in grid.columns]
-        columns = ["n INTEGER PRIMARY KEY", *(f"c{at} {it}" for at, it in enumerate(types))]
+        columns = ["n INTEGER", *(f"c{at} {it}" for at, it in enumerate(types))]
         self.sql(f"CREATE TEMPORARY TABLE {STAGE} ({', '.join(columns)})")
-        rows = zip(range(len(grid)), *map(_bindable, grid.columns, grid.cells), strict=True)
+        rows = _in_good_order(grid)
         with self._explained() as db:
             db.executemany(f"INSERT INTO {STAGE} VALUES ({', '.join('?' * len(columns))})", rows)
         yield
         self.sql(f"DROP TABLE {STAGE}")
 
     def upsert(self, rows: Grid, synced_at: str, *, replaces: bool) -> None:
-        self.sql(self._upserting(rows, synced_at, "1 ORDER BY s.n"))
+        self.sql(self._upserting(rows, synced_at, "1 ORDER BY s.rowid"))
 
     def sift(self, rows: Grid, synced_at: str) -> dict[int, RowRefused]:
         statement, refused = self._upserting(rows, synced_at, "s.n = ?"), {}
+        self.sql(f"CREATE INDEX {STAGE}_n ON {STAGE} (n)")
         for at in range(len(rows)):
             try:
                 with self._explained() as db:
@@ -154,6 +157,15 @@ class Sqlite(SqliteFile):
         # OR ABORT overrules a user's ON CONFLICT IGNORE or REPLACE, which would drop rows.
         insertion = staged.insertion(self, rows, synced_at)
         return f"INSERT OR ABORT {insertion} WHERE {which} {staged.on_conflict(rows)}"
+
+
+def _in_good_order(grid: Grid) -> Iterable[tuple[Any, ...]]:
+    """Many rows go by key, so that each page of its index is read and written only once."""
+    indexes, columns = range(len(grid)), map(_bindable, grid.columns, grid.cells)
+    if len(grid) < _MANY or not grid.key or any(it.kind is Kind.ANY for it in grid.key):
+        return zip(indexes, *columns, strict=True)
+    order = sorted(indexes, key=grid.keys().__getitem__)
+    return zip(order, *(map(cells.__getitem__, order) for cells in columns), strict=True)
 
 
 def _bindable(column: Column, cells: list[Any]) -> list[Any]:

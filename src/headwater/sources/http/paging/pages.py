@@ -57,8 +57,15 @@ class Pages:
     """The pages of one request. `narrowed` says that it may well have no records."""
 
     def __init__(
-        self, client: HttpClient, settings: HttpList, values: Values, *, narrowed: bool
+        self,
+        client: HttpClient,
+        settings: HttpList,
+        values: Values,
+        *,
+        narrowed: bool,
+        unpack: shapes.Unpack = shapes.unpack,
     ) -> None:
+        self._unpack = unpack
         self._client, self.settings, self._narrowed = client, settings, narrowed
         self.key = tuple(settings.key)
         self.had_no_first_page = False  # by `endOn` the list is empty, but it may be out of reach
@@ -95,7 +102,7 @@ class Pages:
             return Page(reply, None, [], False)
         if reply.status == 204:  # No Content: how some APIs say that nothing matches
             return Page(reply, None, [], None)
-        body, records = shapes.unpack(reply, self.settings)
+        body, records = self._unpack(reply, self.settings)
         return Page(reply, body, records, self._has_more(reply, body))
 
     def signs(self, page: Page) -> Signs:

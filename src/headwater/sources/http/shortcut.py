@@ -1,0 +1,158 @@
+"""Reads the pages of a long list straight into columns.
+
+Making a `dict` of each record, and freeing it, is most of what a large load costs. But the pages
+of a list nearly always have one outline: the same envelope, and the same fields in each record. So
+a page that was read the plain way gives a decoder for the next ones, which takes just that outline.
+
+The values still come from the same JSON parser, and so are the same. A page that departs from the
+outline, or is unusual in any other way, is read the plain way, and gives the next outline.
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from decimal import Decimal
+from types import NoneType
+from typing import Any
+
+import msgspec
+from msgspec import UNSET, Raw
+from msgspec.structs import astuple
+
+from headwater.net.failures import refuse_failure
+from headwater.net.reply import Reply, may_be_too_deep
+from headwater.sources.http import shapes
+from headwater.sources.http.digests import TABLE_LIMIT
+from headwater.sources.http.settings import HttpList
+from headwater.support.columnar import Columnar
+from headwater.support.values import exact_number, to_json
+
+LONG = TABLE_LIMIT  # records; up to here each is needed whole, for its digest
+FEWEST = 20  # records in a page that is worth it
+PATIENCE = 4  # pages that may be tried in vain, and then one more for every four that were not
+
+_UNUSUAL = (ValueError, ArithmeticError, RecursionError)
+_to_lines = msgspec.json.Encoder().encode_lines
+
+
+def _as_float(text: str) -> float:
+    if isinstance(number := exact_number(text), Decimal):
+        raise ValueError  # outputs differ in which of those they can hold inside JSON
+    return number
+
+
+_from_nested = msgspec.json.Decoder(float_hook=_as_float).decode
+
+
+class Shortcut:
+    """One table's. Threads may share it: its counts only steer, and need not be exact."""
+
+    def __init__(self) -> None:
+        self._outline: _Outline | None = None
+        self._read = 0  # records, the plain way
+        self._tried = self._in_vain = 0  # pages
+
+    def unpack(self, reply: Reply, settings: HttpList) -> tuple[Any, Any]:
+        """As `shapes.unpack`, but the items may be a `Columnar`, in the body too."""
+
+        def after_all() -> list[Any]:  # as for a filter, or an output that takes only records
+            self._in_vain += 1
+            return shapes.unpack(reply, settings)[1]
+
+        pays = self._in_vain < PATIENCE + self._tried / 4
+        if pays and (outline := self._outline):
+            self._tried += 1
+            with suppress(*_UNUSUAL):
+                body, items = outline.read(reply, after_all)
+                refuse_failure(reply, body, settings.error_field, settings.data_field)
+                return body, items
+            self._in_vain += 1
+        body, records = shapes.unpack(reply, settings)
+        self._read += len(records)
+        if pays and self._read >= LONG and len(records) >= FEWEST and _is_plain(settings):
+            with suppress(*_UNUSUAL):
+                self._outline = _Outline.of(body, settings.data_field, records[0])
+        return body, records
+
+
+def _is_plain(settings: HttpList) -> bool:
+    """Whether the records are in the reply as they are, and nothing else there looks into them."""
+    top = (settings.data_field or "").partition(".")[0]
+    looks_into = settings.error_field and settings.error_field.partition(".")[0] == top
+    reshaped = settings.columns_field or any("." in path for path in settings.key)
+    return settings.format == "json" and not (reshaped or looks_into)
+
+
+@dataclass(frozen=True)
+class _Outline:
+    path: list[str]  # to the records
+    fields: dict[str, bool]  # whether each held an object or a list
+    decode: Callable[[bytes], Any]
+
+    @classmethod
+    def of(cls, body: Any, data_field: str | None, record: Any) -> "_Outline":
+        """Raises ValueError for what no decoder can be made for, such as a name with a quote."""
+        path = data_field.split(".") if data_field else []
+
+        def around(value: Any, path: list[str]) -> Any:
+            if not path:
+                kinds = {name: Raw if nested else Any for name, nested in fields.items()}
+                return list[_object(kinds)]  # type: ignore[misc]
+            if not (isinstance(value, dict) and path[0] in value):
+                raise ValueError
+            if len(path) > 1 and any(name.startswith(f"{path[0]}.") for name in value):
+                raise ValueError  # `dig` may take that name instead
+            inner = around(value[path[0]], path[1:])
+            return _object(dict.fromkeys(value, Any) | {path[0]: inner}, default=UNSET)
+
+        if not (isinstance(record, dict) and record) or "*" in path:
+            raise ValueError
+        fields = {name: isinstance(value, dict | list) for name, value in record.items()}
+        decoder = msgspec.json.Decoder(around(body, path), float_hook=exact_number)
+        return cls(path, fields, decoder.decode)
+
+    def read(self, reply: Reply, decode: Callable[[], list[Any]]) -> tuple[Any, Columnar]:
+        """The body and its records. Raises one of _UNUSUAL if they need the plain way."""
+        if reply.charset != "utf-8" or may_be_too_deep(reply.body):
+            raise ValueError
+        top = holder = {"": self.decode(reply.body)}
+        name = ""
+        for inner in self.path:
+            holder[name] = holder = _as_dict(holder[name])
+            name = inner
+            if name not in holder:
+                raise ValueError
+        rows = map(astuple, holder[name])
+        cells = dict(zip(self.fields, map(list, zip(*rows, strict=True)), strict=True))
+        encoded = [it for it, nested in self.fields.items() if nested and _respell(cells[it])]
+        holder[name] = records = Columnar(cells, frozenset(encoded), decode)
+        return top[""], records
+
+
+def _object(fields: dict[str, Any], **default: Any) -> Any:
+    """A type that takes no other fields. With no `default`, it needs them all."""
+    names = {f"f{at}": name for at, name in enumerate(fields)}
+    spec = [(own, fields[name], msgspec.field(**default)) for own, name in names.items()]
+    return msgspec.defstruct("Object", spec, rename=names, forbid_unknown_fields=True, gc=False)
+
+
+def _as_dict(value: msgspec.Struct) -> dict[str, Any]:
+    pairs = zip(value.__struct_encode_fields__, astuple(value), strict=True)
+    return {name: item for name, item in pairs if item is not UNSET}
+
+
+def _respell(cells: list[Any]) -> bool:
+    """Turns a field's `Raw` cells into values, or if it says so, into JSON as we spell it.
+
+    That drops white space, escapes and repeated keys. It goes field by field because objects that
+    are freed as soon as they are made cost a fraction of those that are kept.
+    """
+    values = _from_nested(to_json(cells))
+    types = set(map(type, values))
+    if not types - {NoneType} or not types <= {dict, list, NoneType}:
+        cells[:] = values
+        return False
+    cells[:] = _to_lines(values).split(b"\n")[:-1]
+    if NoneType in types:
+        cells[:] = [None if cell == b"null" else cell for cell in cells]
+    return True

@@ -1,0 +1,57 @@
+"""Records that are held field by field, so that none has to become a `dict`."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, repeat
+from typing import Any
+
+from headwater.support.values import from_json
+
+
+@dataclass(frozen=True, eq=False)
+class Columnar(Sequence[Any]):
+    """At least one record. All are objects with the same fields, and none is a mark.
+
+    It can stand in for their list. Counting them and looking at a few is cheap. Going through
+    them decodes them all, once, just as if they had never been held like this.
+    """
+
+    cells: dict[str, list[Any]]  # each field's values
+    encoded: frozenset[str]  # fields whose cells are None, or `to_json` of an object or a list
+    decode: Callable[[], list[Any]]
+
+    @cached_property
+    def records(self) -> list[Any]:
+        return self.decode()
+
+    def __len__(self) -> int:
+        return len(next(iter(self.cells.values())))
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.records)
+
+    def __getitem__(self, at: int | slice) -> Any:
+        """A copy, whose fields may be in another order."""
+        if isinstance(at, slice):
+            return [self[each] for each in range(len(self))[at]]
+        cells = {name: cells[at] for name, cells in self.cells.items()}
+        return cells | {name: from_json(cells[name] or b"null") for name in self.encoded}
+
+
+def values_of(records: Sequence[Any], name: str) -> list[Any]:
+    """Each record's value of one field, or None. Raises TypeError if one is no object."""
+    if isinstance(records, Columnar) and name not in records.encoded:
+        return records.cells.get(name) or [None] * len(records)
+    return list(map(dict.get, records, repeat(name)))
+
+
+def joined(parts: Sequence[Columnar]) -> Columnar | None:
+    """One after the other. None unless they are all laid out alike."""
+    if len({(tuple(part.cells), part.encoded) for part in parts}) != 1:
+        return None
+    first, *rest = parts
+    if not rest:
+        return first
+    cells = {name: list(chain(*(part.cells[name] for part in parts))) for name in first.cells}
+    return Columnar(cells, first.encoded, lambda: list(chain(*parts)))
