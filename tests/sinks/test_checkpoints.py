@@ -189,7 +189,7 @@ def test_a_flush_that_fails_midway_holds_no_checkpoint_and_is_undone(table, monk
     with table.open(key=()) as sink:
         sink.hold("b")
         for id in (1, 2):
-            sink.write([{"id": id, "v": "x" * 2**23}])
+            sink.write([{"id": id, "v": "x" * sink._db.traits.load_bytes}])
         upsert, calls = sink._db.upsert, []
 
         def failing(*arguments, **options):

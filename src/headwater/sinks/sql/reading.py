@@ -34,9 +34,12 @@ def live_rows(
             for at, path in zip(sources, paths, strict=True)
         )
 
-    values = ", ".join([*(selected(db, column) for column in columns), "NULL"])
+    values = ", ".join(selected(db, column) for column in columns) or "NULL"
+    # A sweep asks for every key, and those are nearly always plain.
+    is_plain = sources == list(range(len(columns))) and all(len(path) == 1 for path in paths)
+    is_plain &= bool(columns) and all(it.kind in (Kind.INT, Kind.TEXT) for it in columns)
     for chunk in db.stream(f"SELECT {values} FROM {db.path(db.table)} t {only_live(layout)}"):
-        yield list(map(at_paths, chunk))
+        yield chunk if is_plain else list(map(at_paths, chunk))
 
 
 def only_live(layout: Layout) -> str:
