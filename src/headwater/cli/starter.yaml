@@ -2,7 +2,7 @@
 #
 # Check this file with `headwater validate`, try it with `headwater run --dry-run`, and sync with
 # `headwater run`. ${NAME} is read from the environment, or from a .env beside this file.
-# To have these settings found for you, run `headwater init http URL` in an empty folder.
+# `headwater init http URL` asks an API for these settings, and adds a pipeline that has them.
 
 endpoints: # named connections, to read from or to write to
   api:

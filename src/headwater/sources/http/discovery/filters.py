@@ -15,7 +15,8 @@ DAY = "%Y-%m-%d"
 
 _NAMED = ("since", "updated_since", "updated_after", "modified_since", "modified_after")
 _NAMED_TOO = ("updatedSince", "updatedAfter", "modifiedSince", "changed_since", "updatedMin")
-_ENDINGS = ("__gte", "_gte", "[gte]", ":gte", "_min", "_after", "__gt")
+_ODATA_TIMES = (TIME, f"datetimeoffset'{TIME}'", f"datetime'{TIME}'")  # versions 4, 3 and 2
+_ENDINGS = ("__gte", "_gte", "[gte]", "[$gte]", ":gte", "_min", "_after", "__gt")
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ def filters_for(probe: Probe, field: str, given: list[str]) -> list[Filter]:
         return [Filter(it) for it in (*given, *_NAMED)]
     if is_odata(probe):
         path = field.replace(".", "/")
-        found = [Filter("$filter", f"{path} ge {it}", True) for it in (TIME, f"datetime'{TIME}'")]
+        found = [Filter("$filter", f"{path} ge {it}", True) for it in _ODATA_TIMES]
     else:
         found = [
             *(Filter(it) for it in (*given, *_NAMED[:3])),

@@ -13,7 +13,7 @@ from headwater.sources.http.discovery.fields import plain
 from headwater.support.values import dig
 
 _USUAL = re.compile("data|results?|items|records|rows|values?|entry|entries|hits|edges|nodes|docs")
-_ASIDE = re.compile("errors?|warnings|included|facets|columns|fields|links|meta(data)?")
+_ASIDE = re.compile(r"errors?|warnings|included|\w*facets|columns|fields|links|meta(data)?")
 _DEPTH = 4
 
 Shape = dict[str, Any]

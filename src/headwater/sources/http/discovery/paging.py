@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
+from headwater.errors import BrokenReply
 from headwater.net.signs import Kind, as_yaml
 from headwater.sources.http.discovery import parameters
 from headwater.sources.http.discovery.probe import Answer, OutOfRequests, Probe, Query
@@ -21,7 +22,7 @@ from headwater.sources.http.discovery.turns import (
 )
 
 MOST_PAGES = 3  # in a row
-_TINY, _USUAL, _LARGEST = 3, 100, 1000  # page sizes
+_TINY, _SIZES = 3, (100, 250, 500, 1000)  # of pages
 _FAR = 1_000_000  # a position past the end of most lists
 
 
@@ -59,10 +60,28 @@ def read(probe: Probe, paging: Paging, query: Query) -> Sample:
 
 
 def find_paging(probe: Probe) -> Sample:
+    is_cut, sample = False, None
     with suppress(OutOfRequests):
-        if sample := _proved(probe):
-            probe.findings.append(f"Paging: {as_yaml(sample.paging).replace('True', 'true')}.")
-            return sample
+        is_cut = _is_cut_silently(probe)
+        sample = _proved(probe)
+    # Records that arrive meanwhile can hide a parameter, or make an offset look like a page number.
+    is_by_token = sample and sample.paging["type"] in ("link", "cursor")
+    if not is_by_token and probe.has_moved():
+        raise BrokenReply(
+            f"The list at {probe.first.reply.request.partition(' ')[2]} changed while it was being "
+            "asked, so its paging could not be proved. Try again. If it is always busy, add the "
+            "API's parameter for oldest first to the URL."
+        )
+    if sample:
+        probe.findings.append(f"Paging: {as_yaml(sample.paging).replace('True', 'true')}.")
+        return sample
+    if is_cut:
+        raise BrokenReply(
+            f"{probe.first.reply.request} gives {len(probe.first.records):,} records, and has "
+            "more. No way to ask for a second page was found, so a run would load only a part. "
+            "If the API has this list in another format, such as JSON, try that. Or else write "
+            "`pagination` by hand, from its documentation."
+        )
     return _unpaged(probe)
 
 
@@ -99,13 +118,14 @@ def _sized(probe: Probe, paging: Paging, param: str | None) -> list[Paging]:
     if not param:
         return [paging]
     usual = len(probe.first.records)
-    wanted = min(max(usual, _USUAL), _LARGEST)
+    wanted = max(size for size in _SIZES if size <= max(usual, _SIZES[0]))
     given = len(probe.ask({param: wanted}).records)
     sizes: list[int | None] = (
         [wanted, None, usual] if given >= min(usual, wanted) else [None, usual]
     )
     if paging["type"] == "page" and given < wanted:
         # A server that gives fewer than was asked for may still skip by what was asked for.
+        given -= given % 5
         sizes = [given, None, usual] if given > usual else [None, usual]
     return [paging | ({"limitParam": param, "limit": size} if size else {}) for size in sizes]
 
@@ -140,6 +160,14 @@ def _ending(probe: Probe, sample: Sample) -> Paging:
     if far.records and far.prints == probe.ask(size | {paging["param"]: 2 * _FAR}).prints:
         return {"endOn": "nothingNew"}
     return {}
+
+
+def _is_cut_silently(probe: Probe) -> bool:
+    """Whether a larger page has more records, of which the first gave no sign."""
+    count = len(probe.first.records)
+    if probe.first.signs.of_more(read=count, pages=1) or not (tiny := _tiny(probe)):
+        return False
+    return len(probe.ask(dict.fromkeys(tiny.query, count + 1)).records) > count
 
 
 def _unpaged(probe: Probe) -> Sample:

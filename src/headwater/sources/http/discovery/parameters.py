@@ -11,9 +11,9 @@ from headwater.sources.http.discovery.probe import Probe
 
 AFTER_ID = ("starting_after", "after", "after_id", "since_id")
 _SIZES = ("limit", "per_page", "page_size", "pageSize", "perPage", "size", "_limit", "_size")
-_SIZES_TOO = ("maxResults", "page[size]", "count")
+_SIZES_TOO = ("maxResults", "page[size]", "$limit", "count")
 _POSITIONS = ("offset", "page", "skip", "start", "_page", "_start", "startAt", "page[number]")
-_POSITIONS_TOO = ("pageNumber", "page_number", "page[offset]", "p")
+_POSITIONS_TOO = ("pageNumber", "page_number", "page[offset]", "$offset", "p")
 _CURSORS = ("cursor", "after", "page_token", "pageToken", "next", "page", "start_cursor")
 _CURSORS_TOO = ("starting_after", "continuation", "marker", "offset", "_next")
 
@@ -47,7 +47,10 @@ def for_cursor(probe: Probe, sign: Sign, guessed: dict[str, Any]) -> list[str]:
 def _ranked(probe: Probe, pattern: re.Pattern[str], usual: Sequence[str]) -> list[str]:
     numbers = [name for name, value in _envelope(probe.first.body) if type(value) is int]
     shown = [*probe.query, *probe.address.place, *dict(_in_links(probe)), *numbers]
-    return list(dict.fromkeys([*(it for it in shown if pattern.fullmatch(plain(it))), *usual]))
+    shown = [it for it in shown if pattern.fullmatch(plain(it))]
+    # Where other parameters are filters, those for paging have a prefix that their echo lacks.
+    prefixed = [prefix + it for it in shown if it[0].isalpha() for prefix in "$_"]
+    return list(dict.fromkeys([*shown, *prefixed, *usual]))
 
 
 def _in_links(probe: Probe) -> Iterator[tuple[str, str]]:

@@ -11,9 +11,10 @@ from headwater.net.reply import Reply
 from headwater.net.signs import Signs
 from headwater.sources.http import shapes
 from headwater.sources.http.discovery.address import Address
+from headwater.sources.http.discovery.fields import own_id
 from headwater.sources.http.discovery.listing import empty, find_list
 from headwater.sources.http.settings import HttpList
-from headwater.support.values import to_json
+from headwater.support.values import dig, to_json
 
 MOST_REQUESTS = 60
 _REFUSALS = frozenset(range(400, 500)) - {408, 429}
@@ -58,18 +59,9 @@ class Probe:
         self.requests = 0
         self._replies: dict[bytes, Reply] = {}
         self._restless: set[str] = set()  # fields that differ in each reply, such as signed URLs
-        reply = self._first_reply()
-        self.shape, others = find_list(reply, address)
-        self._settings = HttpList.model_validate(self.shape)
-        if not any(isinstance(it, dict) for it in shapes.unpack(reply, self._settings)[1]):
-            raise empty(reply)
-        if others:
-            self.doubts.append(
-                f"The reply has other lists too: {', '.join(others[:5])}. If you meant one of "
-                f"those and not {self.shape['dataField']}, change `dataField`."
-            )
+        reply = self._first_list()
         again = self.ask(_UNKNOWN)
-        self._ignores_unknown = bool(again.records)
+        self.ignores_unknown = bool(again.records)
         again = again if again.records else self._answer(self._send(self.query, None))
         self._restless = _restless(self._answer(reply).records, again.records)
         self.first = self._answer(reply)
@@ -90,14 +82,14 @@ class Probe:
 
         def among(group: Sequence[Query]) -> Iterator[Query]:
             together = {name: value for guess in group for name, value in guess.items()}
-            can_share = self._ignores_unknown and len(together) == sum(map(len, group))
+            can_share = self.ignores_unknown and len(together) == sum(map(len, group))
             if len(group) == 1 or (can_share and len(group) <= _MOST_AT_ONCE):
                 answer = self.ask(base | together)
                 if answer.good and answer.prints == usual.prints:
                     return
                 if len(group) == 1:
-                    # A refusal shows that the name is known, unless all strange ones are refused.
-                    yield from group if answer.good or self._ignores_unknown else ()
+                    # Other servers refuse an unknown name, or take it for a filter that none pass.
+                    yield from group if answer.records or self.ignores_unknown else ()
                     return
             yield from among(group[: len(group) // 2])
             yield from among(group[len(group) // 2 :])
@@ -105,24 +97,48 @@ class Probe:
         if guesses:
             yield from among(guesses)
 
-    def _first_reply(self) -> Reply:
-        place = self.address.place
-        reply = self._get(self.query, (400, 422) if place else ())
-        if reply.status >= 400:  # this API wants to be told the page
-            self.query |= {name: _start_for(name, value) for name, value in place.items()}
-            reply = self._get(self.query, ())
-        elif place:
-            self.findings.append(f"Left out {', '.join(place)}, so that the whole list is read.")
+    def has_moved(self) -> bool:
+        """Whether the first page now lists other records. One request is kept back for this."""
+        then, now = self.first, self._answer(self._send(self.query, None, spare=0))
+        if not (id := own_id(then.records, self.address.name)):
+            return then.prints != now.prints
+        return [dig(it, id) for it in then.records] != [dig(it, id) for it in now.records]
+
+    def _first_list(self) -> Reply:
+        """Without the pasted page. If the API wants to be told one, the lowest that it takes."""
+        place, query = self.address.place, self.query
+        for start in (None, "0", "1"):
+            if start:
+                self.query = query | {name: _from(start, name, it) for name, it in place.items()}
+            try:
+                reply = self._list()
+                break
+            except RequestError as error:
+                is_about_page = error.status in (400, 404, 422) or isinstance(error, BrokenReply)
+                if start == "1" or not (place and is_about_page):
+                    raise
+        if place:
+            self.findings.append(f"The URL's {', '.join(place)} is not kept: runs read every page.")
         self._replies[to_json([self.query, None])] = reply
         return reply
 
-    def _get(self, query: Query, tolerate: tuple[int, ...]) -> Reply:
+    def _list(self) -> Reply:
         self.requests += 1
-        return self.client.request("GET", self.address.path, query=query, tolerate=tolerate)
+        reply = self.client.request("GET", self.address.path, query=self.query)
+        self.shape, others = find_list(reply, self.address)
+        self._settings = HttpList.model_validate(self.shape)
+        if not any(isinstance(it, dict) for it in shapes.unpack(reply, self._settings)[1]):
+            raise empty(reply)
+        if others:
+            self.doubts.append(
+                f"The reply has other lists too: {', '.join(others[:5])}. If you meant one of "
+                f"those and not {self.shape['dataField']}, change `dataField`."
+            )
+        return reply
 
-    def _send(self, query: Query, url: str | None) -> Reply:
+    def _send(self, query: Query, url: str | None, spare: int = 1) -> Reply:
         """A 500 may be how a server refuses a guess. An outage is raised: it disproves nothing."""
-        if self.requests >= MOST_REQUESTS:
+        if self.requests + spare >= MOST_REQUESTS:
             raise OutOfRequests
         self.requests += 1
         options: dict[str, Any] = {"url": url, "query": query, "tolerate": {*_REFUSALS, 501}}
@@ -149,14 +165,14 @@ class Probe:
         return Answer(reply, body, records, prints, good, self._settings.data_field)
 
 
-def _start_for(name: str, value: Any) -> Any:
-    if not str(value).isdecimal():
-        return ""
-    return "1" if "page" in name.lower() else value if "top" in name.lower() else "0"
+def _from(start: str, name: str, pasted: Any) -> Any:
+    if not str(pasted).isdecimal():
+        return ""  # a cursor
+    return pasted if "top" in name.lower() else start if "page" in name.lower() else "0"
 
 
 def _restless(one: list[Any], other: list[Any]) -> set[str]:
-    """None, if that would leave too little to tell records apart: then the list has moved."""
+    """Empty, if that would leave too little to tell records apart: then the list has moved."""
     pairs = list(zip(one, other, strict=False))
     names = {name for a, b in pairs for name in a if a[name] != b.get(name)}
     rest = {to_json([it for name, it in record.items() if name not in names]) for record in one}

@@ -1,5 +1,6 @@
 """The ways to turn a page, each with its proof: a second page that goes on where the first ends."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -63,10 +64,8 @@ def turn(probe: Probe, paging: Paging, query: Query, pages: list[Answer]) -> Ans
 
 
 def by_token(opening: Opening) -> Paging | None:
-    """A link or a cursor that the page gives."""
+    """A link or a cursor that the page gives. It is tried whatever a flag beside it says."""
     signs = opening.page.signs
-    if signs.has_more is False:
-        return None
     for kind in (Kind.LINK, Kind.TOKEN, Kind.CURSOR):
         for sign in (it for it in signs.all if it.kind is kind):
             for paging in (_links if kind is Kind.LINK else _cursors)(opening, sign):
@@ -78,33 +77,31 @@ def by_token(opening: Opening) -> Paging | None:
 def by_position(opening: Opening) -> Paging | None:
     """An offset or a page number. Which of the two a parameter is, its replies say."""
     probe, first = opening.probe, opening.page
+    # Where the list is no longer than the page, the proof is that the next one is empty.
+    fits = first.prints == probe.first.prints and not first.signs.of_more(read=len(first.records))
     guesses = [{name: 2} for name in parameters.for_position(probe)]
     for (name,) in probe.heeded(guesses, opening.query):
-        one, two = (probe.ask(opening.query | {name: number}) for number in (1, 2))
-        if not one.good:
+        if not (paging := _counting(opening, name)):
             continue
-        zero = probe.ask(opening.query | {name: 0})
-        paging: Paging = {"type": "page", "param": name}
-        if one.begins_like(first.prints):
-            # Where the page must be named, the first reply was page 1 only because we said so.
-            has_zero = name in probe.query and zero.prints and zero.prints[0] not in one.prints
-            paging["firstPage"] = 0 if has_zero else 1
-            is_all = not two.records and not first.signs.of_more(read=len(first.records))
-            after = Opening(probe, opening.query | {name: 1})
-            proved = after.goes_on_in(two) or (is_all and first.prints == probe.first.prints)
-        elif not zero.begins_like(first.prints):
-            continue
-        elif one.begins_like(probe.first.prints[1:]) and (first.prints[1:] or "page" not in name):
-            paging["type"] = "offset"
-            second = opening.turned(paging)
-            proved = bool(second and (opening.goes_on_in(second) or not second.records))
-        else:
-            paging["firstPage"] = 0
-            proved = Opening(probe, opening.query | {name: 0}).goes_on_in(one)
-        if proved:
-            second = opening.turned(paging) or first
+        second = opening.turned(paging)
+        if second and (opening.goes_on_in(second) or (fits and not second.records)):
             return paging | _flag(first, second) | _total(probe, first, second)
     return None
+
+
+def _counting(opening: Opening, name: str) -> Paging | None:
+    """What this parameter counts, and from where."""
+    probe, first = opening.probe, opening.page
+    one = probe.ask(opening.query | {name: 1})
+    if one.begins_like(first.prints):
+        return {"type": "page", "param": name, "firstPage": 1}
+    if not probe.ask(opening.query | {name: 0}).begins_like(first.prints):
+        return None
+    # After a page of one record, an offset of 1 and a page 1 are the same. Then the name decides.
+    is_offset = one.begins_like(probe.first.prints[1:]) if first.prints[1:] else None
+    if is_offset or (is_offset is None and re.search("(?i)offset|skip|start|from", name)):
+        return {"type": "offset", "param": name}
+    return {"type": "page", "param": name, "firstPage": 0}
 
 
 def by_last_id(opening: Opening) -> Paging | None:

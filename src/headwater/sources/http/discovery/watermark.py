@@ -3,7 +3,7 @@
 The proof needs a witness: a record that was edited some time after it was made. Asked from just
 before that edit, the API must list it. Asked from just after, it must not. That rules out a
 parameter that is ignored, one that empties every answer, one that goes by the time of creation,
-and one that is read in another time zone.
+and one that is read in another time zone. Asked from before the oldest record, it must list all.
 """
 
 import math
@@ -14,7 +14,7 @@ from typing import Any
 from headwater.sources.http.discovery import fields
 from headwater.sources.http.discovery.filters import DAY, TIME, Filter, filters_for, formats_for
 from headwater.sources.http.discovery.paging import Sample, read
-from headwater.sources.http.discovery.probe import MOST_REQUESTS, OutOfRequests, Probe, Query
+from headwater.sources.http.discovery.probe import OutOfRequests, Probe, Query
 from headwater.support import moments
 from headwater.support.values import dig
 
@@ -23,6 +23,7 @@ _CHANGE = re.compile(
     r"(at|on|date|time|datetime|timestamp|ts|utc|gmt)?|mtime|systemmodstamp"
 )
 _CREATION = re.compile("creat|insert|added|placed")
+_HALF_A_DAY = 43_200  # which a run looks back further when the API's zone is unknown
 _COST = "So each run reads the whole list, which is slower and misses nothing."
 
 
@@ -54,7 +55,7 @@ def find_watermark(probe: Probe, sample: Sample, key: list[str]) -> Watermark:
             return found
         why = trial.nearest or f"no filter by {full[0]} was found. {_COST}"
     except OutOfRequests:
-        why = trial.nearest or f"{MOST_REQUESTS} requests found no filter by {full[0]}. {_COST}"
+        why = trial.nearest or f"no filter by {full[0]} was found in the requests allowed. {_COST}"
     probe.doubts.append(f"There is no watermark: {why}")
     return Watermark()
 
@@ -75,8 +76,9 @@ class _Trial:
         filters = filters_for(probe, self._changed, list(given))
         formats = formats_for(dig(self._records[0], self._changed))
         for format in formats:
-            late = _around(self._time(self._records[0]), format)[1]
-            guesses = [it.query(late, format) for it in filters]
+            early, late = _around(self._time(self._records[0]), format)
+            # An empty answer stands out, unless each unknown parameter brings one.
+            guesses = [it.query(late if probe.ignores_unknown else early, format) for it in filters]
             for guess in probe.heeded(guesses, {}):
                 chosen = filters[guesses.index(guess)]
                 if probe.ask(guess).good and self._proves(chosen, format):
@@ -89,10 +91,9 @@ class _Trial:
         witness = self._witness(filter, format)
         record = witness or self._records[0]
         early, late = _around(self._time(record), format)
-        if self._id(record) not in self._listed(filter, format, early, self._time(record)):
-            return False
-        after = self._listed(filter, format, late, late + (late - early))
-        if not after or self._id(record) in after:
+        outset = _around(self._time(self._records[-1]), format)[0]
+        asks = [(early, [record]), (late, []), (outset, [])]
+        if not all(self._is_right(filter, format, since, musts) for since, musts in asks):
             return False
         if not witness:
             self.nearest = (
@@ -102,18 +103,22 @@ class _Trial:
             )
         return bool(witness)
 
-    def _listed(self, filter: Filter, format: str, since: float, due: float) -> set[Any]:
-        """The keys that it lists, and None. Nothing at all if the answer is a wrong one.
-
-        A right one has no record from well before `since`, and every known one from `due` on.
-        """
+    def _is_right(self, filter: Filter, format: str, since: float, musts: list[Any]) -> bool:
+        """Whether it lists no record from before `since`, and each known one from after it."""
         answer = read(self._probe, self._sample.paging, filter.query(since, format))
-        slack = 2 * 86400 if format == DAY else 1
-        found = {self._id(it) for it in answer.records}
-        if not answer.pages[0].good or any(self._time(it) < since - slack for it in answer.records):
-            return set()
-        owed = {self._id(it) for it in self._records if self._time(it) >= due}
-        return set() if answer.whole and not owed <= found else found | {None}
+        times = list(map(self._time, answer.records))
+        is_by_day = format == DAY  # which may begin at another hour, in the API's zone
+        if not answer.pages[0].good or any(
+            at < since - (86400 if is_by_day else 1) for at in times
+        ):
+            return False
+        due = since + (_HALF_A_DAY if is_by_day else 1)
+        owed = [it for it in self._records if self._time(it) >= due]
+        if not answer.whole and times in (sorted(times), sorted(times, reverse=True)):
+            # A filter may bring an order of its own, and the pages read cover only this span.
+            start = min(times) if times[0] > times[-1] else 0
+            owed = [it for it in owed if start < self._time(it) < max(times)]
+        return set(map(self._id, owed + musts)) <= set(map(self._id, answer.records))
 
     def _witness(self, filter: Filter, format: str) -> Any:
         """The latest record whose time of change is none of its other times."""
@@ -157,7 +162,7 @@ class _Trial:
 def _around(at: float, format: str) -> tuple[float, float]:
     """The nearest times that `format` can spell, and that are surely before and after `at`."""
     if format == DAY:
-        return at - at % 86400, at - at % 86400 + 2 * 86400
+        return at - _HALF_A_DAY - (at - _HALF_A_DAY) % 86400, at - at % 86400 + 2 * 86400
     return math.floor(at) - 1, math.floor(at) + 2
 
 

@@ -1,0 +1,187 @@
+"""`init http URL` leaves a config that runs, secrets only in .env, and nothing else changed."""
+
+import stat
+from base64 import b64encode
+from urllib.parse import quote
+
+import pytest
+
+from headwater.cli.init_http import set_up
+from headwater.demo.server import Reply
+from headwater.demo.shop import SampleShop
+from headwater.errors import HeadwaterError, RequestError, UsageError
+from headwater.sources.http.discovery import Address
+
+SECRET = "it's/a#$ecret+${X}\\n"
+QUOTED = quote(SECRET, safe="")
+
+
+@pytest.fixture
+def init(sim, shop):
+    shop.fill(130)
+    shop.edit(3)
+
+    def call(*headers, path="/api/orders", user="", name=None):
+        url = shop.url.replace("//", f"//{user}") + path
+        return set_up(sim.path, url, list(headers), name, sim.world)
+
+    return call
+
+
+def test_a_url_becomes_a_true_incremental_table(project):
+    with SampleShop() as shop:
+        shop.fill(230)
+        shop.edit(3, age=3600)
+        shop.token = "sample-token"
+        url = f"{shop.url}/api/orders"
+        assert "Send credentials" in project.cli("init", "http", url, status=1)
+        assert not list(project.folder.iterdir())
+        headers = ["--header", "Authorization: Bearer sample-token", "--header", "Accept: */*"]
+        printed = project.cli("init", "http", url, *headers)
+        assert printed.endswith("headwater run\n")
+        assert "sample-token" not in printed + project.path.read_text()
+        assert "230 written" in project.cli("run")
+        shop.edit(9, status="cancelled")
+        assert "1 written, 1 request" in project.cli("run")
+        assert "matches the source" in project.cli("verify")
+
+
+def test_a_terminal_is_asked_for_the_token(sim, shop, init, monkeypatch):
+    shop.token = "sample-token"
+    monkeypatch.setattr("sys.stdin.isatty", lambda: True)
+    monkeypatch.setattr("typer.prompt", lambda _, hide_input: hide_input and shop.token)
+    init()
+    assert sim.run().written == 130
+
+
+BASIC = f"Basic {b64encode(f'me:{SECRET}'.encode()).decode()}"
+WAYS = {
+    "bearer": ([f"authorization:bearer {SECRET}"], {}, {"Authorization": f"Bearer {SECRET}"}),
+    "scheme": ([f"Authorization: token {SECRET}"], {}, {"Authorization": f"token {SECRET}"}),
+    "any header": ([f"X-Shop: {SECRET}"], {}, {"X-Shop": SECRET}),
+    "user": ([], {"user": f"me:{QUOTED}@"}, {"Authorization": BASIC}),
+    "query": ([], {"path": f"/api/orders?status=any&key={QUOTED}"}, {"key": SECRET}),
+    "two in the query": (
+        [],
+        {"path": f"/api/orders?api_key=another-one&client_secret={QUOTED}"},
+        {"api_key": "another-one", "client_secret": SECRET},
+    ),
+}
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_a_secret_is_sent_and_kept_only_in_env(sim, shop, init, capsys, way):
+    headers, how, wanted = WAYS[way]
+
+    def guard(request):
+        if any(request.headers.get(n, request.query.get(n)) != it for n, it in wanted.items()):
+            return Reply({}, 401)
+        return None
+
+    shop.before = guard
+    init(*headers, **how)
+    assert sim.run().written == 130
+    assert "ecret+" not in (shown := "".join(capsys.readouterr()) + sim.path.read_text())
+    assert "ecret%" not in shown
+    assert stat.S_IMODE((sim.folder / ".env").stat().st_mode) == 0o600
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_a_refusal_that_echoes_a_secret_does_not_show_it(sim, shop, init, way):
+    headers, how, _ = WAYS[way]
+    shop.before = lambda request: Reply({"sent": [request.query, dict(request.headers)]}, 401)
+    with pytest.raises(RequestError, match=r"answered 401.*Check the credentials") as caught:
+        init(*headers, **how)
+    assert not any(it in str(caught.value) for it in ("$ecret", "%24ecret", BASIC[6:]))
+    assert not list(sim.folder.iterdir())
+
+
+def test_a_variable_of_the_users_own_is_kept(sim, shop, init, monkeypatch):
+    monkeypatch.setenv("SHOP_TOKEN", token := "sample-token")
+    shop.token = token
+    init("Authorization: Bearer ${SHOP_TOKEN}")
+    assert sim.run().written == 130
+    assert not (sim.folder / ".env").exists()
+
+
+EXISTING = """\
+# Ours.
+endpoints:
+  api: {type: http, url: "https://other.example.com", auth: {type: bearer, token: "${API_TOKEN_2}"}}
+  db: {type: sqlite, path: other.db} # not out.db
+pipelines:
+  other:
+    input: {endpoint: api, path: /things}
+    output: {endpoint: db, table: things}
+"""
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_it_adds_to_a_config_and_an_env_and_changes_neither(sim, shop, init, newline):
+    sim.path.write_text(EXISTING, newline=newline)
+    (sim.folder / ".env").write_text("\ufeffAPI_TOKEN=mine", newline=newline)
+    shop.token = "sample-token"
+    init("Authorization: Bearer sample-token")
+    init("Authorization: Bearer sample-token", path="/api/orders?status=paid", name="paid")
+    text = sim.path.read_text()
+    assert set(EXISTING.splitlines()) <= set(text.splitlines())
+    assert text.count(shop.url) == text.count("out.db") - 1 == 1
+    # API_TOKEN_2 is unset, and a value there would go to the other API.
+    kept = ["API_TOKEN=mine", "API_TOKEN_3='sample-token'"]
+    assert (sim.folder / ".env").read_text("utf-8-sig").split() == kept
+    assert (sim.run("orders").written, sim.run("paid").written) == (130, 37)
+
+    shop.requests.clear()
+    with pytest.raises(UsageError, match="has a pipeline orders already"):
+        init()
+    assert (sim.path.read_text(), shop.requests) == (text, [])
+
+
+def test_doubts_are_said_and_kept_in_the_config(sim, shop, init, capsys):
+    shop.before = lambda _: Reply({"a\npipelines: ${HOME}": [{"n": 1}], "b": [{"n": 1}]})
+    init()
+    assert "There is no key" in capsys.readouterr().out
+    assert "# Unsure: There is no key" in sim.path.read_text()
+    assert sim.run().written == 1
+
+
+@pytest.mark.parametrize(
+    ("arguments", "how", "said"),
+    [
+        (["Bearer sample-token"], {}, "number 1 must be like"),
+        (["Accept: */*", "Authorization: Bearer "], {}, "check that the variable is set"),
+        (["X-Key: sample-token\r\nHost: b"], {}, "on one line"),
+        (["X-Key: sample-token", "x-key: b"], {}, "twice"),
+        ([], {"user": "me:sample-token#1@"}, "write # as %23"),
+        ([], {"name": "two words"}, "two words"),
+    ],
+)
+def test_a_mistake_is_named_before_any_request(shop, init, arguments, how, said):
+    with pytest.raises(UsageError, match=said) as caught:
+        init(*arguments, **how)
+    assert "sample-token" not in str(caught.value)
+    assert not shop.requests
+
+
+@pytest.mark.parametrize(
+    ("path", "said"), [("/api/order", "404.*Check the URL"), ("/api/customers/1", "single object")]
+)
+def test_a_wrong_address_writes_nothing(sim, init, path, said):
+    with pytest.raises(HeadwaterError, match=said):
+        init("X-Key: sample-token", path=path)
+    assert not list(sim.folder.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("path", "name"),
+    [
+        ("/api/v2/Order-Lines/?page=2", "order_lines"),
+        ("/issues.json", "issues"),
+        ("/api/collections/posts/records", "posts"),
+        ("/orders/7/items", "items"),
+        ("/api/records", "records"),
+        ("", "records"),
+    ],
+)
+def test_the_table_is_named_after_the_path(path, name):
+    assert Address.of(path).name == name

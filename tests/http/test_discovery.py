@@ -1,0 +1,444 @@
+"""What discovery proposes reads the whole list, and what it cannot prove it leaves out."""
+
+from itertools import count
+
+import pytest
+
+from headwater.demo.server import Reply
+from headwater.engine.connections import Connections
+from headwater.errors import RequestError
+from headwater.sources.http.discovery import MOST_REQUESTS, discover
+from headwater.support import moments
+from headwater.support.values import to_json
+
+from support.lists import HOUR, SampleList, cut, stamp
+from support.services import TOKEN, SampleGitHub, SampleOData, SampleStripe
+
+
+@pytest.fixture
+def api(world):
+    return lambda serve, **how: world.transport.add(SampleList(world.clock.now, serve, **how))
+
+
+@pytest.fixture
+def find(sim):
+    """Also writes what was found into the config."""
+
+    def ask(server, path="/v1/books", **endpoint):
+        endpoints = {"api": {"type": "http", "url": server.url} | endpoint}
+        output = {"endpoint": "db", "table": "books"}
+        sim.configure(endpoints, books={"input": {"endpoint": "api"}, "output": output})
+        with sim.load() as loaded, Connections(loaded.config, sim.world, print) as connections:
+            found = discover(connections.context.http("api"), path)
+        assert {request.method for request in server.requests} == {"GET"}
+        assert found.requests <= MOST_REQUESTS
+        input = {"endpoint": "api"} | found.input
+        sim.configure(
+            endpoints, books={"input": input, "output": output | {"columns": found.columns}}
+        )
+        return found
+
+    return ask
+
+
+def titles(sim):
+    return {int(it["id"]): it["title"] for it in sim.rows("books") if not it.get("_deleted_at")}
+
+
+def stays_true(sim, server):
+    """Also once the list has outgrown what discovery saw."""
+    sim.run()
+    assert titles(sim).keys() == server.books.keys()
+    sim.world.clock.time += HOUR
+    server.edit(1, title="Edited")
+    for id in range(1000, 1130):
+        server.add(id)
+    sim.run()
+    assert titles(sim) == {id: it["title"] for id, it in server.books.items()}
+
+
+def size(q, name="limit", usual=20, most=50):
+    return min(int(q.get(name, usual)), most)
+
+
+def offsets(api, q, items=None):
+    return cut(api.all if items is None else items, int(q.get("offset", 0)), size(q))
+
+
+def pages_from(first, past=lambda api, each: [], each=None):
+    def serve(api, q):
+        n = each or size(q, "per_page")
+        page = max(int(q.get("page", first)), first) - first
+        return cut(api.all, page * n, n) or past(api, n)
+
+    return serve
+
+
+def skips_by_what_was_asked(api, q):
+    asked = int(q.get("per_page", 20))
+    return cut(api.all, (int(q.get("page", 1)) - 1) * asked, min(asked, 50))
+
+
+def tokens(wrap, param):
+    def serve(api, q):
+        start, n = int(q.get(param, "t0")[1:]), size(q)
+        return wrap(cut(api.all, start, n), f"t{start + n}" if start + n < len(api.all) else None)
+
+    return serve
+
+
+def links(origin=None, **extra):
+    def serve(api, q):
+        end = int(q.get("from", 0)) + size(q)
+        link = api.link(q, origin, **{"from": end}) if end < len(api.all) else None
+        return {"rows": api.all[end - size(q) : end], "next_url": link} | extra
+
+    return serve
+
+
+def last_ids(api, q):
+    rest = [it for it in api.all if it["id"] > int(q.get("after_id", 0))]
+    return rest[: size(q)]
+
+
+def prefixed(api, q):
+    skip, limit = int(q.get("$skip", 0)), size(q, "$limit")
+    items = [] if q.keys() - {"$skip", "$limit"} else api.all
+    return {"total": len(items), "limit": limit, "skip": skip, "data": cut(items, skip, limit)}
+
+
+def relay(items, token):
+    edges = [{"cursor": "c", "node": it} for it in items]
+    info = {"endCursor": token, "hasNextPage": bool(token)}
+    return {"data": {"books": {"edges": edges, "pageInfo": info}}}
+
+
+_signatures = count()
+
+PAGING = {
+    "offset": offsets,
+    "pages from 0": pages_from(0),
+    "pages from 1": pages_from(1),
+    "pages of one size": pages_from(1, each=20),
+    "404 past the end": pages_from(1, lambda api, n: Reply({}, 404)),
+    "the last page again": pages_from(1, lambda api, n: api.all[(len(api.all) - 1) // n * n :]),
+    "a cap that the skip ignores": skips_by_what_was_asked,
+    "an offset that counts pages": lambda api, q: cut(api.all, int(q.get("offset", 0)) * 20, 20),
+    "a count of the page": lambda api, q: {"count": len(it := offsets(api, q)), "items": it},
+    "prefixed names": prefixed,
+    "the last ID": last_ids,
+    "a token": tokens(lambda it, token: {"items": it, "nextPageToken": token}, "pageToken"),
+    "a token by another name": tokens(lambda it, token: {"data": it, "next": token}, "after"),
+    "a header": tokens(lambda it, t: Reply(it, headers={"X-Next-Cursor": t or ""}), "cursor"),
+    "relay": tokens(relay, "after"),
+    "links": links(),
+    "links from behind a proxy": links("http://127.0.0.1:9"),
+    "links beside a flag about something else": links(truncated=False),
+    "signed URLs": lambda api, q: [it | {"url": next(_signatures)} for it in offsets(api, q)],
+}
+
+
+@pytest.mark.parametrize("style", PAGING)
+def test_each_way_of_paging_is_found(sim, api, find, style):
+    server = api(PAGING[style])
+    assert find(server).input["key"] == "id"
+    stays_true(sim, server)
+
+
+@pytest.mark.parametrize("records", [1, 2, 7, 20])
+@pytest.mark.parametrize(
+    "style", ["offset", "pages from 0", "pages from 1", "pages of one size", "404 past the end"]
+)
+def test_paging_is_found_while_the_list_fits_one_page(sim, api, find, style, records):
+    server = api(PAGING[style], size=records)
+    find(server)
+    stays_true(sim, server)
+
+
+@pytest.mark.parametrize("style", ["a token", "links", "the last ID"])
+def test_a_tiny_page_shows_the_cursor_of_a_short_list(sim, api, find, style):
+    server = api(PAGING[style], size=7)
+    find(server)
+    stays_true(sim, server)
+
+
+def test_a_server_that_refuses_unknown_parameters_is_learnt(sim, api, find):
+    def serve(api, q):
+        return offsets(api, q, api.since(q.get("updated_at", "").removeprefix("gte.")))
+
+    server = api(serve, known={"limit", "offset", "updated_at"})
+    assert find(server).input["query"] == {"updated_at": "gte.{state.lastTimestamp}"}
+    stays_true(sim, server)
+
+
+@pytest.mark.parametrize("first", [0, 1])
+@pytest.mark.parametrize("required", [False, True])
+def test_a_pasted_page_number_hides_no_page(sim, api, find, first, required):
+    def serve(api, q):
+        return Reply({}, 400) if required and "page" not in q else pages_from(first)(api, q)
+
+    server = api(serve)
+    found = find(server, "/v1/books?page=3&per_page=5&lang=en")
+    assert (found.input["query"], found.input["pagination"]["firstPage"]) == ({"lang": "en"}, first)
+    stays_true(sim, server)
+
+
+def test_pages_that_cannot_be_turned_fail_the_run(sim, api, find):
+    found = find(api(lambda api, q: {"total": 230, "data": api.all[:20]}))
+    assert "A run will fail rather than load a part" in found.doubts[0]
+    assert "The rest would be missed" in sim.failure()
+
+
+@pytest.mark.parametrize("unknown", ["ignored", "a filter"])
+def test_a_list_that_is_cut_without_a_sign_is_refused(api, find, unknown):
+    def serve(api, q):
+        return [] if unknown == "a filter" and q.keys() - {"_size"} else api.all[: size(q, "_size")]
+
+    with pytest.raises(RequestError, match="would load only a part"):
+        find(api(serve))
+
+
+def test_asking_ends_at_the_stated_limit(sim, api, find):
+    server = api(offsets, known={"limit", "offset"})
+    assert "in the requests allowed" in find(server).doubts[0]
+    assert MOST_REQUESTS - 1 <= len(server.requests) <= MOST_REQUESTS
+    stays_true(sim, server)
+
+
+@pytest.mark.parametrize("moment", range(2, 14))
+def test_a_record_that_arrives_meanwhile_never_yields_a_first_page_only(sim, api, find, moment):
+    server = api(lambda api, q: offsets(api, q, api.all[::-1]), size=60)
+    server.before = lambda _: server.add(61) if len(server.requests) == moment else None
+    try:
+        find(server)
+    except RequestError as error:
+        said = str(error)
+        assert "changed while it was being asked" in said
+        find(server)
+    stays_true(sim, server)
+
+
+def test_a_reply_that_looks_like_one_page_marks_nothing(api, find):
+    found = find(api(lambda api, q: api.all[-50:]))
+    assert (found.input["deletions"], "pagination" in found.input) == ("ignore", False)
+    assert "looks like a page size" in found.doubts[0]
+
+
+def test_an_outage_is_not_taken_for_an_answer(api, find):
+    with pytest.raises(RequestError, match="503"):
+        find(api(lambda api, q: Reply({}, 503) if "offset" in q else offsets(api, q)))
+
+
+def lines(rows):
+    return "".join(f"{row}\r\n" for row in rows).encode()
+
+
+SHAPES = {
+    "nested": lambda it: {"response": {"docs": it, "facets": [{"n": n} for n in range(99)]}},
+    "named after the path": lambda it: {"authors": [{"id": n} for n in range(99)], "books": it},
+    "map": lambda it: {"data": {f"b{book['id']}": book for book in it}},
+    "bare map": lambda it: {book["id"]: book | {"tags": [{"id": 1}]} for book in it},
+    "rows": lambda it: {"columns": [*it[0]], "rows": [[*book.values()] for book in it]},
+    "rows with named columns": lambda it: {
+        "result": {"fields": [{"name": n} for n in it[0]], "data": [[*b.values()] for b in it]}
+    },
+    "lines": lambda it: lines(to_json(book).decode() for book in it),
+    "csv": lambda it: (
+        "\ufeff".encode()
+        + lines([",".join(it[0]), *(",".join(map(str, book.values())) for book in it)])
+    ),
+}
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_each_shape_is_found(sim, api, find, shape):
+    server = api(lambda api, q: SHAPES[shape](api.all), size=23)
+    assert find(server).columns == {"created_at": "timestamp", "updated_at": "timestamp"}
+    stays_true(sim, server)
+
+
+@pytest.mark.parametrize(
+    ("reply", "said"),
+    [
+        (b"\n<!doctype html><title>Sign in</title>", "HTML"),
+        ({"id": 7, "title": "One"}, "a single object"),
+        ({"id": 7, "items": [{"id": 1}], "tags": []}, "a single object"),
+        ({"data": {"id": 7, "authors": [{"id": 1}]}}, "a single object"),
+        ([], "an empty list"),
+        ({"data": [], "filters": [{"id": 1}]}, "an empty list"),
+        (Reply(None, 204), "an empty list"),
+        ([1, 2, 3], "values that have no names"),
+        ({"errors": [{"message": "No."}]}, "reports a failure"),
+        (Reply(b"id;title\n1;A\n", headers={"Content-Type": "text/csv"}), "semicolons"),
+        (b"All is well", "not with JSON"),
+    ],
+)
+def test_what_is_no_list_is_refused_with_the_cause(api, find, reply, said):
+    server = api(lambda api, q: reply)
+    with pytest.raises(RequestError, match=said):
+        find(server)
+    assert len(server.requests) == 1
+
+
+@pytest.mark.parametrize(
+    ("record", "records", "key"),
+    [
+        (lambda n: {"ID": n}, 23, "ID"),
+        (lambda n: {"author_id": n, "book_id": n}, 23, "book_id"),
+        (lambda n: {"sys": {"id": f"b{n}"}, "author": {"id": n}}, 23, "sys.id"),
+        (lambda n: {"slug": f"b{n}"}, 23, "slug"),
+        (lambda n: {"slug": f"b{n}"}, 230, None),  # the rest was not seen
+        (lambda n: {"author_id": n}, 23, None),
+        (lambda n: {"id": n % 50, "title": n}, 230, None),  # unique only within a page
+        (lambda n: {"id": n if n != 9 else None, "title": n}, 23, None),
+    ],
+)
+def test_a_key_is_unique_and_named_as_one(sim, api, find, record, records, key):
+    found = find(api(lambda api, q: offsets(api, q, list(map(record, range(records))))))
+    assert found.input.get("key") == key
+    assert key or "There is no key" in found.doubts[0]
+    sim.run()
+    assert len(sim.rows("books")) == records
+
+
+def test_only_times_that_fit_a_timestamp_column_are_pinned(api, find):
+    times = {"zoned": "2026-01-31T09:30:00+01:00", "local": "2026-01-31T09:30:00"}
+    times |= {"fine": "2026-01-31T09:30:00.1230000Z", "count": 1769423100, "mixed": stamp(0)}
+    records = [{"id": 1} | times, {"id": 2, "zoned": None, "mixed": "soon"}]
+    assert find(api(lambda api, q: records)).columns == {"zoned": "timestamp"}
+
+
+def filtered(param, **how):
+    return lambda api, q: offsets(api, q, api.since(q.get(param), **how))
+
+
+def shifted(hours):
+    return lambda text: moments.parse(text).timestamp() + hours * HOUR
+
+
+def a_date(text):
+    return moments.parse(f"{text}T00:00:00Z").timestamp()
+
+
+@pytest.mark.parametrize(
+    ("param", "how", "format"),
+    [
+        ("since", {}, "rfc3339"),
+        ("updated_at[gte]", {}, "rfc3339"),
+        ("updatedAfter", {"read": int}, "epochSeconds"),
+        ("modified_since", {"read": lambda text: int(text) / 1000}, "epochMillis"),
+        ("updated_after", {"read": a_date}, "%Y-%m-%d"),
+    ],
+)
+def test_a_filter_by_last_change_becomes_the_watermark(sim, api, find, param, how, format):
+    server = api(filtered(param, **how))
+    found = find(server)
+    assert found.input["statePersistence"] == {"timestamp": {"queryParam": param, "format": format}}
+    assert not found.doubts
+    stays_true(sim, server)
+
+
+LIARS = {
+    "ignores it": offsets,
+    "refuses it": lambda api, q: Reply({}, 400) if "since" in q else offsets(api, q),
+    "breaks on it": lambda api, q: Reply({}, 500) if "since" in q else offsets(api, q),
+    "always answers with nothing": lambda api, q: [] if "since" in q else offsets(api, q),
+    "goes by creation": filtered("since", field="created_at"),
+    "goes by creation, whatever its name": filtered("updated_at_gte", field="created_at"),
+    "reads it a day late": filtered("since", read=shifted(24)),
+    "lists only that day": lambda api, q: offsets(
+        api, q, [it for it in api.all if it["updated_at"].startswith(q.get("since", "")[:10])]
+    ),
+    "lists what is older": lambda api, q: offsets(
+        api, q, [it for it in api.all if it["updated_at"] <= q.get("since", "9")]
+    ),
+    "leaves out new records": lambda api, q: offsets(
+        api, q, [it for it in api.since(q.get("since")) if "since" not in q or it["id"] % 7 == 3]
+    ),
+}
+
+
+@pytest.mark.parametrize("records", [40, 230])
+@pytest.mark.parametrize("liar", LIARS)
+def test_a_filter_that_would_lose_edits_is_not_used(sim, api, find, liar, records):
+    server = api(LIARS[liar], size=records)
+    found = find(server)
+    assert "statePersistence" not in found.input
+    assert "There is no watermark" in found.doubts[0]
+    stays_true(sim, server)
+
+
+def test_a_filter_that_drops_the_zone_is_asked_only_by_day(sim, api, find):
+    server = api(filtered("since", read=shifted(5)))
+    assert find(server).input["statePersistence"]["timestamp"]["format"] == "%Y-%m-%d"
+    stays_true(sim, server)
+
+
+def test_one_edit_settles_whether_a_filter_goes_by_last_change(api, find):
+    server = api(filtered("since"), size=40)
+    for book in server.all:
+        book["updated_at"] = book["created_at"]
+    found = find(server)
+    assert "statePersistence" not in found.input
+    assert "its last change or its creation" in found.doubts[0]
+    server.edit(2)
+    assert "statePersistence" in find(server).input
+
+
+def test_a_time_that_new_records_lack_is_no_watermark(api, find):
+    def serve(api, q):
+        items = api.since(q.get("since"))
+        return offsets(api, q, [it | {"updated_at": None} if it["id"] == 5 else it for it in items])
+
+    assert "not every record has a time of last change" in find(api(serve)).doubts[0]
+
+
+def test_times_with_no_zone_are_asked_for_early_enough_in_any(sim, api, find):
+    def serve(api, q):
+        def local(text):
+            return stamp(shifted(-8)(text))[:-1]
+
+        items = api.since(q.get("since"), read=shifted(8))
+        times = ("created_at", "updated_at")
+        return offsets(api, q, [it | {name: local(it[name]) for name in times} for it in items])
+
+    server = api(serve)
+    assert find(server).input["statePersistence"]["timestamp"]["format"] == "%Y-%m-%dT%H:%M:%S"
+    stays_true(sim, server)
+
+
+def test_a_time_in_the_url_names_the_filter_and_where_to_start(sim, api, find):
+    server = api(filtered("touched"))
+    start = server.books[100]["updated_at"]
+    found = find(server, f"/v1/books?touched={start}")
+    state = {"queryParam": "touched", "format": "rfc3339", "initial": start}
+    assert (found.input["statePersistence"], found.input.get("query")) == (
+        {"timestamp": state},
+        None,
+    )
+    sim.run()
+    assert titles(sim).keys() >= {it["id"] for it in server.since(start)}
+
+
+def test_the_well_known_kinds_of_api_are_learnt(sim, world, find):
+    def serving(kind):
+        return world.transport.add(kind(world.clock.now)).fill(230)
+
+    bearer = {"type": "bearer", "token": TOKEN}
+    github = serving(SampleGitHub)
+    github.edit(200)
+    found = find(github, "/repos/acme/app/issues?state=all", auth=bearer).input
+    assert found["pagination"] == {"type": "link", "limitParam": "per_page", "limit": 100}
+    assert found["statePersistence"]["timestamp"]["queryParam"] == "since"
+
+    found = find(serving(SampleStripe), "/v1/customers", auth=bearer).input
+    assert found["pagination"]["nextField"] == "data.-1.id"
+    assert "statePersistence" not in found
+
+    odata = serving(SampleOData)
+    odata.edit(3)
+    basic = {"type": "basic", "username": "reader", "password": TOKEN}
+    found = find(odata, "/odata/Products?$top=50", auth=basic).input
+    assert found["pagination"] == {"type": "link", "nextField": "@odata.nextLink"}
+    assert found["query"] == {"$filter": "ModifiedAt ge {state.lastTimestamp}"}
+    assert sim.run().written == 230
