@@ -1,0 +1,152 @@
+"""Reads a table's live rows, and says how records compare with them. It changes nothing."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+import pyarrow as pa
+
+from headwater.contracts import DELETED_AT, Match, Record
+from headwater.sinks.batch import OVERFLOW, Batch, Batcher, Values
+from headwater.sinks.delta.arrays import Column, digests_of, keys_of, values_of
+from headwater.sinks.delta.layout import Layout
+from headwater.sinks.delta.log import Log
+from headwater.sinks.delta.parts import with_column
+from headwater.sinks.delta.rows import laid_out, sought_table
+from headwater.sinks.kinds import Kind, kind_of
+from headwater.sinks.sql.reading import _inside
+
+
+def live(log: Log, layout: Layout, columns: Iterable[Column]) -> Iterator[pa.Table]:
+    """These columns of the rows that are not marked, in chunks."""
+    if not log.parts:
+        return
+    names = [column.name for column in columns]
+    was = {name: layout.stored[name] for name in names if name in layout.stored}
+    selected = ", ".join(old.sql for old in was.values()) or "1"
+    where = f"WHERE {DELETED_AT} IS NULL" if DELETED_AT in layout.stored else ""
+    types = pa.schema([(old.name, old.arrow.type) for old in was.values()])
+    for chunk in log.query(f"SELECT {selected} FROM t {where}"):
+        table = layout.conform(chunk.cast(types), was) if was else chunk
+        for name in set(names) - was.keys():
+            table = with_column(table, name, pa.nulls(len(chunk), layout.columns[name].arrow.type))
+        yield table
+
+
+def live_rows(
+    log: Log, layout: Layout, paths: Sequence[tuple[str, ...]]
+) -> Iterator[Sequence[tuple[Any, ...]]]:
+    """In chunks."""
+    layout.claim({path[0]: set() for path in paths})
+    overflow = layout.columns.get(OVERFLOW)
+    sources = [(layout.column(it[0]), it[1:]) for it in paths]
+    sources = [it if it[0] else (overflow, path) for it, path in zip(sources, paths, strict=True)]
+    columns = {column for column, _ in sources if column}
+    for chunk in live(log, layout, columns):
+        values = {column: values_of(chunk[column.name], column) for column in columns}
+        found = [
+            [_inside(value, path) for value in values[column]]
+            if column and path
+            else (values[column] if column else [None] * len(chunk))
+            for column, path in sources
+        ]
+        yield list(zip(*found, strict=True)) if found else [()] * len(chunk)
+
+
+class Digests:
+    """A digest of each live row by its key, in a temporary database.
+
+    Delta has no index, so a sweep that asked the table would read it once for each batch. The
+    digests follow what the run writes, and so a comparison needs no commit before it.
+    """
+
+    def __init__(self, log: Log, layout: Layout) -> None:
+        self._layout, self.revision = layout, layout.revision
+        self._db = sqlite3.connect("", isolation_level=None)
+        self._db.executescript(
+            "PRAGMA journal_mode = OFF; BEGIN; CREATE TABLE unsorted (key, digest);"
+            "CREATE TABLE live (key INTEGER PRIMARY KEY, digest);"
+        )
+        for chunk in live(log, layout, layout.filled):
+            pairs = zip(self._hashes(chunk), digests_of(chunk, layout.filled), strict=True)
+            self._db.executemany("INSERT INTO unsorted VALUES (?, ?)", pairs)
+        # In order, since inserts at random would each read a page from disk.
+        self._db.execute("INSERT OR REPLACE INTO live SELECT * FROM unsorted ORDER BY key")
+
+    def follow(
+        self, rows: Iterable[tuple[pa.Table, Sequence[int]]], marks: Iterable[Batch], key: list[str]
+    ) -> None:
+        """Takes the rows, with their numbers, and the marks of one `write`."""
+        events: list[tuple[int, int, int | None]] = []
+        for table, numbers in rows:
+            digests = digests_of(table, self._layout.filled)
+            events += zip(numbers, self._hashes(table), digests, strict=True)
+        for batch in marks:
+            hashes = self._hashes(sought_table(batch, key, self._layout))
+            events += zip(batch.numbers, hashes, [None] * len(batch), strict=True)
+        pairs = (event[1:] for event in sorted(events))
+        self._db.executemany("INSERT OR REPLACE INTO live VALUES (?, ?)", pairs)
+
+    def compare(self, batcher: Batcher, records: Sequence[Record]) -> list[Match | None]:
+        matches: list[Match | None] = [None] * len(records)
+        refused: list[int] = []
+        for batch in batcher(records, range(len(records)), lambda n, *_: refused.append(n)):
+            self._pair(batch, batcher.key, matches)
+        # A record that would be set aside may still have a row.
+        keys = [{name: records[n].get(name) for name in batcher.key} for n in refused]
+        for batch in batcher(keys, refused, lambda *_: None):
+            self._pair(batch, batcher.key, matches, may_be_same=False)
+        return matches
+
+    def close(self) -> None:
+        self._db.close()
+
+    def _pair(
+        self,
+        batch: Batch,
+        key: Sequence[str],
+        matches: list[Match | None],
+        *,
+        may_be_same: bool = True,
+    ) -> None:
+        layout = self._layout
+        keys = sought_table(batch, key, layout)
+        hashes = self._hashes(keys)
+        query = "SELECT l.key, l.digest FROM json_each(?) j JOIN live l ON l.key = j.value"
+        stored = dict(self._db.execute(query, (json.dumps(sorted(hashes)),)))
+        if not stored:
+            return
+        unlike: set[int] = set()
+        fields = {field: self._fitting(field, it, unlike) for field, it in batch.fields.items()}
+        table, refused = laid_out(replace(batch, fields=fields), layout, lambda _: None)
+        for name in keys.column_names:
+            table = with_column(table, name, keys[name])
+        values = zip(*(values_of(keys[it.name], it) for it in layout.key), strict=True)
+        found = zip(map(stored.get, hashes), digests_of(table, layout.filled), values, strict=True)
+        for at, (theirs, ours, value) in enumerate(found):
+            if theirs is not None:
+                is_same = may_be_same and theirs == ours and at not in unlike and at not in refused
+                matches[batch.numbers[at]] = Match(value, is_same)
+
+    def _fitting(self, field: str, values: Values, unlike: set[int]) -> Values:
+        """Without the cells that the table would have to change for. Those go into `unlike`."""
+        layout, column = self._layout, self._layout.column(field)
+
+        def holds(kinds: set[Kind]) -> bool:
+            if column:
+                return layout.widened(field, column.kind, kinds) is column.kind
+            return not kinds or (layout.overflows(field) and OVERFLOW in layout.columns)
+
+        if holds(values.kinds):
+            return values
+        cells = list(values.cells)
+        for at, cell in enumerate(cells):
+            if cell is not None and not holds({kind_of(cell)}):
+                cells[at] = None
+                unlike.add(at)
+        return Values(cells, set(map(kind_of, cells)) - {Kind.NULL})
+
+    def _hashes(self, table: pa.Table) -> list[int]:
+        return list(map(hash, keys_of(table, self._layout.key).to_pylist()))

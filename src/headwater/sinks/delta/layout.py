@@ -1,0 +1,238 @@
+"""Which column holds which field, and how the table must change to take new ones.
+
+Changes are made here in memory, as records come. The next load makes them in the table.
+"""
+
+import re
+from collections.abc import Callable, Mapping, Set
+from itertools import count
+from typing import Any
+
+import pyarrow as pa
+
+from headwater.contracts import DELETED_AT, DELETED_REASON, SYNCED_AT
+from headwater.errors import OutputError
+from headwater.sinks.batch import MAX_COLUMNS, OVERFLOW
+from headwater.sinks.delta.arrays import TYPES, Column, converted
+from headwater.sinks.delta.log import Log
+from headwater.sinks.kinds import EXACT_IN_FLOAT, Kind, Needs, awaited_times, widen
+from headwater.sinks.mending import Unfit
+from headwater.sinks.pins import Pins, type_name
+from headwater.sinks.sql.layout import OWN
+from headwater.sinks.sql.quoting import digest, tagged
+
+Columns = Mapping[str, Column]  # by the name that each has in the layout
+
+_LONGEST_NAME = 255  # bytes; Athena takes no more
+# Delta's change feed has the first three, and DataFusion's reader the last.
+_RESERVED = {*OWN, "_change_type", "_commit_version", "_commit_timestamp", "__delta_rs_file_id__"}
+
+
+class Layout:
+    def __init__(
+        self,
+        log: Log,
+        noted: Mapping[str, Any],
+        key: tuple[str, ...],
+        pins: Pins,
+        warn: Callable[[str], None],
+    ) -> None:
+        self._log, self._key, self.pins, self._warn = log, key, pins, warn
+        self.columns = {it.name: Column.of(it, _kind(it.type)) for it in log.schema}
+        self.fields: dict[str, str] = {}  # each one's column
+        for field, name, kind in noted.get("fields", ()):
+            if column := self.columns.get(name):
+                self.fields[field] = name
+                if TYPES.get(kind) == column.arrow.type:
+                    self.columns[name] = Column.of(column.arrow, Kind(kind))
+        self.stored: dict[str, Column] = dict(self.columns)  # as the table's files have them
+        self.stored_key: list[str] | None = noted.get("key")
+        self._found: list[str] = noted.get("found", list(self.columns))  # not of our making
+        self._long: set[str] = set()  # fields that have had an int that a float would round
+        self.revision = 0  # grows when a row that is there would come to read differently
+        for name in list(self.columns):
+            if name in OWN and self.columns[name].arrow.type == TYPES[OWN[name]]:
+                self._regard(name, OWN[name])
+            elif name.lower() in OWN:
+                self._move_aside(name)
+
+    def noted(self) -> dict[str, Any]:
+        fields = [[field, name, self.columns[name].kind] for field, name in self.fields.items()]
+        return {"key": list(self._key), "found": self._found, "fields": fields}
+
+    def settle(self) -> None:
+        """The table is now as the layout says."""
+        self.stored, self.stored_key = dict(self.columns), list(self._key)
+
+    def column(self, field: str) -> Column | None:
+        return self.columns[self.fields[field]] if field in self.fields else None
+
+    @property
+    def key(self) -> list[Column]:
+        """Empty unless all of it has columns."""
+        key = [column for field in self._key if (column := self.column(field))]
+        return key if len(key) == len(self._key) else []
+
+    @property
+    def filled(self) -> list[Column]:
+        """The columns that a record fills, or leaves null."""
+        return [self.columns[it] for it in (*self.fields.values(), OVERFLOW) if it in self.columns]
+
+    @property
+    def schema(self) -> pa.Schema:
+        return pa.schema([column.arrow for column in self.columns.values()])
+
+    @property
+    def rewrites(self) -> bool:
+        """Whether every file must be written again. Delta cannot change a type in place."""
+        return SYNCED_AT not in self.stored or not all(
+            old.name == name and old.holds_as(self.columns[name])
+            for name, old in self.stored.items()
+        )
+
+    def conform(self, table: pa.Table, was: Columns) -> pa.Table:
+        """Rows whose columns are as in `was`, with the names and types of now."""
+        arrays, present = {}, set(table.column_names)
+        for name, old in was.items():
+            if old.name in present:
+                try:
+                    arrays[name] = converted(table[old.name], old, self.columns[name])
+                except Unfit as unfit:
+                    raise OutputError(
+                        f"The column {old.sql} of {self._log.folder.location} is pinned to "
+                        f"{type_name(self.columns[name].kind)}, but a value in it {unfit}. "
+                        "Nothing was changed. Mend those rows, or take the pin out of the "
+                        "output's `columns`."
+                    ) from None
+        return pa.table(arrays) if arrays else table.select([])
+
+    def widened(self, field: str, kind: Kind, values: Set[Kind]) -> Kind:
+        return self.pins.of(field) or widen(kind, values)
+
+    def overflows(self, field: str) -> bool:
+        """Whether a field that has no column gets none."""
+        return len(self.columns) >= MAX_COLUMNS and not (field in self._key or self.pins.of(field))
+
+    def claim(self, needs: Needs) -> None:
+        """Gives fields that have no column those of their names that someone else made."""
+        for spell in (str, lambda name: _plain(name).lower()):  # an exact match goes first
+            if not (wanting := [field for field in needs if field not in self.fields]):
+                return
+            claimed = {*self.fields.values(), *OWN}
+            free = {spell(name): name for name in self.columns if name not in claimed}
+            for field in wanting if free else ():
+                name = free.pop(spell(str(field)), None) or free.pop(spell(_alias(field)), None)
+                # A column that the user added to our table and filled is not ours to overwrite.
+                if name and (name in self._found or not self._any(name, "IS NOT NULL")):
+                    self._take(field, name, widen(Kind.NULL, needs[field]))
+
+    def make_room(self, needs: Needs) -> None:
+        self.claim(needs)
+        self._long.update(field for field, kinds in needs.items() if Kind.LONG in kinds)
+        for field in self.fields if self.pins else needs.keys() & self.fields.keys():
+            self._retype(field, needs.get(field, set()))
+        if new := {field: kinds for field, kinds in needs.items() if field not in self.fields}:
+            self._place(new)
+        if SYNCED_AT not in self.columns or self.pins:
+            taken = {str(name).casefold() for name in (*self.columns, *self.fields, *_RESERVED)}
+            for name, kind in self.pins.kinds.items():  # their fields will claim them
+                if name.casefold() not in taken and name == _plain(name):
+                    self.columns[name] = Column.new(name, kind)
+                    taken.add(name.casefold())
+        for name in (DELETED_AT, DELETED_REASON, SYNCED_AT) if self._key else (SYNCED_AT,):
+            self.columns.setdefault(name, Column.new(name, OWN[name]))
+
+    def _take(self, field: str, name: str, wanted: Kind) -> None:
+        self.fields[field], column = name, self.columns[name]
+        if name in self.stored:
+            self.revision += 1
+            if column.kind is Kind.TEXT and wanted in (Kind.JSON, Kind.NUMBER):
+                self._regard(name, wanted)
+
+    def _regard(self, name: str, kind: Kind) -> None:
+        """Takes a column of the table, as it is, for one of this kind."""
+        self.stored[name] = Column.of(self.stored[name].arrow, kind)
+        self.columns[name] = Column.of(self.columns[name].arrow, kind)
+
+    def _retype(self, field: str, values: Set[Kind]) -> None:
+        name, is_pinned = self.fields[field], self.pins.of(field)
+        old = self.columns[name]
+        if self.widened(field, old.kind, values) is old.kind:
+            return
+        if old.kind is Kind.NULL and self._any(name, "IS NOT NULL"):
+            self._regard(name, Kind.TEXT)
+            old = self.columns[name]
+        kind = self.widened(field, old.kind, values)
+        if (old.kind, kind, is_pinned) == (Kind.INT, Kind.FLOAT, None) and (
+            field in self._long
+            or self._any(name, f"NOT BETWEEN -{EXACT_IN_FLOAT} AND {EXACT_IN_FLOAT}", Kind.INT)
+        ):
+            kind = Kind.NUMBER
+        self.columns[name] = new = Column.of(old.arrow.with_name(name).with_type(TYPES[kind]), kind)
+        self.revision += old.kind is not Kind.NULL and not old.holds_as(new)
+        if not is_pinned:
+            self._tell(field, old.kind, kind, values)
+
+    def _place(self, needs: Needs) -> None:
+        kinds = {field: {self.columns[name].kind} for field, name in self.fields.items()}
+        times = awaited_times(kinds | dict(needs))
+        taken = {name.casefold() for name in (*self.columns, *_RESERVED)}
+        wanted = {field.casefold() for field in needs if field == _plain(str(field))}
+        for field, values in needs.items():
+            if self.overflows(field):
+                self.columns.setdefault(OVERFLOW, Column.new(OVERFLOW, OWN[OVERFLOW]))
+                continue
+            name, attempts = _plain(str(field)), count()
+            while (
+                not name or name.casefold() in taken or (name != field and name.lower() in wanted)
+            ):
+                name = _alias(field, next(attempts))
+            if name != field:
+                self._warn(
+                    f'The field {field!r:.200} is in the column "{name}", because the table '
+                    "cannot give a column its name."
+                )
+            taken.add(name.casefold())
+            kind = self.widened(field, Kind.NULL, {Kind.TIMESTAMP} if field in times else values)
+            self.fields[field], self.columns[name] = name, Column.new(name, kind)
+            self._tell(field, Kind.NULL, kind, values)
+
+    def _move_aside(self, name: str) -> None:
+        """For a column that has one of our names, and holds something else."""
+        alias = next(it for it in (_alias(name, n) for n in count()) if it not in self.columns)
+        self.stored[alias] = old = self.stored.pop(name)
+        self.columns[alias] = Column.of(self.columns.pop(name).arrow.with_name(alias), old.kind)
+        self._found = [*self._found, alias]
+
+    def _any(self, name: str, condition: str, kind: Kind | None = None) -> bool:
+        """Whether the table has such a value in this column, if that is of this kind there."""
+        old = self.stored.get(name)
+        if not old or not self._log.parts or old.kind is not (kind or old.kind):
+            return False
+        return self._log.any(f"{old.sql} {condition}")
+
+    def _tell(self, field: str, old: Kind, new: Kind, values: Set[Kind]) -> None:
+        """Warns where values may read back as another type than they came in."""
+        if new in (Kind.NULL, Kind.INT, Kind.FLOAT) or (old is Kind.NULL and len(values) <= 1):
+            return
+        change = "is" if old is Kind.NULL else f"widened from {old} to"
+        self._warn(
+            f"The field {field!r:.200} has values of several types, so its column {change} {new}."
+            + (' The keys 1 and "1" are one row.' if field in self._key else "")
+        )
+
+
+def _kind(type: pa.DataType) -> Kind:
+    """Of a column that someone else made."""
+    widening = (Kind.TEXT, Kind.BOOL, Kind.INT, Kind.FLOAT)
+    return next((kind for kind in widening if TYPES[kind] == type), Kind.FOREIGN)
+
+
+def _plain(name: str) -> str:
+    """Readers refuse spaces and much punctuation in a name, and take a dot for a path."""
+    return re.sub(r"\W", "_", name).encode()[:_LONGEST_NAME].decode(errors="ignore")
+
+
+def _alias(field: str, attempt: int = 0) -> str:
+    """A column's name for a field whose own cannot be used."""
+    return tagged(_plain(str(field)), digest(f"{field}{attempt or ''}"), _LONGEST_NAME)

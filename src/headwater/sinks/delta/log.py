@@ -1,0 +1,185 @@
+"""One version of a table, as deltalake has it, and the commits that lead to the next."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from hashlib import sha256
+from typing import Any, cast
+
+import pyarrow as pa
+from deltalake import CommitProperties, DeltaTable, QueryBuilder, Schema, Transaction
+from deltalake.exceptions import CommitFailedError, DeltaError, TableNotFoundError
+from deltalake.transaction import AddAction, RemoveAction, create_table_with_add_actions
+
+from headwater.errors import OutputError
+from headwater.sinks.delta.folder import Folder
+
+APP = "headwater"  # names our `txn` action, which outlasts compaction and the log's clean-up
+RETENTION = "delta.deletedFileRetentionDuration"
+_AS_LONG_AS_THE_LOG = "interval 30 days"  # so each version in the history can be read
+_HARMLESS = {"appendOnly", "invariants", "timestampNtz", "vacuumProtocolCheck", "v2Checkpoint"}
+_PLAIN_WRITER, _WRITER_WITH_FEATURES = 2, 7
+_SCAN_ROWS = 2048
+
+
+class Conflict(OutputError):
+    """Another commit took the version first."""
+
+
+@dataclass(frozen=True)
+class Part:
+    """A data file. Its statistics may be missing."""
+
+    name: str
+    size: int
+    rows: int | None
+    least: dict[str, Any]
+    most: dict[str, Any]
+
+
+class Log:
+    def __init__(self, folder: Folder) -> None:
+        self.folder = folder
+        self._table: DeltaTable | None = None
+        self.version = -1  # while there is no table
+        self.schema = pa.schema([])
+        self.parts: list[Part] = []
+        self.note_number: int | None = None
+
+    @property
+    def exists(self) -> bool:
+        return self._table is not None
+
+    def refresh(self) -> bool:
+        """Moves to the latest version, and says whether that is another."""
+        if self._table:
+            self._table.update_incremental()
+        elif self.folder.may_hold_a_table():
+            with suppress(TableNotFoundError):  # a crash cut its first commit short
+                self._table = DeltaTable(self.folder.uri, storage_options=self.folder.options)
+        if not self._table or self._table.version() == self.version:
+            return False
+        self.version, self.schema = (
+            self._table.version(),
+            pa.schema(cast(Any, self._table.schema().to_arrow())),
+        )
+        self.note_number = self._table.transaction_version(APP)
+        self.parts = _parts(pa.table(self._table.get_add_actions()))
+        return True
+
+    def refuse_features(self) -> None:
+        """Files that are written here would break these, or bring deleted rows back."""
+        if not self._table:
+            return
+        protocol = self._table.protocol()
+        found = sorted(set(map(str, protocol.writer_features or ())) - _HARMLESS)
+        if _PLAIN_WRITER < protocol.min_writer_version < _WRITER_WITH_FEATURES:
+            found.append(f"version {protocol.min_writer_version} of the writer protocol")
+        if self._table.metadata().partition_columns:
+            found.append("partitions")
+        if any(b"delta.invariants" in (field.metadata or {}) for field in self.schema):
+            found.append("invariants")
+        if not found and not all(re.fullmatch(r"\w[\w./=-]*", it.name) for it in self.parts):
+            found.append("files outside its folder, or with unusual names")
+        if found:
+            raise OutputError(
+                f"The Delta table {self.folder.location} uses {', '.join(found)}, which this "
+                "output cannot write to. Nothing was changed. Move the table away to load it "
+                "again, or name another `table`."
+            )
+
+    def query(self, sql: str) -> Iterator[pa.Table]:
+        """The table is `t` in it. This is DataFusion: pyarrow's engine can abort at exit."""
+        assert self._table
+        # One partition, since each holds a row group in memory.
+        config = {"target_partitions": "1", "batch_size": str(_SCAN_ROWS)}
+        builder = QueryBuilder({f"datafusion.execution.{name}": it for name, it in config.items()})
+        for batch in builder.register("t", self._table).execute(sql):
+            yield pa.Table.from_batches([pa.record_batch(batch)])
+
+    def any(self, condition: str) -> bool:
+        return any(map(len, self.query(f"SELECT 1 FROM t WHERE {condition} LIMIT 1")))
+
+    def add_columns(self, fields: Sequence["pa.Field[Any]"], note: int) -> None:
+        assert self._table
+        with self._committing(note) as properties:
+            added = Schema.from_arrow(pa.schema(fields)).fields
+            self._table.alter.add_columns(added, commit_properties=properties)
+
+    def commit(
+        self, added: Sequence[AddAction], removed: Sequence[RemoveAction], note: int
+    ) -> None:
+        assert self._table
+        with self._committing(note) as properties:
+            self._table.create_write_transaction(
+                [*removed, *added], "append", self._table.schema(), commit_properties=properties
+            )
+
+    def replace(self, schema: pa.Schema, added: list[AddAction], note: int) -> None:
+        """Makes these all of the table's files, and makes the table if need be."""
+        stored = Schema.from_arrow(schema)
+        with self._committing(note) as properties:
+            if self._table:
+                self._table.create_write_transaction(
+                    [*added], "overwrite", stored, commit_properties=properties
+                )
+            else:
+                create_table_with_add_actions(
+                    self.folder.uri,
+                    stored,
+                    added,
+                    configuration={RETENTION: _AS_LONG_AS_THE_LOG},
+                    storage_options=self.folder.options,
+                    commit_properties=properties,
+                )
+
+    def vacuum(self) -> None:
+        """Only where the table says how long its readers need old files."""
+        if self._table and RETENTION in self._table.metadata().configuration:
+            self._table.vacuum(dry_run=False, full=True)  # `full` takes what a crash left, too
+
+    @contextmanager
+    def _committing(self, note: int) -> Iterator[CommitProperties]:
+        """The commit is the very next version or none, so what was read for it still holds."""
+        version = self.version + 1
+        try:
+            yield CommitProperties(max_commit_retries=0, app_transactions=[Transaction(APP, note)])
+        except (DeltaError, OSError) as error:
+            # The store may have taken it, and only the answer been lost.
+            is_overtaken = self.refresh()
+            if self.note_number != note:
+                if is_overtaken and (version == 0 or isinstance(error, CommitFailedError)):
+                    raise Conflict(
+                        f"Another program keeps writing to {self.folder.location}. Run again."
+                    ) from None
+                raise
+        for name in (
+            f"{version:020}.json",
+            f"{version:020}.checkpoint.parquet",
+            "_last_checkpoint",
+        ):
+            self.folder.sync(f"_delta_log/{name}")
+        self.refresh()
+
+
+def fingerprint(names: Sequence[str]) -> str:
+    """Of a table's files. While it stays the same, so do the rows."""
+    return sha256("\n".join(sorted(names)).encode()).hexdigest()[:32]
+
+
+def _parts(actions: pa.Table) -> list[Part]:
+    def bounds(end: str) -> list[dict[str, Any]]:
+        found: list[dict[str, Any]] = [{} for _ in range(len(actions))]
+        ends = actions.select([end]).flatten() if end in actions.column_names else pa.table({})
+        for name, column in zip(ends.column_names, ends.columns, strict=True):
+            is_comparable = pa.types.is_integer(column.type) or "string" in str(column.type)
+            if is_comparable and column.null_count < len(column):
+                for part, value in zip(found, column.to_pylist(), strict=True):
+                    part[name.partition(".")[2]] = value
+        return found
+
+    if not len(actions):
+        return []
+    plain: Any = (actions[name].to_pylist() for name in ("path", "size_bytes", "num_records"))
+    return sorted(map(Part, *plain, bounds("min"), bounds("max")), key=lambda part: part.name)

@@ -1,0 +1,110 @@
+"""What a table says of itself, in small files under `_headwater`, which Delta readers pass over.
+
+Each commit names a new note by its number, in a `txn` action. So a note comes into force together
+with its commit's rows. Where no row changes, the note in force is written again and there is no
+commit.
+"""
+
+import json
+import secrets
+from dataclasses import asdict, dataclass, field
+from datetime import datetime
+from typing import Any
+
+from headwater.contracts import Context
+from headwater.errors import OutputError
+from headwater.sinks.delta.folder import Folder
+from headwater.support import moments
+
+_NOTES = "_headwater"
+_FENCE = f"{_NOTES}/fence.json"
+_CHECKED = f"{_NOTES}/checked.json"  # for readers who watch how fresh the table is
+_RANDOM_BITS = 24  # of a note's number, so that two rivals for a version write two files
+
+
+@dataclass(frozen=True)
+class Undo:
+    """How to take back one flush of a table with no key."""
+
+    receipt: str
+    pipeline: str
+    synced_at: int | None  # of its rows, if it had any
+    checkpoint: str | None  # what the note had before it
+    witness: int | None
+
+
+@dataclass(frozen=True)
+class Note:
+    """Times are milliseconds since 1970."""
+
+    owner: str | None = None  # the pipeline that made the table or wrote to it
+    layout: dict[str, Any] = field(default_factory=dict)
+    checkpoint: str | None = None  # the text that the engine last gave to `hold`
+    witness: int | None = None  # the latest `_synced_at`, which an older version lacks
+    files: str | None = None  # their fingerprint; while it holds, the witness need not be sought
+    undos: list[Undo] = field(default_factory=list)
+    vacuumed_at: int = 0
+
+
+class Notes:
+    def __init__(self, folder: Folder) -> None:
+        self._folder = folder
+
+    def read(self, number: int | None) -> Note | None:
+        """None if it is missing or damaged. The table then holds no checkpoint."""
+        stored: Any = number is not None and self._decoded(_name(number))
+        try:
+            return Note(**stored | {"undos": [Undo(**undo) for undo in stored["undos"]]})
+        except (TypeError, KeyError):
+            return None
+
+    def write(self, number: int, note: Note) -> None:
+        self._folder.put(_name(number), json.dumps(asdict(note), default=str).encode())
+
+    def add(self, version: int, note: Note) -> int:
+        """For the commit of this version. Gives its number."""
+        number = version << _RANDOM_BITS | secrets.randbits(_RANDOM_BITS)
+        self.write(number, note)
+        return number
+
+    def delete(self, number: int) -> None:
+        self._folder.delete(_name(number))
+
+    def delete_before(self, number: int) -> None:
+        """Those that crashes have left."""
+        for name in list(self._folder.names(_NOTES)):
+            stem = name.rpartition("/")[2].removesuffix(".json")
+            if stem.isdecimal() and int(stem) < number:
+                self._folder.delete(name)
+
+    def check_fence(self, context: Context, *, claim: bool = False) -> None:
+        """Refuses a run that a newer one has overtaken.
+
+        One that is overtaken just after this check still cannot commit over the newer run's rows,
+        since each commit depends on the version before it.
+        """
+        if context.fence is None:
+            return
+        holder, held = self._decoded(_FENCE) or (None, 0)
+        if holder == context.pipeline and held > context.fence:
+            raise OutputError(
+                f"A newer run of {holder} has taken over the table {self._folder.location}, so "
+                "this one writes no more. If there is none, because the state database was "
+                f"replaced, delete the table's file {_FENCE}."
+            )
+        if claim and (holder, held) != (context.pipeline, context.fence):
+            self._folder.put(_FENCE, json.dumps([context.pipeline, context.fence]).encode())
+
+    def note_current(self, at: datetime) -> None:
+        checked = {"checked_at": moments.rfc3339(at)}
+        self._folder.put(_CHECKED, json.dumps(checked).encode())
+
+    def _decoded(self, name: str) -> Any:
+        try:
+            return json.loads(self._folder.get(name) or "null")
+        except ValueError:
+            return None
+
+
+def _name(number: int) -> str:
+    return f"{_NOTES}/{number}.json"

@@ -1,0 +1,45 @@
+"""The settings of a `delta` endpoint, and of an output to it."""
+
+import re
+from pathlib import Path
+
+from pydantic import Field, field_validator
+
+from headwater.settings import TableOutput
+from headwater.sinks.lake import LakeEndpoint
+
+_LONGEST_TABLE = 255  # bytes, as in file systems
+
+
+class DeltaEndpoint(LakeEndpoint):
+    vacuum: bool = Field(
+        True,
+        description="Delete data files that no version has used for the table's "
+        "`delta.deletedFileRetentionDuration`, if it has one. New tables get 30 days.",
+    )
+
+    def identity(self) -> dict[str, object]:
+        return {name: value for name, value in super().identity().items() if name != "vacuum"}
+
+
+class DeltaOutput(TableOutput):
+    adopt: bool = Field(
+        False,
+        description="Take over a table with rows that this pipeline did not write. Runs overwrite "
+        "them, and mark those that the source lacks.",
+    )
+
+    @field_validator("table")
+    @classmethod
+    def _is_a_folder(cls, name: str) -> str:
+        if re.search(r"[/\\?#%*\x00-\x1f\x7f]|^\.|^[A-Za-z]:", name):
+            raise ValueError(
+                "must be the name of one folder, with no dot in front and none of / \\ ? # % *. "
+                "Put the folders above it in the endpoint's `path`"
+            )
+        if len(name.encode()) > _LONGEST_TABLE:
+            raise ValueError(f"must be at most {_LONGEST_TABLE} bytes long")
+        return name
+
+    def claim(self, endpoint: DeltaEndpoint, folder: Path) -> str:
+        return endpoint.table_claim(self.table, folder)
