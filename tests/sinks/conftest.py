@@ -1,17 +1,23 @@
 """An adapter for each output: how to open its sink, and how to read back what it holds.
 
-`output` runs a test against every adapter in OUTPUTS, and `table` against the SQL ones. To add
-one, write a class with `open(**context)` and `rows()`, a fixture for it, and list the fixture.
+`output` runs a test against every adapter in OUTPUTS, `table` against those that can be read back,
+and `database` against the SQL ones.
+To add one, write a class with `open(**context)` and `rows()`, a fixture for it, and list the fixture.
 """
 
 import json
+import shutil
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import duckdb
 import psycopg
+import pyarrow as pa
 import pytest
+from deltalake import DeltaTable, write_deltalake
 
+from headwater.sinks import delta as delta_sink
 from headwater.sinks.sql import duckdb as duckdb_sink
 from headwater.sinks.sql import postgres as postgres_sink
 from headwater.sinks.sql import sqlite as sqlite_sink
@@ -27,12 +33,15 @@ from support.appending import (  # noqa: F401
 )
 from support.context import make_context
 
-TABLES = ["sqlite", "duck", "postgres"]
+DATABASES = ["sqlite", "duck", "postgres"]
+TABLES = [*DATABASES, "delta"]
 OUTPUTS = [*TABLES, "jsonl_files", "csv_files", "parquet_files", "http_api"]
-OUTPUTS += ["s3_jsonl", "s3_csv", "s3_parquet"]
+OUTPUTS += ["s3_jsonl", "s3_csv", "s3_parquet", "delta_in_s3"]
 
 
 class SqlOutput:
+    is_database = True
+
     def __init__(self, folder, sink_type, **endpoint):
         self.folder, self.sink_type = folder, sink_type
         self.endpoint = sink_type.endpoint.model_validate(endpoint)
@@ -65,10 +74,12 @@ class SqlOutput:
             names = [column[0] for column in cursor.description or ()]
             return [dict(zip(names, row, strict=True)) for row in names and cursor.fetchall()]
 
+    def stored(self, table):
+        return self.sql('SELECT * FROM "{}"'.format(table.replace('"', '""')))
+
     def rows(self, table="orders"):
         """As a reader sees them, with nested values decoded, in order of `id`."""
-        rows = self.sql('SELECT * FROM "{}"'.format(table.replace('"', '""')))
-        rows = [{name: _decoded(value) for name, value in row.items()} for row in rows]
+        rows = [{name: _decoded(it) for name, it in row.items()} for row in self.stored(table)]
         return sorted(rows, key=lambda row: f"{row.get('id')!s:>30}")
 
     def refused(self):
@@ -127,6 +138,46 @@ class Postgres(SqlOutput):
         return {row["column_name"]: row["data_type"] for row in self.sql(query)}
 
 
+class Delta(SqlOutput):
+    """The user's SQL runs in DuckDB on copies of the tables. What it changes is written back."""
+
+    is_database = False
+
+    def delta(self, table="orders", **options):
+        location = self.endpoint.table_location(table, self.folder)
+        uri = Path(location).as_uri() if self.endpoint.is_local() else location
+        return DeltaTable(uri, storage_options=self.endpoint.storage_options(), **options)
+
+    def read(self, table="orders"):
+        return pa.table(self.delta(table).scan())
+
+    def stored(self, table):
+        return self.read(table).to_pylist()
+
+    def types(self):
+        return {field.name: field.type.type for field in self.delta().schema().fields}
+
+    def sql(self, statement):
+        lake = self.folder / "lake"
+        before = {it.parent.name: self.read(it.parent.name) for it in lake.glob("*/_delta_log")}
+        with closing(duckdb.connect()) as db:
+
+            def tables():
+                names = [name for (name,) in db.sql("SHOW TABLES").fetchall()]
+                return {name: db.table(name).to_arrow_table() for name in names}
+
+            for name, rows in before.items():
+                db.from_arrow(rows).create(name)
+            before, result = tables(), db.sql(statement)
+            found, after = [] if result is None else result.to_arrow_table().to_pylist(), tables()
+        for name in before.keys() - after.keys():
+            shutil.rmtree(lake / name)
+        for name, rows in after.items():
+            if repr(rows) != repr(before.get(name)):
+                write_deltalake(lake / name, rows, mode="overwrite", schema_mode="overwrite")
+        return found
+
+
 class HastyClock:
     """Each look at it takes five seconds, so that waiting for a lock ends soon."""
 
@@ -161,6 +212,21 @@ def duck(tmp_path):
 @pytest.fixture
 def postgres(tmp_path, postgres_url):
     return Postgres(tmp_path, postgres_sink.SINK, type="postgres", url=postgres_url)
+
+
+@pytest.fixture
+def delta(tmp_path):
+    return Delta(tmp_path, delta_sink.SINK, type="delta", path="lake")
+
+
+@pytest.fixture
+def delta_in_s3(tmp_path, bucket):
+    return Delta(tmp_path, delta_sink.SINK, **bucket.endpoint("delta"))
+
+
+@pytest.fixture(params=DATABASES)
+def database(request):
+    return request.getfixturevalue(request.param)
 
 
 @pytest.fixture(params=TABLES)

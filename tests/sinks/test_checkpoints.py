@@ -1,4 +1,4 @@
-"""What a SQL table says of itself: its checkpoint, its owner, and when each row changed."""
+"""What a table says of itself: its checkpoint, its owner, and when each row changed."""
 
 from contextlib import ExitStack
 from datetime import UTC, datetime, timedelta
@@ -30,8 +30,8 @@ def test_looking_creates_nothing(table, tmp_path):
 
 @KEYS
 def test_a_flush_records_the_checkpoint_with_rows_or_without(table, key):
-    table.run(hold="a", key=key)
-    assert table.standing(key=key) == (False, "a", False)
+    table.run(hold="a", key=key)  # only a database has a place for it beside the table
+    assert table.standing(key=key) == (False, "a" if table.is_database else None, False)
     table.run([{"id": 1}], hold="b", key=key)
     assert table.standing(key=key) == (True, "b", False)
     table.run(hold="c it's " + "x" * 2**21, key=key)
@@ -51,19 +51,19 @@ def test_rows_that_are_committed_before_the_flush_bring_the_checkpoint(table):
     ("key", "change"),
     [(("id",), {"id": 1, "v": 2}), (("id",), Mark({"id": 1}, GONE, NOON)), ((), {"id": 2})],
 )
-def test_an_older_copy_of_the_table_holds_no_checkpoint(table, key, change):
-    table.run([{"id": 1, "v": 1}], hold="a", key=key, clock=FROZEN)
-    table.sql("CREATE TABLE backup AS SELECT * FROM orders")
-    table.run([change], hold="b", key=key, clock=FROZEN)
-    table.run(hold="c", key=key)
-    table.sql("DROP TABLE orders")
-    assert table.standing(key=key) == (False, None, False)
-    table.sql("ALTER TABLE backup RENAME TO orders")
-    assert table.standing(key=key) == (True, None, False)
-    table.run(key=key, columns={"v": "text"})
-    assert table.standing(key=key).checkpoint is None, "a change of type vouches for nothing"
-    table.run(hold="d", key=key)
-    assert table.standing(key=key).checkpoint == "d", "a refill may find nothing to write"
+def test_an_older_copy_of_the_table_holds_no_checkpoint(database, key, change):
+    database.run([{"id": 1, "v": 1}], hold="a", key=key, clock=FROZEN)
+    database.sql("CREATE TABLE backup AS SELECT * FROM orders")
+    database.run([change], hold="b", key=key, clock=FROZEN)
+    database.run(hold="c", key=key)
+    database.sql("DROP TABLE orders")
+    assert database.standing(key=key) == (False, None, False)
+    database.sql("ALTER TABLE backup RENAME TO orders")
+    assert database.standing(key=key) == (True, None, False)
+    database.run(key=key, columns={"v": "text"})
+    assert database.standing(key=key).checkpoint is None, "a change of type vouches for nothing"
+    database.run(hold="d", key=key)
+    assert database.standing(key=key).checkpoint == "d", "a refill may find nothing to write"
 
 
 def test_a_table_is_foreign_until_the_pipeline_writes_to_it(table):
@@ -95,7 +95,8 @@ def test_synced_at_moves_only_when_its_row_changes(table):
 def test_a_synced_at_of_the_users_keeps_its_values(table, type):
     table.sql(f"CREATE TABLE orders (id BIGINT, _synced_at {type})")
     table.sql("INSERT INTO orders VALUES (1, '5')")
-    table.sql("CREATE INDEX mine ON orders (id)")
+    if table.is_database:
+        table.sql("CREATE INDEX mine ON orders (id)")
     table.run([{"id": 2, "_synced_at": 6}])
     assert [(id, int(it)) for id, it in table.live("id", "_synced_at")] == [(1, 5), (2, 6)]
     assert None not in table.column("_synced_at")
@@ -107,46 +108,46 @@ def released(table):
         table.sql(statement)
 
 
-def test_what_the_release_wrote_is_read_as_it_is_and_then_upgraded(table):
-    released(table)
+def test_what_the_release_wrote_is_read_as_it_is_and_then_upgraded(database):
+    released(database)
     record = {"id": 1, "total": 1.5, "at": NOON, "in": {"a": 2, "b": 1}, "_synced_at": "theirs"}
-    before = table.rows()
-    assert table.standing() == table.standing(table="events", key=()) == (True, None, False)
-    assert table.compare(record, {"id": 3}) == [((1,), True), None]
-    assert table.live("id", "_synced_at") == [(1, "theirs"), (2, None)]
-    assert table.rows() == before
-    table.run()
-    assert table.standing() == (True, None, False) and None not in table.column("_synced_at")
-    table.run([record, {"id": 4, "_synced_at": "new"}], hold="a")
-    assert table.live("id", "_synced_at") == [(1, "theirs"), (2, None), (4, "new")]
-    *old, new = table.column("_synced_at")
+    before = database.rows()
+    assert database.standing() == database.standing(table="events", key=()) == (True, None, False)
+    assert database.compare(record, {"id": 3}) == [((1,), True), None]
+    assert database.live("id", "_synced_at") == [(1, "theirs"), (2, None)]
+    assert database.rows() == before
+    database.run()
+    assert database.standing() == (True, None, False) and None not in database.column("_synced_at")
+    database.run([record, {"id": 4, "_synced_at": "new"}], hold="a")
+    assert database.live("id", "_synced_at") == [(1, "theirs"), (2, None), (4, "new")]
+    *old, new = database.column("_synced_at")
     assert len(set(old)) == 1 and old[0] < new
-    for was, now in zip(before, table.rows(), strict=False):
+    for was, now in zip(before, database.rows(), strict=False):
         assert (was | {"_synced_at": now["_synced_at"]}).items() <= now.items()
-    assert table.standing() == (True, "a", False)
+    assert database.standing() == (True, "a", False)
 
 
-def test_a_crash_in_the_first_run_after_the_upgrade_takes_no_older_row(table):
-    released(table)
-    with table.open("events", key=(), clock=FROZEN) as sink:
+def test_a_crash_in_the_first_run_after_the_upgrade_takes_no_older_row(database):
+    released(database)
+    with database.open("events", key=(), clock=FROZEN) as sink:
         sink.write([{"id": 2}])
         sink.flush()
-    table.run(table="events", key=())
-    assert [row["id"] for row in table.rows("events")] == [1, 1]
-    assert table.standing(table="events", key=()) == (True, None, False)
+    database.run(table="events", key=())
+    assert [row["id"] for row in database.rows("events")] == [1, 1]
+    assert database.standing(table="events", key=()) == (True, None, False)
 
 
-def test_the_catalog_says_when_a_run_last_ended_well(table):
-    released(table)
+def test_the_catalog_says_when_a_run_last_ended_well(database):
+    released(database)
     found = []
     for seconds in (0, 29, 30, -5):
-        with table.open() as sink:
+        with database.open() as sink:
             assert isinstance(sink, Dated)
             sink.is_current(NOON + timedelta(seconds=seconds))
-        [row] = table.sql("SELECT checked_at FROM _headwater_tables WHERE name = 'orders'")
+        [row] = database.sql("SELECT checked_at FROM _headwater_tables WHERE name = 'orders'")
         at = (
             moments.parse(row["checked_at"])
-            if table.endpoint.type == "sqlite"
+            if database.endpoint.type == "sqlite"
             else row["checked_at"]
         )
         found.append((at - NOON).total_seconds())
@@ -184,9 +185,9 @@ def test_a_flush_is_left_for_the_state_that_names_it(table):
     assert table.column("id") == [1]
 
 
-def test_a_flush_that_fails_midway_holds_no_checkpoint_and_is_undone(table, monkeypatch):
-    table.run([{"id": 0, "v": ""}], hold="a", key=())
-    with table.open(key=()) as sink:
+def test_a_flush_that_fails_midway_holds_no_checkpoint_and_is_undone(database, monkeypatch):
+    database.run([{"id": 0, "v": ""}], hold="a", key=())
+    with database.open(key=()) as sink:
         sink.hold("b")
         for id in (1, 2):
             sink.write([{"id": id, "v": "x" * sink._db.traits.load_bytes}])
@@ -200,9 +201,9 @@ def test_a_flush_that_fails_midway_holds_no_checkpoint_and_is_undone(table, monk
         monkeypatch.setattr(sink._db, "upsert", failing)
         with pytest.raises(OutputError):
             sink.flush()
-    assert (table.live("id"), table.standing().checkpoint) == ([(0,), (1,)], None)
-    table.run(key=())
-    assert (table.live("id"), table.standing().checkpoint) == ([(0,)], "a")
+    assert (database.live("id"), database.standing().checkpoint) == ([(0,), (1,)], None)
+    database.run(key=())
+    assert (database.live("id"), database.standing().checkpoint) == ([(0,)], "a")
 
 
 def test_a_dozen_tables_of_one_run_share_their_database(table):

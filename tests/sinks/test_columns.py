@@ -1,4 +1,4 @@
-"""Whatever names and types turn up, no SQL output changes a value or stops for good."""
+"""Whatever names and types turn up, no table changes a value or stops for good."""
 
 import json
 import math

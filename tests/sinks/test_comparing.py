@@ -119,5 +119,6 @@ def test_mark_where_marks_and_counts_the_live_rows_of_a_parent(table):
         assert [sink.mark_where(marks), sink.mark_where(marks), sink.mark_where([])] == [3, 0, 0]
         assert sink.mark_where([Mark({"unknown": 1}, GONE, NOON)]) == 0
         assert sink.mark_where([Mark({"by": 2}, GONE, NOON)]) == 1
+        sink.flush()
     assert table.live("parent", "id", key=key) == [(3, 1)]
     assert table.column("_deleted_reason").count(LEFT_FILTER) == 1

@@ -1,4 +1,4 @@
-"""Pinned and known columns come out the same in every SQL output."""
+"""Pinned and known columns come out the same in every table."""
 
 from datetime import UTC, date, datetime
 from decimal import Decimal
@@ -64,15 +64,17 @@ def test_a_new_pin_converts_the_column_in_the_next_run_and_keeps_what_reads_it(t
     good = [(given, stored) for given, stored in CASES[pin][0] if (pin, given) != ("json", 1.5)]
     records = [{"id": id, "v": given} for id, (given, _) in enumerate(good)]
     table.run(*([record] for record in reversed(records)), hold="a")
-    table.sql("CREATE INDEX mine ON orders (id)")
-    table.sql("CREATE VIEW report AS SELECT v FROM orders")
+    if table.is_database:
+        table.sql("CREATE INDEX mine ON orders (id)")
+        table.sql("CREATE VIEW report AS SELECT v FROM orders")
     synced = table.column("_synced_at")
     table.run(columns={"v": pin})
     assert read(table) == [stored for _, stored in good]
     assert all(it.same for it in table.compare(*records, columns={"v": pin}))
     assert (table.column("_synced_at"), table.standing().checkpoint) == (synced, "a")
-    assert len(table.rows("report")) == len(good)
-    table.sql("DROP INDEX mine")
+    if table.is_database:
+        assert len(table.rows("report")) == len(good)
+        table.sql("DROP INDEX mine")
 
 
 @pytest.mark.parametrize(
@@ -80,7 +82,7 @@ def test_a_new_pin_converts_the_column_in_the_next_run_and_keeps_what_reads_it(t
     [
         (
             {"a": "integer", "b": "integer"},
-            '"b" of orders is pinned to integer.*Nothing was changed',
+            '"b" of .*orders is pinned to integer.*Nothing was changed',
         ),
         ({"id": "integer"}, "(?i)share one|unique"),
     ],

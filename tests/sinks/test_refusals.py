@@ -14,15 +14,15 @@ POSITIVE = "CREATE TABLE orders (id BIGINT, v BIGINT CHECK (v > 0))"
 
 
 @pytest.mark.parametrize("key", [("id",), ()], ids=["keyed", "keyless"])
-def test_each_kind_of_constraint_sets_aside_its_record_alone(table, key):
-    table.sql("CREATE TABLE orders (id BIGINT, v TEXT NOT NULL UNIQUE CHECK (v <> upper(v)))")
+def test_each_kind_of_constraint_sets_aside_its_record_alone(database, key):
+    database.sql("CREATE TABLE orders (id BIGINT, v TEXT NOT NULL UNIQUE CHECK (v <> upper(v)))")
     records = [{"id": id, "v": f"secret{id}", "in": {"a": [id]}} for id in range(40)]
     records[7]["v"], records[21]["v"] = "SECRET", "secret20"
     del records[30]["v"]
-    table.run(records, key=key)
-    assert [it.record for it in table.set_aside] == [records[7], records[21], records[30]]
-    assert not any("secret" in it.reason.lower() for it in table.set_aside)
-    assert table.column("id") == [id for id in range(40) if id not in (7, 21, 30)]
+    database.run(records, key=key)
+    assert [it.record for it in database.set_aside] == [records[7], records[21], records[30]]
+    assert not any("secret" in it.reason.lower() for it in database.set_aside)
+    assert database.column("id") == [id for id in range(40) if id not in (7, 21, 30)]
 
 
 @pytest.mark.parametrize("engine", ["duck", "postgres"])
@@ -62,37 +62,37 @@ def test_a_key_too_long_for_its_index_is_set_aside(postgres):
     "later", [{"id": 1, "v": 5}, {"id": 1.0, "v": 5}, Mark({"id": 1}, GONE, NOON)]
 )
 @pytest.mark.parametrize("bad", [{"id": 1, "v": -1}, {"id": 1, "v": object()}])
-def test_nothing_is_said_of_a_key_that_has_a_later_version(table, bad, later):
-    table.sql(POSITIVE)
-    table.run([bad, later])
-    table.run([{"id": 1, "v": -1}], [later])
-    assert table.set_aside == []
+def test_nothing_is_said_of_a_key_that_has_a_later_version(database, bad, later):
+    database.sql(POSITIVE)
+    database.run([bad, later])
+    database.run([{"id": 1, "v": -1}], [later])
+    assert database.set_aside == []
 
 
-def test_only_the_last_bad_version_is_set_aside_and_the_last_good_one_is_written(table):
-    table.sql(POSITIVE)
-    table.run(
+def test_only_the_last_bad_version_is_set_aside_and_the_last_good_one_is_written(database):
+    database.sql(POSITIVE)
+    database.run(
         [{"id": 1, "v": v} for v in (1, 2, -3, -4)], [{"id": 2, "v": -1}], [{"id": 2, "v": -2}]
     )
-    assert [it.record["v"] for it in table.set_aside] == [-4, -2]
-    assert table.live("id", "v") == [(1, 2)]
+    assert [it.record["v"] for it in database.set_aside] == [-4, -2]
+    assert database.live("id", "v") == [(1, 2)]
 
 
-def test_a_version_that_a_sweep_finds_unchanged_is_a_later_one(table):
-    table.sql(POSITIVE)
-    table.run([{"id": 1, "v": 1}])
-    with table.open() as sink:
+def test_a_version_that_a_sweep_finds_unchanged_is_a_later_one(database):
+    database.sql(POSITIVE)
+    database.run([{"id": 1, "v": 1}])
+    with database.open() as sink:
         sink.write([{"id": 1, "v": -1}])
         assert sink.compare([{"id": 1, "v": 1}])[0].same
         sink.flush()
-    assert table.set_aside == []
+    assert database.set_aside == []
 
 
 @pytest.mark.parametrize("rule", ["CHECK (v > 1)", "UNIQUE"])
-def test_a_thousand_bad_rows_take_a_few_transactions_and_are_told_on_this_thread(table, rule):
-    table.sql(f"CREATE TABLE orders (id BIGINT, v BIGINT {rule})")
+def test_a_thousand_bad_rows_take_a_few_transactions_and_are_told_on_this_thread(database, rule):
+    database.sql(f"CREATE TABLE orders (id BIGINT, v BIGINT {rule})")
     threads, opened = [], []
-    with table.open(set_aside=lambda _: threads.append(threading.current_thread())) as sink:
+    with database.open(set_aside=lambda _: threads.append(threading.current_thread())) as sink:
         transaction = sink._db.transaction
         sink._db.transaction = lambda: opened.append(1) or transaction()
         sink.write(
@@ -104,7 +104,7 @@ def test_a_thousand_bad_rows_take_a_few_transactions_and_are_told_on_this_thread
         )
         sink.flush()
     assert threads == [threading.current_thread()] * 1000 and len(opened) < 10
-    assert len(table.rows()) == 3999 + (rule == "UNIQUE")
+    assert len(database.rows()) == 3999 + (rule == "UNIQUE")
 
 
 @pytest.mark.parametrize(
@@ -135,10 +135,10 @@ def test_a_unique_value_stays_with_the_row_that_has_it(duck):
     assert duck.live("id", "shop") == [(1, 1), (2, None), (6, None)]
 
 
-def test_more_than_that_fails_the_run(table):
-    table.sql(POSITIVE)
+def test_more_than_that_fails_the_run(database):
+    database.sql(POSITIVE)
     with pytest.raises(OutputError, match=r"(?i)refuses over 1,000 records: .*check"):
-        table.run([{"id": id, "v": 0} for id in range(1001)])
+        database.run([{"id": id, "v": 0} for id in range(1001)])
 
 
 @pytest.mark.parametrize("action", ["ABORT", "FAIL", "ROLLBACK"])

@@ -1,4 +1,4 @@
-"""Upserts, marks, reading back and fencing, in every SQL output."""
+"""Upserts, marks, reading back and fencing, in every SQL and Delta table."""
 
 import random
 from concurrent.futures import ThreadPoolExecutor

@@ -8,22 +8,22 @@ from headwater.contracts import GONE, Mark
 from headwater.errors import OutputError
 
 
-def test_a_table_that_the_user_made_is_used_as_it_is(table):
-    table.sql(
+def test_a_table_that_the_user_made_is_used_as_it_is(database):
+    database.sql(
         "CREATE TABLE orders (id INTEGER PRIMARY KEY, createdat DATE, total DECIMAL(10, 2), "
         "status VARCHAR(20) NOT NULL, origin TEXT DEFAULT 'shop')"
     )
-    table.sql("INSERT INTO orders (id, status, origin) VALUES (1, 'old', 'import')")
-    types, record = table.types(), {"createdAt": "2026-01-02", "total": 1.25, "status": "new"}
-    assert table.live("id", "status") == [(1, "old")]
-    table.run([{"id": id, "more": 1} | record for id in (1, 2, 3)])
-    table.run([Mark({"id": 3}, GONE, datetime.now(UTC))])
-    rows = table.sql("SELECT * FROM orders WHERE _deleted_at IS NULL ORDER BY id")
+    database.sql("INSERT INTO orders (id, status, origin) VALUES (1, 'old', 'import')")
+    types, record = database.types(), {"createdAt": "2026-01-02", "total": 1.25, "status": "new"}
+    assert database.live("id", "status") == [(1, "old")]
+    database.run([{"id": id, "more": 1} | record for id in (1, 2, 3)])
+    database.run([Mark({"id": 3}, GONE, datetime.now(UTC))])
+    rows = database.sql("SELECT * FROM orders WHERE _deleted_at IS NULL ORDER BY id")
     assert [(str(r["createdat"]), float(r["total"]), r["status"], r["origin"]) for r in rows] == [
         ("2026-01-02", 1.25, "new", "import"),
         ("2026-01-02", 1.25, "new", "shop"),
     ]
-    assert table.types().items() >= types.items()
+    assert database.types().items() >= types.items()
 
 
 def test_a_column_that_the_user_added_keeps_its_values(table):
@@ -44,23 +44,23 @@ def test_a_column_that_the_user_dropped_comes_back(table):
     assert table.column("v") == [None, "x"]
 
 
-def test_widening_keeps_the_users_indexes_and_views(table):
-    table.run([{"id": 1, "v": 1, "empty": None}])
-    table.sql("CREATE INDEX by_v ON orders (v)")
-    table.sql("CREATE VIEW everything AS SELECT * FROM orders")
-    table.sql("CREATE VIEW report AS SELECT id, v, empty FROM everything")
-    table.run([{"id": 2, "v": "007", "empty": 5}])
-    assert table.sql("SELECT * FROM report WHERE id = 2") == [{"id": 2, "v": "007", "empty": 5}]
-    table.sql("DROP INDEX by_v")
+def test_widening_keeps_the_users_indexes_and_views(database):
+    database.run([{"id": 1, "v": 1, "empty": None}])
+    database.sql("CREATE INDEX by_v ON orders (v)")
+    database.sql("CREATE VIEW everything AS SELECT * FROM orders")
+    database.sql("CREATE VIEW report AS SELECT id, v, empty FROM everything")
+    database.run([{"id": 2, "v": "007", "empty": 5}])
+    assert database.sql("SELECT * FROM report WHERE id = 2") == [{"id": 2, "v": "007", "empty": 5}]
+    database.sql("DROP INDEX by_v")
 
 
-def test_a_copied_table_goes_on_without_its_catalog(table):
+def test_a_copied_table_goes_on_without_its_catalog(database):
     record = {"id": 1, "v": 1, "V": 2, "": {"a": 1}, "at": datetime.now(UTC)}
-    table.run([record])
-    columns = table.types()
-    table.sql("DROP TABLE _headwater_tables")
-    table.run([dict(reversed(record.items()))])
-    assert (table.types(), table.live("v", "V", "/a")) == (columns, [(1, 2, 1)])
+    database.run([record])
+    columns = database.types()
+    database.sql("DROP TABLE _headwater_tables")
+    database.run([dict(reversed(record.items()))])
+    assert (database.types(), database.live("v", "V", "/a")) == (columns, [(1, 2, 1)])
 
 
 def test_the_key_can_change(table):

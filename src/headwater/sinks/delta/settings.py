@@ -32,9 +32,9 @@ class DeltaOutput(TableOutput):
     @field_validator("table")
     @classmethod
     def _is_a_folder(cls, name: str) -> str:
-        if re.search(r"[/\\?#%*\x00-\x1f\x7f]|^\.|^[A-Za-z]:", name):
+        if re.search(r"[/\\\x00-\x1f\x7f]|%[0-9a-fA-F]{2}|^\.|^[A-Za-z]:", name):
             raise ValueError(
-                "must be the name of one folder, with no dot in front and none of / \\ ? # % *. "
+                "must be the name of one folder, with no slash, %-escape or dot in front. "
                 "Put the folders above it in the endpoint's `path`"
             )
         if len(name.encode()) > _LONGEST_TABLE:
