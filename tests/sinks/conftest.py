@@ -1,8 +1,8 @@
 """An adapter for each output: how to open its sink, and how to read back what it holds.
 
 `output` runs a test against every adapter in OUTPUTS, `table` against those that can be read back,
-and `database` against the SQL ones.
-To add one, write a class with `open(**context)` and `rows()`, a fixture for it, and list the fixture.
+and `database` against the SQL ones. To add one, write a class with `open(**context)` and `rows()`,
+a fixture for it, and list the fixture.
 """
 
 import json

@@ -44,7 +44,7 @@ def place(delta):
 
 
 def in_days(days):
-    return SimpleNamespace(now=lambda: datetime.now().timestamp() + days * DAY)
+    return SimpleNamespace(now=lambda: datetime.now().timestamp() + days * DAY, monotonic=float)
 
 
 def test_a_table_has_the_lowest_protocol_and_plain_names_and_types(delta):
@@ -203,14 +203,16 @@ def test_vacuuming_takes_only_what_no_version_of_the_last_30_days_has_used(delta
     [expired] = files(delta)
     delta.run(orders([1], 1), clock=in_days(-60))
     [needed] = files(delta)
-    for name, days in {"left-long-ago.parquet": 31, "left-lately.parquet": 29}.items():
+    long_ago, lately = (f"part-{n}-00000-{'0' * 32}.parquet" for n in (1, 2))  # left by crashes
+    for name, days in {long_ago: 31, lately: 29, "part-0000.parquet": 99}.items():
         shutil.copy(place(delta) / needed, place(delta) / name)
         age(name, days)
     assert not (place(delta) / expired).exists()
     age(needed, 60)
+    (place(delta) / f".{lately}.tmp").touch()
     delta.run(orders([1], 2))
-    assert {it.name for it in place(delta).glob("*.parquet")} == {
-        *(needed, "left-lately.parquet", *files(delta))
+    assert {it.name for it in place(delta).glob("*.parquet*")} == {
+        *(needed, lately, "part-0000.parquet", *files(delta))
     }
     assert pa.table(delta.delta(version=1).scan())["v"].to_pylist() == [1]
     assert delta.standing() == (True, None, False) and delta.warnings == []
@@ -225,6 +227,30 @@ def test_nothing_is_vacuumed(delta, why):
     for days in (-90, -60, 0):
         delta.run(orders([1], days), clock=in_days(days))
     assert len(list(place(delta).glob("*.parquet"))) >= 3
+
+
+def test_a_bucket_is_vacuumed_too(delta_in_s3, bucket):
+    for days in (-70, -60, 0):
+        delta_in_s3.run(orders([1], days), clock=in_days(days))
+    assert len([name for name in bucket.names() if "/part-" in name]) == 2
+
+
+def test_undoing_the_first_flush_into_an_adopted_table_takes_none_of_its_rows(delta):
+    write_deltalake(place(delta), pa.table({"id": [1]}))
+    with delta.open(key=(), adopt=True) as sink:
+        sink.write(orders([2]))
+        sink.flush()
+    delta.run(key=())
+    assert delta.column("id") == [1]
+
+
+def test_a_key_that_another_program_has_repeated_keeps_a_row(delta):
+    delta.run(orders([1], 1))
+    [row] = delta.rows()
+    repeated = pa.Table.from_pylist([row | {"v": 0}, row], delta.read().schema)
+    write_deltalake(place(delta), repeated, mode="overwrite")
+    delta.run(orders([1], 1))
+    assert delta.column("v") == [1]
 
 
 def racing(monkeypatch, rival):

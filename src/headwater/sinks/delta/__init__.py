@@ -3,11 +3,12 @@
 deltalake reads and writes the log. The data files are written here, so that a change rewrites only
 the few small files that hold its keys, in bounded memory.
 
-sink       takes records, and gathers them into a `load`, which `merging` applies to the files
+sink       takes records, and gathers them into a `load` for its `table`
+merging    applies a load to the files that `finding` names; with no key, `appending` does
 layout     which column holds which field; `rows` and `arrays` lay records out for it
 comparing  how records compare with the live rows; `browsing` shows rows to a person
 commits    what each commit records in a `note`: checkpoint, owner, unpublished rows
-log        the table as deltalake has it; `parts` are its data files, in a `folder`
+log        the table as deltalake has it; `parts` are its data files, in a `folder` or a `bucket`
 upkeep     compacting and vacuuming
 """
 

@@ -15,17 +15,18 @@ from headwater.sinks.delta.parts import Change, Writer, stamped
 
 
 def append(load: Load, change: Change, files: Sequence[Part]) -> bool:
-    """Says whether any row got a new `_synced_at`."""
+    """Says whether it added rows."""
     layout, writer = change.layout, Writer(change)
     is_dated = SYNCED_AT in layout.stored
     for part in files if layout.rewrites else ():
         change.remove(part)
         for chunk in parts.read(change.folder, part, layout):
-            writer.write(chunk if is_dated else stamped(chunk, change.now))
+            # Just before the new rows, so that undoing those takes none of these.
+            writer.write(chunk if is_dated else stamped(chunk, change.now - 1))
     for table in load.rows(layout):
         writer.write(stamped(table, change.now))
     writer.end_file()
-    return bool(load or (files and not is_dated))
+    return bool(load)
 
 
 def undo(undos: Sequence[Undo], log: Log, change: Change, note: Note) -> Note:

@@ -2,13 +2,13 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 import pyarrow as pa
 
-from headwater.contracts import DELETED_AT, Match, Record
+from headwater.contracts import DELETED_AT, DELETED_REASON, Mark, Match, Record
 from headwater.sinks.batch import OVERFLOW, Batch, Batcher, Values
 from headwater.sinks.delta.arrays import Column, digests_of, keys_of, values_of
 from headwater.sinks.delta.layout import Layout
@@ -53,6 +53,22 @@ def live_rows(
             for column, path in sources
         ]
         yield list(zip(*found, strict=True)) if found else [()] * len(chunk)
+
+
+def marks_for(
+    log: Log, layout: Layout, key: Sequence[str], by: Sequence[str], sought: Mapping[str, Mark]
+) -> Iterator[list[Mark]]:
+    """A mark by its key for each live row whose fields `by` are those of a sought mark."""
+    columns = [layout.columns[layout.fields[field]] for field in by]
+    for chunk in live(log, layout, {*layout.key, *columns}) if sought else ():
+        causes = list(map(sought.get, keys_of(chunk, columns).to_pylist()))
+        if any(causes):
+            rows = chunk.filter(pa.array(list(map(bool, causes))))
+            keys = zip(*(values_of(rows[it.name], it) for it in layout.key), strict=True)
+            yield [
+                Mark(dict(zip(key, values, strict=True)), it[DELETED_REASON], it[DELETED_AT])
+                for values, it in zip(keys, filter(None, causes), strict=True)
+            ]
 
 
 class Digests:

@@ -1,5 +1,6 @@
-"""Turns what deltalake, Arrow, a store or the disk raises into one clear error."""
+"""Turns what deltalake, Arrow or the disk raises into one clear error."""
 
+import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,7 +11,11 @@ from deltalake.exceptions import DeltaError
 from headwater.contracts import Context
 from headwater.errors import OutputError
 from headwater.sinks.lake import LakeEndpoint
+from headwater.sinks.store_errors import store_error
 from headwater.support.quotations import quoted
+
+_ARROW = re.compile(r"\s*(\x1b\[\d+m)?↳(\x1b\[0m)? ")  # deltalake draws one for each colon
+_LONGEST = 300  # characters that are quoted
 
 
 @contextmanager
@@ -18,5 +23,12 @@ def explained(endpoint: LakeEndpoint, table: str, context: Context) -> Iterator[
     try:
         yield
     except (DeltaError, OSError, pa.ArrowException, sqlite3.Error) as error:
-        location = endpoint.table_location(table, context.folder)
-        raise OutputError(f"Cannot use the Delta table {location}: {quoted(str(error))}.") from None
+        where, text = endpoint.table_location(table, context.folder), _ARROW.sub(": ", str(error))
+        if not endpoint.is_local() and re.search("https?://", text):
+            raise store_error(OSError(text), where, endpoint) from None
+        gist = " ".join(context.secrets.redact(text).split())
+        raise OutputError(
+            f"Could not use the Delta table {where}: {quoted(gist[:_LONGEST])}. Check its "
+            "permissions, and the free space there and in the temporary folder. If files of it "
+            "are missing or damaged, move it away to load it again."
+        ) from None

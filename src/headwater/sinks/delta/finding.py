@@ -2,7 +2,9 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import wait
 from contextlib import suppress
+from functools import partial
 from tempfile import TemporaryFile
 from typing import IO, Any
 
@@ -17,7 +19,7 @@ from headwater.sinks.delta.log import Log, Part
 from headwater.support.threads import Spawn
 
 _AT_ONCE = 8  # files, since each takes a few round trips to a store
-_SIFTED_BYTES = 16 * 2**20  # of keys; each sifting first builds a table of those that are sought
+_SIFTED_BYTES = 8 * 2**20  # of keys; each sifting first builds a table of those that are sought
 
 
 class Finder:
@@ -76,19 +78,20 @@ class Finder:
         file = self._file = self._file or TemporaryFile()  # noqa: SIM115
         for start in range(0, len(wanted), _AT_ONCE):
             some = wanted[start : start + _AT_ONCE]
-            reads = {
-                part.name: self._spawn(lambda part=part: self._read(part))  # type: ignore[misc]
-                for part in some
-                if part.name not in self._places
-            }
-            for read in reads.values():
-                read.exception()  # all have ended before one can fail the run
-            for name, read in reads.items():
-                self._places[name] = file.seek(0, 2), file.write(read.result())
+            unread = [part for part in some if part.name not in self._places]
+            for part, keys in zip(unread, self._read_all(unread), strict=True):
+                self._places[part.name] = file.seek(0, 2), file.write(keys)
             for part in some:
                 offset, size = self._places[part.name]
                 file.seek(offset)
                 yield part, pa.ipc.open_stream(file.read(size)).read_all()[0]
+
+    def _read_all(self, some: list[Part]) -> Iterator[bytes]:
+        if self._log.folder.is_local:  # where threads would only cost memory
+            return map(self._read, some)
+        reads = [self._spawn(partial(self._read, part)) for part in some]
+        wait(reads)  # so that none is under way when one fails the run
+        return (read.result() for read in reads)
 
     def _read(self, part: Part) -> bytes:
         names, schema = [it.name for it in self._key], pa.schema([("key", pa.large_string())])

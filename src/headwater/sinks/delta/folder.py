@@ -1,21 +1,19 @@
 """The files of one table, on disk or in an object store. Names are relative, with `/`."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from tempfile import SpooledTemporaryFile
 from typing import Any, Protocol
-from urllib.parse import quote
 
+from headwater.contracts import Context
 from headwater.errors import OutputError, needs_extra
 from headwater.sinks.lake import LakeEndpoint
 from headwater.support.files import make_folder, replacing, sync_file, sync_folder
 
-_IN_MEMORY = 32 * 2**20  # bytes of a download
-
 
 class Folder(Protocol):
+    is_local: bool
     location: str  # as the user knows it
     uri: str
     options: dict[str, str]  # for deltalake
@@ -28,7 +26,7 @@ class Folder(Protocol):
 
     def get(self, name: str) -> bytes | None: ...
 
-    def open(self, name: str, *, whole: bool) -> Any:
+    def open(self, name: str, size: int, *, whole: bool) -> Any:
         """A binary file. `whole` says that all of it will be read."""
 
     def delete(self, name: str) -> None: ...
@@ -39,14 +37,19 @@ class Folder(Protocol):
         """Makes durable a file that deltalake has written, if it is there."""
 
 
-def folder_of(endpoint: LakeEndpoint, table: str, config_folder: Path) -> Folder:
-    location = endpoint.table_location(table, config_folder)
+def folder_of(endpoint: LakeEndpoint, table: str, context: Context) -> Folder:
+    location = endpoint.table_location(table, context.folder)
     if endpoint.is_local():
         return _OnDisk(Path(location).resolve())
-    return _InStore(location, endpoint.storage_options())
+    with needs_extra("cloud"):
+        from headwater.sinks.delta.bucket import InStore
+
+    return InStore(location, endpoint, context)
 
 
 class _OnDisk:
+    is_local = True
+
     def __init__(self, path: Path) -> None:
         self._path, self.location, self.uri = path, str(path), path.as_uri()
         self.options: dict[str, str] = {}
@@ -72,7 +75,7 @@ class _OnDisk:
             return (self._path / name).read_bytes()
         return None
 
-    def open(self, name: str, *, whole: bool) -> Any:
+    def open(self, name: str, size: int, *, whole: bool) -> Any:
         return (self._path / name).open("rb")
 
     def delete(self, name: str) -> None:
@@ -88,53 +91,3 @@ class _OnDisk:
                 sync_file(file)
             sync_folder(path.parent)
             sync_folder(self._path)
-
-
-class _InStore:
-    def __init__(self, url: str, options: dict[str, str]) -> None:
-        with needs_extra("cloud"):
-            import obstore
-            from obstore.store import from_url
-
-        self.location, self.uri = url, quote(url, safe=":/")
-        # Each gives up within seconds, since a run that fails is simply run again.
-        self.options = options | {"max_retries": "3", "retry_timeout": "30s"}
-        if url.startswith("s3:"):
-            self.options["conditional_put"] = "etag"  # whatever the environment says
-        config: Any = {name: it for name, it in options.items() if name != "allow_http"}
-        self._store = from_url(
-            self.uri,
-            config=config,
-            client_options={"allow_http": "allow_http" in options},
-            retry_config={"max_retries": 3},
-        )
-        self._open_reader: Callable[..., Any] = obstore.open_reader
-
-    def may_hold_a_table(self) -> bool:
-        return bool(next(iter(self._store.list("_delta_log", chunk_size=1)), None))
-
-    def put(self, name: str, data: bytes) -> None:
-        self._store.put(name, data, use_multipart=False)
-
-    def get(self, name: str) -> bytes | None:
-        with suppress(FileNotFoundError):
-            return bytes(self._store.get(name).bytes())
-        return None
-
-    def open(self, name: str, *, whole: bool) -> Any:
-        if not whole:
-            return self._open_reader(self._store, name, buffer_size=2**16)
-        file = SpooledTemporaryFile(_IN_MEMORY)  # noqa: SIM115
-        for chunk in self._store.get(name).stream():
-            file.write(chunk)
-        return file
-
-    def delete(self, name: str) -> None:
-        with suppress(FileNotFoundError):
-            self._store.delete(name)
-
-    def names(self, folder: str) -> Iterator[str]:
-        return (it["path"] for chunk in self._store.list(folder) for it in chunk)
-
-    def sync(self, name: str) -> None:
-        """A store has it durably once it answers."""

@@ -9,7 +9,7 @@ from headwater.sinks.delta.layout import Columns, Layout
 from headwater.sinks.spool import Spool
 
 # A load writes each file that it touches again, so a few large ones do far less than many small.
-_MOST_KEYS = 200_000  # these are held in memory
+_MOST_KEYS = 150_000  # these are held in memory
 _MOST_BYTES = 512 * 2**20
 
 

@@ -95,8 +95,11 @@ class Log:
         # One partition, since each holds a row group in memory.
         config = {"target_partitions": "1", "batch_size": str(_SCAN_ROWS)}
         builder = QueryBuilder({f"datafusion.execution.{name}": it for name, it in config.items()})
-        for batch in builder.register("t", self._table).execute(sql):
-            yield pa.Table.from_batches([pa.record_batch(batch)])
+        # By way of pyarrow's reader, which lets other threads run while it waits.
+        for batch in pa.RecordBatchReader.from_stream(
+            builder.register("t", self._table).execute(sql)
+        ):
+            yield pa.Table.from_batches([batch])
 
     def any(self, condition: str) -> bool:
         return any(map(len, self.query(f"SELECT 1 FROM t WHERE {condition} LIMIT 1")))
@@ -134,10 +137,11 @@ class Log:
                     commit_properties=properties,
                 )
 
-    def vacuum(self) -> None:
-        """Only where the table says how long its readers need old files."""
-        if self._table and RETENTION in self._table.metadata().configuration:
-            self._table.vacuum(dry_run=False, full=True)  # `full` takes what a crash left, too
+    def expired(self) -> list[str]:
+        """Files that no version has used for as long as the table says. None if it does not say."""
+        if not (self._table and RETENTION in self._table.metadata().configuration):
+            return []
+        return self._table.vacuum(dry_run=True, full=True)  # `full` finds what a crash left, too
 
     @contextmanager
     def _committing(self, note: int) -> Iterator[CommitProperties]:

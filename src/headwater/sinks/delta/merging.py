@@ -73,8 +73,10 @@ class Merge:
 
     def _revise(self, part: Part) -> None:
         change, layout = self._change, self._layout
-        with closing(change.folder.open(part.name, whole=True)) as file:
-            leaving = {key for it in parts.chunks(file, layout) for key in self._leaving(it)}
+        with closing(change.folder.open(part.name, part.size, whole=True)) as file:
+            leaving: set[str] = set()
+            for chunk in parts.chunks(file, layout):
+                self._sort_out(chunk, leaving)
             if not (leaving or layout.rewrites):
                 return
             change.remove(part)
@@ -86,32 +88,33 @@ class Merge:
                 staying.write(chunk.filter(pa.array([key not in leaving for key in keys])))
             staying.end_file()
 
-    def _leaving(self, chunk: pa.Table) -> list[str]:
-        """The keys of its rows that change. Those that are only marked are written here."""
+    def _sort_out(self, chunk: pa.Table, leaving: set[str]) -> None:
+        """Adds the keys of its rows that change. Those that are only marked are written here."""
         keys = keys_of(chunk, self._key).to_pylist()
         places = [at for at, key in enumerate(keys) if key in self._latest or key in self._marks]
         if not places:
-            return []
+            return
         rows, keys = chunk.take(places), [keys[at] for at in places]
         users = rows.select([name for name in rows.column_names if name in self._users])
         theirs = users.to_pylist() if users.num_columns else None
-        leaving, marked = [], {}
+        marked = {}
         stored = zip(keys, digests_of(rows, self._filled), _deletions(rows), strict=True)
         for at, (key, digest, deletion) in enumerate(stored):
             if key not in self._latest:
                 if (after := self._after_marks(key, deletion)) != deletion:
                     marked[at] = after
-                    leaving.append(key)
+                    leaving.add(key)
+            elif key in leaving:
+                pass  # someone has added this key again, and the new row replaces both
             elif (digest, deletion) == (self._digests[self._latest[key]], self._after_marks(key)):
                 del self._latest[key]
                 self._marks.pop(key, None)
             else:
-                leaving.append(key)
+                leaving.add(key)
                 if theirs:
                     self._kept[key] = theirs[at]
         if marked:
             self._write(self._with_deletions(rows.take(list(marked)), marked.values()))
-        return leaving
 
     def _add_rows(self) -> None:
         start = 0

@@ -1,6 +1,7 @@
 """Reads and writes a table's data files, a few megabytes at a time."""
 
 import json
+import re
 import uuid
 from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
@@ -24,6 +25,7 @@ from headwater.support import moments
 # A change of one row writes its file again, so the files of a table with a key are small.
 KEYED_ROWS, KEYED_BYTES = 20_000, 8 * 2**20
 KEYLESS_BYTES = 32 * 2**20
+OUR_NAME = re.compile(r"part-\d+-\d{5,}-[0-9a-f]{32}\.parquet")
 _GROUP_BYTES = 8 * 2**20  # in memory
 _LONGEST_BOUND = 256  # characters of a text in the log's statistics
 
@@ -39,7 +41,7 @@ def read(
     folder: Folder, part: Part, layout: Layout, only: Sequence[str] | None = None
 ) -> Iterator[pa.Table]:
     """Its rows, in the layout's names and types, less the columns that it lacks."""
-    with closing(folder.open(part.name, whole=only is None)) as file:
+    with closing(folder.open(part.name, part.size, whole=only is None)) as file:
         yield from chunks(file, layout, only)
 
 
@@ -120,7 +122,7 @@ class Writer:
         if self._parquet:
             self._parquet.close()
             change, data = self._change, self._file.getvalue()
-            name = f"part-{change.now}-{len(change.added):05}-{uuid.uuid4().hex}.zstd.parquet"
+            name = f"part-{change.now}-{len(change.added):05}-{uuid.uuid4().hex}.parquet"
             change.added.append(
                 AddAction(name, len(data), {}, change.now, change.of_rows, self._statistics())
             )

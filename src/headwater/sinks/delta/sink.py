@@ -16,9 +16,9 @@ from headwater.contracts import DELETED_AT, DELETED_REASON, Context, Mark, Match
 from headwater.errors import OutputError
 from headwater.sinks.batch import Batch, Batcher
 from headwater.sinks.delta import upkeep
-from headwater.sinks.delta.arrays import OrderingMender, keys_of, values_of
+from headwater.sinks.delta.arrays import OrderingMender
 from headwater.sinks.delta.browsing import DeltaBrowser
-from headwater.sinks.delta.comparing import Digests, live, live_rows
+from headwater.sinks.delta.comparing import Digests, live_rows, marks_for
 from headwater.sinks.delta.failures import explained
 from headwater.sinks.delta.folder import folder_of
 from headwater.sinks.delta.rows import laid_out, sought_keys
@@ -161,7 +161,7 @@ class DeltaSink:
                 for key, number in zip(sought_keys(batch, by, layout), batch.numbers, strict=True)
                 if key is not None
             }
-            found = spooled(self._marks_for(table, by, sought))
+            found = spooled(marks_for(table.log, layout, self._key, by, sought))
         count = 0
         for some in found:
             self.write(some)
@@ -173,7 +173,7 @@ class DeltaSink:
         return self._open(self._output.table)
 
     def _open(self, name: str) -> OpenTable:
-        folder = folder_of(self._endpoint, name, self._context.folder)
+        folder = folder_of(self._endpoint, name, self._context)
         return OpenTable(folder, self._batcher.pins, self._context)
 
     @contextmanager
@@ -212,22 +212,6 @@ class DeltaSink:
         for batch in batches:
             table.load.add_marks(batch)
         return batches
-
-    def _marks_for(
-        self, table: OpenTable, by: Sequence[str], sought: dict[str, Mark]
-    ) -> Iterator[list[Mark]]:
-        """A mark by its key for each live row whose fields `by` are those of a sought one."""
-        layout = table.layout
-        columns = [layout.columns[layout.fields[field]] for field in by]
-        for chunk in live(table.log, layout, {*layout.key, *columns}) if sought else ():
-            causes = list(map(sought.get, keys_of(chunk, columns).to_pylist()))
-            if any(causes):
-                rows = chunk.filter(pa.array(list(map(bool, causes))))
-                keys = zip(*(values_of(rows[it.name], it) for it in layout.key), strict=True)
-                yield [
-                    Mark(dict(zip(self._key, key, strict=True)), it[DELETED_REASON], it[DELETED_AT])
-                    for key, it in zip(keys, filter(None, causes), strict=True)
-                ]
 
     def _commit_load(self, table: OpenTable) -> None:
         if self._key and table.load:

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
+import pyarrow as pa
+
 from headwater.contracts import SYNCED_AT, Context, Standing
 from headwater.sinks.delta import appending
 from headwater.sinks.delta.commits import Commits
@@ -66,6 +68,7 @@ class OpenTable:
         self.commits.commit(self.layout, partial(self._build, receipt))
         self.load.close()
         self.load = Load()
+        pa.default_memory_pool().release_unused()
 
     def publish(self, receipt: str | None) -> None:
         """Also the flushes before it."""

@@ -30,5 +30,9 @@ def tidy(log: Log, commits: Commits, now: int, *, vacuums: bool) -> None:
     if not 0 <= now - commits.note.vacuumed_at < _VACUUM_EVERY:
         commits.amend(vacuumed_at=now)
         commits.delete_old_notes()
-        if vacuums:
-            log.vacuum()
+        for name in list(log.folder.names(".")) if log.folder.is_local else ():
+            if parts.OUR_NAME.fullmatch(name.removeprefix("./.").removesuffix(".tmp")):
+                log.folder.delete(name)  # a draft that a killed run left
+        # Only ours: the folder may hold files of the user's, or parts of a `files` output.
+        for name in filter(parts.OUR_NAME.fullmatch, log.expired() if vacuums else ()):
+            log.folder.delete(name)

@@ -1,0 +1,144 @@
+"""Whole runs into Delta tables, on disk and in a bucket."""
+
+import pytest
+
+from headwater.sinks.files import objects
+
+from support.buckets import KEY_ID, SECRET_KEY, Bucket
+from support.pipelines import AFTER_ID, orders, shop_endpoint
+from support.store_proxy import Call, StoreProxy, refusal
+
+pytestmark = pytest.mark.usefixtures("no_cloud")
+
+
+@pytest.fixture(params=["delta", "delta_in_s3"])
+def lake(request):
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture
+def proxy(bucket, monkeypatch):
+    monkeypatch.setattr(objects, "RETRIES", 1)
+    with StoreProxy(bucket.server) as proxy:
+        yield proxy
+
+
+def follow(sim, shop, endpoint, **input):
+    sim.configure(shop_endpoint(shop) | {"lake": endpoint}, orders=orders(**input))
+
+
+def settings(lake):
+    return lake.endpoint.model_dump(exclude_defaults=True)
+
+
+def differences(sim):
+    with sim.load() as workspace:
+        found = workspace.verify("orders")
+    return found.missing, found.stale, found.surplus
+
+
+def test_verify_finds_and_a_sweep_mends_what_polling_cannot_see(sim, shop, lake):
+    shop.fill(300)
+    follow(sim, shop, settings(lake))
+    assert sim.run().written == 300
+    shop.edit(1, status="polled")
+    assert (sim.run().written, differences(sim)) == (1, ([], [], []))
+    sim.run()
+    assert lake.delta().version() == 1, "a quiet poll makes no commit"
+
+    shop.edit(2, age=10**7, status="late", new=1)
+    shop.add(999, age=10**7)
+    shop.delete(3)
+    assert (differences(sim), lake.delta().version()) == ((["999"], ["2"], ["3"]), 1)
+    run = sim.run(sweep=True)
+    assert (run.written, run.marked, differences(sim)) == (2, 1, ([], [], []))
+    assert dict(lake.live("id", "status")) == {
+        id: order.get("status") for id, order in shop.orders.items()
+    }
+
+
+@pytest.mark.parametrize("change", ["restore", "delete"])
+def test_a_restored_or_emptied_table_is_filled_again(sim, shop, lake, change):
+    shop.fill(20)
+    follow(sim, shop, settings(lake))
+    sim.run()
+    shop.edit(1, age=3000, status="changed")
+    sim.run(sweep=True)
+    lake.delta().restore(0) if change == "restore" else lake.delta().delete()
+    assert "whole history" in sim.run().warnings[0]
+    assert (lake.column("status")[0], len(lake.rows()), sim.run().warnings) == ("changed", 20, [])
+
+
+def test_someone_elses_table_is_refused_until_it_is_adopted(sim, shop, delta):
+    delta.run([{"id": 77}], pipeline="theirs")
+    shop.fill(3)
+    follow(sim, shop, settings(delta))
+    assert "adopt: true" in sim.failure() and delta.delta().version() == 0
+    sim.path.write_text(sim.path.read_text().replace('"table":', '"adopt": true, "table":'))
+    sim.run()
+    sim.run(sweep=True)
+    assert delta.live("id") == [(1,), (2,), (3,)]
+
+
+def is_commit(call):
+    return call.kind == "PUT" and "/_delta_log/" in call.path
+
+
+def test_commits_are_conditional_and_one_whose_reply_is_lost_counts_once(
+    sim, shop, bucket, proxy, delta_in_s3
+):
+    def losing(call):
+        reply = call.forward()
+        return refusal(500, "InternalError") if is_commit(call) and reply[0] == 200 else reply
+
+    follow(sim, shop, bucket.endpoint("delta", proxy.url), key=None, remember=AFTER_ID)
+    proxy.answer = losing
+    for _ in range(2):
+        shop.fill(5)
+        sim.run()
+    assert delta_in_s3.column("id") == list(range(1, 11))
+    headers = [{k.lower(): v for k, v in it.headers.items()} for it in proxy.calls if is_commit(it)]
+    assert headers and all(it["if-none-match"] == "*" for it in headers)
+
+
+@pytest.mark.parametrize(
+    ("refused", "status", "code", "words"),
+    [
+        (lambda call: True, 403, "SignatureDoesNotMatch", "refused the keys"),
+        (lambda call: "/_delta_log/0" in call.path, 403, "AccessDenied", "refused the keys"),
+        (lambda call: "/_headwater/" in call.path, 403, "AccessDenied", "refused the keys"),
+        (lambda call: call.kind == "GET" and "/part-" in call.path, 503, "Slow", "kept failing"),
+        (is_commit, 403, "AccessDenied", "refused the keys"),
+    ],
+    ids=["all", "the log", "the note", "a data file", "the commit"],
+)
+def test_a_store_that_refuses_is_one_clear_error_and_loses_nothing(
+    sim, shop, bucket, proxy, delta_in_s3, refused, status, code, words
+):
+    shop.fill(5)
+    follow(sim, shop, bucket.endpoint("delta", proxy.url))
+    sim.run()
+    shop.edit(1, status="changed")
+    before = sim.state("orders")["lastTimestamp"]
+    echo = refusal(status, code, f"No, {KEY_ID} with {SECRET_KEY}")
+    proxy.answer = lambda call: echo if refused(call) else call.forward()
+    for error in (sim.failure(), sim.failure(sweep=True)):
+        assert words in error and "\n" not in error
+        assert KEY_ID not in error and SECRET_KEY not in error
+    assert sim.state("orders")["lastTimestamp"] == before
+    proxy.answer = Call.forward
+    sim.run()
+    assert delta_in_s3.column("status")[0] == "changed" and len(delta_in_s3.rows()) == 5
+
+
+def test_a_missing_bucket_is_named(sim, shop, bucket):
+    follow(sim, shop, Bucket(bucket.server, "not-there").endpoint("delta"))
+    assert "there is no bucket not-there" in sim.failure() and sim.state("orders") == {}
+
+
+def test_a_missing_data_file_fails_the_run_and_says_what_to_do(sim, shop, delta):
+    shop.fill(5)
+    follow(sim, shop, settings(delta))
+    sim.run()
+    next((sim.folder / "lake" / "orders").glob("*.parquet")).unlink()
+    assert "move it away" in sim.failure(sweep=True)
