@@ -88,6 +88,7 @@ STYLES = {
     "more": lambda at: ({"has_more": more(at), "page": at // 10 + 1}, {}),
     "token": lambda at: ({"response_metadata": {"next_cursor": str(at + 10) * more(at)}}, {}),
     "cursor and flag": lambda at: ({"cursor": str(at + 10), "hasMore": more(at)}, {}),
+    "not truncated": lambda at: ({"truncated": False, "next": str(at + 10) * more(at)}, {}),
     "odata": lambda at: ({"@odata.nextLink": f"/items?offset={at + 10}"} if more(at) else {}, {}),
     "hal": lambda at: ({"_links": {"next": {"href": f"?offset={at + 10}" * more(at)}}}, {}),
     "rel": lambda at: ({"links": [{"rel": "next", "href": f"?offset={at + 10}"}] * more(at)}, {}),

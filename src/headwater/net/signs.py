@@ -217,6 +217,8 @@ def _read(name: str, value: Any) -> tuple[Kind, Any] | None:
     text = str(value).lower()
     for kind in (kind for kind, pattern in _NAMES.items() if re.fullmatch(pattern, name)):
         if kind in (Kind.MORE, Kind.DONE):
+            if name == "truncated" and text == "false":
+                continue  # it may be about something else, such as a limit on one page
             if text in ("true", "false") or (name.startswith("has") and text in ("0", "1")):
                 return kind, text in ("true", "1")
         elif kind in (Kind.TOKEN, Kind.CURSOR):
