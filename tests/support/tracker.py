@@ -17,6 +17,7 @@ class Tracker(SampleServer):
     def __init__(self, now):
         super().__init__(now)
         self.records, self.page_size, self.revisions, self.token = {}, 5, 0, None
+        self.refused = None  # the parent whose list answers 403
 
     def put(self, *name, age=0, **fields):
         self.revisions += 1
@@ -50,6 +51,8 @@ class Tracker(SampleServer):
         parent = tuple(int(part) if part.isdecimal() else part for part in parts)
         if parent and parent not in self.records:
             return Reply({"error": "Not found."}, 404)
+        if parent == self.refused:
+            return Reply({"error": "Forbidden."}, 403)
         since, after = request.query.get("since", ""), request.query.get("after", "")
         listed = sorted(
             (str(name[-1]).zfill(9), record)

@@ -71,6 +71,15 @@ class NestingHistory(History):
             self.attempt(self.endpoints, self.pipeline, trouble, sweep and not number)
             self.delivered()
 
+    @rule(pick=st.integers(0, 60), sweep=st.booleans())
+    def one_list_is_refused(self, pick, sweep):
+        if parents := [name for name in sorted(self.server.records) if len(name) < 3]:
+            self.attempt(self.endpoints, self.pipeline)
+            self.server.refused = parents[pick % len(parents)]
+            self.attempt(self.endpoints, self.pipeline, sweep=sweep)
+            self.server.refused = None
+            self.delivered()
+
     @rule()
     def calm_down(self):
         """A resumed run ends a round that began earlier, so what came since is the next one's."""
