@@ -1,6 +1,6 @@
 """Requests and peak memory for all of Jira's tables, beside a pipeline for each of four datasets.
 
-    python benchmarks/whole_jira.py [--issues N] [--earlier COMMAND] [cloud] [datacenter]
+    python benchmarks/whole_jira.py [--earlier COMMAND] [--no-service-desk] [cloud] [datacenter]
 
 `--earlier` is the `headwater` command that runs the four pipelines, such as version 0.1.0's.
 """
@@ -48,12 +48,16 @@ def main():
     parser.add_argument("kinds", nargs="*", default=["cloud", "datacenter"])
     parser.add_argument("--issues", type=int, default=20_000)
     parser.add_argument("--earlier", type=lambda command: [command, "run"], default=HEADWATER)
+    parser.add_argument("--no-service-desk", action="store_true")
     args = parser.parse_args()
     print("| Site | Pipelines | Requests | Peak memory | Quiet poll |\n|---|---|---|---|---|")
     for kind in args.kinds:
         with SampleJira(kind == "cloud") as jira:
             jira.keep_requests, jira.body_size = 0, 9000
             populate(jira.site, count=args.issues)
+            # On Data Center only a request for each of its issues tells which notes are internal.
+            for project in jira.site.projects.values() if args.no_service_desk else ():
+                project.type = "software"
             jobs = {
                 "All 15 tables": (HEADWATER, {"issues": {"datasets": "all"}}),
                 "Four pipelines": (args.earlier, {it: {"dataset": it} for it in FOUR}),

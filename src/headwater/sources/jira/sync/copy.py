@@ -46,6 +46,14 @@ class Rows:
     trouble: str | None = None  # why some table is lacking
 
 
+@dataclass
+class Reading:
+    """Of a batch. An issue that is in neither is deleted or hidden."""
+
+    issues: dict[int, Rows] = field(default_factory=dict)
+    unreadable: dict[int, str] = field(default_factory=dict)
+
+
 class _Notes(msgspec.Struct, rename="camel", omit_defaults=True):
     dropped: str = ""
     doubts: str = ""

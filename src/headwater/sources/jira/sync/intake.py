@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice, repeat
 from operator import itemgetter
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from pyroaring import BitMap64
 
@@ -13,11 +13,13 @@ from headwater.contracts import GONE, LEFT_FILTER, Item
 from headwater.sources.batches import Work, fan_out
 from headwater.sources.jira.client.fetching import Fetcher
 from headwater.sources.jira.client.values import Facts, floor_second
-from headwater.sources.jira.sync.copy import WORKLOGS, Copy, Rows
+from headwater.sources.jira.sync.copy import WORKLOGS, Copy, Reading, Rows
 from headwater.sources.jira.sync.coverage import Coverage
 from headwater.sources.jira.sync.ledger import Ledger, Stage
-from headwater.sources.jira.sync.reader import IssueReader, Reading
 from headwater.sources.jira.tables import mentions
+
+if TYPE_CHECKING:
+    from headwater.sources.jira.sync.reader import IssueReader
 
 A = TypeVar("A")
 T = TypeVar("T")
@@ -47,7 +49,7 @@ class Intake:
         self,
         coverage: Coverage,
         copy: Copy,
-        reader: Callable[[], IssueReader],
+        reader: Callable[[], "IssueReader"],
         named: Callable[[mentions.Mentions], None],
     ) -> None:
         """The `reader` is made only if there is something to fetch. `named` is told of mentions."""

@@ -1,8 +1,9 @@
 """One run's work on the tables that follow issues."""
 
 from collections.abc import Mapping
-from functools import cache, partial
+from functools import cache
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from pyroaring import BitMap64
 
@@ -19,7 +20,9 @@ from headwater.sources.jira.sync.intake import Intake
 from headwater.sources.jira.sync.ledger import take_reset_note
 from headwater.sources.jira.sync.lists import Lists
 from headwater.sources.jira.sync.poll import Poll
-from headwater.sources.jira.sync.reader import IssueReader
+
+if TYPE_CHECKING:
+    from headwater.sources.jira.sync.reader import IssueReader
 
 
 class IssueSync:
@@ -40,10 +43,14 @@ class IssueSync:
         upgrade.move_digests(self._context.pipeline, datasets[0].name, state)
         self.copy = Copy(datasets, coverage.ledgers, state, self._context, marks=input.reconcile)
         self._issue_ids = IssueIds(api)
-        # A quiet poll never makes the reader, and so does not ask for the list of fields.
-        reader = cache(
-            partial(IssueReader, api, input, coverage.selection, catalog, self._issue_ids)
-        )
+
+        @cache
+        def reader() -> "IssueReader":
+            """A quiet poll neither loads the code that makes rows, nor asks for Jira's fields."""
+            from headwater.sources.jira.sync.reader import IssueReader
+
+            return IssueReader(api, input, coverage.selection, catalog, self._issue_ids)
+
         if input.fields or input.story_points_field:
             reader()  # a name that Jira does not know should fail at once
         self.intake = Intake(coverage, self.copy, reader, lists.note_mentions)

@@ -1,7 +1,6 @@
 """Reads each issue whole, once, and makes the rows of all its tables. It runs on worker threads."""
 
 from collections.abc import Container, Mapping, Sequence
-from dataclasses import dataclass, field
 
 from headwater.errors import RequestError
 from headwater.sources.jira.client import changelogs
@@ -13,23 +12,15 @@ from headwater.sources.jira.client.names import IssueIds, Logins
 from headwater.sources.jira.client.values import MISSHAPEN, Json, expected_shape, part
 from headwater.sources.jira.settings import JiraInput
 from headwater.sources.jira.sync.catalog import Catalog
-from headwater.sources.jira.sync.copy import ISSUES, LINKS, WORKLOGS, Rows
+from headwater.sources.jira.sync.copy import ISSUES, LINKS, WORKLOGS, Reading, Rows
 from headwater.sources.jira.sync.selection import Selection
-from headwater.sources.jira.tables import history, mentions
+from headwater.sources.jira.tables import history, mentioning, mentions
 from headwater.sources.jira.tables.fields import SiteFields
 from headwater.sources.jira.tables.shaping import SHAPES
 from headwater.sources.jira.tables.whole import Site, WholeIssue
 
 _SHOWING_FIELDS = {ISSUES, "field_history", "sprint_issues"}
 _FROM_HISTORY = {"changelog", "field_history", "sprint_issues"}
-
-
-@dataclass
-class Reading:
-    """Of a batch. An issue that is in neither is deleted or hidden."""
-
-    issues: dict[int, Rows] = field(default_factory=dict)
-    unreadable: dict[int, str] = field(default_factory=dict)
 
 
 class IssueReader:
@@ -167,9 +158,9 @@ class IssueReader:
             self._api.context.warn(issue.times.warning(f"The issue {issue.key} ({issue.id})"))
 
     def _mentions(self, table: str, issue: WholeIssue, rows: list[Json]) -> mentions.Mentions:
-        found = mentions.in_children(table, issue, rows)
+        found = mentioning.in_children(table, issue, rows)
         first = next((it for it in self._tables if it in _SHOWING_FIELDS), None)
-        return found | mentions.in_fields(issue, self._site) if table == first else found
+        return found | mentioning.in_fields(issue, self._site) if table == first else found
 
     def _is_served(self, id: int) -> object:
         return self._api.issue(id, fields="updated")

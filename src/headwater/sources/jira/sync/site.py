@@ -14,8 +14,6 @@ from headwater.sources.jira.sync.coverage import Coverage
 from headwater.sources.jira.sync.issues import IssueSync
 from headwater.sources.jira.sync.list_table import BY_PROJECT, ListTable
 from headwater.sources.jira.sync.lists import Lists
-from headwater.sources.jira.sync.plan import plan
-from headwater.sources.jira.sync.verify import Verification
 
 
 class SiteSync:
@@ -90,9 +88,13 @@ class SiteSync:
             self._issues.copy.note_dropped(table, records, filtered)
 
     def plan(self) -> list[Step]:
+        from headwater.sources.jira.sync.plan import plan  # which no run needs
+
         return (plan(self._issues.coverage) if self._issues else []) + self._lists.plan()
 
     def verify(self) -> Differences:
+        from headwater.sources.jira.sync.verify import Verification  # nor this
+
         found, several = Differences(), len(self._input.chosen()) > 1
 
         def name(table: str, row: str) -> str:

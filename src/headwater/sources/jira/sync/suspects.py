@@ -12,11 +12,10 @@ from headwater.sources.jira.client import jql, listing
 from headwater.sources.jira.client.fetching import Fetcher
 from headwater.sources.jira.client.jql import Query
 from headwater.sources.jira.client.values import Facts
-from headwater.sources.jira.sync.copy import Rows
+from headwater.sources.jira.sync.copy import Reading, Rows
 from headwater.sources.jira.sync.coverage import Coverage
 from headwater.sources.jira.sync.intake import Answer, Batch, Intake, batches, ids_of
 from headwater.sources.jira.sync.ledger import Ledger
-from headwater.sources.jira.sync.reader import Reading
 
 
 class _Finding(NamedTuple):
