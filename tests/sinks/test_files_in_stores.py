@@ -1,5 +1,6 @@
 """The files output in a bucket, where there is no rename, and where a reply may lie."""
 
+import json
 import sys
 import threading
 from contextlib import closing
@@ -19,6 +20,7 @@ from support.buckets import KEY_ID, SECRET_KEY, Bucket
 from support.context import make_context
 from support.pipelines import orders, shop_endpoint
 from support.postgres import free_port
+from support.project import Project
 from support.store_proxy import Call, StoreProxy, refusal
 from support.world import FakeClock
 
@@ -375,3 +377,42 @@ def test_a_run_that_cannot_use_the_store_leaves_state_as_it_was(sim, shop, lake,
 def test_workers_are_not_warned_of_a_store(lake):
     assert not SINK.local(SINK.endpoint(**lake.bucket.endpoint("files")))
     assert SINK.local(SINK.endpoint(type="files", path="lake"))
+
+
+def test_another_machine_finishes_what_a_run_left_unpublished(
+    lake, shop, world, postgres_url, tmp_path_factory
+):
+    endpoints = shop_endpoint(shop) | {
+        "lake": lake.bucket.endpoint("files", lake.proxy.url, format="parquet"),
+        "state": {"type": "postgres", "url": postgres_url},
+    }
+    one, other = (Project(tmp_path_factory.mktemp("machine"), world) for _ in range(2))
+    for machine in (one, other):
+        machine.configure(endpoints, {"state": "state"}, orders=orders())
+    shop.fill(5)
+    lake.spoil("COPY", lambda call: refusal(403, "AccessDenied"))
+    one.failure()
+    [hidden] = lake.hidden()
+    assert not lake.ids("orders")
+    other.run()
+    [part] = lake.bucket.names("raw/orders")
+    assert part.rpartition("/")[2] in hidden and lake.ids("orders") == [1, 2, 3, 4, 5]
+
+
+def test_a_gs_url_is_written_in_googles_dialect_of_the_same_api(lake):
+    def as_s3(call):
+        call.target = call.target.replace("%2D", "-").replace("%2F", "/")
+        if source := call.headers.pop("x-goog-copy-source", None):
+            call.headers["x-amz-copy-source"] = source
+        call.headers["authorization"] = signed
+        return call.forward()
+
+    lake.exists()
+    signed, lake.proxy.answer = lake.proxy.calls[0].headers["authorization"], as_s3
+    key = dict.fromkeys(["private_key", "private_key_id", "client_email"], "")
+    key |= {"disable_oauth": True}  # or it would ask Google for a token
+    options = {"serviceAccountKey": json.dumps(key), "baseUrl": lake.proxy.url}
+    google = {"path": f"gs://{lake.bucket.name}/raw", "options": options}
+    receipt = lake.run({"id": 1}, publish=False, settings=google)
+    lake.run({"id": 2}, receipt=receipt, settings=google)
+    assert lake.ids() == [1, 2] and not lake.hidden()

@@ -75,3 +75,12 @@ def test_the_options_open_a_bucket(bucket):
     endpoint = LakeEndpoint(**bucket.endpoint("files"))
     assert endpoint.storage_options() == bucket.options | {"allow_http": "true"}
     assert bucket.names("raw") == ["raw/a"]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"endpoint": "127.0.0.1:9"}, {"endpoint": "http://127.0.0.1:99999"}, {"accessKeyId": "a\nb"}],
+)
+def test_what_no_request_could_carry_is_refused(options):
+    with pytest.raises(ValidationError, match=f"has a wrong {next(iter(options))}"):
+        lake("s3://b", **options)

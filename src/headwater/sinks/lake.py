@@ -63,7 +63,7 @@ CLOUDS = {
     ),
 }
 _SERVERS = ("endpoint", "base_url")
-_SERVER_URL = re.compile(r"https?://([\w.-]+|\[[\da-f:]+\])(:\d{1,5})?(/[\w./~-]*)?", re.A | re.I)
+_SERVER_URL = re.compile(r"https?://([\w.-]+|\[[\da-f:]+\])(?::(\d+))?(/[\w./~-]*)?", re.A | re.I)
 _SENT = ("access_key_id", "session_token", "region", "account_name", "account_key", "token")
 _ANY_URL = re.compile(r"\s*([a-z][\w+.-]+:/|(jdbc|file|sqlite|md):)", re.IGNORECASE)
 _STORE_URL = re.compile(r"(s3|gs|az)://(.*)", re.IGNORECASE | re.DOTALL)
@@ -88,6 +88,11 @@ def _location(text: str) -> str:
     if {".", ".."} & set(names) or re.search(r"[?#%*\\\x00-\x1f\x7f]", url[2]):
         raise ValueError("must be a plain prefix, with no . or .. folder and none of ? # % * \\")
     return "/".join([f"{scheme}://{bucket}", *filter(None, names)])
+
+
+def _is_server(text: str) -> bool:
+    url = _SERVER_URL.fullmatch(text)
+    return url is not None and int(url[2] or 0) < 2**16
 
 
 def _cloud_of(path: str) -> Cloud | None:
@@ -133,7 +138,7 @@ class LakeEndpoint(Endpoint):
         """The libraries end in a panic on what a URL or a header cannot hold."""
         for name, value in self.storage_options().items():
             which = f"has a wrong {to_camel(name)}, in `options` or in the cloud's variable for it"
-            if name in _SERVERS and not _SERVER_URL.fullmatch(value):
+            if name in _SERVERS and not _is_server(value):
                 raise ValueError(f"{which}. It must be a URL such as https://store.example:9000")
             if name in _SENT and not re.fullmatch("[!-~]+", value):
                 raise ValueError(f"{which}. It has a space or an odd character: copy it again")
