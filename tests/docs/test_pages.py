@@ -26,10 +26,14 @@ def test_the_references_are_current(name):
     assert (ROOT / "docs" / name).read_text() == REFERENCES[name](), "Run `make docs`."
 
 
+def prose(page):
+    return re.sub(r"`[^`\n]*`", "", page.read_text())
+
+
 def test_links_lead_to_files_and_headings():
     broken = []
     for page in PAGES:
-        for path, heading in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        for path, heading in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose(page)):
             target = page.parent / path if path else page
             titles = (
                 re.findall("^#+ (.*)", target.read_text(), re.M)
