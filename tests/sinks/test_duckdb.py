@@ -10,6 +10,7 @@ import duckdb
 import pytest
 
 from headwater.errors import OutputError
+from headwater.sinks.sql.duckdb.connection import DuckDBFile
 
 
 def test_columns_have_types_also_after_nulls(duck):
@@ -129,3 +130,22 @@ def test_widening_keeps_the_users_definitions_wherever_it_fails(duck):
     duck.run([{"id": 2, "v": "1"}, {"id": 3, "v": "a"}])
     assert fatal > 10 and "unique" in duck.refused()[2]
     assert [(r["v"], r["mine"], r["twice"]) for r in duck.rows()] == [("1", "x", 2), ("a", "x", 6)]
+
+
+@pytest.mark.parametrize(("memory", "does"), [("48MB", True), ("200kB", False)])
+def test_a_large_file_is_searched_in_little_memory_if_that_does(duck, monkeypatch, memory, does):
+    found, frugally = [], DuckDBFile._frugally
+    monkeypatch.setattr(
+        DuckDBFile, "_frugally", lambda *it: found.append(frugally(*it)) or found[-1]
+    )
+    monkeypatch.setattr("headwater.sinks.sql.duckdb.connection._LARGE_FILE", 0)
+    monkeypatch.setattr("headwater.sinks.sql.duckdb.connection._SCAN_MEMORY", memory)
+    duck.sql("CREATE TYPE size AS ENUM ('S', 'M')")
+    duck.sql("CREATE TABLE orders (id BIGINT, size size, due TIMESTAMPTZ)")
+    records = [{"id": id, "size": "S", "due": "2026-01-31 09:30"} for id in range(4)]
+    duck.run(records[:3])
+    records[1]["size"], records[2]["size"] = "M", "XL"
+    assert [it and it.same for it in duck.compare(*records)] == [True, False, False, None]
+    duck.run(records)
+    assert duck.live("id", "size") == [(0, "S"), (1, "M"), (2, "S"), (3, "S")]
+    assert list(duck.refused()) == [2] and (None not in found) == does

@@ -141,6 +141,9 @@ class Driver(Protocol):
     def stage(self, grid: Grid) -> AbstractContextManager[object]:
         """Holds the grid in STAGE. The calls below, but for `sift`, work on that."""
 
+    def search(self, query: str) -> list[tuple[Any, ...]]:
+        """`sql`, for a query that joins STAGE to the table before the transaction changes it."""
+
     def upsert(self, rows: Grid, synced_at: str, *, replaces: bool) -> None:
         """`replaces` is False if the table is known to have none of the keys."""
 

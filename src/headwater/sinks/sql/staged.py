@@ -84,7 +84,7 @@ def marking(db: Driver, marks: Grid, synced_at: str, *, only_live: bool) -> str:
 def has_any(db: Driver, rows: Grid) -> bool:
     """Whether the table has any of their keys. In a first load this spares comparing the rest."""
     query = f"SELECT 1 FROM {STAGE} s JOIN {db.path(db.table)} t ON {same_key(db, rows)} LIMIT 1"
-    return bool(db.sql(query))
+    return bool(db.search(query))
 
 
 def pairings(db: Driver, rows: Grid, wanted: Sequence[str] = (), where: str = "") -> list[Pairing]:
@@ -102,7 +102,7 @@ def pairings(db: Driver, rows: Grid, wanted: Sequence[str] = (), where: str = ""
         if it in rows.nested and it in differences
     }
     differs = f"CASE WHEN {_any(list(differences.values()))} THEN 1 ELSE 0 END"
-    found = db.sql(
+    found = db.search(
         f"SELECT {', '.join(['s.n', differs, *nested.values(), *wanted])} FROM {STAGE} s "
         f"JOIN {db.path(db.table)} t ON {same_key(db, rows)} {where}"
     )

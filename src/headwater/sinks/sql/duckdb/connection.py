@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 _NOISE = re.compile(r"^[\w ]+ Error: |\.?( (See also|However, you) .*)?$")  # around a cause
 _HEADERS = 3 * 4096  # bytes that DuckDB writes first, before any data
+_LARGE_FILE = 32 * 2**20
+_SCAN_MEMORY = "48MB"
 _PATIENCE = 10  # seconds: whoever has the file open keeps it for a session, not a transaction
 
 # Each checkpoint reads and rewrites the last row group. At the usual 122,880 rows, that is a
@@ -82,6 +84,27 @@ class DuckDBFile:
             start = self._file.read_bytes()
         # It starts with a checksum, and then its format's name.
         return not any(start) or start[8:12] == b"DUCK"
+
+    def _frugally(
+        self, query: str, prepare: Callable[[DuckDBPyConnection], None]
+    ) -> list[tuple[Any, ...]] | None:
+        """Keeps a scan of a large file from caching all of it. None if that is not to be done.
+
+        It has a connection of its own, since running out of memory would end our transaction.
+        """
+        if self._file.stat().st_size <= _LARGE_FILE:
+            return None
+        with self._explained(), self._db.cursor() as cursor:
+            import duckdb
+
+            prepare(cursor.execute("USE output; SET enable_progress_bar = false"))
+            try:
+                cursor.execute(f"SET memory_limit = '{_SCAN_MEMORY}'")
+                return cursor.execute(query).fetchall()
+            except duckdb.OutOfMemoryException:
+                return None
+            finally:
+                cursor.execute("RESET memory_limit")
 
     def _free_memory(self) -> None:
         """Empties the block cache. A standing limit would fail a load that needs more."""

@@ -125,13 +125,24 @@ class DuckDB(DuckDBFile):
             f"c{at}": pa.array(cells, types.get(column.kind, pa.large_string()), memory_pool=pool)
             for at, (column, cells) in enumerate(zip(grid.columns, grid.cells, strict=True))
         }
-        if any(column.kind is Kind.FOREIGN for column in grid.columns):
-            self.sql("SET TimeZone = 'UTC'")
+        stream = _Stream(pa.table(arrays))
+
+        def show(connection: Any) -> None:
+            if any(column.kind is Kind.FOREIGN for column in grid.columns):
+                connection.execute("SET TimeZone = 'UTC'")
+            connection.register(STAGE, stream)
+
         with self._explained():
-            self._db.register(STAGE, _Stream(pa.table(arrays)))
+            show(self._db)
+        self._show_stage = show
         yield
+        del self._show_stage
         with self._explained():
             self._db.unregister(STAGE)
+
+    def search(self, query: str) -> list[tuple[Any, ...]]:
+        found = self._frugally(query, self._show_stage)
+        return self.sql(query) if found is None else found
 
     def upsert(self, rows: Grid, synced_at: str, *, replaces: bool) -> None:
         table, given = self.path(self.table), staged.assignments(self, rows, synced_at)

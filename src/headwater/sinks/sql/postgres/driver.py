@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from typing import Any
 
 from headwater.contracts import SYNCED_AT, Context
 from headwater.errors import OutputError
@@ -181,6 +182,9 @@ class Postgres(PostgresSession):
             self.sql(f"ANALYZE {STAGE} ({key})")  # or a few keys may scan the whole table
         yield
         self.sql(f"DROP TABLE {STAGE}")
+
+    def search(self, query: str) -> list[tuple[Any, ...]]:
+        return self.sql(query)
 
     def upsert(self, rows: Grid, synced_at: str, *, replaces: bool) -> None:
         self.sql(f"INSERT {staged.insertion(self, rows, synced_at)} {staged.on_conflict(rows)}")

@@ -122,6 +122,9 @@ class Sqlite(SqliteFile):
         yield
         self.sql(f"DROP TABLE {STAGE}")
 
+    def search(self, query: str) -> list[tuple[Any, ...]]:
+        return self.sql(query)
+
     def upsert(self, rows: Grid, synced_at: str, *, replaces: bool) -> None:
         self.sql(self._upserting(rows, synced_at, "1 ORDER BY s.rowid"))
 
