@@ -3,6 +3,7 @@
 import pytest
 
 from headwater.contracts import Sweep
+from headwater.engine.sweeps import Sweeper
 from headwater.errors import HeadwaterError
 
 DAY = 86400
@@ -137,3 +138,12 @@ def test_verify_is_not_held_to_the_time_limit_of_runs(sim, loaded):
     loaded.page = 10
     slowly(sim, loaded, 2)
     assert sim.load().verify("p").checked == 120
+
+
+def test_a_large_table_is_compared_in_larger_batches(sim, loaded, monkeypatch):
+    """An output with no index scans the table for each."""
+    monkeypatch.setattr("headwater.engine.listing._PASSES", 0.01)
+    sizes, batch_size = set(), Sweeper.batch_size
+    monkeypatch.setattr(Sweeper, "batch_size", lambda *it: sizes.add(batch_size(*it)) or 1000)
+    assert sim.run(sweep=True).written == 0
+    assert min(sizes) == 1000 < max(sizes)

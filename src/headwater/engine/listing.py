@@ -14,8 +14,12 @@ from headwater.engine.keys import key_in
 from headwater.errors import HeadwaterError
 from headwater.settings import TableSpec
 from headwater.state.document import ListingState
+from headwater.support.values import to_json
 
 _DIGEST = 8  # bytes
+_PASSES = 40  # over a table, which is how one with no index finds a batch's rows
+_BATCH_BYTES = 10 * 2**20  # as JSON
+_OVERHEAD = 200  # bytes that a record counts for beside that
 
 
 class Listing:
@@ -34,6 +38,7 @@ class Listing:
         self.reach = (saved or ListingState(unnamed="")).reach
         self.saw_all = saved is None  # in this run, and with no parent skipped
         self.live = 0  # rows, when it began
+        self.batch_size = 0  # how many records it would rather compare at once
         with _explained():
             self._db = sqlite3.connect("", isolation_level=None)
             self._db.executescript(
@@ -58,6 +63,7 @@ class Listing:
         """The live row of each record or mark. They all count as named."""
         if self.live <= 0 or not records:
             return [None] * len(records)
+        self.batch_size = min(self.live // _PASSES, _how_many_fit(records))
         key = self._spec.key
         keys = [key_in(record, key) for record in records]
         latest = {
@@ -122,6 +128,14 @@ class Listing:
 
 def differs(record: Record, match: Match | None) -> bool:
     return match is not None if isinstance(record, Mark) else not (match and match.same)
+
+
+def _how_many_fit(records: Sequence[Record]) -> int:
+    some = records[:: 1 + len(records) // 50]
+    try:
+        return _BATCH_BYTES * len(some) // (len(to_json(some)) + _OVERHEAD * len(some))
+    except (TypeError, ValueError, OverflowError, RecursionError):
+        return 0
 
 
 def _digest(key: Iterable[Any]) -> bytes:

@@ -87,7 +87,7 @@ class Runner:
 
     def _next_batch(self) -> Ending | None:
         session, entries = self._session, self._checkpointer.entries
-        size = session.pipeline.parts.output.group_size() or BATCH_SIZE
+        size = session.pipeline.parts.output.group_size() or self._sweeper.batch_size(BATCH_SIZE)
         try:
             batch = list(self._source.ingest_batch(session.filter, entries, size))
         except HeadwaterError:

@@ -50,9 +50,11 @@ class Session(Connections):
         endpoint = parts.endpoints[parts.input.endpoint]
         return self.pipeline.source.open(endpoint, parts.input, context)
 
-    def read_through(self, source: Source[Any], entries: TransientState) -> Iterator[list[Item]]:
-        """For a reading with no checkpoints."""
-        while batch := list(source.ingest_batch(self.filter, entries, BATCH_SIZE)):
+    def read_through(
+        self, source: Source[Any], entries: TransientState, size: Callable[[int], int] = int
+    ) -> Iterator[list[Item]]:
+        """For a reading with no checkpoints. `size` may change the usual size of a batch."""
+        while batch := list(source.ingest_batch(self.filter, entries, size(BATCH_SIZE))):
             yield batch
 
     def assign(

@@ -36,6 +36,7 @@ class Sweeper:
         self._outlets = {name: it for name, it in session.outlets.items() if it.comparable}
         self._began, now = self._clock.monotonic(), self._clock.now()
         self._listings: dict[str, Listing] = {}
+        self._latest: Listing | None = None  # to get records
         interval = session.pipeline.parts.input.sweep_interval() if self._outlets else None
         state = document.sweeps
         if any(table.refill for table in document.tables.values()):
@@ -63,7 +64,12 @@ class Sweeper:
             self._open(share.outlet, None)
         if (listing := self._listings.get(share.outlet.spec.name)) and share.ends_listing:
             listing.end(share.ends_listing)
+        self._latest = listing
         return listing
+
+    def batch_size(self, usual: int) -> int:
+        """Larger while a large table is being listed."""
+        return max(usual, self._latest.batch_size if self._latest else 0)
 
     def unlisted(self, table: str) -> int:
         return self._listings[table].unlisted() if table in self._listings else 0

@@ -63,7 +63,7 @@ def _compare(
     session: Session, source: Source[Any], entries: Entries, sweeper: Sweeper
 ) -> Differences:
     sorter, found = Sorter(session.outlets, session.context.clock), Differences()
-    for batch in session.read_through(source, entries):
+    for batch in session.read_through(source, entries, sweeper.batch_size):
         for share in sorter.shares(batch):
             outlet = share.outlet
             if share.dropped and isinstance(source, Nested):
