@@ -149,3 +149,12 @@ def test_a_large_file_is_searched_in_little_memory_if_that_does(duck, monkeypatc
     duck.run(records)
     assert duck.live("id", "size") == [(0, "S"), (1, "M"), (2, "S"), (3, "S")]
     assert list(duck.refused()) == [2] and (None not in found) == does
+
+
+def test_replacing_rows_all_over_a_table_leaves_no_memory_taken(duck):
+    duck.run([{"id": id, "v": 0} for id in range(250_000)])
+    with duck.open() as sink:
+        sink.write([{"id": id, "v": 1} for id in range(0, 250_000, 2000)])
+        sink.flush()
+        [(taken,)] = sink._db.sql("SELECT sum(memory_usage_bytes) FROM duckdb_memory()")
+    assert taken < 24_000_000

@@ -59,7 +59,11 @@ class DuckDBFile:
                     self.sql("ROLLBACK")
                 raise
             self.sql("COMMIT")
-            self._free_memory()
+            if not self._free_memory():
+                # Each row group in which a row was replaced holds 256 KB until a checkpoint.
+                with suppress(OutputError):
+                    self.sql("CHECKPOINT output")
+                self._free_memory()
 
     def evict_older_runs(self) -> None:
         """A file's lock cannot be taken from its holder."""
@@ -106,11 +110,15 @@ class DuckDBFile:
             finally:
                 cursor.execute("RESET memory_limit")
 
-    def _free_memory(self) -> None:
-        """Empties the block cache. A standing limit would fail a load that needs more."""
-        with suppress(OutputError):
+    def _free_memory(self) -> bool:
+        """Empties the block cache, or says no. A standing limit would fail a large load."""
+        try:
             self.sql("SET memory_limit = '24MB'")
-        self.sql("RESET memory_limit")
+        except OutputError:
+            return False
+        finally:
+            self.sql("RESET memory_limit")
+        return True
 
     @property
     def _db(self) -> DuckDBPyConnection:
