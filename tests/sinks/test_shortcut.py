@@ -197,6 +197,15 @@ def test_a_reply_that_lies_or_departs_ends_alike(both_ways, sqlite, last):
     assert both_ways(sqlite, [*bodies, last])["raw"]
 
 
+def test_a_failure_beside_the_records_is_told_alike(both_ways, sqlite):
+    bodies = [
+        f'{{"ok": {ok}, "data": [{",".join(orders(10 * at, 10))}], "result": {{"next": {at + 1}}}}}'
+        for at, ok in enumerate(["true", "true", "false"])
+    ]
+    outcome = both_ways(sqlite, bodies, {"dataField": "data"})
+    assert outcome["raw"] and "reports a failure in `ok`" in outcome["error"]
+
+
 def test_a_cursor_may_be_the_last_records_id(both_ways, sqlite):
     bodies = {0: orders(1, 10), 10: orders(11, 10), 20: orders(21, 10), 30: []}
     paging = {"type": "cursor", "param": "cursor", "nextField": "-1.id"}

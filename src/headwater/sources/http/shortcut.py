@@ -19,7 +19,7 @@ import msgspec
 from msgspec import UNSET, Raw
 from msgspec.structs import astuple
 
-from headwater.net.failures import refuse_failure
+from headwater.net.failures import failure_in
 from headwater.net.reply import Reply, may_be_too_deep
 from headwater.sources.http import shapes
 from headwater.sources.http.digests import TABLE_LIMIT
@@ -64,8 +64,8 @@ class Shortcut:
             self._tried += 1
             with suppress(*_UNUSUAL):
                 body, items = outline.read(reply, after_all)
-                refuse_failure(reply, body, settings.error_field, settings.data_field)
-                return body, items
+                if not failure_in(body, settings.error_field, settings.data_field):
+                    return body, items
             self._in_vain += 1
         body, records = shapes.unpack(reply, settings)
         self._read += len(records)
@@ -76,11 +76,9 @@ class Shortcut:
 
 
 def _is_plain(settings: HttpList) -> bool:
-    """Whether the records are in the reply as they are, and nothing else there looks into them."""
-    top = (settings.data_field or "").partition(".")[0]
-    looks_into = settings.error_field and settings.error_field.partition(".")[0] == top
+    """Whether the records stand in the reply just as they are delivered."""
     reshaped = settings.columns_field or any("." in path for path in settings.key)
-    return settings.format == "json" and not (reshaped or looks_into)
+    return settings.format == "json" and not (settings.single or reshaped)
 
 
 @dataclass(frozen=True)
@@ -118,8 +116,8 @@ class _Outline:
         top = holder = {"": self.decode(reply.body)}
         name = ""
         for inner in self.path:
-            holder[name] = holder = _as_dict(holder[name])
-            name = inner
+            holder[name] = _as_dict(holder[name])
+            holder, name = holder[name], inner
             if name not in holder:
                 raise ValueError
         rows = map(astuple, holder[name])
