@@ -1,5 +1,6 @@
 """Schedules over a clock that the test moves, with real runs."""
 
+import os
 import threading
 import time
 from contextlib import closing
@@ -8,6 +9,7 @@ import pytest
 
 from headwater.errors import StateError
 from headwater.scheduling import local
+from headwater.scheduling.dispatch import Reason, Request
 from headwater.scheduling.service import Service
 from headwater.support.moments import parse
 
@@ -59,11 +61,15 @@ def statuses(service, name="a"):
     return [run.status for run in service.workspace.runs(name)]
 
 
+def waiting(service):
+    return {it.pipeline for it in service.waiting()}
+
+
 def after(service, seconds, name="a"):
     """Lets time pass, and gives the number of good runs once none is due or under way."""
     service.clock.time += seconds
     service.step()
-    until(lambda: name not in service.dispatcher.waiting())
+    until(lambda: name not in waiting(service))
     until(lambda: "running" not in statuses(service, name))
     return statuses(service, name).count("succeeded")
 
@@ -111,19 +117,60 @@ def test_a_restart_catches_up_a_pipeline_that_has_never_run(sim, world):
         assert after(service, 0) == 1
 
 
+@pytest.mark.parametrize(("saved_ago", "runs"), [(2 * HOUR, 2), (10, 1), (-HOUR, 1)])
+def test_with_no_memo_a_schedule_counts_from_when_the_file_was_saved(sim, world, saved_ago, runs):
+    sim.run("a", trigger="cli")
+    world.clock.time += 3 * HOUR
+    os.utime(sim.path, (world.clock.time - saved_ago,) * 2)
+    with closing(Service(sim.path, world)) as service:
+        assert after(service, 0) == runs
+
+
+def test_a_backfill_neither_joins_nor_swallows_a_poll_and_all_else_merges(service, configure, hold):
+    configure({"concurrency": 1}, slow={"schedule": None}, a={})
+    service.refresh()
+    service.submit("slow", Request())
+    until(lambda: statuses(service, "slow") == ["running"] and not service.waiting())
+    span = Request(since="2020-01-01")
+    for request in (Request("schedule"), span, span, Request(retry=True), Request("repair")):
+        service.submit("a", request)
+    service.submit("slow", Request())
+    assert [(it.request, it.reason) for it in service.waiting()] == [
+        (Request("repair", retry=True), Reason.SLOT),
+        (span, Reason.SLOT),
+        (Request(), Reason.LOCK),
+    ]
+    hold.set()
+    assert after(service, 0) == 2
+    kinds = [(run.trigger, run.kind) for run in service.workspace.runs("a")]
+    assert kinds == [("api", "backfill"), ("repair", "retry")]
+
+
+def test_a_run_that_waits_for_the_store_says_when_it_tries_again(service, monkeypatch):
+    def away(_):
+        raise StateError("The database is away.")
+
+    monkeypatch.setattr(service.workspace.store, "lock", away)
+    service.submit("a", Request())
+    until(lambda: service.waiting()[0].reason is Reason.STORE)
+    assert (service.waiting()[0].until - service.now()).total_seconds() == local.STORE_RETRY
+
+
 def test_runs_that_were_asked_for_outlast_a_restart(sim, world, configure, hold):
     configure({"concurrency": 1}, slow={"schedule": None}, a={"schedule": None})
     service = Service(sim.path, world)
-    service.dispatcher.submit(service.workspace, "slow")
-    service.dispatcher.submit(service.workspace, "a", sweep=True)
+    service.submit("slow", Request())
+    service.submit("a", Request(since="2020-01-01"))
+    service.submit("a", Request(sweep=True))
     until(lambda: statuses(service, "slow") == ["running"])
     threading.Timer(0.5, hold.set).start()
     service.close()
     assert (statuses(service, "slow"), statuses(service)) == (["stopped"], [])
     for _ in range(2):
         with closing(Service(sim.path, world)) as service:
-            assert (after(service, 0, "slow"), after(service, 0)) == (1, 1)
-    assert [(run.trigger, run.kind) for run in service.workspace.runs("a")] == [("api", "sweep")]
+            assert (after(service, 0, "slow"), after(service, 0)) == (1, 2)
+    kinds = [(run.trigger, run.kind) for run in service.workspace.runs("a")]
+    assert kinds == [("api", "sweep"), ("api", "backfill")]
 
 
 def hook(service, name="a"):
@@ -177,7 +224,7 @@ def test_no_more_run_at_once_than_the_runtime_allows(service, configure, hold):
     configure({"concurrency": 2}, slow1={}, slow2={}, a={})
     service.clock.time += HOUR
     service.step()
-    until(lambda: service.dispatcher.waiting() == {"a"})
+    until(lambda: waiting(service) == {"a"})
     assert statuses(service) == []
     configure({"concurrency": 3}, slow1={}, slow2={}, a={})
     assert after(service, 0) == 1
@@ -191,7 +238,7 @@ def test_a_tick_waits_for_a_run_from_the_command_line(service, sim, monkeypatch)
         service.clock.time += HOUR
         service.step()
         until(lambda: service.clock.wait(threading.Event(), 1) or len(tries) > 1)
-        assert service.dispatcher.waiting() == {"a"}
+        assert [it.reason for it in service.waiting()] == [Reason.LOCK]
     until(lambda: service.clock.wait(threading.Event(), 1) or statuses(service) == ["succeeded"])
 
 
@@ -234,7 +281,7 @@ def test_pausing_drops_a_waiting_tick(service, configure, hold):
     configure({"concurrency": 1}, slow={}, a={})
     service.clock.time += HOUR
     service.step()
-    until(lambda: service.dispatcher.waiting() == {"a"})
+    until(lambda: waiting(service) == {"a"})
     configure({"concurrency": 1}, slow={}, a={"enabled": False})
     assert after(service, 0) == 0
     hold.set()
@@ -244,7 +291,7 @@ def test_a_request_made_while_a_run_takes_its_lock_gets_a_run_of_its_own(service
     lock, asked = service.workspace.store.lock, []
 
     def ask_meanwhile(name):
-        asked[:] = asked or [service.dispatcher.submit(service.workspace, name, sweep=True)]
+        asked[:] = asked or [service.submit(name, Request(sweep=True))]
         return lock(name)
 
     monkeypatch.setattr(service.workspace.store, "lock", ask_meanwhile)
@@ -261,9 +308,9 @@ def test_a_switch_to_workers_and_back_loses_no_run(service, configure, hold, pos
     switch("local")
     service.clock.time += HOUR
     service.step()
-    until(lambda: service.waiting() == {"a"})
+    until(lambda: waiting(service) == {"a"})
     switch("workers")
-    assert service.waiting() == {"a"}
+    assert waiting(service) == {"a"}
     hold.set()
     until(lambda: statuses(service, "slow") == statuses(service) == ["succeeded"])
     service.clock.time += HOUR

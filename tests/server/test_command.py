@@ -36,7 +36,9 @@ def test_a_scheduled_run_stops_at_a_checkpoint_and_resumes_after_a_restart(proje
     history = project.folder / ".headwater" / "runs" / "orders"
     history.mkdir(parents=True)
     old = {"id": "2020", "pipeline": "orders", "startedAt": "2020-06-01T00:00:00Z"}
-    (history / "2020.json").write_text(json.dumps(old | {"status": "succeeded"}))
+    (history / "2020.json").write_text(
+        json.dumps(old | {"status": "succeeded", "trigger": "schedule"})
+    )
     with launched(project) as api:
         until(lambda: progress(api))
     assert TOKEN not in api.printed

@@ -62,11 +62,11 @@ def test_pausing_is_saved_and_a_paused_unit_still_runs_when_asked(api, configure
     assert api.ask(resume)["nextRunAt"]
 
 
-def test_damaged_state_hides_only_the_cursors(api, configured):
+def test_damaged_state_is_a_failure_and_hides_only_the_cursors(api, configured):
     api.run("issues")
     configured.state_path("issues").write_text("{")
     reply = api.reply(f'{{ ingestionUnit(unitId: "issues") {{ health {CURSORS} }} }}')
-    assert reply["data"]["ingestionUnit"] == {"health": "HEALTHY", "cursors": None}
+    assert reply["data"]["ingestionUnit"] == {"health": "FAILING", "cursors": None}
     assert "damaged" in reply["errors"][0]["message"]
 
 
@@ -101,6 +101,7 @@ def test_the_last_success_outlasts_a_restart_and_many_failures(configured, shop,
 
 def test_a_poll_with_nothing_new_reads_one_run_of_each_unit(api, monkeypatch):
     api.run("orders")
+    api.ask("{ ingestionUnits { health } }")
     limits, runs = [], api.service.workspace.store.runs
     spy = lambda name, limit: limits.append(limit) or runs(name, limit)  # noqa: E731
     monkeypatch.setattr(api.service.workspace.store, "runs", spy)

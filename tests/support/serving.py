@@ -49,6 +49,16 @@ class Client:
     def refused_save(self, name, code="INVALID", **input):
         return self.error(SAVE % "unitId", code, input={"unitId": name, **input})
 
+    def do(self, mutation, name, arguments=""):
+        return self.ask(f'mutation {{ {mutation}(unitId: "{name}" {arguments}) {{ queued }} }}')
+
+    def verified(self, name, fields="stage"):
+        """Waits for the end of the verify that was started last."""
+        under_way = ("WAITING", "VERIFYING")
+        stage = lambda: self.unit(name, "verification { stage }")["verification"]["stage"]  # noqa: E731
+        until(lambda: stage() not in under_way)
+        return self.unit(name, f"verification {{ {fields} }}")["verification"]
+
     def act(self, verb, name):
         return self.ask(f'mutation {{ {verb}IngestionUnit(unitId: "{name}") {{ queued paused }} }}')
 

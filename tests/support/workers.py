@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 import psycopg
 import pytest
 
+from headwater.scheduling.dispatch import TICK, Request
 from headwater.scheduling.workers import WorkerDispatcher
 
 
@@ -57,8 +58,15 @@ class Fleet:
         self.workers[f"{socket.gethostname()}:{worker.pid}"] = worker
         return worker
 
-    def submit(self, name, **options):
-        return self.dispatcher.submit(self.workspace, name, **options)
+    def submit(self, name, tick=None, **request):
+        request = TICK if tick else Request(**request)
+        return self.dispatcher.submit(self.workspace, name, request, tick)
+
+    def waiting(self):
+        return {it.pipeline for it in self.dispatcher.waiting()}
+
+    def reasons(self):
+        return [it.reason.value for it in self.dispatcher.waiting()]
 
     def runs(self, name):
         """The oldest first."""

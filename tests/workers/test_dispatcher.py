@@ -12,6 +12,7 @@ from procrastinate.schema import SchemaManager
 from headwater.config import document
 from headwater.engine.identity import identity
 from headwater.errors import ConfigError, StateError
+from headwater.scheduling.dispatch import Request
 from headwater.scheduling.service import Service
 from headwater.scheduling.workers import WorkerDispatcher
 from headwater.scheduling.workers.job import JobArgs
@@ -40,12 +41,12 @@ SPELLED = """
 
 def test_one_job_of_a_pipeline_waits_until_it_is_withdrawn(fleet):
     fleet.configure(SHOP, a=orders(table="a"), b=orders(table="b"))
-    assert fleet.dispatcher.waiting() == set()
+    assert fleet.waiting() == set()
     assert [fleet.submit("a"), fleet.submit("a"), fleet.submit("a", tick=TICK)] == [1, 0, 0]
     assert fleet.submit("b", tick=TICK)
-    assert fleet.dispatcher.waiting() == {"a", "b"}
+    assert fleet.waiting() == {"a", "b"}
     assert [fleet.dispatcher.withdraw("b"), fleet.dispatcher.withdraw("b")] == [True, False]
-    assert fleet.dispatcher.waiting() == {"a"}
+    assert fleet.waiting() == {"a"}
     assert len(fleet.sql(JOBS)) == 1
 
 
@@ -59,7 +60,27 @@ def test_a_waiting_job_takes_on_a_request_with_its_sweep_and_its_definition(flee
     fleet.configure(SHOP, a=orders(table="new"))
     assert [fleet.submit("a", sweep=True), fleet.submit("a")] == [False, False]
     order = waiting_orders(fleet)["a"]
-    assert (order.sweep, order.trigger, '"new"' in order.definition) == (True, "api", True)
+    assert (order.sweep, order.request.trigger, '"new"' in order.definition) == (True, "api", True)
+
+
+def test_a_backfill_waits_beside_a_poll_and_all_else_merges(fleet):
+    fleet.configure(SHOP, a=orders())
+    spans = [{"since": "2026-01-01"}, {"since": "2026-01-01", "until": "2026-02-01"}]
+    assert fleet.submit("a", **spans[0]) and fleet.submit("a", tick=TICK)
+    others = [{"trigger": "repair"}, {"sweep": True, "force": True}, {"retry": True}, *spans]
+    assert [fleet.submit("a", **it) for it in others] == [False, False, False, False, True]
+    assert [it.request for it in fleet.dispatcher.waiting()] == [
+        Request(**spans[0]),
+        Request("repair", sweep=True, force=True, retry=True),
+        Request(**spans[1]),
+    ]
+    assert fleet.reasons() == ["worker"] * 3
+    assert fleet.dispatcher.withdraw("a") and not fleet.waiting()
+
+
+def test_a_job_that_the_last_release_queued_is_understood():
+    old = {"pipeline": "a", "definition": "{}", "sweep": True, "timestamp": None}
+    assert msgspec.convert(old, JobArgs).request == Request(sweep=True)
 
 
 def test_waiting_jobs_follow_an_edit(fleet):
@@ -85,9 +106,9 @@ def test_a_job_that_a_worker_has_taken_waits_until_its_run_shows(fleet):
     record("earlier")
     fleet.submit("orders")
     fleet.sql("SET search_path = ops; UPDATE procrastinate_jobs SET status = 'doing'")
-    assert fleet.dispatcher.waiting() == {"orders"}
+    assert fleet.waiting() == {"orders"}
     record("its own")
-    assert fleet.dispatcher.waiting() == set()
+    assert fleet.waiting() == set()
 
 
 def test_servers_that_start_together_fire_a_tick_once(fleet):
@@ -97,7 +118,7 @@ def test_servers_that_start_together_fire_a_tick_once(fleet):
     def fire(_):
         with closing(WorkerDispatcher(fleet.workspace.config)) as dispatcher:
             together.wait()
-            return dispatcher.submit(fleet.workspace, "orders", tick=TICK)
+            return dispatcher.submit(fleet.workspace, "orders", Request("schedule"), TICK)
 
     with ThreadPoolExecutor(4) as pool:
         assert sum(pool.map(fire, range(4))) == 1
@@ -132,7 +153,7 @@ def test_a_worker_reads_the_same_pipeline_from_a_job_that_holds_no_secret(fleet,
     there = msgspec.convert(args, JobArgs).config(own).pipeline("orders")
     assert identity(there.parts, *there.parts.routes) == identity(here.parts, *here.parts.routes)
     assert str(there.parts.input.query["version"]) == "1.10"
-    assert list(there.parts.filters[0][1].fields) == ["zebra", "ant"]
+    assert list(there.parts.routes[0].filters[0].settings.fields) == ["zebra", "ant"]
 
 
 @pytest.mark.parametrize(

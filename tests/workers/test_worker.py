@@ -84,20 +84,48 @@ def test_a_job_that_finds_the_lock_held_runs_once_it_is_free(fleet, shop):
         fleet.start()
         until(lambda: fleet.sql("SELECT 1 FROM ops.procrastinate_jobs WHERE attempts > 0"))
         assert not shop.requests
+        until(
+            lambda: [
+                it for it in fleet.dispatcher.waiting() if it.reason.value == "lock" and it.until
+            ]
+        )
     fleet.settle()
     assert fleet.statuses("orders") == ["succeeded"]
+
+
+def test_a_worker_carries_out_each_kind_of_request(fleet, shop):
+    def runs_for(*requests):
+        before = len(fleet.runs("orders"))
+        for request in requests:
+            fleet.submit("orders", **request)
+        fleet.settle()
+        return [(it.trigger, it.kind, it.status, it.marked) for it in fleet.runs("orders")[before:]]
+
+    fleet.configure(shop_endpoint(shop), orders=ORDERS)
+    fleet.start()
+    runs_for({})
+    assert runs_for({"since": "2020-01-01"}, {"retry": True}) == [
+        ("api", "backfill", "succeeded", 0),
+        ("api", "retry", "succeeded", 0),
+    ]
+    shop.delete(1)
+    assert runs_for({"trigger": "repair"}) == [("repair", "sweep", "succeeded", 1)]
+    for id in range(2, 202):
+        shop.delete(id)
+    assert runs_for({"sweep": True}) == [("api", "sweep", "failed", 0)]
+    assert runs_for({"sweep": True, "force": True}) == [("api", "sweep", "succeeded", 200)]
 
 
 @pytest.mark.parametrize("another_waits", [False, True])
 def test_sigterm_stops_at_a_checkpoint_and_another_worker_does_the_rest(fleet, shop, another_waits):
     slow_down(shop)
     fleet.configure(shop_endpoint(shop), orders=ORDERS)
-    fleet.submit("orders")
+    fleet.submit("orders", retry=True)
     first = fleet.start()
     until(lambda: any(run.written for run in fleet.runs("orders")))
     assert not another_waits or fleet.submit("orders")
     stop(first)
-    assert fleet.dispatcher.waiting() == {"orders"}
+    assert [it.request.retry for it in fleet.dispatcher.waiting()] == [True]
     hurry(shop)
     fleet.start()
     fleet.settle()
@@ -189,13 +217,13 @@ def test_a_pipeline_that_keeps_killing_workers_is_not_queued_again(fleet, shop):
 
 def test_a_worker_that_the_database_has_forgotten_says_so_and_exits(fleet, shop):
     fleet.configure(shop_endpoint(shop), orders=ORDERS)
-    fleet.dispatcher.waiting()
+    fleet.waiting()
     worker = fleet.start()
     until(lambda: fleet.sql("DELETE FROM ops.procrastinate_workers RETURNING id"))
     fleet.submit("orders")
     assert worker.wait(60) == 1
     assert "Start it again" in worker.log()
-    assert fleet.dispatcher.waiting() == {"orders"}
+    assert fleet.waiting() == {"orders"}
 
 
 def test_a_worker_says_why_it_cannot_start(fleet, line):

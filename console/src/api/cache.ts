@@ -1,3 +1,4 @@
+import { useDebouncedValue } from "@mantine/hooks";
 import {
   MutationCache,
   QueryCache,
@@ -6,13 +7,13 @@ import {
   useMutation,
   useQueryClient,
 } from "@tanstack/react-query";
-import { useState } from "react";
-import { hasCode, SIGNED_OUT } from "./client";
+import { useMemo, useState } from "react";
+import { hasCode, SIGNED_OUT, TOO_SLOW, UNREACHABLE } from "./client";
 
 export function createCache(): QueryClient {
   // The server query decides whether the sign-in page shows.
   const onError = (error: Error) => {
-    if (hasCode(error, SIGNED_OUT) && !cache.getQueryState(["server"])?.error) {
+    if (hasCode(error, SIGNED_OUT)) {
       void cache.invalidateQueries({ queryKey: ["server"] }, { cancelRefetch: false });
     }
   };
@@ -22,7 +23,7 @@ export function createCache(): QueryClient {
     defaultOptions: {
       // A server on this machine answers even when the browser is offline.
       queries: { networkMode: "always", retry: false },
-      mutations: { networkMode: "always" },
+      mutations: { networkMode: "always", gcTime: 0 },
     },
   });
   return cache;
@@ -33,7 +34,8 @@ export function useChange<Input = void>(change: (input: Input) => Promise<unknow
   const cache = useQueryClient();
   return useMutation({
     mutationFn: change,
-    onSettled: () => cache.invalidateQueries({ queryKey: ["units"] }),
+    onSettled: (_, error) =>
+      hasCode(error, UNREACHABLE, TOO_SLOW) || cache.invalidateQueries({ queryKey: ["units"] }),
   });
 }
 
@@ -44,10 +46,10 @@ export function useLastError({ error, isPending }: UseQueryResult): Error | null
   return isPending ? last : error;
 }
 
-export type Perform = (action: () => Promise<unknown>) => void;
-
-/** For a page whose buttons share one place to show a failure. */
-export function useActions(): { perform: Perform; error: Error | null } {
-  const { mutate, error } = useChange((action: () => Promise<unknown>) => action());
-  return { perform: mutate, error };
+/** What is being typed, once it has rested, and whether something newer is waiting. */
+export function useSettled<Value>(value: Value, wait = 300): [Value, boolean] {
+  // As text, so that an equal value from a later render does not start the wait again.
+  const latest = JSON.stringify(value);
+  const [settled] = useDebouncedValue(latest, wait);
+  return [useMemo(() => JSON.parse(settled), [settled]), settled !== latest];
 }

@@ -5,12 +5,17 @@ import type { introspection } from "../../schema";
 /** Infers the types of a query from docs/schema.graphql. */
 export const graphql = initGraphQLTada<{
   introspection: introspection;
-  scalars: { DateTime: string };
+  scalars: { DateTime: string; JSON: object };
   disableMasking: true;
 }>();
 
 export const SIGNED_OUT = "SIGNED_OUT";
 export const UNREACHABLE = "UNREACHABLE";
+export const TOO_SLOW = "TOO_SLOW";
+
+/** Seconds to wait for an answer: as a rule, and where the server must ask a source. */
+const PATIENCE = 30;
+export const ASKS_SOURCE = 600;
 
 export class ApiError extends Error {
   constructor(
@@ -21,8 +26,8 @@ export class ApiError extends Error {
   }
 }
 
-export function hasCode(error: unknown, code: string): boolean {
-  return error instanceof ApiError && error.code === code;
+export function hasCode(error: unknown, ...codes: string[]): boolean {
+  return error instanceof ApiError && codes.includes(error.code ?? "");
 }
 
 interface Reply<Data> {
@@ -30,17 +35,25 @@ interface Reply<Data> {
   errors?: { message: string; extensions?: { code?: string } }[];
 }
 
-export async function post<Data>(path: string, body: object, signal?: AbortSignal) {
+export async function post<Data>(
+  path: string,
+  body: object,
+  signal?: AbortSignal,
+  patience = PATIENCE,
+) {
+  const timeout = AbortSignal.timeout(patience * 1000);
   const response = await fetch(path, {
     method: "POST",
     headers: { "Content-Type": "application/json" },
     body: JSON.stringify(body),
-    signal,
+    signal: signal ? AbortSignal.any([signal, timeout]) : timeout,
   }).catch(() => {
-    throw new ApiError(
-      "The server does not answer. Check that headwater serve is running.",
-      UNREACHABLE,
-    );
+    throw timeout.aborted
+      ? new ApiError(`The server has not answered in ${patience} seconds.`, TOO_SLOW)
+      : new ApiError(
+          "The server does not answer. Check that headwater serve is running.",
+          UNREACHABLE,
+        );
   });
   if (response.status === 401) throw new ApiError("You are signed out.", SIGNED_OUT);
   if (response.status === 204) return undefined;
@@ -57,6 +70,7 @@ export async function request<Data, Variables>(
   document: TadaDocumentNode<Data, Variables>,
   variables: NoInfer<Variables>,
   signal?: AbortSignal,
+  patience?: number,
 ) {
-  return (await post("graphql", { query: print(document), variables }, signal)) as Data;
+  return (await post("graphql", { query: print(document), variables }, signal, patience)) as Data;
 }

@@ -1,7 +1,6 @@
 import { keepPreviousData, useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import type { ResultOf } from "gql.tada";
-import type { UnitInput } from "./changes";
-import { graphql, request } from "./client";
+import { ASKS_SOURCE, graphql, request } from "./client";
 
 const OPTIONS = graphql(`
   query Options($endpointId: String!, $refresh: Boolean!) {
@@ -17,7 +16,7 @@ const SEARCH_USERS = graphql(`
   query SearchUsers($endpointId: String!, $search: String, $limit: Int!) {
     jiraFilterOptions(endpointId: $endpointId) {
       canListUsers
-      users(search: $search, limit: $limit) { accountId displayName active }
+      users(search: $search, limit: $limit) { accountId displayName email active }
     }
   }
 `);
@@ -25,31 +24,22 @@ const ASSIGNEES = graphql(`
   query Assignees($endpointId: String!, $values: [String!]!) {
     jiraFilterOptions(endpointId: $endpointId) {
       canListUsers
-      assignees(values: $values) { accountId displayName active }
+      assignees(values: $values) { accountId displayName email active }
     }
   }
 `);
-const PREVIEW = graphql(`
-  query Preview($input: IngestionUnitInput!) {
-    previewIngestionUnit(input: $input) {
-      reload
-      warnings
-      steps { key action start fetch changed mark }
-    }
-  }
-`);
+const DATASETS = graphql("query Datasets { jiraDatasets { name modes narrowedBy } }");
 
 export type User = ResultOf<typeof SEARCH_USERS>["jiraFilterOptions"]["users"][number] & {
   savedAs?: string;
 };
-export type Plan = ResultOf<typeof PREVIEW>["previewIngestionUnit"];
-export type Step = Plan["steps"][number];
 
 // Each of these costs requests to Jira, so none is repeated just because the tab got the focus.
 const SPARING = { staleTime: 60_000, refetchOnWindowFocus: false };
 
 async function readOptions(endpointId: string, refresh: boolean) {
-  return (await request(OPTIONS, { endpointId, refresh })).jiraFilterOptions;
+  return (await request(OPTIONS, { endpointId, refresh }, undefined, ASKS_SOURCE))
+    .jiraFilterOptions;
 }
 
 export function useOptions(endpointId: string) {
@@ -78,14 +68,19 @@ export function useUserSearch(endpointId: string, search: string, limit: number)
   return useQuery({
     queryKey: ["users", endpointId, "search", search],
     queryFn: async ({ signal }) =>
-      (await request(SEARCH_USERS, variables, signal)).jiraFilterOptions,
+      (await request(SEARCH_USERS, variables, signal, ASKS_SOURCE)).jiraFilterOptions,
     ...SPARING,
   });
 }
 
 /** A filter may also name a user by email address or display name. */
 async function lookUp(endpointId: string, values: string[], signal: AbortSignal) {
-  const { jiraFilterOptions } = await request(ASSIGNEES, { endpointId, values }, signal);
+  const { jiraFilterOptions } = await request(
+    ASSIGNEES,
+    { endpointId, values },
+    signal,
+    ASKS_SOURCE,
+  );
   const users: User[] = jiraFilterOptions.assignees.flatMap((user, index) =>
     user ? [{ ...user, savedAs: values[index] }] : [],
   );
@@ -102,13 +97,10 @@ export function useSavedUsers(endpointId: string, ids: string[]) {
   });
 }
 
-/** An answer is kept under the input that it is for, so a late one cannot replace a newer one. */
-export function usePreview(input: UnitInput, lastRunId?: string) {
+export function useDatasets() {
   return useQuery({
-    queryKey: ["preview", input, lastRunId],
-    queryFn: async ({ signal }) => (await request(PREVIEW, { input }, signal)).previewIngestionUnit,
-    placeholderData: keepPreviousData,
-    refetchOnWindowFocus: false,
-    gcTime: 0,
+    queryKey: ["datasets"],
+    queryFn: async ({ signal }) => (await request(DATASETS, {}, signal)).jiraDatasets,
+    staleTime: Number.POSITIVE_INFINITY,
   });
 }

@@ -4,14 +4,15 @@ import { graphql, request } from "./client";
 
 const RUN = graphql(`
   fragment RunFields on Run {
-    id status trigger worker startedAt duration
-    read written dropped marked requests warnings error
+    id status kind trigger worker startedAt duration heldUntil outOfTime
+    read written dropped marked setAside requests warnings error
   }
 `);
 const SUMMARY = graphql(
   `fragment Summary on IngestionUnitConfig {
     unitId sourceEndpointId sinkEndpointId sourceType table schedule
-    paused health problem queued nextRunAt
+    paused health problem failure setAside queued nextRunAt
+    waiting { kind trigger reason until }
     activeRun { ...RunFields }
     lastRun { ...RunFields }
   }`,
@@ -22,8 +23,14 @@ const UNIT = graphql(
   `query Unit($unitId: String!) {
     ingestionUnit(unitId: $unitId) {
       ...Summary
-      sinkType dataset mode timezone revision lastSuccessAt
-      filter { projectKeys statuses assigneeIds updatedFrom labels issueTypes }
+      sinkType dataset datasets mode prefix http timezone revision lastSuccessAt
+      reconciles canBackfill canVerify
+      filter { projectKeys statuses assigneeIds updatedFrom labels issueTypes jql }
+      proof { provenAt checked differedAt }
+      verification {
+        stage since afterRepair requests heldUntil checked warnings error
+        missing { count keys } stale { count keys } surplus { count keys }
+      }
     }
   }`,
   [SUMMARY],
@@ -35,8 +42,13 @@ const RUNS = graphql(
   [RUN],
 );
 const CURSORS = graphql(`
-  query Cursors($unitId: String!) {
-    ingestionUnit(unitId: $unitId) { cursors { dimension key value records pending } }
+  query Cursors($unitId: String!, $search: String!, $offset: Int!, $limit: Int!) {
+    ingestionUnit(unitId: $unitId) {
+      cursorPage(search: $search, offset: $offset, limit: $limit) {
+        total
+        cursors { dimension key value records pending }
+      }
+    }
   }
 `);
 
@@ -45,13 +57,18 @@ export type Summary = ResultOf<typeof SUMMARY>;
 export type Unit = NonNullable<ResultOf<typeof UNIT>["ingestionUnit"]>;
 export type Filter = NonNullable<Unit["filter"]>;
 export type Cursor = NonNullable<
-  NonNullable<ResultOf<typeof CURSORS>["ingestionUnit"]>["cursors"]
->[number];
+  NonNullable<ResultOf<typeof CURSORS>["ingestionUnit"]>["cursorPage"]
+>["cursors"][number];
+export type Waiting = Summary["waiting"][number];
+export type Verification = NonNullable<Unit["verification"]>;
 
 const BUSY_POLL = 1000;
 const IDLE_POLL = 3000;
 
 export const isBusy = (unit: Summary) => unit.queued || unit.activeRun !== null;
+export const canStart = (unit: Summary) => !isBusy(unit) && unit.health !== "BLOCKED";
+export const isVerifying = ({ verification }: Unit) =>
+  verification?.stage === "WAITING" || verification?.stage === "VERIFYING";
 export const isJira = (unit: Summary) => unit.sourceType === "jira";
 
 export function useUnits() {
@@ -66,7 +83,8 @@ export function useUnit(unitId: string) {
   return useQuery({
     queryKey: ["units", "one", unitId],
     queryFn: async ({ signal }) => (await request(UNIT, { unitId }, signal)).ingestionUnit,
-    refetchInterval: ({ state }) => (state.data && isBusy(state.data) ? BUSY_POLL : IDLE_POLL),
+    refetchInterval: ({ state: { data } }) =>
+      data && (isBusy(data) || isVerifying(data)) ? BUSY_POLL : IDLE_POLL,
   });
 }
 
@@ -84,12 +102,14 @@ export function useEndedRuns({ unitId, lastRun }: Summary, limit: number) {
   });
 }
 
-export function useCursors(unit: Summary) {
+export function useCursors(unit: Summary, search: string, offset: number, limit: number) {
   const { unitId, lastRun } = unit;
   return useQuery({
-    queryKey: ["units", "cursors", unitId, lastRun?.id],
-    queryFn: async ({ signal }) =>
-      (await request(CURSORS, { unitId }, signal)).ingestionUnit?.cursors ?? [],
+    queryKey: ["units", "cursors", unitId, lastRun?.id, search, offset],
+    queryFn: async ({ signal }) => {
+      const { ingestionUnit } = await request(CURSORS, { unitId, search, offset, limit }, signal);
+      return ingestionUnit?.cursorPage ?? { total: 0, cursors: [] };
+    },
     placeholderData: keepPreviousData,
     refetchInterval: isBusy(unit) ? IDLE_POLL : 5 * IDLE_POLL,
   });

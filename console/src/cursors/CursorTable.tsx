@@ -1,29 +1,23 @@
-import { Button, Table, VisuallyHidden } from "@mantine/core";
+import { Group, Table, VisuallyHidden } from "@mantine/core";
 import type { Cursor } from "../api/units";
-import { Empty } from "../ui/Empty";
-import { figure, fold, inUtc, parseMoment } from "../ui/format";
-import { usePaged } from "../ui/paging";
+import { SteadyButton } from "../ui/Buttons";
+import { figure, inUtc, parseMoment } from "../ui/format";
+import { Name } from "../ui/Name";
 import { Time } from "../ui/Time";
 
-export const PAGE = 10;
-
 export const holdsTime = (cursor: Cursor) =>
-  cursor.dimension === "project" || cursor.key === "lastTimestamp";
+  cursor.dimension === "project" || cursor.key.endsWith("lastTimestamp");
 
 interface Props {
   cursors: Cursor[];
-  search: string;
   locked: boolean;
   onAsk: (to: "rewind" | "reset", cursor: Cursor) => void;
 }
 
-export function CursorTable({ cursors, search, locked, onAsk }: Props) {
-  const found = cursors.filter((cursor) => fold(cursor.key).includes(fold(search)));
-  const { rows, pager } = usePaged(found, PAGE, search);
+export function CursorTable({ cursors, locked, onAsk }: Props) {
   const projects = cursors[0]?.dimension === "project";
-  if (!rows.length) return <Empty title="No project matches" />;
   const button = (label: string, to: "rewind" | "reset", cursor: Cursor) => (
-    <Button
+    <SteadyButton
       size="compact-xs"
       variant="subtle"
       disabled={locked}
@@ -31,47 +25,49 @@ export function CursorTable({ cursors, search, locked, onAsk }: Props) {
       onClick={() => onAsk(to, cursor)}
     >
       {label}
-    </Button>
+    </SteadyButton>
   );
   return (
-    <>
-      <div className="scrolls">
-        <Table>
-          <Table.Thead>
-            <Table.Tr>
-              <Table.Th>{projects ? "Project" : "Cursor"}</Table.Th>
-              <Table.Th>{projects ? "Latest update seen" : "Value"}</Table.Th>
-              {projects && <Table.Th className="number">Issues</Table.Th>}
-              <Table.Th>
-                <VisuallyHidden>Actions</VisuallyHidden>
-              </Table.Th>
+    <div className="scrolls">
+      <Table>
+        <Table.Thead>
+          <Table.Tr>
+            <Table.Th>{projects ? "Project" : "Cursor"}</Table.Th>
+            <Table.Th>{projects ? "Latest update" : "Value"}</Table.Th>
+            {projects && <Table.Th className="number">Issues</Table.Th>}
+            <Table.Th>
+              <VisuallyHidden>Actions</VisuallyHidden>
+            </Table.Th>
+          </Table.Tr>
+        </Table.Thead>
+        <Table.Tbody>
+          {cursors.map((cursor) => (
+            <Table.Tr key={cursor.key}>
+              <Table.Td fw={600} className="prose">
+                <Name>{cursor.key}</Name>
+              </Table.Td>
+              <Table.Td>
+                <Value cursor={cursor} />
+              </Table.Td>
+              {projects && (
+                <Table.Td className="number nowrap">
+                  {figure(cursor.records ?? 0)}
+                  {cursor.pending ? (
+                    <div className="quiet">{figure(cursor.pending)} to fetch</div>
+                  ) : null}
+                </Table.Td>
+              )}
+              <Table.Td pl={0}>
+                <Group gap={4} justify="flex-end">
+                  {button("Rewind", "rewind", cursor)}
+                  {button("Reset", "reset", cursor)}
+                </Group>
+              </Table.Td>
             </Table.Tr>
-          </Table.Thead>
-          <Table.Tbody>
-            {rows.map((cursor) => (
-              <Table.Tr key={cursor.key}>
-                <Table.Td fw={600}>{cursor.key}</Table.Td>
-                <Table.Td>
-                  <Value cursor={cursor} />
-                </Table.Td>
-                {projects && (
-                  <Table.Td className="number nowrap">
-                    {figure(cursor.records ?? 0)}
-                    {cursor.pending ? (
-                      <div className="quiet">{figure(cursor.pending)} to fetch</div>
-                    ) : null}
-                  </Table.Td>
-                )}
-                <Table.Td className="number nowrap" pl={0}>
-                  {button("Rewind", "rewind", cursor)} {button("Reset", "reset", cursor)}
-                </Table.Td>
-              </Table.Tr>
-            ))}
-          </Table.Tbody>
-        </Table>
-      </div>
-      {pager}
-    </>
+          ))}
+        </Table.Tbody>
+      </Table>
+    </div>
   );
 }
 

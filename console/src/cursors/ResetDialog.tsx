@@ -1,6 +1,8 @@
 import { resetCursor } from "../api/changes";
 import type { Cursor, Unit } from "../api/units";
 import { Dialog } from "../ui/Dialog";
+import { counted } from "../ui/format";
+import { Effect } from "./Effect";
 
 interface Props {
   unit: Unit;
@@ -10,21 +12,20 @@ interface Props {
 }
 
 export function ResetDialog({ unit, cursor, onClose }: Props) {
-  const start = unit.filter?.updatedFrom ?? "the beginning";
-  const project = cursor?.dimension === "project";
+  const key = cursor?.key ?? null;
+  const forgets = !key && unit.setAside > 0;
   return (
     <Dialog
-      title={cursor ? `Reset ${cursor.key}?` : `Reset all cursors of ${unit.unitId}?`}
-      verb={cursor ? "Reset" : "Reset all"}
-      action={() => resetCursor(unit.unitId, cursor?.key ?? null)}
+      title={key ? `Reset ${key}?` : `Reset all cursors of ${unit.unitId}?`}
+      verb={key ? "Reset" : "Reset all"}
+      action={() => resetCursor(unit.unitId, key)}
       onClose={onClose}
       destructive
     >
+      <Effect unit={unit} cursorKey={key} value={null} />
       <div>
-        {cursor && !project
-          ? `The next run reads the source without ${cursor.key}.`
-          : `The next run loads ${cursor?.key ?? "everything"} again from ${start}.`}{" "}
-        No rows are removed, but files and HTTP outputs get repeats. This cannot be undone.
+        {forgets && `This also forgets the ${counted(unit.setAside, "record")} set aside. `}A reset
+        cannot be undone.
       </div>
     </Dialog>
   );

@@ -1,37 +1,36 @@
 import { Button, Group, TextInput } from "@mantine/core";
 import { useState } from "react";
 import { setCursor } from "../api/changes";
-import type { Cursor } from "../api/units";
+import type { Cursor, Unit } from "../api/units";
 import { Dialog } from "../ui/Dialog";
 import { parseMoment } from "../ui/format";
 import { MomentPicker } from "../ui/MomentPicker";
 import { holdsTime } from "./CursorTable";
+import { Effect } from "./Effect";
 
 const HOURS = { "1 hour": 1, "1 day": 24, "7 days": 7 * 24, "30 days": 30 * 24 };
 
 interface Props {
-  unitId: string;
+  unit: Unit;
+  /** As it was seen. The server refuses the rewind if it has moved since. */
   cursor: Cursor;
   onClose: () => void;
 }
 
-export function RewindDialog({ unitId, cursor, onClose }: Props) {
+export function RewindDialog({ unit, cursor, onClose }: Props) {
   const [value, setValue] = useState(cursor.value);
   const from = holdsTime(cursor) ? parseMoment(cursor.value) : null;
   const skips = isAhead(cursor, value ?? "");
   const error = skips ? "That is past the cursor, and would skip records." : undefined;
+  const rewinds = Boolean(value) && value !== cursor.value && !skips;
   return (
     <Dialog
       title={`Rewind ${cursor.key}`}
       verb="Rewind"
-      action={() => setCursor(unitId, cursor.key, value ?? "")}
-      disabled={!value || value === cursor.value || skips}
+      action={() => setCursor(unit.unitId, cursor.key, value ?? "", cursor.value ?? "")}
+      disabled={!rewinds}
       onClose={onClose}
     >
-      <div>
-        The next run delivers everything after this point again. Tables update their rows in place;
-        files and HTTP outputs get repeats.
-      </div>
       {holdsTime(cursor) ? (
         <MomentPicker label="Rewind to" value={value} onChange={setValue} error={error} />
       ) : (
@@ -57,6 +56,13 @@ export function RewindDialog({ unitId, cursor, onClose }: Props) {
             </Button>
           ))}
         </Group>
+      )}
+      {rewinds ? (
+        <Effect unit={unit} cursorKey={cursor.key} value={value} />
+      ) : (
+        <div className="effect quiet">
+          Choose an earlier point to see what the next run will do.
+        </div>
       )}
     </Dialog>
   );

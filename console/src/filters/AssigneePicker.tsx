@@ -1,7 +1,8 @@
 import { useDebouncedValue } from "@mantine/hooks";
 import { useState } from "react";
 import { type User, useSavedUsers, useUserSearch } from "../api/jira";
-import { finder, MOST, matching, type Option } from "./options";
+import { fold } from "../ui/format";
+import { finder, MOST, type Option } from "./options";
 import { Picker, type Selection } from "./Picker";
 
 const UNASSIGNED: Option = { value: "unassigned", label: "Unassigned", aliases: ["empty", "null"] };
@@ -17,7 +18,8 @@ export function AssigneePicker({ endpointId, ...selection }: Selection & { endpo
   const known = useSavedUsers(endpointId, ids);
 
   const waiting = settled !== search.trim() || results.isPending;
-  const found = waiting ? [] : asOptions(results.data?.users);
+  const seen = [first, results, known].flatMap(({ data }) => data?.users ?? []);
+  const found = waiting ? [] : asOptions(results.data?.users ?? [], seen);
   const refused = first.data?.canListUsers === false;
   const checked = known.data?.canListUsers === true && !known.isPlaceholderData;
   const failure = results.error && "Users could not be searched. Type an account ID or a login.";
@@ -25,8 +27,13 @@ export function AssigneePicker({ endpointId, ...selection }: Selection & { endpo
     <Picker
       label="Assignees"
       blank="Anyone"
-      options={[UNASSIGNED, ...(checked ? [] : picked), ...found, ...asOptions(known.data?.users)]}
-      found={[...matching([UNASSIGNED], search), ...found]}
+      options={[
+        UNASSIGNED,
+        ...(checked ? [] : picked),
+        ...found,
+        ...asOptions(known.data?.users ?? [], seen),
+      ]}
+      found={waiting ? [] : withNobody(found, fold(search))}
       onSearch={setSearch}
       loading={waiting}
       typed={refused || results.isError}
@@ -46,15 +53,18 @@ export function AssigneePicker({ endpointId, ...selection }: Selection & { endpo
   );
 }
 
-function asOptions(users: User[] = []): Option[] {
-  return users.map(({ accountId, displayName, active, savedAs }) => {
-    const namesakes = users.filter((user) => user.displayName === displayName).length > 1;
-    const hints = [active ? "" : "inactive", namesakes ? accountId : ""];
-    return {
-      value: accountId,
-      label: displayName,
-      hint: hints.filter(Boolean).join(" · "),
-      aliases: savedAs ? [savedAs] : [],
-    };
-  });
+/** Enter takes the first, so "Una" must find Una before it finds Unassigned. */
+function withNobody(people: Option[], search: string): Option[] {
+  if (!search || search === UNASSIGNED.value) return [UNASSIGNED, ...people];
+  return UNASSIGNED.value.startsWith(search) ? [...people, UNASSIGNED] : people;
+}
+
+function asOptions(users: User[], seen: User[]): Option[] {
+  return users.map(({ accountId, displayName, email, active, savedAs }) => ({
+    value: accountId,
+    label: displayName,
+    hint: `${email ?? accountId}${active ? "" : " · inactive"}`,
+    hasNamesake: seen.some((it) => it.displayName === displayName && it.accountId !== accountId),
+    aliases: savedAs ? [savedAs] : [],
+  }));
 }

@@ -1,54 +1,53 @@
-import { Button, Group, Stack } from "@mantine/core";
+import { Group, Stack } from "@mantine/core";
 import { useChange } from "../api/cache";
 import { save } from "../api/changes";
 import { hasCode } from "../api/client";
-import type { Unit } from "../api/units";
+import { usePlan } from "../api/previews";
+import type { Filter, Unit } from "../api/units";
+import { SteadyButton } from "../ui/Buttons";
+import { spelled } from "../ui/format";
 import { Failure, Notice } from "../ui/Notice";
+import { Overtaken } from "../ui/Overtaken";
 import { Panel } from "../ui/Panel";
 import { useDraft } from "./draft";
 import { FilterFields } from "./FilterFields";
-import { Preview } from "./Preview";
+import { jqlError, Preview } from "./Preview";
 import { RefreshButton } from "./RefreshButton";
+import { datasetsOf, useScope } from "./scope";
 
 export function FiltersPanel({ unit }: { unit: Unit }) {
   const { unitId, revision, sourceEndpointId } = unit;
   const { filter, changed, overtaken, edit, discard } = useDraft(unit);
-  const saving = useChange(async () => {
-    await save({ unitId, revision, filter });
-  });
+  const scope = useScope(datasetsOf(unit));
+  const previewed = usePlan(changed ? { unitId, filter } : null, unit.lastRun?.id);
+  const saving = useChange(() => save({ unitId, revision, filter }));
+  const saveNow = () => saving.mutateAsync().then(discard, () => {});
   const explained = overtaken && hasCode(saving.error, "CONFLICT");
   return (
     <Panel title="Filters" tools={<RefreshButton endpointId={sourceEndpointId} />}>
       <Stack p="md">
         <div inert={saving.isPending}>
           <FilterFields
-            dataset={unit.dataset}
+            scope={scope}
             endpointId={sourceEndpointId}
             filter={filter}
+            jqlError={jqlError(previewed)}
             onChange={(edited) => {
               saving.reset();
               edit(edited);
             }}
           />
         </div>
-        {changed && (
-          <>
-            <Notice tone="warn" title="This changes what the next run fetches">
-              Existing projects and users go on from where they left off. New ones load from{" "}
-              {filter.updatedFrom ? "the “Updated from” time" : "the beginning"}. No row is deleted.
-            </Notice>
-            <Preview
-              input={{ unitId, filter }}
-              dataset={unit.dataset}
-              lastRunId={unit.lastRun?.id}
-            />
-          </>
-        )}
-        {overtaken && (
-          <Notice tone="bad" title="The saved filter was changed elsewhere">
-            That happened after you began to edit. Discard your changes to see it, or replace it
-            with yours.
+        {changed && scope.narrowedBy === "ISSUES" && (
+          <Notice tone="warn" title="This changes what runs fetch">
+            {consequences(unit, filter)}
           </Notice>
+        )}
+        {changed && <Preview previewed={previewed} scope={scope} />}
+        {overtaken && (
+          <Overtaken what="The saved filter" onReplace={saveNow}>
+            That happened after you began to edit. Discard your changes to see it.
+          </Overtaken>
         )}
         {changed && !explained && <Failure title="Not saved" error={saving.error} />}
       </Stack>
@@ -56,19 +55,29 @@ export function FiltersPanel({ unit }: { unit: Unit }) {
         <span className="quiet" role="status" style={{ flex: 1 }}>
           {changed ? "Unsaved changes" : saving.isSuccess && "Saved. It applies from the next run."}
         </span>
-        <Button variant="default" size="xs" disabled={!changed} onClick={discard}>
+        <SteadyButton variant="default" size="xs" disabled={!changed} onClick={discard}>
           Discard
-        </Button>
-        <Button
+        </SteadyButton>
+        <SteadyButton
           size="xs"
-          color={overtaken ? "red" : undefined}
-          disabled={!changed}
-          loading={saving.isPending}
-          onClick={() => saving.mutateAsync().then(discard, () => {})}
+          disabled={!changed || overtaken || saving.isPending}
+          onClick={saveNow}
         >
-          {overtaken ? "Replace with mine" : "Save filters"}
-        </Button>
+          Save filters
+        </SteadyButton>
       </Group>
     </Panel>
+  );
+}
+
+function consequences({ reconciles }: Unit, { updatedFrom }: Filter): string {
+  const start = updatedFrom ? spelled(updatedFrom) : "the beginning";
+  const back = updatedFrom ? `where they first loaded from, or to ${start} if earlier` : start;
+  const loaded = reconciles
+    ? `and fetch what the filter adds, back to ${back}`
+    : "and with reconcile: false they fetch nothing older";
+  return (
+    `Loaded projects go on from where they left off, ${loaded}. ` +
+    `A new project loads from ${start}. No row is deleted.`
   );
 }

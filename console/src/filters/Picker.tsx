@@ -21,6 +21,7 @@ interface Props extends Selection {
   typed: boolean;
   /** Whether each value would be among the options if Jira knew it. */
   complete: boolean;
+  caseMatters?: boolean;
   note?: string;
 }
 
@@ -28,7 +29,7 @@ export function Picker(props: Props) {
   const { label, values, options = [], loading } = props;
   const input = useRef<HTMLInputElement>(null);
   const [search, setSearch] = useState("");
-  const find = finder(options);
+  const find = finder(options, props.caseMatters);
   const chosen = [...new Set(values)];
   const taken = new Set(chosen.map((value) => find(value)?.value ?? value));
   // A reference to a variable is resolved only when the pipeline runs.
@@ -96,7 +97,8 @@ export function Picker(props: Props) {
       )}
       renderPill={({ value = "", onRemove }) => {
         const option = find(value);
-        const name = option?.label ?? option?.value ?? value;
+        const label = option?.label ?? option?.value ?? value;
+        const name = option?.hasNamesake ? `${label} (${option.hint})` : label;
         const flagged = unlisted.includes(value);
         return (
           <Pill

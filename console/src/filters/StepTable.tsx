@@ -1,7 +1,7 @@
 import { Table } from "@mantine/core";
-import type { Step } from "../api/jira";
+import type { Step } from "../api/previews";
 import { Figure } from "../ui/Figure";
-import { inUtc, parseMoment } from "../ui/format";
+import { spelled } from "../ui/format";
 import { usePaged } from "../ui/paging";
 
 export function StepTable({ steps }: { steps: Step[] }) {
@@ -48,8 +48,7 @@ function weight({ action, fetch, changed, mark }: Step): number {
 }
 
 function describe({ action, start }: Step): string {
-  const moment = parseMoment(start);
-  const from = moment === null ? "the beginning" : `${inUtc(moment).slice(0, 16)} UTC`;
+  const from = start ? spelled(start) : "the beginning";
   const words: Record<string, string> = {
     load: `Loads from ${from}`,
     continue: `Goes on from ${from}`,

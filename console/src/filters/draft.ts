@@ -1,4 +1,5 @@
 import { useSessionStorage } from "@mantine/hooks";
+import { useEffect } from "react";
 import type { Filter, Unit } from "../api/units";
 import { NO_FILTER, sameFilter } from "./filter";
 
@@ -17,6 +18,11 @@ export function useDraft(unit: Unit) {
     getInitialValueInEffect: false,
   });
   const draft = stored && !sameFilter(stored.filter, saved) ? stored : null;
+  // Kept, it would come back to life when the saved filter changes again, and undo that change.
+  const isSpent = stored !== null && draft === null;
+  useEffect(() => {
+    if (isSpent) store(null);
+  }, [isSpent, store]);
   return {
     filter: draft?.filter ?? saved,
     changed: draft !== null,

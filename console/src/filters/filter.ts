@@ -8,19 +8,17 @@ export const NO_FILTER: Filter = {
   updatedFrom: null,
   labels: [],
   issueTypes: [],
+  jql: null,
 };
 
-/** These datasets are small lists that each run reads whole. The others follow issues. */
-export const isCatalog = (dataset: string | null) =>
-  ["projects", "users", "statuses", "fields"].includes(dataset ?? "");
-
-/** Order and letter case do not count, so removing a value and adding it back is no change. */
+/** Order does not count, nor letter case but in labels, so removing a value and adding it back is no change. */
 export function sameFilter(one: Filter, other: Filter): boolean {
   return essence(one) === essence(other);
 }
 
-function essence({ projectKeys, statuses, assigneeIds, issueTypes, labels, updatedFrom }: Filter) {
+function essence(filter: Filter) {
+  const { projectKeys, statuses, assigneeIds, issueTypes, labels, updatedFrom, jql } = filter;
   const lists = [projectKeys, statuses, assigneeIds, issueTypes].map((list) => list.map(fold));
   const start = parseMoment(updatedFrom) ?? updatedFrom;
-  return JSON.stringify([start, ...[...lists, labels].map((list) => list.toSorted())]);
+  return JSON.stringify([start, jql || null, ...[...lists, labels].map((list) => list.toSorted())]);
 }

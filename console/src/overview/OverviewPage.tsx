@@ -1,35 +1,35 @@
 import { Button, Code, Group } from "@mantine/core";
-import { useActions } from "../api/cache";
 import { useUnits } from "../api/units";
-import { CREATE } from "../shell/routes";
+import { NEW_HTTP, NEW_JIRA } from "../shell/routes";
 import { Empty } from "../ui/Empty";
 import { Heading } from "../ui/Heading";
-import { Icon } from "../ui/Icon";
 import { Loaded } from "../ui/Loaded";
-import { Failure } from "../ui/Notice";
 import { PipelineList } from "./PipelineList";
 
 export function OverviewPage() {
-  const query = useUnits();
-  const { perform, error } = useActions();
+  const link = (href: string, label: string) => (
+    <Button component="a" href={href} variant="default" px="sm">
+      {label}
+    </Button>
+  );
   return (
     <>
       <Group justify="space-between">
         <Heading>Pipelines</Heading>
-        <Button component="a" href={CREATE} leftSection={<Icon name="plus" />}>
-          New Jira pipeline
-        </Button>
+        <Group gap="xs">
+          {link(NEW_JIRA, "New Jira pipeline")}
+          {link(NEW_HTTP, "New HTTP pipeline")}
+        </Group>
       </Group>
-      <Failure title="That did not work" error={error} />
       <div className="panel">
-        <Loaded query={query} what="the pipelines">
+        <Loaded query={useUnits()} what="the pipelines">
           {(units) =>
             units.length ? (
-              <PipelineList units={units} perform={perform} />
+              <PipelineList units={units} />
             ) : (
               <Empty title="No pipelines yet">
-                Create one for Jira here, or add any kind under <Code>pipelines</Code> in the config
-                file. It shows up without a restart.
+                Create one here, or add it under <Code>pipelines</Code> in the config file. It shows
+                up without a restart.
               </Empty>
             )
           }

@@ -1,28 +1,43 @@
 import { Group, SegmentedControl, Table, VisuallyHidden } from "@mantine/core";
-import { useState } from "react";
-import type { Perform } from "../api/cache";
+import { useSessionStorage } from "@mantine/hooks";
 import { isBusy, type Summary } from "../api/units";
 import { Empty } from "../ui/Empty";
 import { fold } from "../ui/format";
-import { usePaged } from "../ui/paging";
+import { paged } from "../ui/paging";
 import { SearchBox } from "../ui/SearchBox";
+import { HEALTH } from "../ui/Status";
 import { PipelineRow, route } from "./PipelineRow";
+import { trouble, urgency } from "./trouble";
 
 const VIEWS = {
   All: () => true,
-  Attention: (unit: Summary) => unit.health !== "HEALTHY" && unit.health !== "NEVER_RUN",
+  Attention: (unit: Summary) => urgency(unit) > 0,
   Running: isBusy,
   Paused: (unit: Summary) => unit.paused,
 };
 type View = keyof typeof VIEWS;
 
-export function PipelineList({ units, perform }: { units: Summary[]; perform: Perform }) {
-  const [view, setView] = useState<View>("All");
-  const [search, setSearch] = useState("");
-  const found = units.filter((unit) =>
-    fold(`${unit.unitId} ${route(unit)}`).includes(fold(search)),
-  );
-  const { rows, pager } = usePaged(found.filter(VIEWS[view]), 25, view + search);
+const words = (unit: Summary) =>
+  [unit.unitId, route(unit), HEALTH[unit.health][0], unit.failure && "failed", trouble(unit)]
+    .filter(Boolean)
+    .join(" ");
+
+// Warnings come and go with each run, and rows must not move from under the pointer for that.
+const rank = (unit: Summary) => Math.max(1, urgency(unit));
+
+export function PipelineList({ units }: { units: Summary[] }) {
+  const [place, setPlace] = useSessionStorage({
+    key: "headwater-list",
+    defaultValue: { view: "All" as View, search: "", offset: 0 },
+    getInitialValueInEffect: false,
+  });
+  const found = units
+    .filter((unit) => fold(words(unit)).includes(fold(place.search)))
+    .sort((one, other) => rank(other) - rank(one));
+  const { rows, pager } = paged(found.filter(VIEWS[place.view]), 25, [
+    place.offset,
+    (offset) => setPlace({ ...place, offset }),
+  ]);
   return (
     <>
       <Group component="header" justify="space-between" gap="xs">
@@ -30,15 +45,19 @@ export function PipelineList({ units, perform }: { units: Summary[]; perform: Pe
           size="xs"
           aria-label="Show"
           withItemsBorders={false}
-          styles={{ label: { paddingInline: 10 } }}
-          value={view}
-          onChange={setView}
+          styles={{ label: { paddingInline: 9 } }}
+          value={place.view}
+          onChange={(view) => setPlace({ ...place, view, offset: 0 })}
           data={Object.entries(VIEWS).map(([name, test]) => ({
             value: name as View,
             label: `${name} ${found.filter(test).length}`,
           }))}
         />
-        <SearchBox label="Find a pipeline" value={search} onChange={setSearch} />
+        <SearchBox
+          label="Find a pipeline or an error"
+          value={place.search}
+          onChange={(search) => setPlace({ ...place, search, offset: 0 })}
+        />
       </Group>
       {rows.length ? (
         <Table className="pipelines" verticalSpacing={10}>
@@ -46,23 +65,19 @@ export function PipelineList({ units, perform }: { units: Summary[]; perform: Pe
             <Table.Tr>
               <Table.Th>Pipeline</Table.Th>
               <Table.Th w={112}>Health</Table.Th>
-              <Table.Th w="28%" className="not-narrow">
-                Last run
-              </Table.Th>
-              <Table.Th w={140} className="not-narrow">
-                Next run
-              </Table.Th>
+              <Table.Th w="29%">Last run</Table.Th>
+              <Table.Th w={140}>Next run</Table.Th>
               <Table.Th w={170} className="wide-only">
                 Recent runs
               </Table.Th>
-              <Table.Th w={124}>
+              <Table.Th w={184}>
                 <VisuallyHidden>Actions</VisuallyHidden>
               </Table.Th>
             </Table.Tr>
           </Table.Thead>
           <Table.Tbody>
             {rows.map((unit) => (
-              <PipelineRow key={unit.unitId} unit={unit} perform={perform} />
+              <PipelineRow key={unit.unitId} unit={unit} />
             ))}
           </Table.Tbody>
         </Table>

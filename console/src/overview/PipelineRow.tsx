@@ -1,69 +1,85 @@
-import { Anchor, Table, Text } from "@mantine/core";
-import type { Perform } from "../api/cache";
+import { Anchor, Group, Table, Text } from "@mantine/core";
 import type { Summary } from "../api/units";
 import { describeSchedule } from "../pipeline/ScheduleFields";
 import { NextRun } from "../runs/NextRun";
-import { RunButton } from "../runs/RunButton";
+import { CancelButton, RunButton } from "../runs/RunButtons";
 import { RunChart } from "../runs/RunChart";
+import { Held, Wait } from "../runs/Waits";
 import { pipelineLink } from "../shell/routes";
 import { duration, figure } from "../ui/format";
-import { Status, unitLook } from "../ui/Status";
+import { Name } from "../ui/Name";
+import { HEALTH, UnitStatus } from "../ui/Status";
 import { Time } from "../ui/Time";
+import { trouble } from "./trouble";
 
 export const route = (unit: Summary) =>
   `${unit.sourceEndpointId} → ${unit.sinkEndpointId}${unit.table ? ` / ${unit.table}` : ""}`;
 
-export function PipelineRow({ unit, perform }: { unit: Summary; perform: Perform }) {
+export function PipelineRow({ unit }: { unit: Summary }) {
   const run = unit.activeRun ?? unit.lastRun;
   return (
-    <Table.Tr>
-      <Table.Td>
+    <Table.Tr data-tone={HEALTH[unit.health][1]}>
+      <Table.Td className="name">
         <Anchor href={pipelineLink(unit.unitId)} inherit fw={600} className="prose">
-          {unit.unitId}
+          <Name>{unit.unitId}</Name>
         </Anchor>
         <Detail text={route(unit)} />
       </Table.Td>
-      <Table.Td pr={0}>
-        <Status look={unitLook(unit)} />
-        <div className="quiet narrow-only">
-          {unit.activeRun
-            ? `${figure(unit.activeRun.written)} written`
-            : run && <Time value={run.startedAt} />}
-        </div>
+      <Table.Td className="health" pr={0}>
+        <UnitStatus unit={unit} />
       </Table.Td>
-      <Table.Td className="not-narrow">
+      <Table.Td className="last">
         {run && <Time value={run.startedAt} />}
         <Outcome unit={unit} />
       </Table.Td>
-      <Table.Td className="not-narrow">
+      <Table.Td className="next">
         <NextRun unit={unit} />
         {unit.schedule && <Detail text={describeSchedule(unit.schedule)} />}
       </Table.Td>
       <Table.Td className="wide-only">
         <RunChart unit={unit} />
       </Table.Td>
-      <Table.Td ta="right" pl={0}>
-        <RunButton unit={unit} perform={perform} size="xs" variant="default" w={102} px={0} />
+      <Table.Td className="actions" pl={0}>
+        <Group gap={6} justify="flex-end" wrap="nowrap">
+          <CancelButton unit={unit} size="xs" px={9} className="when-needed" />
+          <RunButton unit={unit} size="xs" px={9} variant="default" />
+        </Group>
       </Table.Td>
     </Table.Tr>
   );
 }
 
-function Outcome({ unit: { activeRun, lastRun, problem } }: { unit: Summary }) {
+function Outcome({ unit }: { unit: Summary }) {
+  const { activeRun, lastRun, waiting } = unit;
   if (activeRun) {
-    const { read, written, worker } = activeRun;
-    return <Detail text={`${figure(read)} read · ${figure(written)} written · on ${worker}`} />;
+    const { read, written, worker, heldUntil } = activeRun;
+    return (
+      <>
+        <Detail text={`${figure(read)} read · ${figure(written)} written · on ${worker}`} />
+        <Held until={heldUntil} />
+      </>
+    );
   }
-  const error = problem ?? lastRun?.error;
-  if (error) return <Detail text={error} colour="var(--bad)" />;
-  if (!lastRun) return <Detail text="–" />;
-  if (lastRun.warnings[0]) return <Detail text={lastRun.warnings[0]} colour="var(--warn)" />;
-  return <Detail text={`${figure(lastRun.written)} written in ${duration(lastRun.duration)}`} />;
+  const reason = trouble(unit);
+  return (
+    <>
+      {reason ? (
+        <Text size="xs" className="toned prose">
+          {reason}
+        </Text>
+      ) : (
+        lastRun && (
+          <Detail text={`${figure(lastRun.written)} written in ${duration(lastRun.duration)}`} />
+        )
+      )}
+      {waiting[0] && <Wait unit={unit} waiting={waiting[0]} />}
+    </>
+  );
 }
 
-function Detail({ text, colour = "dimmed" }: { text: string; colour?: string }) {
+function Detail({ text }: { text: string }) {
   return (
-    <Text size="xs" c={colour} truncate title={text}>
+    <Text size="xs" c="dimmed" truncate title={text}>
       {text}
     </Text>
   );

@@ -1,8 +1,10 @@
 import { Anchor } from "@mantine/core";
 import { type ReactNode, useState } from "react";
 import type { Unit } from "../api/units";
+import { datasetsOf } from "../filters/scope";
 import { NextRun } from "../runs/NextRun";
 import { Time } from "../ui/Time";
+import { Proven } from "../verify/Proven";
 import { ScheduleDialog } from "./ScheduleDialog";
 import { describeSchedule } from "./ScheduleFields";
 
@@ -10,7 +12,7 @@ export function Facts({ unit }: { unit: Unit }) {
   const [editing, setEditing] = useState(false);
   return (
     <dl className="panel columns facts">
-      <Fact name="Source" details={[unit.sourceType, unit.dataset, unit.mode]}>
+      <Fact name="Source" details={[unit.sourceType, datasetsOf(unit).join(", "), unit.mode]}>
         {unit.sourceEndpointId}
       </Fact>
       <Fact name="Output" details={[unit.sinkType, unit.table]}>
@@ -34,6 +36,9 @@ export function Facts({ unit }: { unit: Unit }) {
       </Fact>
       <Fact name="Next run">
         <NextRun unit={unit} />
+      </Fact>
+      <Fact name="Proven true">
+        <Proven unit={unit} />
       </Fact>
     </dl>
   );

@@ -1,29 +1,42 @@
-import { Button, Group, Tooltip } from "@mantine/core";
-import { useActions } from "../api/cache";
-import { pause, start } from "../api/changes";
-import { isBusy, isJira, type Unit, useUnit } from "../api/units";
+import { Group } from "@mantine/core";
+import type { ComponentType } from "react";
+import { isJira, type Unit, useUnit } from "../api/units";
+import { SetAsidePanel } from "../aside/SetAsidePanel";
 import { CursorsPanel } from "../cursors/CursorsPanel";
 import { FiltersPanel } from "../filters/FiltersPanel";
+import { Aftermath } from "../runs/Aftermath";
 import { Progress } from "../runs/Progress";
-import { RunButton } from "../runs/RunButton";
 import { RunsPanel } from "../runs/RunsPanel";
+import { EditTab } from "../settings/EditTab";
+import { pipelineLink, type Tab } from "../shell/routes";
+import { TablesTab } from "../tables/TablesTab";
 import { Empty } from "../ui/Empty";
+import { figure } from "../ui/format";
 import { BackLink, Heading } from "../ui/Heading";
 import { Loaded } from "../ui/Loaded";
-import { Failure, Notice } from "../ui/Notice";
-import { Status, unitLook } from "../ui/Status";
+import { UnitStatus } from "../ui/Status";
+import { VerifyPanel } from "../verify/VerifyPanel";
+import { Controls } from "./Controls";
 import { Facts } from "./Facts";
 
-export function PipelinePage({ unitId }: { unitId: string }) {
+const TABS: Record<Tab, [label: string, content: ComponentType<{ unit: Unit }>]> = {
+  "": ["Overview", Overview],
+  tables: ["Tables", TablesTab],
+  verify: ["Verify", VerifyPanel],
+  "set-aside": ["Set aside", SetAsidePanel],
+  settings: ["Settings", EditTab],
+};
+
+export function PipelinePage({ unitId, tab }: { unitId: string; tab: Tab }) {
   return (
     <Loaded query={useUnit(unitId)} what="the pipeline">
       {(unit) =>
         unit ? (
-          <Pipeline unit={unit} />
+          <Pipeline unit={unit} tab={Object.hasOwn(TABS, tab) ? tab : ""} />
         ) : (
           <div className="panel">
             <Empty title={`There is no pipeline named ${unitId}`}>
-              <div>It may have been renamed or removed in the config file.</div>
+              <div>It may have been renamed or removed.</div>
               <BackLink />
             </Empty>
           </div>
@@ -33,54 +46,44 @@ export function PipelinePage({ unitId }: { unitId: string }) {
   );
 }
 
-function Pipeline({ unit }: { unit: Unit }) {
-  const { perform, error } = useActions();
-  const { unitId, paused, problem, lastRun } = unit;
+function Pipeline({ unit, tab }: { unit: Unit; tab: Tab }) {
+  const [, Content] = TABS[tab];
   return (
     <>
       <Group justify="space-between" align="flex-end">
         <div>
           <BackLink />
-          <Group gap="md">
-            <Heading>{unitId}</Heading>
-            <Status look={unitLook(unit)} />
+          <Group gap="4px 16px">
+            <Heading>{unit.unitId}</Heading>
+            <UnitStatus unit={unit} />
           </Group>
         </div>
-        <Group gap="xs">
-          {(unit.schedule || paused) && (
-            <Button variant="default" onClick={() => perform(() => pause(unitId, !paused))}>
-              {paused ? "Resume" : "Pause"}
-            </Button>
-          )}
-          {isJira(unit) && (
-            <Tooltip
-              label="A run that also compares every issue ID with Jira, to find what polls missed"
-              events={{ hover: true, focus: true, touch: false }}
-            >
-              <Button
-                variant="default"
-                disabled={isBusy(unit) || unit.health === "BLOCKED"}
-                onClick={() => perform(() => start(unitId, true))}
-              >
-                Sweep
-              </Button>
-            </Tooltip>
-          )}
-          <RunButton unit={unit} perform={perform} miw={112} />
-        </Group>
+        <Controls unit={unit} />
       </Group>
-      <Failure title="That did not work" error={error} />
-      {problem && (
-        <Notice tone="bad" title="This pipeline is blocked">
-          {problem}
-        </Notice>
-      )}
-      {lastRun?.error && !problem && !isBusy(unit) && (
-        <Notice tone="bad" title="The last run failed">
-          {lastRun.error}
-        </Notice>
-      )}
+      <nav className="tabs" aria-label="Pipeline">
+        {Object.entries(TABS).map(([name, [label]]) => (
+          <a
+            key={name}
+            href={pipelineLink(unit.unitId, name as Tab)}
+            aria-current={name === tab && "page"}
+          >
+            {label}
+            {name === "set-aside" && unit.setAside > 0 && (
+              <span className="count">{figure(unit.setAside)}</span>
+            )}
+          </a>
+        ))}
+      </nav>
+      <Aftermath unit={unit} />
       <Progress unit={unit} />
+      <Content unit={unit} />
+    </>
+  );
+}
+
+function Overview({ unit }: { unit: Unit }) {
+  return (
+    <>
       <Facts unit={unit} />
       <div className="columns panels">
         {isJira(unit) && <FiltersPanel unit={unit} />}

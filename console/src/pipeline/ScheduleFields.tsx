@@ -1,9 +1,13 @@
-import { Autocomplete, Group, Select } from "@mantine/core";
+import { Autocomplete, Group } from "@mantine/core";
+import type { useTicks } from "../api/previews";
+import { useTimeZones } from "../api/server";
+import { fold } from "../ui/format";
 
 export interface Timing {
   schedule: string;
   timezone: string;
 }
+type Ticks = ReturnType<typeof useTicks>;
 
 const PRESETS = new Map([
   ["* * * * *", "Every minute"],
@@ -16,19 +20,32 @@ const PRESETS = new Map([
 
 export const describeSchedule = (schedule: string) => PRESETS.get(schedule) ?? schedule;
 
+/** Only the server can tell what a variable stands for, and it does so when it saves. */
+const hasVariable = (timing: Timing) => `${timing.schedule}${timing.timezone}`.includes("${");
+
+export const isSound = (timing: Timing, ticks: Ticks) =>
+  hasVariable(timing) || (ticks !== undefined && !ticks.scheduleProblem && !ticks.timezoneProblem);
+
 interface Props {
   value: Timing;
+  ticks: Ticks;
   onChange: (value: Timing) => void;
 }
 
-export function ScheduleFields({ value, onChange }: Props) {
-  const zones = new Set(["UTC", value.timezone, ...Intl.supportedValuesOf("timeZone")]);
+export function ScheduleFields({ value, ticks, onChange }: Props) {
+  const zones = zonesLike(useTimeZones().data ?? [], value.timezone);
+  const said = hasVariable(value) ? undefined : ticks;
   return (
     <>
       <Autocomplete
         label="Schedule"
         placeholder="None: it runs only on request"
-        description={PRESETS.get(value.schedule) ?? "Cron: minute, hour, day, month, weekday"}
+        description={
+          said?.nextRuns.length
+            ? `Next: ${said.nextRuns.map((tick) => inZone(tick, value.timezone)).join(" · ")}`
+            : "Cron: minute, hour, day, month, weekday"
+        }
+        error={said?.scheduleProblem}
         data={[...PRESETS.keys()]}
         filter={({ options, search }) => (!search || PRESETS.has(search) ? options : [])}
         renderOption={({ option }) => (
@@ -40,16 +57,45 @@ export function ScheduleFields({ value, onChange }: Props) {
         value={value.schedule}
         onChange={(schedule) => onChange({ ...value, schedule })}
       />
-      <Select
+      {/* What stands in the field is what is saved, whether it was picked or typed. */}
+      <Autocomplete
         label="Time zone"
-        searchable
-        allowDeselect={false}
-        nothingFoundMessage="No such time zone"
-        limit={50}
-        data={[...zones]}
+        placeholder="A city, such as Berlin"
+        selectFirstOptionOnChange
+        error={said?.timezoneProblem}
+        data={zones}
+        filter={({ options }) => options}
         value={value.timezone}
-        onChange={(timezone) => timezone && onChange({ ...value, timezone })}
+        onChange={(timezone) => onChange({ ...value, timezone })}
+        onFocus={(event) => event.target.select()}
       />
     </>
   );
+}
+
+/** The zone itself first, then those of a city that begins so. */
+function zonesLike(zones: string[], search: string): string[] {
+  const wanted = fold(search).replaceAll(" ", "_");
+  const rank = (zone: string) => (zone === wanted ? 0 : zone.includes(`/${wanted}`) ? 1 : 2);
+  return zones
+    .filter((zone) => fold(zone).includes(wanted))
+    .sort((one, other) => rank(fold(one)) - rank(fold(other)))
+    .slice(0, 50);
+}
+
+function inZone(moment: string, timeZone: string): string {
+  const spelled = (zone: string) =>
+    new Date(moment).toLocaleString("en-GB", {
+      timeZone: zone,
+      weekday: "short",
+      day: "numeric",
+      month: "short",
+      hour: "2-digit",
+      minute: "2-digit",
+    });
+  try {
+    return spelled(timeZone);
+  } catch {
+    return `${spelled("UTC")} UTC`; // the server may know a zone that this browser does not
+  }
 }

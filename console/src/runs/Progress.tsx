@@ -1,13 +1,30 @@
 import { use } from "react";
 import type { Summary } from "../api/units";
 import { counted, duration, figure } from "../ui/format";
+import { Outdated } from "../ui/Loaded";
 import { Notice } from "../ui/Notice";
 import { Now } from "../ui/Time";
+import { kindOf } from "./kinds";
+import { Held, Wait } from "./Waits";
 
-export function Progress({ unit: { activeRun: run, queued } }: { unit: Summary }) {
+export function Progress({ unit }: { unit: Summary }) {
   const now = use(Now);
-  if (!run) return queued && <Notice tone="busy" title="A run is waiting for its turn" />;
+  const outdated = use(Outdated);
+  const run = unit.activeRun;
+  const waits = unit.waiting.map((waiting, place) => (
+    // biome-ignore lint/suspicious/noArrayIndexKey: a queue is known only by its order
+    <Wait key={place} unit={unit} waiting={waiting} />
+  ));
+  if (outdated || !(run || waits.length)) return null;
+  if (!run) {
+    return (
+      <Notice tone="busy" title="Queued">
+        {waits}
+      </Notice>
+    );
+  }
   const facts = [
+    kindOf(run),
     `${figure(run.read)} read`,
     `${figure(run.written)} written`,
     `${figure(run.marked)} marked`,
@@ -17,8 +34,11 @@ export function Progress({ unit: { activeRun: run, queued } }: { unit: Summary }
   return (
     <Notice tone="busy" title={run.worker ? `Running on ${run.worker}` : "Running"}>
       {/* Read aloud every second, these would drown out the rest of the page. */}
-      <div aria-live="off">{facts.join(" · ")}</div>
-      {queued && <div className="quiet">Another run is waiting behind it.</div>}
+      <div aria-live="off">
+        {facts.join(" · ")}
+        <Held until={run.heldUntil} />
+      </div>
+      {waits}
     </Notice>
   );
 }

@@ -31,13 +31,15 @@ function History({ runs }: { runs: Run[] }) {
             <Table.Tr>
               <Table.Th>Result</Table.Th>
               <Table.Th>Started</Table.Th>
+              <Table.Th className="not-narrow">Kind</Table.Th>
               <Table.Th className="not-narrow">Trigger</Table.Th>
               <Table.Th className="wide-only">Worker</Table.Th>
-              <Table.Th className="number">Took</Table.Th>
+              <Table.Th className="number not-narrow">Took</Table.Th>
               <Table.Th className="number not-narrow">Read</Table.Th>
               <Table.Th className="number">Written</Table.Th>
               <Table.Th className="number wide-only">Dropped</Table.Th>
               <Table.Th className="number not-narrow">Marked</Table.Th>
+              <Table.Th className="number wide-only">Set aside</Table.Th>
               <Table.Th className="number not-narrow">Requests</Table.Th>
             </Table.Tr>
           </Table.Thead>

@@ -1,13 +1,15 @@
 import { Center, Loader, Stack } from "@mantine/core";
 import { useLastError } from "../api/cache";
-import { hasCode, SIGNED_OUT } from "../api/client";
 import { useServer } from "../api/server";
-import { CreatePage } from "../create/CreatePage";
 import { OverviewPage } from "../overview/OverviewPage";
 import { PipelinePage } from "../pipeline/PipelinePage";
+import { NewPage } from "../settings/NewPage";
+import { Outdated } from "../ui/Loaded";
 import { Notice } from "../ui/Notice";
-import { Now } from "../ui/Time";
-import { CREATE, pipelineIn, useRoute } from "./routes";
+import { Clock, Time } from "../ui/Time";
+import { Actions } from "./Actions";
+import { ConfigProblems } from "./ConfigProblems";
+import { NEW_HTTP, NEW_JIRA, pipelineIn, useRoute } from "./routes";
 import { SignIn } from "./SignIn";
 import { TopBar } from "./TopBar";
 
@@ -15,7 +17,7 @@ export function App() {
   const query = useServer();
   const error = useLastError(query);
   const server = query.data;
-  if (hasCode(error, SIGNED_OUT)) return <SignIn />;
+  if (server === null) return <SignIn />;
   if (!server && !error) {
     return (
       <Center h="80vh">
@@ -24,35 +26,39 @@ export function App() {
     );
   }
   return (
-    <>
+    <Actions troubled={error !== null || Boolean(server?.configProblems.length)}>
       <TopBar server={server} />
-      <Stack component="main" className="page" pt="lg" pb={48}>
-        {error && (
-          <Notice tone="bad" title="No connection to headwater">
-            {error.message} This page keeps trying{server && ", and shows what it last read"}.
-          </Notice>
-        )}
-        {server && server.configProblems.length > 0 && (
-          <Notice tone="warn" title={`${server.configFile} has problems`}>
-            The last good version keeps running until they are fixed.
-            <Stack gap={2} mt={6} ff="monospace" fz="xs">
-              {server.configProblems.join("\n")}
-            </Stack>
-          </Notice>
-        )}
-        {server && (
-          <Now value={Date.parse(server.now)}>
-            <Page />
-          </Now>
-        )}
-      </Stack>
-    </>
+      <Clock ahead={server ? Date.parse(server.now) - query.dataUpdatedAt : 0}>
+        <Stack component="main" className="page" pt="lg" pb={48}>
+          {error && (
+            <div className="pinned">
+              <Notice tone="bad" title="No connection to headwater">
+                {error.message} This page keeps trying
+                {server && (
+                  <>
+                    , and shows what it read <Time value={server.now} />
+                  </>
+                )}
+                .
+              </Notice>
+            </div>
+          )}
+          {server && (
+            <Outdated value={error !== null}>
+              <ConfigProblems server={server} />
+              <Page />
+            </Outdated>
+          )}
+        </Stack>
+      </Clock>
+    </Actions>
   );
 }
 
 function Page() {
   const route = useRoute();
-  const unitId = pipelineIn(route);
-  if (unitId) return <PipelinePage key={unitId} unitId={unitId} />;
-  return route === CREATE ? <CreatePage /> : <OverviewPage />;
+  const { unitId, tab } = pipelineIn(route);
+  if (unitId) return <PipelinePage key={unitId} unitId={unitId} tab={tab} />;
+  if (route === NEW_JIRA) return <NewPage key={route} kind="jira" />;
+  return route === NEW_HTTP ? <NewPage key={route} kind="http" /> : <OverviewPage />;
 }

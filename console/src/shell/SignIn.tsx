@@ -1,16 +1,24 @@
 import { Button, Center, Code, PasswordInput, Stack, Text } from "@mantine/core";
 import { useMutation, useQueryClient } from "@tanstack/react-query";
-import { useState } from "react";
+import { useEffect, useState } from "react";
 import { hasCode, post, SIGNED_OUT } from "../api/client";
 import { Heading } from "../ui/Heading";
+import { Notice } from "../ui/Notice";
 import { Brand } from "./Brand";
+import { OVERVIEW, STALE_LINK, useRoute } from "./routes";
 
 export function SignIn() {
   const cache = useQueryClient();
   const [token, setToken] = useState("");
+  const isStale = useRoute() === STALE_LINK;
+  // Whoever sits down at this browser next must find nothing of what was read.
+  useEffect(() => cache.removeQueries({ predicate: (it) => it.queryKey[0] !== "server" }), [cache]);
   const signIn = useMutation({
     mutationFn: () => post("signin", { token: tokenIn(token.trim()) }),
-    onSuccess: () => cache.invalidateQueries(),
+    onSuccess: () => {
+      if (isStale) window.location.replace(OVERVIEW);
+      return cache.invalidateQueries();
+    },
   });
   const refusal = hasCode(signIn.error, SIGNED_OUT)
     ? "That is not this server's token. A generated one changes at each start."
@@ -27,6 +35,11 @@ export function SignIn() {
         <Stack p="xl" maw={400}>
           <Brand />
           <Heading>Sign in</Heading>
+          {isStale && (
+            <Notice tone="warn" title="That link no longer works">
+              Its token is not this server's. A generated one changes at each start.
+            </Notice>
+          )}
           <Text inherit c="dimmed">
             Open the link that <Code>headwater serve</Code> printed, or enter the value of{" "}
             <Code>HEADWATER_TOKEN</Code>.

@@ -1,24 +1,18 @@
 import {
   ActionIcon,
   Anchor,
-  Button,
   Group,
   useComputedColorScheme,
   useMantineColorScheme,
 } from "@mantine/core";
-import { useMutation, useQueryClient } from "@tanstack/react-query";
-import { post } from "../api/client";
-import type { Server } from "../api/server";
+import { type Server, useSignOut } from "../api/server";
+import { ActionButton } from "../ui/Buttons";
 import { Icon } from "../ui/Icon";
 import { Brand } from "./Brand";
 import { OVERVIEW } from "./routes";
 
 export function TopBar({ server }: { server?: Server }) {
-  const cache = useQueryClient();
-  const signOut = useMutation({
-    mutationFn: () => post("signout", {}),
-    onSettled: () => cache.invalidateQueries({ queryKey: ["server"] }),
-  });
+  const signOut = useSignOut();
   // Without keepTransitions, Mantine adds an inline <style> element.
   const { setColorScheme } = useMantineColorScheme({ keepTransitions: true });
   const other = useComputedColorScheme() === "dark" ? "light" : "dark";
@@ -43,9 +37,9 @@ export function TopBar({ server }: { server?: Server }) {
           <Icon name={other === "dark" ? "moon" : "sun"} />
         </ActionIcon>
         {server && (
-          <Button variant="default" size="xs" onClick={() => signOut.mutate()}>
+          <ActionButton variant="default" size="xs" action={signOut}>
             Sign out
-          </Button>
+          </ActionButton>
         )}
       </Group>
     </header>

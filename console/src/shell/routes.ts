@@ -1,11 +1,21 @@
 import { useSyncExternalStore } from "react";
 
 export const OVERVIEW = "#/";
-export const CREATE = "#/new";
+export const NEW_JIRA = "#/new";
+export const NEW_HTTP = "#/new/http";
+/** Where the server sends a sign-in link whose token is not its own. */
+export const STALE_LINK = "#/stale-link";
+
+export type Tab = "" | "tables" | "verify" | "set-aside" | "settings";
 
 // A pipeline's name holds only letters, digits, - and _, so it needs no escaping.
-export const pipelineLink = (unitId: string) => `#/pipelines/${unitId}`;
-export const pipelineIn = (hash: string) => hash.match(/^#\/pipelines\/([^/]+)/)?.[1];
+export const pipelineLink = (unitId: string, tab: Tab = "") =>
+  `#/pipelines/${unitId}${tab && `/${tab}`}`;
+
+export function pipelineIn(hash: string) {
+  const [, unitId, tab = ""] = hash.match(/^#\/pipelines\/([^/]+)\/?(.*)/) ?? [];
+  return { unitId, tab: tab as Tab };
+}
 
 function subscribe(changed: () => void) {
   window.addEventListener("hashchange", changed);

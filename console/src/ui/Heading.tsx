@@ -2,6 +2,7 @@ import { Anchor } from "@mantine/core";
 import { useDocumentTitle } from "@mantine/hooks";
 import { useEffect, useRef } from "react";
 import { OVERVIEW } from "../shell/routes";
+import { Name } from "./Name";
 
 /** A page's title. It takes the focus, as a page load would reset it. */
 export function Heading({ children }: { children: string }) {
@@ -13,7 +14,7 @@ export function Heading({ children }: { children: string }) {
   }, []);
   return (
     <h1 ref={heading} tabIndex={-1}>
-      {children}
+      <Name>{children}</Name>
     </h1>
   );
 }

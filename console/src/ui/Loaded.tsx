@@ -1,9 +1,12 @@
 import { Box, Skeleton, Stack } from "@mantine/core";
 import type { UseQueryResult } from "@tanstack/react-query";
-import type { ReactNode } from "react";
+import { createContext, type ReactNode, use } from "react";
 import { useLastError } from "../api/cache";
-import { hasCode, UNREACHABLE } from "../api/client";
+import { hasCode, TOO_SLOW, UNREACHABLE } from "../api/client";
 import { Failure } from "./Notice";
+
+/** Whether what the page shows could not be read again, and so may no longer be true. */
+export const Outdated = createContext(false);
 
 interface Props<Data> {
   query: UseQueryResult<Data>;
@@ -14,8 +17,10 @@ interface Props<Data> {
 /** Once there is data it stays, also when a later poll fails, so that no open form is lost. */
 export function Loaded<Data>({ query, what, children }: Props<Data>) {
   const error = useLastError(query);
-  // The shell already says so when the server is down.
-  const failure = error && !hasCode(error, UNREACHABLE) && (
+  const outdated = use(Outdated);
+  // The shell already says so when the server is down or hung.
+  const isKnown = hasCode(error, UNREACHABLE) || (outdated && hasCode(error, TOO_SLOW));
+  const failure = error && !isKnown && (
     <Box p="md">
       <Failure title={`Could not read ${what}`} error={error} retry={query.refetch} />
     </Box>
@@ -30,9 +35,9 @@ export function Loaded<Data>({ query, what, children }: Props<Data>) {
     );
   }
   return (
-    <>
+    <Outdated value={outdated || error !== null}>
       {failure}
       {query.data !== undefined && children(query.data)}
-    </>
+    </Outdated>
   );
 }

@@ -15,7 +15,7 @@ export function Notice({ tone, title, children }: Props) {
     <div className="notice" data-tone={tone} role={grave ? "alert" : "status"}>
       <Group gap={10} align="flex-start" wrap="nowrap">
         <span className="toned">
-          <Icon name={grave ? "alert" : "info"} />
+          <Icon name={grave ? "alert" : tone === "good" ? "check" : "info"} />
         </span>
         <Box flex={1} miw={0} className="prose">
           <Text inherit fw={600}>

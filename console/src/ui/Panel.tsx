@@ -12,7 +12,9 @@ export function Panel({ title, tools, children }: Props) {
   return (
     <section className="panel" aria-labelledby={id}>
       <Group component="header" justify="space-between" gap="xs">
-        <h2 id={id}>{title}</h2>
+        <h2 id={id} className="prose">
+          {title}
+        </h2>
         <Group gap="xs">{tools}</Group>
       </Group>
       {children}

@@ -12,6 +12,7 @@ export function SearchBox({ label, value, onChange }: Props) {
     <TextInput
       type="search"
       size="xs"
+      className="search"
       aria-label={label}
       placeholder={label}
       leftSection={<Icon name="search" size={14} />}

@@ -1,12 +1,15 @@
+import { use } from "react";
 import type { Run, Summary } from "../api/units";
+import { Outdated } from "./Loaded";
 
 export type Tone = "good" | "warn" | "bad" | "busy" | "idle";
 type Look = [label: string, tone: Tone];
 
-const HEALTH: Record<Summary["health"], Look> = {
+export const HEALTH: Record<Summary["health"], Look> = {
   NEVER_RUN: ["Never run", "idle"],
   HEALTHY: ["Healthy", "good"],
   WARNING: ["Warning", "warn"],
+  STALE: ["Stale", "warn"],
   FAILING: ["Failing", "bad"],
   BLOCKED: ["Blocked", "bad"],
 };
@@ -18,9 +21,10 @@ const RUN: Record<Run["status"], Look> = {
   CRASHED: ["Crashed", "bad"],
 };
 
-export function unitLook(unit: Summary): Look {
-  if (unit.activeRun) return RUN.RUNNING;
-  return unit.queued ? ["Queued", "busy"] : HEALTH[unit.health];
+export function UnitStatus({ unit }: { unit: Summary }) {
+  if (use(Outdated)) return <Status look={["Unknown", "idle"]} />;
+  if (unit.activeRun) return <Status look={RUN.RUNNING} />;
+  return <Status look={unit.queued ? ["Queued", "busy"] : HEALTH[unit.health]} />;
 }
 
 export function runLook(run: Run): Look {

@@ -1,9 +1,17 @@
 import { Tooltip } from "@mantine/core";
-import { createContext, use } from "react";
+import { useInterval } from "@mantine/hooks";
+import { createContext, type ReactNode, use, useState } from "react";
 import { inUtc, relative } from "./format";
 
 /** The server's clock, so that a browser whose clock is wrong still shows true ages. */
 export const Now = createContext(0);
+
+/** It runs on by itself, so that ages stay true while the server is away. */
+export function Clock({ ahead, children }: { ahead: number; children: ReactNode }) {
+  const [, setSeconds] = useState(0);
+  useInterval(() => setSeconds((seconds) => seconds + 1), 1000, { autoInvoke: true });
+  return <Now value={Date.now() + ahead}>{children}</Now>;
+}
 
 const LOCAL = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "long" });
 

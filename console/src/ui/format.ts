@@ -37,4 +37,12 @@ export function parseMoment(text: string | null): number | null {
   return Number.isNaN(moment) ? null : moment;
 }
 
+/** A moment to the minute. Other text, such as a variable, stays as it is. */
+export function spelled(text: string): string {
+  const moment = parseMoment(text);
+  return moment === null ? text : `${inUtc(moment).slice(0, 16)} UTC`;
+}
+
+export const listed = (names: string[]) => new Intl.ListFormat("en-GB").format(names);
+
 export const fold = (text: string) => text.trim().toLowerCase();

@@ -11,7 +11,7 @@ from headwater.errors import UsageError
 
 def demo(
     serve: Annotated[
-        bool, typer.Option("--serve", help="Open the console on a sample Jira that keeps changing.")
+        bool, typer.Option("--serve", help="Open the console on samples that keep changing.")
     ] = False,
     port: Annotated[int, typer.Option("--port", min=0, max=65535, help="For --serve.")] = 8765,
     keep: Annotated[
@@ -33,6 +33,8 @@ def demo(
             from headwater.cli.serve import serve_config
 
             with tour.live(folder, shop, jira) as path:
+                print("The sample shop has /orders, /customers and /customers/ID/orders. To give")
+                print(f"Verify something to find: curl -X DELETE {shop.url}/api/orders/7")
                 serve_config(path, "127.0.0.1", port)
         else:
             tour.walk(folder, shop, jira)

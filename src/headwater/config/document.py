@@ -40,8 +40,11 @@ class Document:
             place = place[:-1]
         return self.lines.get(place, 1)
 
-    def with_pipeline(self, name: str, definition: dict[str, Any]) -> "Document":
+    def with_pipeline(self, name: str, definition: dict[str, Any] | None) -> "Document":
+        """With None, it is without that pipeline."""
         pipelines = {**(self.data.get("pipelines") or {}), name: definition}
+        if definition is None:
+            del pipelines[name]
         return Document(self.path, {**self.data, "pipelines": pipelines}, self.lines)
 
 

@@ -23,11 +23,11 @@ _MOST_STEPS = 12  # anchors that hold aliases take a step or two for each level
 def edit_pipeline(
     path: Path,
     name: str,
-    define: Callable[[Document], dict[str, Any]],
+    define: Callable[[Document], dict[str, Any] | None],
     endpoints: Mapping[str, Any] | None = None,
 ) -> None:
     """`define` is handed the file as it is now, and gives the pipeline as it is to be written.
-    Of `endpoints`, those that the file lacks are added with it.
+    None removes it. Of `endpoints`, those that the file lacks are added with it.
 
     Raises ConfigError, with the file untouched, if the result would not be a valid config.
     """

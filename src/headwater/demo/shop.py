@@ -1,5 +1,6 @@
 """A sample shop whose orders can be filtered and paged in all the usual ways."""
 
+import re
 import time
 from bisect import bisect_left, bisect_right, insort
 from collections.abc import Callable
@@ -9,6 +10,7 @@ from urllib.parse import unquote, urlencode
 
 from headwater.demo.server import Reply, Request, SampleServer
 from headwater.support import moments
+from headwater.support.values import dig
 
 Order = dict[str, Any]
 
@@ -99,6 +101,11 @@ class SampleShop(SampleServer):
     def answer(self, request: Request) -> Reply:
         if self.token and request.headers.get("Authorization") != f"Bearer {self.token}":
             return Reply({"error": "Wrong or missing token."}, 401)
+        if request.path == "/api/customers":
+            return _customers(request.query)
+        if found := re.fullmatch(r"/api/customers/(\d+)/orders", request.path):
+            theirs = [it for it in self.orders.values() if dig(it, "customer.id") == int(found[1])]
+            return Reply({"data": theirs, "meta": {"total": len(theirs), "has_more": False}})
         if request.path == "/api/orders" and request.method in ("GET", "POST"):
             try:
                 return self._page({k: v for k, v in request.parameters().items() if v is not None})
@@ -108,6 +115,10 @@ class SampleShop(SampleServer):
         id = unquote(id)
         if folder == "/api/customers" and id.isdecimal() and 1 <= int(id) <= _CUSTOMERS:
             return Reply(_customer(int(id)) | {"tier": "gold" if int(id) % 5 == 0 else "standard"})
+        is_order = folder == "/api/orders" and id.isdecimal() and int(id) in self.orders
+        if is_order and request.method == "DELETE":
+            self.delete(int(id))
+            return Reply({"deleted": int(id)})
         return Reply({"error": "Not found."}, 404)
 
     def _page(self, asked: dict[str, Any]) -> Reply:
@@ -162,6 +173,12 @@ class SampleShop(SampleServer):
                 and (not status or status == "any" or self.orders[id].get("status") == status)
             ]
         return self._selections[after_id, status]
+
+
+def _customers(query: dict[str, str]) -> Reply:
+    page = max(1, int(text)) if (text := query.get("page", "")).isdecimal() else 1
+    ids = range(1, _CUSTOMERS + 1)[(page - 1) * 100 : page * 100]
+    return Reply({"data": list(map(_customer, ids)), "meta": {"page": page, "total": _CUSTOMERS}})
 
 
 def _id_order(id: str) -> tuple[bool, int | str]:

@@ -2,6 +2,7 @@
 
 import sqlite3
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -41,7 +42,7 @@ pipelines:
     output: {{endpoint: lake, table: changelog}}
 
   orders:
-    schedule: "*/2 * * * *"
+    schedule: "* * * * *"
     input:
       endpoint: shop
       path: /orders
@@ -144,11 +145,16 @@ def live(folder: Path, shop: SampleShop, jira: SampleJira) -> Iterator[Path]:
 
     def change() -> None:
         churn(jira.site, rng)
-        shop.edit(rng.randint(1, 5000), status=rng.choice(["paid", "shipped", "refunded"]))
+        with shop.lock:  # someone may be deleting orders
+            shop.edit(
+                rng.choice([*shop.orders]), status=rng.choice(["paid", "shipped", "refunded"])
+            )
 
     def keep_changing() -> None:
-        while not over.wait(2):
-            change()
+        """In a burst just before each minute's runs. In between, a verify can prove a copy true."""
+        while not over.wait((55 - time.time()) % 60 or 60):
+            for _ in range(rng.randint(5, 30)):
+                change()
 
     with load(path) as workspace:
         for _ in range(5):
@@ -156,7 +162,7 @@ def live(folder: Path, shop: SampleShop, jira: SampleJira) -> Iterator[Path]:
                 workspace.run(name, trigger="cli")
             for _ in range(rng.randint(5, 40)):
                 change()
-    jira.latency = shop.latency = 0.15  # slow enough to watch
+    jira.latency, shop.latency = 0.15, 0.05  # slow enough to watch
     threading.Thread(target=keep_changing, daemon=True).start()
     try:
         yield path

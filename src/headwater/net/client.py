@@ -10,6 +10,7 @@ from requests.adapters import BaseAdapter
 from headwater.errors import RequestError
 from headwater.net.auth import UNSIGNED, Credentials
 from headwater.net.caller import Call, Caller
+from headwater.net.confinement import is_under
 from headwater.net.gate import Gate
 from headwater.net.reply import Reply
 from headwater.net.retries import NOTABLE_WAIT, Patience, Tries, refusal, status_of
@@ -38,6 +39,7 @@ class HttpClient:
     ) -> None:
         """An endpoint with a refresh token needs a `vault`."""
         self.endpoint = endpoint
+        self.confined = False  # to the endpoint's URL, whatever a link or a redirect says
         self._caller, self._gate = caller, gate
         self._origin = origin(endpoint.url)
         self._wire = Wire(endpoint, caller, count, transport)
@@ -76,6 +78,8 @@ class HttpClient:
         usual = self.endpoint.retries
         patience = Patience(usual if retries is None else retries, usual, retry_on)
         for _ in range(MAX_REDIRECTS + 1):
+            if self.confined and not is_under(call.url, self.endpoint.url):
+                raise RequestError(f"{call} is outside the endpoint's `url`, so it is not sent.")
             sent = call if self._is_own(call) else self._anonymous(call)
             reply = self._persist(sent, Tries(sent, patience, self._caller, self._gate))
             if reply.status in (301, 302, 303, 307, 308) and "Location" in reply.headers:

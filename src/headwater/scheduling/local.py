@@ -6,10 +6,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
+import msgspec
+
 from headwater.engine.recording import RunFailed
 from headwater.errors import AlreadyRunning, HeadwaterError, StateError
-from headwater.scheduling.dispatch import ASKED, SCHEDULE, Dispatcher, wanted
+from headwater.scheduling.dispatch import SCHEDULE, Dispatcher, Reason, Request, Waiting
 from headwater.state.history import Run
+from headwater.support import moments
 from headwater.support.redaction import Secrets
 from headwater.workspace import Workspace
 
@@ -24,17 +27,25 @@ def resume(workspace: Workspace, dispatcher: Dispatcher) -> None:
     for name in workspace.config.pipelines:
         if workspace.store.memo(name, MEMO):
             with workspace.store.editing_memo(name, MEMO) as memo:
-                if memo:
-                    dispatcher.submit(workspace, name, sweep=memo["sweep"], trigger=memo["trigger"])
+                for request in msgspec.convert(memo.get("requests", []), list[Request]):
+                    dispatcher.submit(workspace, name, request)
                 memo.clear()
 
 
 @dataclass
 class _Job:
-    sweep: bool = False
-    trigger: str = SCHEDULE
+    name: str
+    request: Request
+    refused: Reason | None = None  # at its last try
     not_before: float = 0
     cancel: threading.Event = field(default_factory=threading.Event)
+
+    @property
+    def lane(self) -> str:
+        return self.request.lane(self.name)
+
+    def afresh(self) -> "_Job":
+        return replace(self, cancel=threading.Event())
 
 
 class LocalDispatcher:
@@ -43,52 +54,41 @@ class LocalDispatcher:
     def __init__(self, current: Callable[[], Workspace]) -> None:
         self._current = current
         self._change = threading.Condition()
-        self._waiting: dict[str, _Job] = {}  # the oldest first
-        self._active: dict[str, _Job] = {}
+        self._waiting: dict[str, _Job] = {}  # by lane, the oldest first
+        self._active: dict[str, _Job] = {}  # by pipeline
         self._closed = False
         threading.Thread(target=self._start_jobs, daemon=True).start()
 
     def submit(
-        self,
-        workspace: Workspace,
-        name: str,
-        *,
-        sweep: bool = False,
-        trigger: str = ASKED,
-        tick: datetime | None = None,
+        self, workspace: Workspace, name: str, request: Request, tick: datetime | None = None
     ) -> bool:
-        name = workspace.config.pipeline(name).name
         with self._change:
-            added = name not in self._waiting
-            job = self._waiting.setdefault(name, _Job())
-            if job is self._active.get(name):  # it is starting, too late to take this on
-                job = self._waiting[name] = replace(job, cancel=threading.Event())
-            job.sweep |= sweep
-            if tick is None and job.trigger != ASKED:
-                job.trigger = trigger
-            self._change.notify_all()
-            return added
+            return self._add(_Job(workspace.config.pipeline(name).name, request))
 
     def follow(self, workspace: Workspace) -> None:
         """Waiting jobs hold no definition, and are looked at again several times a second."""
 
-    def waiting(self) -> set[str]:
+    def waiting(self) -> list[Waiting]:
+        workspace = self._current()
         with self._change:
-            return set(self._waiting)
+            return [self._explained(workspace, job) for job in self._waiting.values()]
 
     def withdraw(self, name: str) -> bool:
         with self._change:
             if job := self._active.get(name):
                 job.cancel.set()  # it may be taking the lock just now
-            return self._waiting.pop(name, None) is not None
+            lanes = [lane for lane, job in self._waiting.items() if job.name == name]
+            for lane in lanes:
+                del self._waiting[lane]
+            return bool(lanes)
 
     def interrupt(self) -> None:
         """Stops the runs under way at a checkpoint."""
         with self._change:
-            for name, job in self._active.items():
+            for job in self._active.values():
                 job.cancel.set()
-                if self._waiting.get(name) is job:  # if it has to try again, it starts afresh
-                    self._waiting[name] = replace(job, cancel=threading.Event())
+                if self._waiting.get(job.lane) is job:  # it may have to try again
+                    self._waiting[job.lane] = job.afresh()
 
     def close(self) -> None:
         """What was asked for and is not done is noted, for `resume` in the next process."""
@@ -98,52 +98,69 @@ class LocalDispatcher:
             self._change.notify_all()
             self._change.wait_for(lambda: not self._active)
             unfinished, self._waiting = self._waiting, {}
-        for name, job in unfinished.items():
+        for job in unfinished.values():
             try:
-                if job.trigger != SCHEDULE:  # the scheduler makes up for its own
-                    with self._current().store.editing_memo(name, MEMO) as memo:
-                        memo.update(sweep=job.sweep, trigger=job.trigger)
+                if job.request.trigger != SCHEDULE:  # the scheduler makes up for its own
+                    with self._current().store.editing_memo(job.name, MEMO) as memo:
+                        memo.setdefault("requests", []).append(msgspec.to_builtins(job.request))
             except StateError as error:
-                log.error("The queued run of %s is forgotten: %s", name, error)
+                log.error("The queued run of %s is forgotten: %s", job.name, error)
+
+    def _add(self, new: _Job) -> bool:
+        job = self._waiting.setdefault(new.lane, new)
+        if job is self._active.get(job.name):  # it is starting, too late to take this on
+            job = self._waiting[job.lane] = job.afresh()
+        job.request = job.request.merged(new.request)
+        self._change.notify_all()
+        return job is new
+
+    def _explained(self, workspace: Workspace, job: _Job) -> Waiting:
+        clock, active = workspace.world.clock, self._active.get(job.name)
+        reason, until = job.refused or Reason.STARTING, None
+        if reason is Reason.STORE:
+            until = moments.at(clock.now() + max(0, job.not_before - clock.monotonic()))
+        elif active and active is not job:
+            reason = Reason.LOCK
+        elif not active and len(self._active) >= workspace.config.runtime.concurrency:
+            reason = Reason.SLOT
+        return Waiting(job.name, job.request, reason, until)
 
     def _start_jobs(self) -> None:
         with self._change:
             while not self._closed:
-                for name, job in list(self._waiting.items()):
-                    self._consider(self._current(), name, job)
+                for job in list(self._waiting.values()):
+                    self._consider(self._current(), job)
                 self._change.wait(LOCK_RETRY / 4 if self._waiting else None)
 
-    def _consider(self, workspace: Workspace, name: str, job: _Job) -> None:
-        if not wanted(workspace.config, name, job.trigger):
-            del self._waiting[name]
+    def _consider(self, workspace: Workspace, job: _Job) -> None:
+        if not job.request.is_wanted(workspace.config, job.name):
+            del self._waiting[job.lane]
         elif (
-            name not in self._active
+            job.name not in self._active
             and len(self._active) < workspace.config.runtime.concurrency
             and job.not_before <= workspace.world.clock.monotonic()
         ):
-            self._active[name] = job
-            threading.Thread(target=self._run, args=(workspace, name, job), daemon=True).start()
+            self._active[job.name] = job
+            threading.Thread(target=self._run, args=(workspace, job), daemon=True).start()
 
-    def _run(self, workspace: Workspace, name: str, job: _Job) -> None:
+    def _run(self, workspace: Workspace, job: _Job) -> None:
         def leave_queue(_: Run | None = None) -> None:
             with self._change:
-                if self._waiting.get(name) is job:
-                    del self._waiting[name]
+                if self._waiting.get(job.lane) is job:
+                    del self._waiting[job.lane]
 
-        redact, retry = Secrets(workspace.config.secrets).redact, None
+        name, redact, refused = job.name, Secrets(workspace.config.secrets).redact, None
         try:
-            run = workspace.run(
-                name, sweep=job.sweep, trigger=job.trigger, cancel=job.cancel, watch=leave_queue
-            )
+            run = job.request.run(workspace, name, job.cancel, leave_queue)
             with self._change:
                 if self._closed and run.status == "stopped":
-                    self._waiting.setdefault(name, replace(job))
+                    self._add(job.afresh())
             counts = f"{run.written:,} written, {run.marked:,} marked"
             log.info("%s: %s in %.1fs, %s", name, run.status, run.duration, counts)
         except AlreadyRunning:
-            retry = LOCK_RETRY
+            refused = Reason.LOCK
         except StateError as error:
-            retry = STORE_RETRY
+            refused = Reason.STORE
             log.error("%s waits for the state store: %s", name, redact(str(error)))
         except RunFailed as error:
             log.error("%s", error)
@@ -152,9 +169,10 @@ class LocalDispatcher:
             log.error("%s could not run: %s", name, redact(text))
         finally:
             with self._change:
-                if retry is None:
+                if refused is None:
                     leave_queue()
                 else:
-                    job.not_before = workspace.world.clock.monotonic() + retry
+                    pause = LOCK_RETRY if refused is Reason.LOCK else STORE_RETRY
+                    job.refused, job.not_before = refused, workspace.world.clock.monotonic() + pause
                 del self._active[name]
                 self._change.notify_all()

@@ -5,7 +5,8 @@ from datetime import datetime
 
 from headwater.config.model import Pipeline
 from headwater.errors import StateUnavailable
-from headwater.scheduling.dispatch import SCHEDULE, Dispatcher
+from headwater.scheduling.dispatch import SCHEDULE, TICK, Dispatcher
+from headwater.support import moments
 from headwater.support.cron import Cron
 from headwater.workspace import Workspace
 
@@ -34,7 +35,7 @@ class Scheduler:
         for name, (cron, due) in sorted(self._due.items(), key=lambda item: item[1][1]):
             if due <= now or (name not in self._noted and _owed(workspace, name, cron, now)):
                 # The latest tick, so that every process that catches up names the same one.
-                dispatcher.submit(workspace, name, tick=cron.latest(now))
+                dispatcher.submit(workspace, name, TICK, cron.latest(now))
                 self._due[name] = cron, cron.after(now)
             self._note(workspace, name, cron, now)
         for name in workspace.config.pipelines.keys() - self._due.keys():
@@ -66,8 +67,11 @@ def _owed(workspace: Workspace, name: str, cron: Cron, now: datetime) -> bool:
         return True
     if memo.get("cron") == _spelled(cron):
         since = datetime.fromisoformat(memo["since"])
-    else:  # with no memo at all, only a run of its own shows that the schedule was there
-        since = scheduled.started_at if scheduled and not memo else now
+    elif memo or not last:
+        since = now
+    else:  # the schedule was there at a run of its own, and else at least since the file was saved
+        saved = moments.at(workspace.config.document.path.stat().st_mtime)
+        since = scheduled.started_at if scheduled else min(saved, now)
     return cron.after(max(since, last.started_at) if last else since) <= now
 
 

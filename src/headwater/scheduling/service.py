@@ -11,7 +11,8 @@ from headwater.config.check import check
 from headwater.config.model import Config
 from headwater.engine.world import World
 from headwater.errors import HeadwaterError, StateError, needs_extra
-from headwater.scheduling.dispatch import WEBHOOK, Dispatcher, wanted
+from headwater.scheduling.checks import Checks
+from headwater.scheduling.dispatch import WEBHOOK, Dispatcher, Request, Waiting
 from headwater.scheduling.events import Events
 from headwater.scheduling.local import LocalDispatcher, resume
 from headwater.scheduling.scheduler import Scheduler
@@ -40,7 +41,7 @@ class Service:
         self.dispatcher = self._dispatcher(self.workspace.config)
         self._followed: Workspace | None = None
         self.scheduler = Scheduler(self.workspace, self.now())
-        self.events = Events()
+        self.events, self.checks = Events(), Checks(self)
         self._former: list[StateStore | Dispatcher] = []  # other threads may still use them
 
     def now(self) -> datetime:
@@ -102,18 +103,26 @@ class Service:
                 reported[name] = warnings
             self.clock.wait(stop, _watch_seconds(workspace.config))
 
-    def waiting(self) -> set[str]:
-        """The pipelines that have a run queued."""
-        return self._local.waiting() | self.dispatcher.waiting()
+    def submit(self, name: str, request: Request) -> None:
+        self.dispatcher.submit(self.workspace, name, request)
+
+    def waiting(self) -> list[Waiting]:
+        dispatchers = dict.fromkeys([self._local, self.dispatcher])
+        return [waiting for dispatcher in dispatchers for waiting in dispatcher.waiting()]
+
+    def waiting_here(self) -> list[Waiting]:
+        """Those in this process, which are known also while the state store is away."""
+        return self._local.waiting()
 
     def cancel(self, name: str) -> None:
-        """Drops the pipeline's queued run, and stops the one under way at a checkpoint."""
+        """Drops the pipeline's queued runs, and stops the one under way at a checkpoint."""
         for dispatcher in {self._local, self.dispatcher}:
             dispatcher.withdraw(name)
         self.workspace.cancel(name)
 
     def close(self) -> None:
         """Stops this process's runs at a checkpoint, and waits for them."""
+        self.checks.close()
         with suppress(StateError):
             for name in self.events.pending():
                 self._answer_event(name)
@@ -122,8 +131,8 @@ class Service:
             used.close()
 
     def _answer_event(self, name: str) -> None:
-        if wanted(self.workspace.config, name, WEBHOOK):
-            self.dispatcher.submit(self.workspace, name, trigger=WEBHOOK)
+        if (request := Request(WEBHOOK)).is_wanted(self.workspace.config, name):
+            self.submit(name, request)
 
     def _contents(self) -> list[bytes | None]:
         """Not their times, which miss quick edits and the swap of a link."""

@@ -14,9 +14,12 @@ from strawberry.schema.exceptions import CannotGetOperationTypeError, InvalidOpe
 
 from headwater.errors import AlreadyRunning, Conflict, HeadwaterError, UsageError
 from headwater.scheduling.service import Service
+from headwater.server.call import Call
 from headwater.server.history import History
+from headwater.server.http_lists import ProvenLinks
 from headwater.server.jira import Answers
-from headwater.server.schema import Call, Mutation, Query
+from headwater.server.mutations import Mutation
+from headwater.server.queries import Query
 
 log = logging.getLogger(__name__)
 
@@ -48,7 +51,8 @@ def build_schema() -> strawberry.Schema:
 class Api:
     def __init__(self, service: Service, history: History) -> None:
         self._service, self._history = service, history
-        self._answers, self._schema = Answers(service.clock), build_schema()
+        self._answers, self._links = Answers(service.clock), ProvenLinks()
+        self._schema = build_schema()
 
     def execute(self, operation: Operation) -> dict[str, Any]:
         self._service.refresh()
@@ -57,7 +61,7 @@ class Api:
                 result = self._schema.execute_sync(
                     operation.query,
                     operation.variables,
-                    Call(self._service, self._history, self._answers, closing),
+                    Call(self._service, self._history, self._answers, self._links, closing),
                     operation_name=operation.operation_name,
                 )
             except (MissingQueryError, CannotGetOperationTypeError, InvalidOperationTypeError):

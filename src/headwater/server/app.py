@@ -83,9 +83,10 @@ def create_app(service: Service, access: Access, console: Path = CONSOLE) -> Sta
 
     async def follow_link(request: Request) -> Response:
         access.check_host(request)
+        if not access.is_token(request.query_params.get("token", "")):
+            return RedirectResponse("./#/stale-link", 303, _UNCACHED)  # the console says so
         response = RedirectResponse("./", 303, _UNCACHED)
-        if access.is_token(request.query_params.get("token", "")):
-            access.sign_in(request, response)
+        access.sign_in(request, response)
         return response
 
     async def sign_in(request: Request) -> Response:

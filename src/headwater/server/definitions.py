@@ -14,10 +14,12 @@ from headwater.config.document import Document
 from headwater.config.plugins import Plugins
 from headwater.config.variables import Variables, escape
 from headwater.errors import Conflict, UsageError
+from headwater.server import http_lists
+from headwater.server.http_lists import ProvenLinks, Redact
 
 FILTER_LISTS = ("projectKeys", "statuses", "assigneeIds", "labels", "issueTypes")
 
-_PLACES = {  # all that the API can set
+_PLACES = {  # all that the API can set, but for `http` and `columns`
     "schedule": ("schedule",),
     "timezone": ("timezone",),
     "sourceEndpointId": ("input", "endpoint"),
@@ -27,14 +29,15 @@ _PLACES = {  # all that the API can set
     "filter": ("input", "filter"),
     "sinkEndpointId": ("output", "endpoint"),
     "table": ("output", "table"),
+    "prefix": ("output", "prefix"),
 }
 
 
 class Definitions:
     """Those of one document, which need not have been checked."""
 
-    def __init__(self, document: Document) -> None:
-        self._document, self._variables = document, Variables(document)
+    def __init__(self, document: Document, redact: Redact) -> None:
+        self._document, self._variables, self._redact = document, Variables(document), redact
 
     def settings(self, name: str) -> dict[str, Any]:
         definition = self._definition(name)
@@ -48,17 +51,31 @@ class Definitions:
         if self._type(shown["sourceEndpointId"]) == "jira":
             shown["mode"] = _choice(shown["mode"] or "cdm")
             shown["dataset"] = None if shown["datasets"] else _choice(shown["dataset"] or "issues")
+        is_http = self._type(shown["sourceEndpointId"]) == "http"
+        shown["http"] = http_lists.shown(definition.get("input"), self._redact) if is_http else None
         return shown
 
-    def missing_variables(self, endpoint: str) -> list[str]:
-        variables = Variables(self._document)
-        variables.expand(self._document.data["endpoints"][endpoint])
-        return sorted(set(variables.missing.values()))
+    def table_name(self, name: str, own: str, *, first: bool) -> str:
+        """As the output would call the input's table `own`, if no variable were expanded."""
+        table, prefix = (
+            _shown(_at(self._definition(name), _PLACES[n])) for n in ("table", "prefix")
+        )
+        return table if first and table else (prefix or "") + own
 
-    def changed(self, name: str, changes: Mapping[str, Any]) -> dict[str, Any]:
+    def refuse_stale(self, name: str, expected: str | None) -> None:
+        actual = revision(self.settings(name)) if self._definition(name) else ""
+        if expected == "" and actual:
+            raise Conflict(f"There is a unit {name} already. Choose another name.")
+        if expected and expected != actual:
+            raise Conflict(
+                f"{name} was {'changed' if actual else 'removed'} since it was read. Nothing was "
+                "saved. Read it again, and make your change anew."
+            )
+
+    def changed(self, name: str, changes: Mapping[str, Any], links: ProvenLinks) -> dict[str, Any]:
         """The definition with these fields of an `IngestionUnitInput`."""
         definition, shown = deepcopy(self._definition(name)), self.settings(name)
-        _refuse_stale(name, changes.get("revision"), revision(shown) if definition else "")
+        self.refuse_stale(name, changes.get("revision"))
         if not definition and not all(map(changes.get, ("sourceEndpointId", "sinkEndpointId"))):
             raise UsageError(
                 f"There is no unit {name}. To create it, give sourceEndpointId and sinkEndpointId."
@@ -81,6 +98,13 @@ class Definitions:
                     _put(definition, place, "all" if value == ["all"] else list(map(escape, value)))
                 else:
                     _put(definition, place, value and escape(value))
+        if wanted["http"] != shown["http"]:
+            rewriting = http_lists.Rewriting(str(wanted["sourceEndpointId"]), links, self._redact)
+            definition["input"] = rewriting.of(wanted["http"] or {}, definition.get("input"))
+        if not isinstance(pins := changes.get("columns") or {}, dict):
+            raise UsageError("`columns` must be an object of types, by column.")
+        for column, type in pins.items():
+            _put(definition, ("output", "columns", column), escape(str(type)))
         if wanted["sinkEndpointId"] != shown["sinkEndpointId"]:
             _fit(definition["output"], self._type(wanted["sinkEndpointId"]))
         if changes.get("paused"):
@@ -135,16 +159,6 @@ def _fit(output: dict[str, Any], kind: str) -> None:
 def revision(settings: dict[str, Any]) -> str:
     """Of only what the API shows: a digest of the file would let its secrets be guessed at."""
     return sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest()[:16]
-
-
-def _refuse_stale(name: str, expected: str | None, actual: str) -> None:
-    if expected == "" and actual:
-        raise Conflict(f"There is a unit {name} already. Choose another name.")
-    if expected and expected != actual:
-        raise Conflict(
-            f"{name} was {'changed' if actual else 'removed'} since it was read. Nothing was "
-            "saved. Read it again, and make your change anew."
-        )
 
 
 def _at(data: Any, place: tuple[str, ...]) -> Any:

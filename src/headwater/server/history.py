@@ -8,15 +8,19 @@ from datetime import datetime, timedelta
 from itertools import takewhile
 from typing import TypeVar
 
+from headwater.engine.health import Health
 from headwater.errors import StateError
+from headwater.scheduling.dispatch import Waiting
 from headwater.scheduling.service import Service
 from headwater.state.history import Run
 from headwater.state.store import StateStore
+from headwater.workspace import Workspace
 
 T = TypeVar("T")
 
 RECENT = 30  # runs of each pipeline that are kept in memory
 _REST = 5  # seconds for which a store that failed is left alone, since each try may take long
+_FRESH = 10  # seconds for which a pipeline's health stands, unless a run ends: it reads all state
 
 
 @dataclass(frozen=True)
@@ -47,6 +51,7 @@ class History:
         self._service, self._began = service, service.now()
         self._lock = threading.Lock()
         self._tracks: dict[str, Track] = {}
+        self._healths: dict[str, tuple[object, float, Health]] = {}  # with what each depends on
         self._problem, self._resting_until = "", float("-inf")
 
     def track(self, name: str) -> Track:
@@ -58,10 +63,23 @@ class History:
             self._tracks[name] = track
             return track
 
-    def waiting(self) -> set[str]:
-        """The pipelines that have a run queued, as far as that can be read."""
+    def health(self, workspace: Workspace, name: str, track: Track) -> Health | None:
+        """None while the store cannot be read."""
+        basis, now = (workspace, track.last and track.last.id), self._service.clock.monotonic()
+        known = self._healths.get(name)
+        if known and known[0] == basis and now < known[1] + _FRESH:
+            return known[2]
+        if health := self._asking(lambda: workspace.health(name)):
+            self._healths[name] = basis, now, health
+        return health
+
+    def state_was_edited(self, name: str) -> None:
+        self._healths.pop(name, None)
+
+    def waiting(self) -> list[Waiting]:
+        """As far as the queue can be read."""
         with self._lock:
-            return self._asking(self._service.waiting) or set()
+            return self._asking(self._service.waiting) or self._service.waiting_here()
 
     def _asking(self, ask: Callable[[], T]) -> T | None:
         clock = self._service.clock
@@ -86,7 +104,7 @@ class History:
             if _end(run) >= self._began:
                 outcomes[run.status] += 1
                 totals.update(read=run.read, written=run.written, dropped=run.dropped)
-                totals.update(marked=run.marked, requests=run.requests)
+                totals.update(marked=run.marked, set_aside=run.set_aside, requests=run.requests)
         successes = (_end(run) for run in runs if run.status == "succeeded")
         return Track(
             watched_since=min([known.watched_since, *(run.started_at for run in runs)]),

@@ -3,20 +3,18 @@
 import threading
 from collections.abc import Callable
 from contextlib import ExitStack
-from dataclasses import replace
+from enum import Enum
 from functools import cached_property
 from typing import Any, TypeVar
 
 import strawberry
 from cachetools import TTLCache
 
-from headwater.config.model import Config
 from headwater.engine.connections import Connections
-from headwater.errors import HeadwaterError, UsageError, did_you_mean
-from headwater.net.settings import HttpEndpoint
-from headwater.server.definitions import Definitions
+from headwater.errors import HeadwaterError, UsageError
+from headwater.server.endpoints import impatient, require
 from headwater.server.fields import resolver
-from headwater.sources.jira import MOST_VALUES, Directory, Named, Person
+from headwater.sources.jira import BY_PROJECT, DATASETS, MOST_VALUES, Directory, Named, Person
 from headwater.support.clock import Clock
 from headwater.workspace import Workspace
 
@@ -51,29 +49,13 @@ class Answers:
                 self._known.pop(key, None)
 
 
-def impatient(config: Config) -> Config:
-    """For calls that a person waits on: a site that is down is reported in a second or two."""
-    hurried = {
-        name: endpoint.model_copy(update={"retries": min(endpoint.retries, 2)})
-        for name, endpoint in config.endpoints.items()
-        if isinstance(endpoint, HttpEndpoint)
-    }
-    return replace(config, endpoints=config.endpoints | hurried)
-
-
 class Site:
     """One request's way to a Jira. It signs in only if some answer is not cached."""
 
     def __init__(
         self, workspace: Workspace, name: str, answers: Answers, closing: ExitStack
     ) -> None:
-        config = impatient(workspace.config)
-        sites = [found for found, kind in config.endpoint_types.items() if kind == "jira"]
-        if name not in sites:
-            raise UsageError(f"There is no Jira endpoint {name}.{did_you_mean(name, sites)}")
-        if name not in config.endpoints:
-            missing = ", ".join(Definitions(config.document).missing_variables(name))
-            raise UsageError(f"The endpoint {name} needs {missing}. Set it where `serve` runs.")
+        require(config := impatient(workspace.config), name, "jira")
         self._name, self._endpoint, self._answers = name, config.endpoints[name], answers
         self._connections = closing.enter_context(Connections(config, workspace.world, _ignore))
 
@@ -95,6 +77,36 @@ def _ignore(warning: str) -> None:
     """A picker has nowhere to show one, and the next run will."""
 
 
+@strawberry.enum(description="How much of a filter applies to a dataset.")
+class JiraNarrowing(Enum):
+    ISSUES = strawberry.enum_value("issues", description="All of it: its rows follow issues.")
+    PROJECTS = strawberry.enum_value("projects", description="Only `projectKeys`.")
+    NOTHING = "nothing"
+
+
+@strawberry.type
+class JiraDataset:
+    name: str
+    modes: list[str]
+    narrowed_by: JiraNarrowing
+
+
+def datasets() -> list[JiraDataset]:
+    def narrowing(name: str) -> JiraNarrowing:
+        if not DATASETS["cdm"][name].is_list:
+            return JiraNarrowing.ISSUES
+        return JiraNarrowing.PROJECTS if name in BY_PROJECT else JiraNarrowing.NOTHING
+
+    return [
+        JiraDataset(
+            name=name,
+            modes=[mode for mode, known in DATASETS.items() if name in known],
+            narrowed_by=narrowing(name),
+        )
+        for name in DATASETS["cdm"]
+    ]
+
+
 @strawberry.type
 class JiraProject:
     key: str
@@ -114,6 +126,7 @@ class JiraNamed:
 class JiraUser:
     account_id: str = strawberry.field(description="The login, on Data Center.")
     display_name: str
+    email: str | None = strawberry.field(description="If this account may see it.")
     active: bool
 
 
@@ -167,4 +180,6 @@ def _named(found: list[Named]) -> list[JiraNamed]:
 
 
 def _user(person: Person) -> JiraUser:
-    return JiraUser(account_id=person.id, display_name=person.name, active=person.active)
+    return JiraUser(
+        account_id=person.id, display_name=person.name, email=person.email, active=person.active
+    )

@@ -26,19 +26,24 @@ class Metrics:
         )
         running = Gauge("headwater_running", "1 during a run.", labels=by)
         paused = Gauge("headwater_paused", "1 with `enabled: false`.", labels=by)
-        store_up = True
-        for name, pipeline in self._service.workspace.config.pipelines.items():
+        set_aside = Gauge("headwater_set_aside", "Records that are set aside now.", labels=by)
+        stale = Gauge("headwater_stale", "1 with no good run for too long.", labels=by)
+        store_up, workspace = True, self._service.workspace
+        for name, pipeline in workspace.config.pipelines.items():
             track = self._history.track(name)
             store_up &= track.problem is None
             for status in ("succeeded", "stopped", "failed", "crashed"):
                 runs.add_metric([name, status], track.outcomes[status])
-            for kind in ("read", "written", "dropped", "marked"):
+            for kind in ("read", "written", "dropped", "marked", "set_aside"):
                 records.add_metric([name, kind], track.totals[kind])
             requests.add_metric([name], track.totals["requests"])
             waited = self._service.now() - (track.last_success or track.watched_since)
             age.add_metric([name], max(0, waited.total_seconds()))
             running.add_metric([name], track.active is not None)
             paused.add_metric([name], not pipeline.timing.enabled)
-        yield from (runs, records, requests, age, running, paused)
+            if health := self._history.health(workspace, name, track):
+                set_aside.add_metric([name], health.set_aside)
+                stale.add_metric([name], health.stale)
+        yield from (runs, records, requests, age, running, paused, set_aside, stale)
         yield Gauge("headwater_state_store_up", "0 if run history cannot be read.", store_up)
         yield Gauge("headwater_config_ok", "0 after a broken edit.", not self._service.problems)

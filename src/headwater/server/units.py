@@ -1,77 +1,36 @@
 """An ingestion unit as the API shows it."""
 
-import re
-from dataclasses import dataclass
 from datetime import datetime
 from enum import Enum
-from functools import cached_property
-from typing import Any, Self
+from typing import Any
 
 import strawberry
 from pydantic.alias_generators import to_snake
+from strawberry.scalars import JSON
 
 from headwater.config.model import Pipeline
-from headwater.errors import StateError, UsageError
-from headwater.scheduling.service import Service
-from headwater.server import definitions
-from headwater.server.definitions import Definitions
+from headwater.config.variables import REFERENCE
+from headwater.engine.health import Health as Wellness
+from headwater.errors import UsageError
+from headwater.server import backfills, cursors, definitions
+from headwater.server.cursors import Cursor, CursorPage
 from headwater.server.fields import resolver
-from headwater.server.history import RECENT, History, Track
-from headwater.state import history
-from headwater.workspace import Workspace
+from headwater.server.history import RECENT, Track
+from headwater.server.runs import Run, WaitingRun
+from headwater.server.verifications import Proof, Verification
+from headwater.server.view import View
 
 
-@strawberry.enum
-class RunStatus(Enum):
-    RUNNING = "running"
-    SUCCEEDED = "succeeded"
-    STOPPED = "stopped"
-    FAILED = "failed"
-    CRASHED = "crashed"
-
-
-@strawberry.enum(
-    description="How the latest run that ended went. "
-    "Running, queued and paused are told apart from it."
-)
+@strawberry.enum(description="Running, queued and paused are told apart from it.")
 class Health(Enum):
     NEVER_RUN = "never run"
     HEALTHY = "healthy"
-    WARNING = strawberry.enum_value("warning", description="It had warnings, or was stopped.")
-    FAILING = "failing"
+    WARNING = strawberry.enum_value(
+        "warning", description="Records are set aside, or the last run warned or was stopped."
+    )
+    STALE = strawberry.enum_value("stale", description="It has had no good run for too long.")
+    FAILING = strawberry.enum_value("failing", description="It has a `failure`.")
     BLOCKED = strawberry.enum_value("blocked", description="It has a `problem`.")
-
-
-@strawberry.type
-class Run:
-    id: str
-    status: RunStatus
-    trigger: str = strawberry.field(description="cli, api, schedule or repair.")
-    worker: str = strawberry.field(description="The host and the process.")
-    started_at: datetime
-    duration: float = strawberry.field(description="In seconds.")
-    read: int
-    written: int
-    dropped: int
-    marked: int
-    requests: int
-    warnings: list[str]
-    error: str | None
-
-    @classmethod
-    def of(cls, run: history.Run) -> Self:
-        fields = {name: getattr(run, name) for name in cls.__annotations__}
-        fields["status"] = RunStatus(run.status)
-        return cls(**fields)
-
-
-@strawberry.type
-class Cursor:
-    dimension: str = strawberry.field(description="`project` for Jira.")
-    key: str = strawberry.field(description="A project's key, `lastTimestamp` or `lastID`.")
-    value: str | None
-    records: int | None = strawberry.field(description="Delivered and not marked.")
-    pending: int | None = strawberry.field(description="Known, and still to fetch.")
 
 
 @strawberry.type
@@ -85,46 +44,24 @@ class JiraIngestionFilter:
     jql: str | None
 
 
-@dataclass
-class View:
-    """The state of affairs for one field of a request, so that its parts agree."""
-
-    service: Service
-    history: History
-    workspace: Workspace
-
-    def __post_init__(self) -> None:
-        self._tracks: dict[str, Track] = {}
-        self._definitions = Definitions(self.workspace.config.document)
-
-    @cached_property
-    def waiting(self) -> set[str]:
-        return self.history.waiting()
-
-    def track(self, name: str) -> Track:
-        if name not in self._tracks:
-            # The queue first: a run that starts in between then shows twice, instead of not at all.
-            _ = self.waiting
-            self._tracks[name] = self.history.track(name)
-        return self._tracks[name]
-
-    def unit(self, name: str) -> "IngestionUnitConfig":
-        pipeline, types = self.workspace.config.pipeline(name), self.workspace.config.endpoint_types
-        settings = self._definitions.settings(name)
-        fields: dict[str, Any] = _snake(settings)
-        if settings["filter"] is not None:
-            fields["filter"] = JiraIngestionFilter(**_snake(settings["filter"]))
-        return IngestionUnitConfig(
-            view=self,
-            pipeline=pipeline,
-            unit_id=name,
-            source_type=types.get(settings["sourceEndpointId"], ""),
-            sink_type=types.get(settings["sinkEndpointId"], ""),
-            paused=not pipeline.timing.enabled,
-            revision=definitions.revision(settings),
-            missing_variables=sorted(set(re.findall(r"\$\{(\w+)\}", "".join(pipeline.missing)))),
-            **fields,
-        )
+def unit_of(view: View, name: str) -> "IngestionUnitConfig":
+    pipeline, types = view.workspace.config.pipeline(name), view.workspace.config.endpoint_types
+    settings = view.definitions.settings(name)
+    fields: dict[str, Any] = _snake(settings)
+    if settings["filter"] is not None:
+        fields["filter"] = JiraIngestionFilter(**_snake(settings["filter"]))
+    lacks = (it for line in pipeline.missing if (it := REFERENCE.search(line)))
+    return IngestionUnitConfig(
+        view=view,
+        pipeline=pipeline,
+        unit_id=name,
+        source_type=types.get(settings["sourceEndpointId"], ""),
+        sink_type=types.get(settings["sinkEndpointId"], ""),
+        paused=not pipeline.timing.enabled,
+        revision=definitions.revision(settings),
+        missing_variables=sorted({it["name"] or f"file:{it['file']}" for it in lacks}),
+        **fields,
+    )
 
 
 def _snake(settings: dict[str, Any]) -> dict[str, Any]:
@@ -147,7 +84,12 @@ class IngestionUnitConfig:
     datasets: list[str] | None = strawberry.field(description='Jira only: names, or `["all"]`.')
     mode: str | None = strawberry.field(description="Jira only: `cdm` or `raw`.")
     table: str | None
+    prefix: str | None
     filter: JiraIngestionFilter | None
+    http: JSON | None = strawberry.field(
+        description="HTTP only: its path, query, shape, key, paging, watermarks and children, as "
+        "the file spells them. A secret reads as `[hidden]`."
+    )
     schedule: str | None
     timezone: str
     paused: bool
@@ -168,23 +110,25 @@ class IngestionUnitConfig:
         here = self.view.workspace.config.runtime.execution == "local"
         return "\n".join(self.pipeline.missing if here else ()) or self._track.problem
 
+    @property
+    def _health(self) -> Wellness | None:
+        return self.view.history.health(self.view.workspace, self.unit_id, self._track)
+
     @resolver
     def tables(self) -> list[str]:
         """The names of all that it fills. Empty while `missingVariables` is not."""
-        parts = self.pipeline.resolved
-        return (
-            [self.view.service.redact(it.name) for it in parts.routes if it.name] if parts else []
-        )
+        return list(filter(None, self.view.table_names(self.unit_id).values()))
 
     @resolver
     def health(self) -> Health:
-        if self._problem:
+        if self._problem or not (now := self._health):
             return Health.BLOCKED
+        if now.failure or now.stale:
+            return Health.FAILING if now.failure else Health.STALE
         if not (last := self._track.last):
             return Health.NEVER_RUN
-        if last.status in ("failed", "crashed"):
-            return Health.FAILING
-        return Health.WARNING if last.warnings or last.status == "stopped" else Health.HEALTHY
+        is_odd = now.set_aside or last.warnings or last.status == "stopped"
+        return Health.WARNING if is_odd else Health.HEALTHY
 
     @resolver
     def problem(self) -> str | None:
@@ -192,8 +136,52 @@ class IngestionUnitConfig:
         return self._problem
 
     @resolver
+    def failure(self) -> str | None:
+        """Why the last run failed or crashed, or why its state cannot be read."""
+        return self.view.redact(now.failure) if (now := self._health) and now.failure else None
+
+    @resolver
+    def set_aside(self) -> int:
+        """How many records are."""
+        return now.set_aside if (now := self._health) else 0
+
+    @resolver
     def queued(self) -> bool:
-        return self.unit_id in self.view.waiting
+        return any(it.pipeline == self.unit_id for it in self.view.waiting)
+
+    @resolver
+    def waiting(self) -> list[WaitingRun]:
+        """Its queued runs, the oldest first."""
+        return [WaitingRun.of(it) for it in self.view.waiting if it.pipeline == self.unit_id]
+
+    @resolver
+    def reconciles(self) -> bool:
+        """False for Jira with `reconcile: false`."""
+        parts = self.pipeline.resolved
+        return bool(getattr(parts and parts.input, "reconcile", True))
+
+    @resolver
+    def can_backfill(self) -> bool:
+        return backfills.is_possible(self.pipeline)
+
+    @resolver
+    def can_verify(self) -> bool:
+        """That takes a key, and tables that can be read back."""
+        return bool(self.pipeline.resolved) and self.view.workspace.can_verify(self.unit_id)
+
+    @resolver
+    def proof(self) -> Proof | None:
+        """Null while the state store cannot be read."""
+        if self._track.problem:
+            return None
+        it = self.view.workspace.proof(self.unit_id)
+        return Proof(proven_at=it.proven_at, checked=it.checked, differed_at=it.differed_at)
+
+    @resolver
+    def verification(self) -> Verification | None:
+        """The latest that this server has started."""
+        check = self.view.service.checks.of(self.unit_id)
+        return Verification.of(check, self.view.redact) if check else None
 
     @resolver
     def next_run_at(self) -> datetime | None:
@@ -226,6 +214,9 @@ class IngestionUnitConfig:
     @resolver
     def cursors(self) -> list[Cursor] | None:
         """Null, with an error, if state cannot be read."""
-        if problem := self._track.problem:
-            raise StateError(problem)
-        return [Cursor(**vars(found)) for found in self.view.workspace.state.cursors(self.unit_id)]
+        return cursors.page(self.view, self.unit_id, "", 0, None).cursors
+
+    @resolver
+    def cursor_page(self, search: str = "", offset: int = 0, limit: int = 25) -> CursorPage | None:
+        """Some of `cursors`, of which each parent of an HTTP input can have its own."""
+        return cursors.page(self.view, self.unit_id, search, offset, limit)

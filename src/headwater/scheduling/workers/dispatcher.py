@@ -5,15 +5,14 @@ from contextlib import suppress
 from datetime import datetime
 
 import msgspec
-from msgspec.structs import replace
 from procrastinate.exceptions import AlreadyEnqueued
 from procrastinate.manager import JobManager
 
 from headwater.config.model import Config
 from headwater.errors import UsageError
-from headwater.scheduling.dispatch import ASKED, WEBHOOK, wanted
+from headwater.scheduling.dispatch import Reason, Request, Waiting
 from headwater.scheduling.workers.connector import Connector
-from headwater.scheduling.workers.job import QUEUE, JobArgs
+from headwater.scheduling.workers.job import AMEND, QUEUE, JobArgs, definition_of
 from headwater.workspace import Workspace
 
 # Procrastinate remembers only a pipeline's latest tick, so a `serve` that lags could fire an
@@ -24,17 +23,29 @@ _LATER_TICK = """
 """
 # A job that a worker has taken still waits until its run shows. A fence is the time of its lock.
 _WAITING = """
-    SELECT lock FROM procrastinate_jobs AS jobs
+    WITH alive AS (
+        SELECT id FROM procrastinate_workers
+        WHERE last_heartbeat > now() - make_interval(secs => %(silence)s)
+    )
+    SELECT args, CASE WHEN status = 'todo' AND scheduled_at > now() THEN scheduled_at END AS until,
+        CASE
+            WHEN NOT EXISTS (SELECT 1 FROM alive) THEN 'worker'
+            WHEN status = 'doing' THEN 'starting'
+            WHEN scheduled_at > now() OR EXISTS (
+                SELECT 1 FROM procrastinate_jobs WHERE lock = jobs.lock
+                AND (status = 'doing' OR status = 'todo' AND id < jobs.id)
+            ) THEN 'lock'
+            WHEN EXISTS (SELECT 1 FROM procrastinate_jobs WHERE status = 'doing') THEN 'slot'
+            ELSE 'starting'
+        END AS reason
+    FROM procrastinate_jobs AS jobs
     WHERE status = 'todo' OR status = 'doing' AND NOT EXISTS (
         SELECT 1 FROM _headwater_runs WHERE pipeline = jobs.lock AND fence >= (
             SELECT extract(epoch FROM max(at)) * 1000000 FROM procrastinate_events
             WHERE job_id = jobs.id AND type = 'started'
         )
     )
-"""
-_AMEND = """
-    UPDATE procrastinate_jobs SET args = args || %(changes)s
-    WHERE status = 'todo' AND queueing_lock = %(name)s RETURNING id
+    ORDER BY id
 """
 # Also one that a worker has: it looks for its job as the run starts, and none is left to recover.
 _WITHDRAW = "DELETE FROM procrastinate_jobs WHERE lock = %(name)s RETURNING id"
@@ -44,25 +55,19 @@ class WorkerDispatcher:
     """It connects when it is first used. Its calls raise StateError while the database is away."""
 
     def __init__(self, config: Config) -> None:
-        self._connector = Connector(config)
+        self._connector, self._silence = Connector(config), float(config.runtime.lease)
         self._jobs = JobManager(self._connector)
 
     def submit(
-        self,
-        workspace: Workspace,
-        name: str,
-        *,
-        sweep: bool = False,
-        trigger: str = ASKED,
-        tick: datetime | None = None,
+        self, workspace: Workspace, name: str, request: Request, tick: datetime | None = None
     ) -> bool:
         # Only in that mode has the config been checked for secrets that a job would store.
         if workspace.config.runtime.execution != "workers":
             raise UsageError("runtime.execution has just changed. Try again.")
         timestamp = int(tick.timestamp()) if tick else None
-        args = JobArgs.of(workspace.config, name, sweep, timestamp)
+        args = JobArgs.of(workspace.config, name, request, timestamp)
         if timestamp is None:
-            return self._request(replace(args, hooked=trigger == WEBHOOK))
+            return self._request(args)
         if self._connector.execute_query_all(_LATER_TICK, name=name, tick=timestamp):
             return False
         try:
@@ -76,14 +81,17 @@ class WorkerDispatcher:
             return
         for job in self._jobs.list_jobs(queue=QUEUE, status="todo"):
             args = msgspec.convert(job.task_kwargs, JobArgs)
-            name = args.pipeline
-            if wanted(config, name, args.trigger):
-                self._amend(name, definition=JobArgs.of(config, name, False, None).definition)
+            if args.request.is_wanted(config, args.pipeline):
+                self._amend(args.lane, definition=definition_of(config, args.pipeline))
             elif job.id:
                 self._jobs.cancel_job_by_id(job.id, delete_job=True)
 
-    def waiting(self) -> set[str]:
-        return {row["lock"] for row in self._connector.execute_query_all(_WAITING)}
+    def waiting(self) -> list[Waiting]:
+        return [
+            Waiting(args.pipeline, args.request, Reason(row["reason"]), row["until"])
+            for row in self._connector.execute_query_all(_WAITING, silence=self._silence)
+            for args in [msgspec.convert(row["args"], JobArgs)]
+        ]
 
     def withdraw(self, name: str) -> bool:
         return bool(self._connector.execute_query_all(_WITHDRAW, name=name))
@@ -93,13 +101,10 @@ class WorkerDispatcher:
 
     def _request(self, args: JobArgs) -> bool:
         """A job that waits already takes the request on."""
-        changes: dict[str, object] = {"definition": args.definition}
-        changes |= {} if args.hooked else {"timestamp": None, "hooked": False}
-        changes |= {"sweep": True} if args.sweep else {}
-        while not self._amend(args.pipeline, **changes):
+        while not self._amend(args.lane, definition=args.definition, **args.demands()):
             with suppress(AlreadyEnqueued):
                 return bool(self._jobs.defer_job(args.job()))
         return False
 
-    def _amend(self, name: str, **changes: object) -> bool:
-        return bool(self._connector.execute_query_all(_AMEND, name=name, changes=changes))
+    def _amend(self, lane: str, **changes: object) -> bool:
+        return bool(self._connector.execute_query_all(AMEND, lane=lane, changes=changes))

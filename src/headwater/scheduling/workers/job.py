@@ -10,9 +10,13 @@ from procrastinate.jobs import Job
 from headwater.config.check import check
 from headwater.config.document import Document, Spelled
 from headwater.config.model import Config, for_workers
-from headwater.scheduling.dispatch import ASKED, SCHEDULE, WEBHOOK
+from headwater.scheduling.dispatch import ASKED, REPAIR, SCHEDULE, WEBHOOK, Request
 
 QUEUE, TASK = "headwater", "headwater.run"
+AMEND = """
+    UPDATE procrastinate_jobs SET args = args || %(changes)s
+    WHERE status = 'todo' AND queueing_lock = %(lane)s RETURNING id
+"""
 
 
 class JobArgs(msgspec.Struct, frozen=True):
@@ -21,24 +25,44 @@ class JobArgs(msgspec.Struct, frozen=True):
     sweep: bool = False
     timestamp: int | None = None  # of the tick; Procrastinate asks for this name
     hooked: bool = False  # a webhook asked for it, and nobody else
+    force: bool = False
+    retry: bool = False
+    repair: bool = False
+    since: str | None = None
+    until: str | None = None
 
     @classmethod
-    def of(cls, config: Config, name: str, sweep: bool, timestamp: int | None) -> "JobArgs":
-        written = for_workers(config.document.data["pipelines"][config.pipeline(name).name])
-        definition = msgspec.json.encode(written, enc_hook=lambda number: msgspec.Raw(str(number)))
-        return cls(name, definition.decode(), sweep, timestamp)
+    def of(cls, config: Config, name: str, request: Request, timestamp: int | None) -> "JobArgs":
+        fields = msgspec.structs.asdict(request)
+        trigger = fields.pop("trigger")
+        fields |= {"hooked": trigger == WEBHOOK, "repair": trigger == REPAIR}
+        return cls(name, definition_of(config, name), timestamp=timestamp, **fields)
 
     @property
-    def trigger(self) -> str:
-        return SCHEDULE if self.timestamp is not None else WEBHOOK if self.hooked else ASKED
+    def request(self) -> Request:
+        unasked = SCHEDULE if self.timestamp is not None else WEBHOOK if self.hooked else None
+        trigger = REPAIR if self.repair else unasked or ASKED
+        return Request(trigger, self.sweep, self.force, self.retry, self.since, self.until)
+
+    @property
+    def lane(self) -> str:
+        return self.request.lane(self.pipeline)
+
+    def demands(self) -> dict[str, object]:
+        """What a job that waits in the same lane must take on, to answer this one too."""
+        wishes = {
+            name: True for name in ("sweep", "force", "retry", "repair") if getattr(self, name)
+        }
+        asked = self.request.trigger in (REPAIR, ASKED)
+        return {**wishes, **({"timestamp": None, "hooked": False} if asked else {})}
 
     def job(self) -> Job:
-        """The lock lets one job of a pipeline run, and the queueing lock lets one wait."""
+        """The lock lets one job of a pipeline run, and the queueing lock one of a lane wait."""
         return Job(
             queue=QUEUE,
             task_name=TASK,
             lock=self.pipeline,
-            queueing_lock=self.pipeline,
+            queueing_lock=self.lane,
             task_kwargs=msgspec.to_builtins(self),
         )
 
@@ -46,6 +70,11 @@ class JobArgs(msgspec.Struct, frozen=True):
         """This pipeline, among the endpoints and variables of a worker's own config."""
         definition: dict[str, Any] = json.loads(self.definition, parse_float=Spelled)
         return check(without_pipelines(own).with_pipeline(self.pipeline, definition))
+
+
+def definition_of(config: Config, name: str) -> str:
+    written = for_workers(config.document.data["pipelines"][config.pipeline(name).name])
+    return msgspec.json.encode(written, enc_hook=lambda number: msgspec.Raw(str(number))).decode()
 
 
 def without_pipelines(document: Document) -> Document:

@@ -7,13 +7,14 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
 
+import msgspec
 from procrastinate.exceptions import UniqueViolation
 from procrastinate.jobs import Job, Status
 from procrastinate.manager import JobManager
 
 from headwater.errors import StateError
 from headwater.scheduling.workers.connector import Connector
-from headwater.scheduling.workers.job import QUEUE
+from headwater.scheduling.workers.job import AMEND, QUEUE, JobArgs
 from headwater.state.postgres.client import Refused
 
 log = logging.getLogger(__name__)
@@ -90,7 +91,9 @@ class Manager(JobManager):
         try:
             if unmoved := await self._unmoved(job):
                 await super().retry_job(job, at)
-        except UniqueViolation:  # a later job of this pipeline waits, and will do the rest
+        except UniqueViolation:  # a later job waits in its lane, and will do the rest
+            args = msgspec.convert(job.task_kwargs, JobArgs)
+            await self.connector.execute_query_async(AMEND, lane=args.lane, changes=args.demands())
             await self._drop(job)
         return unmoved
 

@@ -161,13 +161,13 @@ class Worker:
             raise Stopped
 
     def _run(self, args: JobArgs, job: Job) -> Run:
-        name = args.pipeline
+        name, request = args.pipeline, args.request
         try:
             config = args.config(self._own.current())
         except UsageError as error:
             # Into the history, since that is where whoever asked for the run will look.
             with self._store.lock(name) as lease:
-                run = Recorder(name, args.trigger, self._store, lease, self._world.clock).run
+                run = Recorder(name, request.trigger, self._store, lease, self._world.clock).run
                 run.status = "failed"
                 run.error = f"It does not fit the config of the worker {run.worker}:\n{error}"
                 lease.record(run)
@@ -178,6 +178,5 @@ class Worker:
             if not JobManager(self._connector).list_jobs(id=job.id):
                 self._store.cancel(name)
 
-        return Workspace(config, self._world, self._store).run(
-            name, sweep=args.sweep, trigger=args.trigger, cancel=self._stopping, watch=heed_cancel
-        )
+        workspace = Workspace(config, self._world, self._store)
+        return request.run(workspace, name, self._stopping, heed_cancel)

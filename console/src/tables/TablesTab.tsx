@@ -1,0 +1,78 @@
+import { Anchor, Table } from "@mantine/core";
+import { useState } from "react";
+import { type OutputTable, useTables } from "../api/data";
+import type { Unit } from "../api/units";
+import { Empty } from "../ui/Empty";
+import { Figure } from "../ui/Figure";
+import { Loaded } from "../ui/Loaded";
+import { Name } from "../ui/Name";
+import { Panel } from "../ui/Panel";
+import { RowsPanel } from "./RowsPanel";
+
+export function TablesTab({ unit }: { unit: Unit }) {
+  const query = useTables(unit);
+  const [name, setName] = useState<string>();
+  const chosen = query.data?.find((table) => table.name === name) ?? query.data?.[0];
+  return (
+    <div className={chosen?.readable ? "beside" : undefined}>
+      <Panel title="Tables">
+        <Loaded query={query} what="the tables">
+          {(tables) =>
+            chosen?.readable ? (
+              <TableList tables={tables} chosen={chosen} onChoose={setName} />
+            ) : (
+              <Empty title="This output cannot be read back">
+                An output of type {unit.sinkType} only takes records, so its rows can be neither
+                shown nor counted here. Those in a database can.
+              </Empty>
+            )
+          }
+        </Loaded>
+      </Panel>
+      {chosen?.readable && <RowsPanel key={chosen.name} unit={unit} table={chosen} />}
+    </div>
+  );
+}
+
+interface Props {
+  tables: OutputTable[];
+  chosen: OutputTable;
+  onChoose: (name: string) => void;
+}
+
+function TableList({ tables, chosen, onChoose }: Props) {
+  const uncounted = tables.some(({ columns, live }) => columns.length > 0 && live === null);
+  return (
+    <>
+      <Table horizontalSpacing="sm" verticalSpacing={6} className="choices">
+        <Table.Thead>
+          <Table.Tr>
+            <Table.Th>Table</Table.Th>
+            <Table.Th className="number">Live</Table.Th>
+            <Table.Th className="number">Marked</Table.Th>
+          </Table.Tr>
+        </Table.Thead>
+        <Table.Tbody>
+          {tables.map((table) => (
+            <Table.Tr key={table.name}>
+              <Table.Td className="prose">
+                <Anchor
+                  component="button"
+                  inherit
+                  ta="left"
+                  aria-pressed={table === chosen}
+                  onClick={() => onChoose(table.name)}
+                >
+                  <Name>{table.name}</Name>
+                </Anchor>
+              </Table.Td>
+              <Figure value={table.live} />
+              <Figure value={table.marked} />
+            </Table.Tr>
+          ))}
+        </Table.Tbody>
+      </Table>
+      {uncounted && <footer className="quiet">Counting took too long for some tables.</footer>}
+    </>
+  );
+}

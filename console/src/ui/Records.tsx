@@ -1,0 +1,72 @@
+import { Anchor, Table } from "@mantine/core";
+import { type ReactNode, useState } from "react";
+import { Sheet } from "./Dialog";
+
+type Row = (string | null)[];
+
+interface Props {
+  columns: { name: string; type?: string }[];
+  rows: Row[];
+  /** Stands beside a row's first value. */
+  badge?: (row: Row) => ReactNode;
+}
+
+/** A line for each record. Its first value opens all of it. */
+export function Records({ columns, rows, badge }: Props) {
+  const [open, setOpen] = useState<Row | null>(null);
+  return (
+    <div className="scrolls">
+      <Table className="records" verticalSpacing={6} fz={13}>
+        <Table.Thead>
+          <Table.Tr>
+            {columns.map(({ name, type }) => (
+              <Table.Th key={name}>
+                <span className="column">{name}</span>
+                <div>{type?.toLowerCase()}</div>
+              </Table.Th>
+            ))}
+          </Table.Tr>
+        </Table.Thead>
+        <Table.Tbody>
+          {rows.map((row, place) => (
+            // biome-ignore lint/suspicious/noArrayIndexKey: records need have no key of their own
+            <Table.Tr key={place}>
+              {columns.map(({ name }, at) => (
+                <Table.Td key={name}>
+                  {at ? (
+                    <Value text={row[at]} />
+                  ) : (
+                    <>
+                      <Anchor component="button" inherit fw={600} onClick={() => setOpen(row)}>
+                        <Value text={row[0] || null} />
+                      </Anchor>{" "}
+                      {badge?.(row)}
+                    </>
+                  )}
+                </Table.Td>
+              ))}
+            </Table.Tr>
+          ))}
+        </Table.Tbody>
+      </Table>
+      {open && (
+        <Sheet title={`${columns[0]?.name} ${open[0]}`} size={720} onClose={() => setOpen(null)}>
+          <dl className="record">
+            {columns.map(({ name }, at) => (
+              <div key={name}>
+                <dt className="quiet prose">{name}</dt>
+                <dd className="prose">
+                  <Value text={open[at]} />
+                </dd>
+              </div>
+            ))}
+          </dl>
+        </Sheet>
+      )}
+    </div>
+  );
+}
+
+function Value({ text }: { text?: string | null }) {
+  return text ?? <i className="quiet">null</i>;
+}

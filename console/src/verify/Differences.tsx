@@ -1,0 +1,78 @@
+import { Button, Checkbox } from "@mantine/core";
+import { useState } from "react";
+import { repair } from "../api/changes";
+import { isJira, type Unit, type Verification } from "../api/units";
+import { Dialog } from "../ui/Dialog";
+import { counted, figure } from "../ui/format";
+import { Listing } from "../ui/Listing";
+import { Notice } from "../ui/Notice";
+
+const KINDS = [
+  ["missing", "In the source, and not in the table"],
+  ["stale", "In both, in different versions"],
+  ["surplus", "Live in the table, and no longer in the source"],
+] as const;
+
+interface Props {
+  unit: Unit;
+  found: Verification;
+}
+
+export function Differences({ unit, found }: Props) {
+  const [asking, setAsking] = useState(false);
+  return (
+    <>
+      <Notice tone="warn" title={`The copy ${found.afterRepair ? "still " : ""}differs`}>
+        <div>
+          {counted(found.checked, "live row")} checked. What changed at the source since the last
+          run counts too.
+        </div>
+        <Button size="xs" mt="xs" onClick={() => setAsking(true)}>
+          Repair
+        </Button>
+      </Notice>
+      <div className="columns">
+        {KINDS.map(([kind, meaning]) => {
+          const { count, keys } = found[kind];
+          const rest = count > keys.length ? [`… and ${figure(count - keys.length)} more`] : [];
+          return (
+            <div key={kind}>
+              <h3>
+                {figure(count)} {kind}
+              </h3>
+              <div className="quiet">{meaning}</div>
+              {count > 0 && (
+                <Listing label={`Keys of ${kind} rows`}>{[...keys, ...rest].join("\n")}</Listing>
+              )}
+            </div>
+          );
+        })}
+      </div>
+      {asking && <RepairDialog unit={unit} found={found} onClose={() => setAsking(false)} />}
+    </>
+  );
+}
+
+function RepairDialog({ unit, found, onClose }: Props & { onClose: () => void }) {
+  const [force, setForce] = useState(false);
+  const { missing, stale, surplus } = found;
+  return (
+    <Dialog
+      title={`Repair ${unit.unitId}?`}
+      verb="Repair"
+      action={() => repair(unit.unitId, force)}
+      onClose={onClose}
+    >
+      A run compares again and mends what differs then. As things were, it would write{" "}
+      {counted(missing.count + stale.count, "row")} and mark {figure(surplus.count)}. No row is
+      deleted.
+      {!isJira(unit) && surplus.count > 10 && (
+        <Checkbox
+          label="Mark them even if that is over half of a table"
+          checked={force}
+          onChange={(event) => setForce(event.target.checked)}
+        />
+      )}
+    </Dialog>
+  );
+}

@@ -1,0 +1,41 @@
+"""Refuses at once a backfill that its run would refuse."""
+
+from headwater.config.model import Pipeline
+from headwater.contracts import Span
+from headwater.errors import UsageError
+from headwater.scheduling.dispatch import Request
+from headwater.server.view import View
+from headwater.sources.http.errands import refuse_unfit_span
+from headwater.sources.http.settings import HttpInput, Node
+from headwater.sources.jira import JiraInput
+from headwater.support import moments
+
+MOST_WAITING = 20
+
+
+def is_possible(pipeline: Pipeline) -> bool:
+    """Where this machine cannot tell, the run will."""
+    input = pipeline.resolved and pipeline.resolved.input
+    if isinstance(input, HttpInput):
+        return any(node.settings.polls_by_time for node in Node("", input).family())
+    return not (isinstance(input, JiraInput) and all(it.is_list for it in input.chosen()))
+
+
+def request(view: View, unit: str, since: str, until: str | None) -> Request:
+    pipeline = view.workspace.config.pipeline(unit)
+    try:
+        span = Span(moments.parse(since), moments.parse(until) if until else None)
+    except ValueError as error:
+        raise UsageError(f"{error}.") from None
+    if span.start >= (span.end or view.service.now()):
+        raise UsageError("A backfill must start before its end, which is now if none is given.")
+    if pipeline.resolved and isinstance(pipeline.resolved.input, HttpInput):
+        try:
+            refuse_unfit_span(span, Node("", pipeline.resolved.input))
+        except UsageError as error:
+            raise UsageError(str(error).replace("--to", "the end")) from None
+    if not is_possible(pipeline):
+        raise UsageError("Jira's lists have no times, so there is no span to deliver again.")
+    if sum(it.pipeline == unit for it in view.service.waiting()) >= MOST_WAITING:
+        raise UsageError(f"{unit} has {MOST_WAITING} runs waiting, which is the limit.")
+    return Request(since=span.start.isoformat(), until=span.end.isoformat() if span.end else None)

@@ -1,0 +1,91 @@
+"""Reads a path of an HTTP endpoint, for someone who is setting up a pipeline."""
+
+from contextlib import suppress
+from typing import Any
+
+import msgspec
+import strawberry
+from strawberry.scalars import JSON
+
+from headwater.engine.connections import Connections
+from headwater.errors import HeadwaterError
+from headwater.net.client import HttpClient
+from headwater.net.reply import Reply
+from headwater.server.cells import cell
+from headwater.server.endpoints import impatient, require
+from headwater.server.http_lists import ProvenLinks, Redact, check_path, shown
+from headwater.sources.http.discovery import Discovery, discover
+from headwater.workspace import Workspace
+
+PATIENCE = 90  # seconds
+LONGEST_REPLY, MOST_FIELDS = 20_000, 100
+
+
+@strawberry.type
+class HttpDetection:
+    name: str = strawberry.field(description="One that suits its table.")
+    http: JSON = strawberry.field(description="The settings that read it, as `http` takes them.")
+    columns: JSON = strawberry.field(description="Types to pin, as `columns` takes them.")
+    findings: list[str] = strawberry.field(description="What the API's replies proved.")
+    doubts: list[str] = strawberry.field(description="What they did not, and what to do about it.")
+    fields: list[str] = strawberry.field(description="Those of the first records, up to 100.")
+    records: list[list[str | None]] = strawberry.field(description="Their values, as in `Rows`.")
+
+
+@strawberry.type
+class HttpReading:
+    status: int
+    reply: str = strawberry.field(description="Its first 20,000 characters, without secrets.")
+    detection: HttpDetection | None
+    problem: str | None = strawberry.field(description="Why there is no `detection`.")
+
+
+def read(workspace: Workspace, endpoint: str, path: str, links: ProvenLinks) -> HttpReading:
+    require(config := impatient(workspace.config), endpoint, "http")
+    check_path(path)
+    with Connections(config, workspace.world, lambda _: None, time_limit=PATIENCE) as connections:
+        redact = connections.context.secrets.redact  # only this context knows an OAuth token
+        try:
+            (client := connections.context.http(endpoint)).confined = True
+            reply = client.request("GET", path.strip(), tolerate=range(400, 500))
+        except HeadwaterError as error:
+            raise HeadwaterError(redact(str(error))) from None
+        found, problem = _discovered(client, path)
+        if found:
+            links.add(endpoint, found.input.get("pagination"))
+        return HttpReading(
+            status=reply.status,
+            reply=_laid_out(reply, redact),
+            detection=_detection(found, redact) if found else None,
+            problem=problem and redact(problem),
+        )
+
+
+def _discovered(client: HttpClient, path: str) -> tuple[Discovery | None, str | None]:
+    try:
+        return discover(client, path), None
+    except HeadwaterError as error:
+        return None, str(error)
+
+
+def _laid_out(reply: Reply, redact: Redact) -> str:
+    text = reply.body[: 100 * LONGEST_REPLY].decode(reply.charset, "replace")
+    with suppress(msgspec.DecodeError, RecursionError):
+        text = msgspec.json.format(text)  # which leaves numbers as they are spelled
+    return cell(text, redact, LONGEST_REPLY) or ""
+
+
+def _detection(found: Discovery, redact: Redact) -> HttpDetection:
+    records = [record for record in found.records if isinstance(record, dict)]
+    fields = list(dict.fromkeys(name for record in records for name in record))[:MOST_FIELDS]
+    # Its query is the caller's own, and must come back whole for the pipeline to work.
+    http: dict[str, Any] = found.input | shown(found.input | {"query": None}, redact)
+    return HttpDetection(
+        name=found.name,
+        http=JSON(http),
+        columns=JSON({name: it for name, it in found.columns.items() if redact(name) == name}),
+        findings=list(found.findings),
+        doubts=list(found.doubts),
+        fields=list(map(redact, fields)),
+        records=[[cell(record.get(name), redact) for name in fields] for record in records],
+    )

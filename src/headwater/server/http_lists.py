@@ -1,0 +1,184 @@
+"""The part of an HTTP input that the API shows and takes, and the limits on it.
+
+Whoever has the token may choose which lists under an endpoint's URL are read with GET. All else
+(`headers`, `body`, `method` and so on) is never shown, and stays as the file has it.
+"""
+
+import json
+import re
+import threading
+from collections.abc import Callable
+from typing import Any
+from urllib.parse import unquote_plus
+
+from cachetools import LRUCache
+
+from headwater.config.variables import REFERENCE, escape
+from headwater.errors import UsageError
+from headwater.net.confinement import climbs
+from headwater.sources.http.placeholders import PLACEHOLDER
+from headwater.support.redaction import sounds_secret
+
+HIDDEN = "[hidden]"
+MOST_LEVELS, LONGEST_PATH = 20, 2000
+
+_OPEN = {"path", "query", "format", "dataField", "columnsField", "single", "key", "deletions"}
+_OPEN |= {"pagination", "statePersistence", "when", "children"}
+_EXACT_IN_A_BROWSER = 2**53
+
+Redact = Callable[[str], str]
+
+
+class ProvenLinks:
+    """Paging by links that was seen to stay under its endpoint's URL.
+
+    A run follows whatever stands in `nextField`. Chosen freely, that could be a field of a record,
+    which anyone who can write a record could point anywhere.
+    """
+
+    def __init__(self) -> None:
+        self._lock, self._known = threading.Lock(), LRUCache[tuple[str, str], bool](1000)
+
+    def add(self, endpoint: str, paging: Any) -> None:
+        with self._lock:
+            self._known[endpoint, _link_in(paging)] = True
+
+    def allow(self, endpoint: str, paging: Any) -> bool:
+        with self._lock:
+            return not (link := _link_in(paging)) or (endpoint, link) in self._known
+
+
+def _link_in(paging: Any) -> str:
+    """Empty for paging that follows no link but the standard header's, as every input does."""
+    if not isinstance(paging, dict) or str(paging.get("type")) == "cursor":
+        return ""
+    where = [paging.get(name) or None for name in ("nextField", "nextHeader", "keepOrigin")]
+    return json.dumps(where) if any(where) else ""
+
+
+def check_path(path: str) -> None:
+    route = path.partition("?")[0]
+    if len(path) > LONGEST_PATH:
+        raise UsageError(f"The path is longer than the limit of {LONGEST_PATH:,} characters.")
+    if re.match(r"\s*([a-z][\w+.-]*:)?[/\\]{2}", path, re.IGNORECASE):
+        raise UsageError("Give only the part after the endpoint's URL, such as /orders.")
+    # What a placeholder stands for may be empty, and a watermark can be set to anything.
+    if climbs(PLACEHOLDER.sub("", route)) or "{state." in route.lower() or not path.isprintable():
+        raise UsageError(
+            "The path could lead out of the endpoint's URL. It may not hold . or .. as a part, in "
+            "any spelling, nor a watermark or a control character."
+        )
+
+
+def shown(written: Any, redact: Redact) -> dict[str, Any]:
+    """One list and its children, with no variable expanded and no secret in them."""
+    found = {}
+    for name, value in written.items() if isinstance(written, dict) else ():
+        if name == "children" and isinstance(value, dict):
+            found[name] = {child: shown(it, redact) for child, it in value.items()}
+        elif name in _OPEN and value is not None:
+            found[name] = _shown(value, name == "query", redact)
+    return found
+
+
+def _shown(value: Any, is_sent: bool, redact: Redact, name: str = "") -> Any:
+    if isinstance(value, dict):
+        return {inner: _shown(item, is_sent, redact, inner) for inner, item in value.items()}
+    if isinstance(value, list):
+        return [_shown(item, is_sent, redact, name) for item in value]
+    if value is None or isinstance(value, bool):
+        return value
+    if is_sent and _is_secret(name, str(value)):
+        return HIDDEN
+    if isinstance(value, int) and abs(value) < _EXACT_IN_A_BROWSER:
+        return value
+    text = REFERENCE.sub(_without_default, str(value))
+    text = re.sub(r"(?<=[?&])([^=&]*)=([^&]*)", _without_credential, text)
+    return redact(text)
+
+
+def _is_secret(name: str, text: str) -> bool:
+    typed = PLACEHOLDER.sub("", REFERENCE.sub("", text))
+    return sounds_secret(name) and bool(typed)
+
+
+def _without_default(reference: re.Match[str]) -> str:
+    """A default may be a secret too."""
+    if reference["default"]:
+        return f"${{{reference['name']}:-{HIDDEN}}}"
+    return "${" if reference[0] == "$${" else reference[0]
+
+
+def _without_credential(pair: re.Match[str]) -> str:
+    return f"{pair[1]}={HIDDEN}" if _is_secret(unquote_plus(pair[1]), pair[2]) else pair[0]
+
+
+class Rewriting:
+    """Puts a client's lists into an input, as it is written for one endpoint."""
+
+    def __init__(self, endpoint: str, links: ProvenLinks, redact: Redact) -> None:
+        self._endpoint, self._links, self._redact = endpoint, links, redact
+
+    def of(self, wanted: Any, written: Any, level: int = 0) -> dict[str, Any]:
+        if not isinstance(wanted, dict) or level > MOST_LEVELS:
+            raise UsageError(f"`http` must be an object, with up to {MOST_LEVELS} levels.")
+        written = written if isinstance(written, dict) else {}
+        before, result = shown(written, self._redact), dict(written)
+        for name in [it for it in wanted | before if wanted.get(it) != before.get(it)]:
+            if (value := wanted.get(name)) is None:
+                del result[name]
+            elif name == "children" and isinstance(value, dict):
+                own = written.get(name) or {}
+                result[name] = {n: self.of(it, own.get(n), level + 1) for n, it in value.items()}
+            else:
+                self._admit(name, value, written)
+                result[name] = _respelled(value, before.get(name), written.get(name), level)
+        if wanted.get("path") != before.get("path") and _posts(written):
+            raise UsageError("This list is read with POST, so change its path in the config file.")
+        return result
+
+    def _admit(self, name: str, value: Any, written: dict[str, Any]) -> None:
+        if name not in _OPEN:
+            raise UsageError(f"`{name:.80}` can be set only in the config file.")
+        if name == "path":
+            check_path(str(value))
+        if name == "statePersistence" and _folder_in(value) != _folder_in(written.get(name)):
+            raise UsageError("`storagePath` can be set only in the config file.")
+        is_new_link = name == "pagination" and _link_in(value) != _link_in(written.get(name))
+        if is_new_link and not self._links.allow(self._endpoint, value):
+            raise UsageError(
+                "Paging by these links has not been seen to stay under the endpoint's URL. Read "
+                "the path again and take the paging that is found, or set it in the config file."
+            )
+
+
+def _posts(written: dict[str, Any]) -> bool:
+    return "body" in written or str(written.get("method") or "GET").upper() != "GET"
+
+
+def _folder_in(persistence: Any) -> Any:
+    return persistence.get("storagePath") if isinstance(persistence, dict) else None
+
+
+def _respelled(wanted: Any, before: Any, written: Any, level: int) -> Any:
+    """What comes back as it was shown keeps its spelling. All other text stays text."""
+    if wanted == before:
+        return written
+    if level > MOST_LEVELS:
+        raise UsageError(f"`http` is nested past the limit of {MOST_LEVELS} levels.")
+    if isinstance(wanted, dict):
+        before, written = (it if isinstance(it, dict) else {} for it in (before, written))
+        return {
+            name: _respelled(item, before.get(name), written.get(name), level + 1)
+            for name, item in wanted.items()
+            if item is not None
+        }
+    if isinstance(wanted, list):
+        return [_respelled(item, None, None, level + 1) for item in wanted]
+    text = str(wanted)
+    had_hidden = before != written or "${" in str(written)
+    if HIDDEN in text or (had_hidden and re.search(r"\$\{|\[", text)):
+        raise UsageError(
+            f"{text:.200} stands for a variable or a secret, so change it in the config file."
+        )
+    return escape(text) if isinstance(wanted, str | float) else wanted

@@ -1,0 +1,61 @@
+"""What a client gives to save or preview a unit."""
+
+from typing import Any
+
+import strawberry
+from pydantic.alias_generators import to_camel
+from strawberry import UNSET
+from strawberry.scalars import JSON
+
+
+@strawberry.input
+class JiraIngestionFilterInput:
+    project_keys: list[str] | None = None
+    statuses: list[str] | None = None
+    assignee_ids: list[str] | None = strawberry.field(
+        default=None, description="Account IDs (Cloud) or logins (Data Center), or `unassigned`."
+    )
+    updated_from: str | None = strawberry.field(
+        default=None, description="A date or a timestamp. With no offset it is UTC."
+    )
+    labels: list[str] | None = None
+    issue_types: list[str] | None = None
+    jql: str | None = strawberry.field(
+        default=UNSET,
+        description="Any further condition. Left out, it stays as it is. Null removes it.",
+    )
+
+
+def _optional(description: str) -> Any:
+    return strawberry.field(default=UNSET, description=description)
+
+
+@strawberry.input(description="A field that is left out stays as it is. Null removes the setting.")
+class IngestionUnitInput:
+    unit_id: str
+    source_endpoint_id: str | None = UNSET
+    sink_endpoint_id: str | None = UNSET
+    dataset: str | None = _optional("One of Jira's datasets. It takes the place of `datasets`.")
+    datasets: list[str] | None = _optional(
+        'Several, or `["all"]`. They take the place of `dataset`, and each names its table.'
+    )
+    mode: str | None = _optional("`cdm` or `raw`.")
+    table: str | None = _optional("For a new unit without `datasets`, it defaults to `unitId`.")
+    prefix: str | None = _optional("Goes before the name of each other table.")
+    filter: JiraIngestionFilterInput | None = _optional("Replaces all of the filter but `jql`.")
+    http: JSON | None = _optional("Replaces all that the unit's `http` shows.")
+    columns: JSON | None = _optional("Types to pin, added to the output's `columns`.")
+    schedule: str | None = UNSET
+    timezone: str | None = UNSET
+    paused: bool | None = UNSET
+    revision: str | None = _optional(
+        'The unit\'s `revision` as it was read, or "" for a unit that must be new.'
+    )
+
+
+def given(input: object) -> dict[str, Any]:
+    return {
+        to_camel(name): given(value) if isinstance(value, JiraIngestionFilterInput) else value
+        for name, value in vars(input).items()
+        if value is not UNSET
+    }

@@ -1,0 +1,101 @@
+"""A unit's data: the rows of its tables, and the records that it has set aside."""
+
+from datetime import datetime
+
+import msgspec
+import strawberry
+
+from headwater.contracts import Selection
+from headwater.errors import UsageError, did_you_mean
+from headwater.server.cells import cell
+from headwater.server.view import View
+from headwater.support.values import to_json
+
+MOST_SET_ASIDE, LONGEST_RECORD = 100, 20_000
+
+
+@strawberry.type
+class Column:
+    name: str
+    type: str = strawberry.field(description="As the database declares it.")
+
+
+@strawberry.type
+class Table:
+    name: str
+    key: list[str]
+    readable: bool = strawberry.field(description="False for files and HTTP outputs.")
+    columns: list[Column] = strawberry.field(description="None until a run has made the table.")
+    live: int | None = strawberry.field(description="Null also if counting takes too long.")
+    marked: int | None
+
+
+@strawberry.type
+class Rows:
+    columns: list[Column]
+    rows: list[list[str | None]] = strawberry.field(
+        description="Each value as text, so that numbers stay exact. Past 2,000 characters it "
+        "ends in …."
+    )
+    more: bool
+
+
+@strawberry.type
+class SetAside:
+    id: str
+    table: str
+    key: str | None = strawberry.field(description="Such as `id=812`.")
+    reason: str
+    record: str | None = strawberry.field(description="As JSON. Null if it is not stored.")
+    tries: int
+    last_tried: datetime
+
+
+def tables(view: View, unit: str) -> list[Table]:
+    names = view.table_names(unit)
+    return [
+        Table(
+            name=names[it.name],
+            key=list(map(view.redact, it.key)),
+            readable=it.readable,
+            columns=_columns(view, it.columns),
+            live=it.counts.live if it.counts else None,
+            marked=it.counts.marked if it.counts else None,
+        )
+        for it in view.workspace.tables(unit)
+    ]
+
+
+def rows(view: View, unit: str, table: str, search: str, selection: Selection) -> Rows:
+    called = {shown: name for name, shown in view.table_names(unit).items()}
+    if called and table not in called:
+        raise UsageError(f"{unit} has no table {table}.{did_you_mean(table, called)}")
+    page = view.workspace.rows(unit, called.get(table, table), selection, search)
+    values = [[cell(value, view.redact) for value in row] for row in page.rows]
+    return Rows(columns=_columns(view, page.columns), rows=values, more=page.more)
+
+
+def set_aside(view: View, unit: str, offset: int, limit: int) -> list[SetAside]:
+    if offset < 0 or not 0 <= limit <= MOST_SET_ASIDE:
+        raise UsageError(f"`offset` must be 0 or more, and `limit` from 0 to {MOST_SET_ASIDE}.")
+    names, redact = view.table_names(unit), view.redact
+    return [
+        SetAside(
+            id=it.id,
+            table=names.get(it.table, it.table),
+            key=cell(", ".join(f"{n}={v}" for n, v in it.key.items()) if it.key else None, redact),
+            reason=redact(it.reason),
+            record=cell(_laid_out(it.record), redact, LONGEST_RECORD),
+            tries=it.tries,
+            last_tried=it.last_tried,
+        )
+        for it in view.workspace.state.rejects(unit)[offset : offset + limit]
+    ]
+
+
+def _columns(view: View, types: dict[str, str]) -> list[Column]:
+    return [Column(name=view.redact(name), type=type) for name, type in types.items()]
+
+
+def _laid_out(record: object) -> str | None:
+    return None if record is None else msgspec.json.format(to_json(record).decode())
