@@ -22,6 +22,7 @@ endpoints:
     auth: {{type: basic, username: {jira.email}, password: {jira.token}}}
   shop: {{type: http, url: "{shop.url}"}}
   db: {{type: sqlite, path: out.db}}
+  lake: {{type: files, path: lake}}
 
 pipelines:
   # Feeds the delivery report.
@@ -39,12 +40,14 @@ pipelines:
 @pytest.fixture(scope="module")
 def browser():
     if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("Chromium is not on the PATH.")
+        pytest.skip("Chromium is not on the PATH (on Debian: apt-get install chromium)")
     if not (CONSOLE / "index.html").exists():
         pytest.skip("The console is not built. In console/, run: npm ci && npm run build")
     expect.set_options(timeout=PATIENCE)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
+        yield playwright.chromium.launch(
+            executable_path=chromium, args=["--disable-background-networking"]
+        )
 
 
 @pytest.fixture
@@ -74,15 +77,23 @@ def jira():
 
 
 @pytest.fixture
-def visit(page, project, jira):
-    """Starts a server with this Jira filter, opens a route, and gives the API's client."""
+def shop():
+    with SampleShop() as sample:
+        sample.fill(7)
+        yield sample
+
+
+@pytest.fixture
+def visit(page, project, jira, shop):
+    """Starts a server with this Jira filter and `more` pipelines, and opens a route once `before`
+    has had the API's client. Gives that client."""
     with ExitStack() as stack:
 
-        def visit(route, filter="{projectKeys: [ENG]}", signed_in=True):
-            shop = stack.enter_context(SampleShop())
-            shop.fill(7)
-            project.path.write_text(CONFIG.format(jira=jira, shop=shop, filter=filter))
+        def visit(route, filter="{projectKeys: [ENG]}", signed_in=True, more="", before=None):
+            project.path.write_text(CONFIG.format(jira=jira, shop=shop, filter=filter) + more)
             api = stack.enter_context(served(project))
+            if before:
+                before(api)
             if signed_in:
                 page.request.post(f"{api.url}/signin", data={"token": TOKEN})
             page.goto(f"{api.url}/#/{route}")

@@ -1,54 +1,25 @@
 """The console in a real browser, against a real server and the sample Jira."""
 
+import re
+
 import pytest
-import yaml
 from playwright.sync_api import expect
 
 from headwater.demo.server import Reply
 
+from support.browsing import (
+    button,
+    cells,
+    cursors,
+    dialog,
+    field,
+    panel,
+    pick,
+    poll_now,
+    save_filters,
+    written,
+)
 from support.serving import TOKEN, launched, until
-
-
-def button(scope, name):
-    return scope.get_by_role("button", name=name, exact=True)
-
-
-def field(page, label):
-    return page.get_by_role("combobox", name=label, exact=True)
-
-
-def panel(page, name):
-    return page.get_by_role("region", name=name, exact=True)
-
-
-def cells(scope, key):
-    return scope.get_by_role("row").filter(has_text=key).get_by_role("cell")
-
-
-def pick(page, label, search, option):
-    field(page, label).fill(search)
-    page.get_by_role("option", name=option).click()
-    field(page, label).press("Escape")
-
-
-def save_filters(page):
-    button(page, "Save filters").click()
-    expect(page.get_by_text("Saved. It applies from the next run.")).to_be_visible()
-
-
-def poll_now(page):
-    """Coming back to the tab reads everything again, which saves waiting for the next poll."""
-    page.evaluate("document.dispatchEvent(new Event('visibilitychange', {bubbles: true}))")
-
-
-def written(project, name="issues"):
-    """With every value as the text that stands in the file."""
-    return yaml.load(project.path.read_bytes(), yaml.BaseLoader)["pipelines"][name]
-
-
-def cursors(api):
-    rows = api.unit("issues", "cursors { key value }")["cursors"]
-    return {row["key"]: row["value"] for row in rows}
 
 
 def test_a_filter_is_widened_from_the_pickers_previewed_saved_and_run(page, visit, project, jira):
@@ -94,19 +65,16 @@ def test_a_filter_is_widened_from_the_pickers_previewed_saved_and_run(page, visi
 
 def test_a_pipeline_is_created_and_a_taken_name_is_refused(page, visit, project, jira):
     visit("new")
-    before = written(project)
-    page.get_by_label("Name").fill("issues")
+    page.get_by_label("Name").fill("ISSUES")
+    expect(page.get_by_text("There is a pipeline of this name already.")).to_be_visible()
+    expect(button(page, "Create pipeline")).to_be_disabled()
+    page.get_by_label("Name").fill("triage")
     field(page, "Assignees").fill("bo")
-    expect(page.get_by_role("option")).to_have_text(["Bo Sample"])
+    expect(page.get_by_role("option")).to_contain_text(["Bo Sample"])
     field(page, "Assignees").press("Enter")
     pick(page, "Assignees", "unas", "Unassigned")
     field(page, "Schedule").click()
     page.get_by_role("option", name="Every hour").click()
-    button(page, "Create pipeline").click()
-    expect(page.get_by_role("alert").filter(has_text="Not created")).to_contain_text("already")
-    assert written(project) == before
-
-    page.get_by_label("Name").fill("triage")
     expect(panel(page, "Preview")).to_contain_text("fetches about 22 issues")
     button(page, "Create pipeline").click()
     expect(page.get_by_role("heading", name="triage")).to_be_visible()
@@ -121,14 +89,14 @@ def test_a_cursor_is_rewound_in_utc_and_reset_only_when_confirmed(page, visit):
     api.run("issues")
     poll_now(page)
     button(page, "Rewind ENG").click()
-    dialog = page.get_by_role("dialog", name="Rewind ENG")
-    button(dialog, "30 days").click()
-    dialog.get_by_label("Rewind to (UTC)").click()
+    button(dialog(page), "30 days").click()
+    dialog(page).get_by_label("Rewind to (UTC)").click()
     page.get_by_label("Hours").fill("04")
     page.get_by_label("Minutes").fill("30")
     button(page, "Done").click()
-    button(dialog, "Rewind").click()
-    expect(dialog).to_be_hidden()
+    expect(dialog(page).first).to_contain_text("04:30 UTC: about 11 issues. Rows are updated")
+    button(dialog(page), "Rewind").click()
+    expect(dialog(page)).to_be_hidden()
     assert "T04:30:" in cursors(api)["ENG"]
     assert api.run("issues")["written"] == 11
 
@@ -229,12 +197,13 @@ def test_an_http_pipeline_has_a_schedule_to_edit_and_no_filters(page, visit, pro
     page.get_by_role("link", name="orders").click()
     expect(panel(page, "Cursors")).to_be_visible()
     expect(panel(page, "Filters")).to_have_count(0)
-    expect(button(page, "Sweep")).to_have_count(0)
+    expect(button(page, "Backfill")).to_have_count(0)
 
     button(page, "Edit the schedule").click()
     field(page, "Schedule").fill("61 * * * *")
-    button(page, "Save").click()
-    expect(page.get_by_role("dialog").get_by_role("alert")).to_contain_text("schedule")
+    expect(field(page, "Schedule")).to_have_accessible_description(re.compile("This must be five"))
+    expect(dialog(page)).not_to_contain_text("yaml")
+    expect(button(page, "Save")).to_be_disabled()
     field(page, "Schedule").fill("15 3 * * *")
     field(page, "Time zone").fill("berl")
     page.get_by_role("option", name="Europe/Berlin").click()
@@ -245,16 +214,24 @@ def test_an_http_pipeline_has_a_schedule_to_edit_and_no_filters(page, visit, pro
     assert timing.items() <= written(project, "orders").items()
 
 
-def test_a_run_shows_its_worker_and_can_be_cancelled(page, visit, jira):
+def test_a_run_shows_its_worker_and_why_it_waits_and_can_be_cancelled(page, visit, jira):
     api = visit("pipelines/issues")
     # Jira's search asks for a long pause, so the run lasts until it is cancelled.
     pause = Reply({}, 429, {"Retry-After": "50"})
     jira.before = lambda request: pause if "/search/" in request.path else None
     button(page, "Sweep").click()
+    button(dialog(page), "Sweep").click()
     worker = until(lambda: api.unit("issues", "activeRun { worker }")["activeRun"])["worker"]
     expect(page.get_by_text(f"Running on {worker}")).to_be_visible()
+    expect(page.get_by_text(re.compile(r"asked for a pause, which ends in \d+ s"))).to_be_visible()
+    api.act("run", "issues")
+    expect(page.get_by_text("A poll waits until this run has ended.")).to_be_visible()
     button(page, "Cancel: issues").click()
     expect(panel(page, "Run history")).to_contain_text("Stopped")
+    expect(page.get_by_role("alert")).to_contain_text(
+        "It was cancelled or shut down, and stopped at a checkpoint. Nothing is lost. "
+        "No run is scheduled. Run now goes on from there."
+    )
 
 
 def test_the_printed_link_signs_in_and_a_broken_file_or_a_lost_server_shows(page, project, jira):

@@ -42,7 +42,10 @@ function sentences(
 ): string[] {
   if (reload) return [`The next run reads history again whatever you do here, because ${reload}.`];
   const projects = steps.filter((step) => !lists.includes(step.key) && (!key || step.key === key));
-  const [said, reads] = isJira(unit) ? ofJira(projects, key, value) : ofHttp(steps, key, value);
+  const goesByTable = unit.reconciles && !repeated.length;
+  const [said, reads] = isJira(unit)
+    ? ofJira(projects, key, value, goesByTable)
+    : ofHttp(steps, key, value);
   if (!reads) return [said];
   const repeats = `${listed(repeated.filter(Boolean)) || "The output"} will get them a second time.`;
   return [said, repeated.length ? repeats : "Rows are updated in place, and none is removed."];
@@ -53,7 +56,12 @@ type Outcome = [string, boolean];
 
 const from = (step: Step) => (step.start ? spelled(step.start) : "the beginning");
 
-function ofJira(steps: Step[], key: string | null, value: string | null): Outcome {
+function ofJira(
+  steps: Step[],
+  key: string | null,
+  value: string | null,
+  goesByTable: boolean,
+): Outcome {
   const read = steps.filter(({ action }) => action === "load" || action === "continue");
   const [first] = read;
   if (!first && !key) return ["The next run reads Jira's lists again.", true];
@@ -68,7 +76,9 @@ function ofJira(steps: Step[], key: string | null, value: string | null): Outcom
     return [`The next run delivers what changed in ${key} since ${from(first)}: ${issues}.`, true];
   }
   const which = key ?? counted(read.length, "selected project");
-  return [`The next run loads ${which} again from ${from(first)}: ${issues}.`, true];
+  const older =
+    first.start && goesByTable ? " If the table holds older ones, it starts there." : "";
+  return [`The next run loads ${which} again from ${from(first)}: ${issues}.${older}`, true];
 }
 
 function ofHttp(steps: Step[], key: string | null, value: string | null): Outcome {

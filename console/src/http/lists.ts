@@ -50,6 +50,10 @@ export function columnsOf({ columns, children }: List, table: string): object {
   return Object.assign(Object.fromEntries(own), ...children.map((it) => columnsOf(it, it.name)));
 }
 
+/** Of two children with one name, only one would be saved. */
+export const hasTwins = ({ children }: List): boolean =>
+  new Set(children.map(({ name }) => name)).size < children.length || children.some(hasTwins);
+
 export const keyOf = ({ key = [] }: Settings) => [key].flat();
 
 const PLACEHOLDER = /(?<!\$)\{(\w[\w-]*\.[^{}\s"',]+)\}/g;

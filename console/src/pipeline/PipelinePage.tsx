@@ -67,7 +67,7 @@ function Pipeline({ unit, tab }: { unit: Unit; tab: Tab }) {
             href={pipelineLink(unit.unitId, name as Tab)}
             aria-current={name === tab && "page"}
           >
-            {label}
+            {label}{" "}
             {name === "set-aside" && unit.setAside > 0 && (
               <span className="count">{figure(unit.setAside)}</span>
             )}

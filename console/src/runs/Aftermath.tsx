@@ -31,6 +31,7 @@ export function Aftermath({ unit }: { unit: Unit }) {
         title={`The last run ${crashed ? "crashed" : "was stopped"}`}
       >
         {ending(lastRun)} <Next unit={unit} verb="goes on from there" />
+        {!crashed && failure && <div>{failure}</div>}
       </Notice>
     );
   }

@@ -14,7 +14,7 @@ import { Dialog } from "../ui/Dialog";
 import { Loaded } from "../ui/Loaded";
 import { Failure } from "../ui/Notice";
 import { Overtaken } from "../ui/Overtaken";
-import { changes, type Form, formOf, inputOf, timingOf } from "./form";
+import { changes, type Form, formOf, inputOf, isComplete, timingOf } from "./form";
 import { ListPanel, SettingsPanel } from "./Panels";
 
 export function EditTab({ unit }: { unit: Unit }) {
@@ -47,7 +47,7 @@ function EditForm({ unit, endpoints }: { unit: Unit; endpoints: Endpoint[] }) {
     window.location.hash = pipelineLink(unitId);
   });
   const overtaken = changed && state.revision !== revision;
-  const sound = isSound(form, ticks) && (form.kind !== "jira" || form.datasets.length > 0);
+  const sound = isSound(form, ticks) && isComplete(form);
   const change = (more: Partial<Form>) => {
     saving.reset();
     setState((now) => ({ ...now, form: { ...now.form, ...more } }));

@@ -17,7 +17,16 @@ import { BackLink, Heading } from "../ui/Heading";
 import { Loaded } from "../ui/Loaded";
 import { Failure } from "../ui/Notice";
 import { Panel } from "../ui/Panel";
-import { type Form, type FormProps, inputOf, isName, newForm, sourcesFor, timingOf } from "./form";
+import {
+  type Form,
+  type FormProps,
+  inputOf,
+  isComplete,
+  isName,
+  newForm,
+  sourcesFor,
+  timingOf,
+} from "./form";
 import { ListPanel, SettingsPanel } from "./Panels";
 
 const KINDS = { jira: "Jira", http: "HTTP" };
@@ -98,7 +107,7 @@ function NewForm({ start, endpoints }: { start: Form; endpoints: Endpoint[] }) {
           Cancel
         </Button>
         <Button
-          disabled={!named || !form.datasets.length || !isSound(form, ticks)}
+          disabled={!named || !isComplete(form) || !isSound(form, ticks)}
           loading={create.isPending}
           onClick={() => create.mutate()}
         >

@@ -3,7 +3,7 @@ import type { Endpoint } from "../api/server";
 import type { Filter, Unit } from "../api/units";
 import { NO_FILTER } from "../filters/filter";
 import { ALL, datasetsOf } from "../filters/scope";
-import { columnsOf, httpOf, type List, listOf, newList } from "../http/lists";
+import { columnsOf, hasTwins, httpOf, type List, listOf, newList } from "../http/lists";
 import type { Timing } from "../pipeline/ScheduleFields";
 
 /** A pipeline's settings while they are being typed. */
@@ -32,6 +32,9 @@ export const sourcesFor = (kind: string, endpoints: Endpoint[]) =>
   endpoints.filter(({ type }) => type === kind);
 
 export const hasManyDatasets = ({ datasets }: Form) => datasets.length > 1 || datasets[0] === ALL;
+
+export const isComplete = ({ kind, datasets, list }: Form) =>
+  kind === "jira" ? datasets.length > 0 : !hasTwins(list);
 
 export function newForm(kind: string, source: Endpoint, sink: Endpoint): Form {
   return {

@@ -1,6 +1,7 @@
 import { Anchor, Table } from "@mantine/core";
 import { type ReactNode, useState } from "react";
 import { Sheet } from "./Dialog";
+import { Name } from "./Name";
 
 type Row = (string | null)[];
 
@@ -54,7 +55,9 @@ export function Records({ columns, rows, badge }: Props) {
           <dl className="record">
             {columns.map(({ name }, at) => (
               <div key={name}>
-                <dt className="quiet prose">{name}</dt>
+                <dt className="quiet prose">
+                  <Name>{name}</Name>
+                </dt>
                 <dd className="prose">
                   <Value text={open[at]} />
                 </dd>

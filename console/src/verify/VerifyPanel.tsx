@@ -105,8 +105,8 @@ function Result({ unit, found }: { unit: Unit; found: Verification }) {
     case "MATCHES":
       return (
         <Notice tone="good" title="The copy is true">
-          {counted(found.checked, "live row")} checked{found.afterRepair && " after the repair"}:
-          no difference was found.
+          {counted(found.checked, "live row")} checked{found.afterRepair && " after the repair"}: no
+          difference was found.
         </Notice>
       );
     case "DIFFERS":

@@ -4,13 +4,12 @@ from contextlib import suppress
 from datetime import datetime
 
 from headwater.config.model import Pipeline
+from headwater.engine.health import SCHEDULE_MEMO
 from headwater.errors import StateUnavailable
 from headwater.scheduling.dispatch import SCHEDULE, TICK, Dispatcher
 from headwater.support import moments
 from headwater.support.cron import Cron
 from headwater.workspace import Workspace
-
-MEMO = "schedule"
 
 
 class Scheduler:
@@ -52,16 +51,22 @@ class Scheduler:
     def _note(self, workspace: Workspace, name: str, cron: Cron | None, now: datetime) -> None:
         if name in self._noted and self._noted[name] == cron:
             return
-        if workspace.store.memo(name, MEMO).get("cron") != _spelled(cron):
+        if workspace.store.memo(name, SCHEDULE_MEMO).get("cron") != _spelled(cron):
             # With no place for it, only the catching up after a restart is lost.
-            with suppress(StateUnavailable), workspace.store.editing_memo(name, MEMO) as memo:
+            with (
+                suppress(StateUnavailable),
+                workspace.store.editing_memo(name, SCHEDULE_MEMO) as memo,
+            ):
                 memo.update(cron=_spelled(cron), since=now.isoformat())
         self._noted[name] = cron
 
 
 def _owed(workspace: Workspace, name: str, cron: Cron, now: datetime) -> bool:
     """Whether a tick of this very schedule has passed with no run, or its run was cut short."""
-    memo, last = workspace.store.memo(name, MEMO), next(iter(workspace.runs(name, 1)), None)
+    memo, last = (
+        workspace.store.memo(name, SCHEDULE_MEMO),
+        next(iter(workspace.runs(name, 1)), None),
+    )
     scheduled = last if last and last.trigger == SCHEDULE else None
     if scheduled and scheduled.status in ("stopped", "crashed"):
         return True

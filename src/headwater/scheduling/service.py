@@ -42,6 +42,7 @@ class Service:
         self._followed: Workspace | None = None
         self.scheduler = Scheduler(self.workspace, self.now())
         self.events, self.checks = Events(), Checks(self)
+        self._has_stepped = threading.Event()
         self._former: list[StateStore | Dispatcher] = []  # other threads may still use them
 
     def now(self) -> datetime:
@@ -73,6 +74,7 @@ class Service:
                 if (text := self.explain(error)) != reported:
                     log.error("Schedules are held up, and will catch up: %s", text)
                 reported = text
+            self._has_stepped.set()
             self.clock.wait(stop, 1 - self.clock.now() % 1)
 
     def step(self) -> None:
@@ -91,6 +93,7 @@ class Service:
     def keep_watch(self, stop: threading.Event) -> None:
         """Alerts of what no run's end can: a pipeline that has gone stale, or a run that died."""
         reported: dict[str, list[str]] = {}
+        self._has_stepped.wait()  # which notes since when each schedule counts
         while not stop.is_set():
             workspace = self.workspace
             for name in workspace.config.pipelines:

@@ -1,0 +1,121 @@
+"""What the console says must be what happens."""
+
+from playwright.sync_api import expect
+
+from support.browsing import button, dialog, edit, field, link, panel, pick, poll_now
+from support.serving import TOKEN
+
+
+def jira_pipeline(name, dataset):
+    input = f"{{endpoint: jira, dataset: {dataset}}}"
+    return f"  {name}:\n    input: {input}\n    output: {{endpoint: db, table: {name}}}\n"
+
+
+def test_the_filter_warning_shows_only_where_it_applies_and_the_preview_names_what_it_counts(
+    page, visit
+):
+    more = "".join(jira_pipeline(it, it) for it in ("comments", "versions", "users"))
+    api = visit("pipelines/comments", more=more)
+    pick(page, "Statuses", "done", "Done")
+    expect(page.get_by_role("alert")).to_contain_text("A new project loads from the beginning")
+    expect(page.get_by_role("alert")).not_to_contain_text("users")
+    expect(panel(page, "Preview")).to_contain_text("count issues, and not the rows of comments")
+    page.goto(f"{api.url}/#/pipelines/versions")
+    expect(page.get_by_text("Only Projects applies")).to_be_visible()
+    pick(page, "Projects", "ops", "OPS")
+    expect(panel(page, "Preview")).to_contain_text("Once this is saved")
+    expect(page.get_by_role("alert").or_(field(page, "Statuses"))).to_have_count(0)
+    page.goto(f"{api.url}/#/pipelines/users")
+    expect(panel(page, "Filters")).to_contain_text("No filter applies")
+
+
+def test_run_now_asks_about_an_unsaved_filter(page, visit, project):
+    api = visit("pipelines/issues")
+    pick(page, "Projects", "ops", "OPS")
+    for runs, answer, rows in [(1, "Run with the saved filter", 11), (2, "Save and run", 22)]:
+        button(page, "Run now: issues").click()
+        button(dialog(page), answer).click()
+        expect(panel(page, "Run history").get_by_text("Succeeded")).to_have_count(runs)
+        assert (api.settled("issues")["written"], len(project.rows("issues"))) == (11, rows)
+    expect(page.get_by_text("Unsaved changes")).to_be_hidden()
+
+
+def test_rewind_and_reset_say_what_the_engine_will_do(page, visit):
+    def drop_ops(api):
+        api.run("issues")
+        api.run("feed")
+        api.save("issues", filter={"projectKeys": ["ENG"]})
+
+    since = "{timestamp: {queryParam: since, initial: 2024-05-01}}"
+    feed = f"""  feed:
+    input: {{endpoint: shop, path: /api/orders, dataField: data, statePersistence: {since}}}
+    output: {{endpoint: db, table: feed}}
+"""
+    api = visit("pipelines/issues", "{projectKeys: [ENG, OPS]}", more=feed, before=drop_ops)
+
+    def says(name, words, first=None):
+        button(page, name).click()
+        if first:
+            button(dialog(page), first).click()
+        expect(dialog(page)).to_contain_text(words)
+        button(dialog(page), "Cancel").click()
+
+    says("Reset OPS", "OPS is not selected, so this changes nothing")
+    says("Rewind OPS", "OPS is not selected, so this changes nothing", "30 days")
+    says("Reset all", "loads 1 selected project again from the beginning: about 11 issues")
+    page.goto(f"{api.url}/#/pipelines/feed")
+    for name in ("Reset lastTimestamp", "Reset all"):
+        says(name, "from 2024-05-01 00:00 UTC (its initial). feed will get them a second time")
+
+
+def test_a_hung_server_is_not_healthy_and_time_goes_on(page, visit):
+    page.clock.install()
+    visit("", before=lambda api: api.run("orders"))
+    row, held = page.get_by_role("row", name="orders"), []
+    expect(row).to_contain_text("Healthy")
+    page.route("**/graphql", lambda route: held.append(route))
+    with page.expect_request(lambda request: "query Server" in (request.post_data or "")):
+        page.clock.fast_forward(3000)
+    page.clock.fast_forward("05:00")
+    expect(page.get_by_role("alert")).to_contain_text("has not answered in 8 seconds")
+    expect(row).to_contain_text("Unknown")
+    expect(row).to_contain_text("5 min ago")
+
+
+def test_a_failure_is_in_sight_can_be_closed_and_goes_with_its_cause(page, visit):
+    page.clock.install()
+    page.set_viewport_size({"width": 1000, "height": 300})
+    visit("")
+    failure = page.get_by_text("That did not work")
+    expect(link(page, "orders")).to_be_visible()
+    page.route("**/graphql", lambda route: route.abort())
+    poll_now(page)
+    expect(page.get_by_text("No connection")).to_be_visible()
+    for close in (True, False):
+        button(page, "Run now: orders").click()
+        assert page.evaluate("scrollY") > 0
+        expect(failure).to_be_in_viewport()
+        if close:
+            button(page, "Close").click()
+            expect(failure).to_be_hidden()
+    page.unroute_all()
+    poll_now(page)
+    expect(page.get_by_text("No connection")).to_be_hidden()
+    page.clock.fast_forward(11_000)
+    expect(failure).to_be_hidden()
+
+
+def test_a_stale_link_says_so(page, visit):
+    api = visit("", signed_in=False)
+    page.goto(f"{api.url}/signin?token=of-an-earlier-start")
+    expect(page.get_by_role("alert")).to_contain_text("That link no longer works")
+    page.get_by_label("Token", exact=True).fill(TOKEN)
+    button(page, "Sign in").click()
+    expect(link(page, "orders")).to_be_visible()
+
+
+def test_an_unclosed_quote_is_reported_at_its_own_line(page, visit, project):
+    visit("")
+    line = project.path.read_text().split("path: out.db")[0].count("\n") + 1
+    edit(project, "path: out.db", "path: 'out.db")
+    expect(page.get_by_role("alert")).to_contain_text(f"headwater.yaml:{line}:")
