@@ -152,11 +152,10 @@ def both_ways(monkeypatch, tmp_path):
 
 
 @pytest.mark.parametrize("seed", range(4))
-@pytest.mark.parametrize("table", ["sqlite", "duck", "postgres"], indirect=True)
-def test_generated_records_give_the_same_rows_rejects_and_state(both_ways, table, seed):
+def test_generated_records_give_the_same_rows_rejects_and_state(both_ways, database, seed):
     bodies = enveloped(list(Generator(random.Random(seed)).pages(40, 5 if seed % 2 else 10)))
     pins = {"columns": {"t": "integer", "o": "text"}} if seed % 4 == 2 else {}
-    outcome = both_ways(table, bodies, {"key": []} if seed % 4 == 3 else {}, pins)
+    outcome = both_ways(database, bodies, {"key": []} if seed % 4 == 3 else {}, pins)
     assert outcome["status"] == "succeeded" and len(outcome["rows"]) > 50
     assert bool(outcome["raw"]) == (seed % 4 != 3)  # with no key, each record needs its digest
 
