@@ -22,7 +22,7 @@ _pack = msgspec.msgpack.Encoder(decimal_format="number").encode
 _VAST_EXPONENT = re.compile(rb"E[-+]\d{5}")
 _PACKED_NOT_FINITE = re.compile(rb"\xcb[\x7f\xff][\xf0-\xff]")
 _NOT_FINITE = (b"null", b"NaN", b"Infinity")  # as floats and as Decimals; one byte is found faster
-_AT_ONCE = 2**16  # bytes of JSON; one long call would keep the fetching threads waiting
+_AT_ONCE = 2**16  # bytes of JSON; the memory of larger buffers is not used again
 _MOST_DIGITS = 10_000  # PostgreSQL's numbers end at 16,383 digits after the point
 
 
