@@ -17,6 +17,7 @@ from headwater.cli.common import (
 )
 from headwater.contracts import Cursor
 from headwater.errors import UsageError
+from headwater.support import moments
 
 LISTED = 20  # parents' watermarks
 
@@ -44,7 +45,9 @@ def show(
     def one(name: str) -> None:
         cursors = workspace.state.cursors(name)
         if parent:
-            start = "/".join(quote(unquote(part), safe="") for part in parent.split("/"))
+            typed, colon, table = parent.strip().partition(":")
+            start = "/".join(quote(unquote(part), safe="") for part in typed.split("/"))
+            start += colon + table
             cursors = [it for it in cursors if it.key.startswith(f"{start}:")]
         if as_json:
             print_json({"pipeline": name, "cursors": cursors})
@@ -86,6 +89,11 @@ def set_(
     if not (timestamp or id) or (project and (id or parent or not timestamp)):
         raise UsageError("Give --timestamp, --id or both. With --project, give --timestamp alone.")
     workspace = open_workspace(context, config)
+    if id and timestamp:  # or the ID would have moved by the time that this is refused
+        try:
+            moments.parse(timestamp)
+        except ValueError as error:
+            raise UsageError(f"{error}.") from None
     start = f"{parent}:" if parent else ""
     for key, value in [("lastID", id), (project or "lastTimestamp", timestamp)]:
         if value:

@@ -18,9 +18,9 @@ from headwater.filters.names import WrittenName
 from headwater.filters.paths import Unmet, pick
 from headwater.filters.results import as_text
 from headwater.net.failures import ErrorField, refuse_failure
+from headwater.net.literals import Unsendable, literal, path_with
 from headwater.net.reply import Reply
-from headwater.net.segments import with_values
-from headwater.net.signs import Signs, lists_in
+from headwater.net.signs import Kind, Sign, Signs, lists_in
 from headwater.settings import Duration, FilterSettings, Settings, Text
 from headwater.support.clock import Clock
 from headwater.support.quoting import without_values
@@ -119,7 +119,12 @@ class LookupFilter:
                 return self._context.rejected(record, reason)
         if any(value is MISSING or value is None or value == "" for value in values.values()):
             return None
-        path = with_values(self._settings.path, _PLACEHOLDER, lambda name: as_text(values[name]))
+        try:
+            path = path_with(
+                self._settings.path, _PLACEHOLDER, lambda it: literal(as_text(values[it[1]]), it)
+            )
+        except Unsendable as error:
+            return self._context.rejected(record, str(error).removesuffix("."))
         if path is None:
             self._context.warn(
                 f"A value for {self._settings.path} is . or .., which no URL can carry. "
@@ -174,10 +179,9 @@ class LookupFilter:
             refuse_failure(reply, value, settings.error_field)
         if settings.pagination:
             return
-        lists = lists_in(value) if is_envelope or isinstance(value, list) else {}
-        field = next(iter(lists)) if len(lists) == 1 else None
-        read = None if field is None else len(lists[field])
-        if sign := Signs(reply, value, field).of_more(read=read, pages=1 if read else None):
+        if sign := _sign_of_more(
+            reply, value, is_thing=isinstance(value, dict) and not is_envelope
+        ):
             raise BrokenReply(
                 f"{reply.request} answered with only the first page of a list: {sign}. To read it "
                 "all, make it one of the input's `children`. If that page is all you need, give "
@@ -192,6 +196,20 @@ class LookupFilter:
                 f"{self._settings.into} is null. Check the `path` and the endpoint's `url`."
             )
         self._doubted = False
+
+
+def _sign_of_more(reply: Reply, value: Any, *, is_thing: bool) -> Sign | None:
+    records = {} if is_thing else lists_in(value)
+    lists = records or lists_in(value, of_records=False)
+    field = max(lists, key=lambda it: len(lists[it]), default=None)
+    signs = Signs(reply, value, field)
+    if records and field is not None:
+        return signs.of_more(read=len(records[field]), pages=1)
+    # Around anything else, a total or a bare `next` is more likely its own.
+    sign = signs.of_more(nexts=() if is_thing else (Kind.LINK, Kind.TOKEN))
+    if sign and sign.kind is not Kind.DONE and (sign.kind, sign.place) != (Kind.TOKEN, "next"):
+        return sign
+    return Signs(reply).of_more()
 
 
 LOOKUP = FilterType(LookupSettings, LookupFilter)

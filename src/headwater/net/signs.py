@@ -33,10 +33,11 @@ _NAMES = {  # in lower case, with only letters and digits
     Kind.TOKEN: rf"(odata)?next((?!.*(sync|poll|refresh|update|delta)).*{_HANDLE}"
     r"|(page)?number|(max|min)?id)?|(ms)?continuation(token)?|lastevaluatedkey",
     Kind.MORE: r"has(more|next)(pages?|results|records|items|data)?|(is)?truncated"
-    r"|more(results|records|items|data|available|itemsincollection)?",
-    Kind.DONE: r"done|(is)?last(page)?|endofstream",
+    r"|more(pages|results|records|items|data|available|itemsincollection)?"
+    r"|exceededtransferlimit",
+    Kind.DONE: r"(is)?done|(is)?last(page)?|endofstream",
     Kind.TOTAL: rf"(wp)?total{_RECORDS}?|(odata|records?|results?)?count|numfound|recordstotal"
-    r"|filteredtablerowscount",
+    r"|(num|nb)(results|records|hits)|filteredtablerowscount",
     Kind.PAGES: r"(wp)?totalpages|pagecount|(num|nb)?pages|lastpage",
     Kind.CURSOR: r"(end|after)?cursor|after|bookmark|scrollid",
     Kind.OFFSET: r"offset|start(at|index)?|skip",
@@ -46,6 +47,11 @@ _ENVELOPE = re.compile(
     r"(response|result|page|paging|pagination)?(meta(data)?|info)|pag(e|er|ing|ination)"
     r"|links?|cursors?|next(page)?|total"
 )
+_OF_A_THING = re.compile(r"id|currency(code)?|subtotal")
+_OF_A_PAGE = re.compile(
+    r"offset|startat|(current|per)?page(size|number)?|maxresults|totalpages|total(count|results)"
+)
+_ZONE = re.compile(r"(utc|gmt|z)?\s*[-+]?[\d:.]*")
 _INSIDE_NEXT = re.compile(rf"{_HANDLE}|after|startingafter")
 _LINK = re.compile(r"<([^>]*)>([^<]*)")
 _REL_NEXT = re.compile(r"""\brel\s*=\s*(?:next\b|["'](?:[^"']*\s)?next[\s"'])""", re.IGNORECASE)
@@ -127,8 +133,8 @@ class Signs:
         return {"type": "page", "param": "page", "firstPage": first} | ends
 
 
-def lists_in(body: Any, depth: int = 3) -> dict[str, list[Any]]:
-    """Each list of records in a reply, by its `dataField`. That is empty for the body itself."""
+def lists_in(body: Any, depth: int = 3, *, of_records: bool = True) -> dict[str, list[Any]]:
+    """Each list in a reply, by its `dataField`. That is empty for the body itself."""
     if isinstance(body, list):
         is_links = any(isinstance(it, dict) and "rel" in it for it in body[:1])
         return {"": body} if body and not is_links else {}
@@ -138,8 +144,8 @@ def lists_in(body: Any, depth: int = 3) -> dict[str, list[Any]]:
         f"{name}.{inner}".rstrip("."): found
         for name, item in body.items()
         if not _ENVELOPE.fullmatch(_plain(name))
-        for inner, found in lists_in(item, depth - 1).items()
-        if isinstance(found[0], dict)
+        for inner, found in lists_in(item, depth - 1, of_records=of_records).items()
+        if isinstance(found[0], dict) or not of_records
     }
 
 
@@ -207,9 +213,14 @@ def _in_body(value: Any, path: str, data_field: str) -> Iterator[Sign]:
             elif holder == "total":
                 plain = "total" if plain == "value" else ""
             found = _read(plain, item)
-            # An object with an ID is a thing of its own, such as an order that lists its items.
-            if found and not ("id" in value and found[0] in (Kind.TOTAL, Kind.DONE, Kind.PAGES)):
+            if found and not (found[0] in (Kind.TOTAL, Kind.DONE, Kind.PAGES) and _is_thing(value)):
                 yield Sign(found[0], place, found[1])
+
+
+def _is_thing(holder: dict[str, Any]) -> bool:
+    """Such as an order that lists its items: its `total` is its own. A page's ID is a request's."""
+    names = [_plain(name) for name in holder]
+    return any(map(_OF_A_THING.fullmatch, names)) and not any(map(_OF_A_PAGE.fullmatch, names))
 
 
 def _read(name: str, value: Any) -> tuple[Kind, Any] | None:
@@ -229,7 +240,7 @@ def _read(name: str, value: Any) -> tuple[Kind, Any] | None:
                 return Kind.LINK if is_link else kind, value
         elif (count := count_in(value)) is not None and "/" not in text:
             return kind, count
-        elif name == "offset" and isinstance(value, str) and value:
+        elif name == "offset" and isinstance(value, str) and not _ZONE.fullmatch(text):
             return Kind.TOKEN, value  # an offset that is no number is the next page's cursor
     return None
 

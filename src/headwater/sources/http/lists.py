@@ -3,22 +3,30 @@
 from collections.abc import Callable, Iterator
 from itertools import chain, islice
 from typing import Protocol
+from urllib.parse import quote
 
 from headwater.contracts import Key, Records
 from headwater.errors import BrokenReply, RequestError
+from headwater.net.literals import Unsendable
 from headwater.sources.http.parents import Parents, parent_name
-from headwater.sources.http.placeholders import Unsendable
+from headwater.sources.http.placeholders import as_text
 from headwater.sources.http.steps import Steps, together
 from headwater.sources.http.stored import ListState, Parent, TableProgress, Unread
 from headwater.sources.http.table import ApiList, Table
+from headwater.support.quoting import without_values
 from headwater.support.values import describe_key
 
 MOST_NAMED = 10  # refused parents, in warnings
 MOST_FAILURES = 20  # in a row; then it is the API that fails, and not one list
 SAMPLED_PARENTS = 200
-_OURS = (401, 407, 408, 429)  # these say nothing of the list that was asked for
+_OURS = (401, 407, 408, 429)  # these need not be about the list that was asked for
+_WEIGHT_OF_OURS = 7  # so that the third in a row ends the run
 
 Work = Callable[[ApiList], Steps[None]]
+
+
+class GaveUp(Exception):
+    """The run has been failed, and ends. Its place is kept, so the next gets past these lists."""
 
 
 class Lists(Protocol):
@@ -58,6 +66,7 @@ class ChildLists:
         self._table, self._parents, self._run = table, parents, table.run
         self._context = table.run.context
         self._read = self._refused = self._failed = self._failed_in_a_row = 0
+        self._second_tries: set[str] = set()
 
     def count(self) -> int:
         return len(self._parents.names())
@@ -74,6 +83,7 @@ class ChildLists:
     ) -> Steps[None]:
         names, reached = self._parents.names(), progress.reached
         rest = (name for name in names if reached is None or name > reached)
+        self._second_tries = set(progress.failed)
         turns = (
             self._turn(progress, found, work)
             for name in chain(list(progress.under_way), rest, list(progress.failed))
@@ -146,22 +156,24 @@ class ChildLists:
             yield from work(one)
             self._read, self._failed_in_a_row = self._read + 1, 0
         except (RequestError, Unsendable) as error:
-            if _concerns_all(error):
-                raise
             one.state.unread, trouble = Unread.REFUSED, error
         memory.open.pop(name)()
         progress.under_way.remove(name)
         self._run.outbox.append(Records(self._table.name))
         if trouble:
-            self._report(trouble, name, parent, progress)
+            self._report(trouble, found, progress)
 
-    def _report(self, error: Exception, name: str, parent: Parent, progress: TableProgress) -> None:
+    def _report(
+        self, error: Exception, found: tuple[ApiList, Parent], progress: TableProgress
+    ) -> None:
+        one, parent = found
         key = dict(self._parents.key_of(parent))
         which = (
             f"{self._table.name} for {describe_key(key, list(key))} in {self._parents.node.name}"
         )
         status = error.status if isinstance(error, RequestError) else None
-        if isinstance(error, Unsendable) or (status and 400 < status < 500):
+        said = without_values(str(error), _other_values(one))
+        if isinstance(error, Unsendable) or (status and 400 < status < 500 and status not in _OURS):
             if parent.unlisted and status in (404, 410):
                 return  # the API has dropped it, as `deletions: ignore` expects
             self._refused += 1
@@ -170,17 +182,21 @@ class ChildLists:
                     status in (404, 410) and self._table.rows is not None
                 )
                 self._context.warn(
-                    f"The list of {which} was not read, and keeps its rows. {gone}{error}"
+                    f"The list of {which} was not read, and keeps its rows. {gone}{said}"
                 )
             return
-        self._failed, self._failed_in_a_row = self._failed + 1, self._failed_in_a_row + 1
-        progress.failed = [*progress.failed, name][-5 * MOST_FAILURES :]
+        self._failed += 1
+        # Giving up on second tries would leave the round unfinished for as long as those fail.
+        if one.parent not in self._second_tries:
+            self._failed_in_a_row += _WEIGHT_OF_OURS if _may_concern_all(error) else 1
+        progress.failed = [*progress.failed, one.parent or ""][-5 * MOST_FAILURES :]
         if self._failed == 1:
-            self._context.fail(f"The list of {which} was not read. {error}")
+            self._context.fail(f"The list of {which} was not read. {said}")
         elif self._failed <= MOST_NAMED:
             self._context.warn(f"Nor was the list of {which}.")
         if self._failed_in_a_row >= MOST_FAILURES:
-            raise RequestError(f"So did {MOST_FAILURES} lists in a row, and the run gave up.")
+            self._context.warn("Too many lists in a row failed, so the rest wait for the next run.")
+            raise GaveUp
 
     def _put_in(self, parent: Parent, state: ListState) -> None:
         parent.lists[self._table.name] = kept = state.worth_keeping()
@@ -188,7 +204,13 @@ class ChildLists:
             del parent.lists[self._table.name]
 
 
-def _concerns_all(error: Exception) -> bool:
+def _other_values(one: ApiList) -> list[str]:
+    """Those of its request that are no key. A filter may be there to hide them."""
+    texts = [as_text(it) for it in one.values.values() if it and it not in one.link.values()]
+    return [*texts, *(quote(text, safe="") for text in texts)]
+
+
+def _may_concern_all(error: Exception) -> bool:
     if not isinstance(error, RequestError) or isinstance(error, BrokenReply):
         return False
     return error.status is None or error.status in _OURS

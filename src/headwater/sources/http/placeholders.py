@@ -1,12 +1,10 @@
 """`{state.…}` and a parent's `{table.field}`: finding them in settings, and filling them in."""
 
-import json
 import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from headwater.errors import HeadwaterError
-from headwater.net.segments import with_values
+from headwater.net.literals import Unsendable, literal, path_with
 from headwater.support.values import MISSING
 
 LAST_TIMESTAMP, LAST_ID, UNTIL = "state.lastTimestamp", "state.lastID", "state.until"
@@ -15,10 +13,6 @@ PLACEHOLDER = re.compile(r"""\{(\w[\w-]*\.[^{}\s"',]+)\}""")
 Place = tuple[str | int, ...]
 Values = Mapping[str, Any]
 """By placeholder, without its braces. None is a watermark that a first run lacks."""
-
-
-class Unsendable(HeadwaterError):
-    """A value cannot go where its placeholder stands."""
 
 
 def texts_in(value: Any, place: Place = ()) -> Iterator[tuple[Place, str]]:
@@ -36,7 +30,7 @@ def as_text(value: Any) -> str:
 
 
 def filled_path(template: str, values: Values) -> str:
-    path = with_values(template, PLACEHOLDER, lambda n: as_text(values[n]) if n in values else None)
+    path = path_with(template, PLACEHOLDER, lambda found: _literal(found, values))
     if path is None:
         raise Unsendable(f"A value for {template} is . or .., which no URL can carry.")
     return path
@@ -67,22 +61,15 @@ def _filled_text(text: str, values: Values) -> Any:
         return values[names[0]]  # alone, it keeps its JSON type
 
     def inside(found: re.Match[str]) -> str:
-        if found[1] not in values:
-            return found[0]
-        return _escaped(as_text(values[found[1]]), _open_quote(text[: found.start()]), found[0])
+        spelled = _literal(found, values)
+        return found[0] if spelled is None else spelled
 
     return PLACEHOLDER.sub(inside, text)
 
 
-def _open_quote(text: str) -> str:
-    """The quotation mark that `text` leaves open, if any."""
-    return re.sub(r"""(?s)[^"']+|"(?:[^"\\]|\\.)*"|'[^']*'|(["']).*""", r"\1", text)
-
-
-def _escaped(value: str, quote: str, placeholder: str) -> str:
-    """Inside quotes a value stays text: as GraphQL and JSON escape it, or OData and SQL."""
-    if quote == '"':
-        return json.dumps(value, ensure_ascii=False)[1:-1]
-    if quote and "\\" in value:  # an escape in some query languages, and plain text in others
-        raise Unsendable(f"{placeholder} holds a backslash, which cannot go between single quotes.")
-    return value.replace("'", "''") if quote else value
+def _literal(found: re.Match[str], values: Values) -> str | None:
+    if found[1] not in values:
+        return None
+    text = as_text(values[found[1]])
+    # A timestamp has the user's own `format`, spaces and all.
+    return literal(text, found, trusted=found[1] in (LAST_TIMESTAMP, UNTIL))

@@ -1,6 +1,7 @@
 """One poll of one list: from its watermarks or its very start, to new watermarks."""
 
 import math
+from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -52,12 +53,12 @@ class Poll:
         ending = (yield from self._main()) if resume.leg is Leg.MAIN else Ending()
         if resume.leg is Leg.CLOSING or self._needs_closing(ending):
             resume.leg = Leg.CLOSING
-            ending = yield from self._closing()
+            ending = replace((yield from self._closing()), unanswered=False)  # nothing was edited
         self._state.resume = None
         self._warn_of(ending)
-        if not (ending.doubt or ending.unanswered):
+        if trusted := not (ending.doubt or ending.unanswered):
             self._marks.finish(self._digests)
-        listed = self._lists and resume.purpose is not None and not (ending.doubt or ending.shifted)
+        listed = self._lists and resume.purpose is not None and trusted and not ending.shifted
         return Outcome(not ending.doubt, listed, not self._resumed)
 
     def _resume_point(self) -> Resume:
@@ -109,7 +110,7 @@ class Poll:
             return (yield from self._main())
 
     def _needs_closing(self, ending: Ending) -> bool:
-        if ending.doubt or not (self._lists and self._table.may_mark):
+        if ending.doubt or ending.unanswered or not (self._lists and self._table.may_mark):
             return False
         in_one_go = ending.readings == 1 and not (self._resumed or self._settings.sends_until)
         return self._settings.sends_timestamp and not in_one_go
@@ -182,6 +183,11 @@ class Poll:
             self._context.warn(
                 f"Records may have been missed{which and f' in {which}'}: {ending.doubt}. The "
                 f"watermarks stay where they were, so the next run reads this span again. {advice}"
+            )
+        elif ending.unanswered and self._lists and not self._list.parent:
+            self._context.warn(
+                "Every window was answered with the status of `endOn`, so no row was marked and no "
+                "watermark moved. Unless the list is empty, check the `path`."
             )
         elif ending.shifted and self._lists and self._table.may_mark:
             self._context.warn(

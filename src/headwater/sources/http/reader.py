@@ -52,7 +52,7 @@ class Ending:
     doubt: str | None = None
     shifted: bool = False
     readings: int = 0
-    unanswered: bool = False  # its first page had the status of `endOn`
+    unanswered: bool = False  # each request's first page had the status of `endOn`
 
 
 class Reader:
@@ -83,8 +83,10 @@ class Reader:
             windows = (it for it in face.windows(bounds.since, until) if not self._is_covered(it))
             # Parents are read several at a time already.
             width = 1 if self._list.parent else self._run.client.endpoint.concurrency
+            ending.unanswered = not (resume.covered or resume.windows)  # until a window has a page
             each = (self._window(it, bounds.after, ending) for it in windows)
             yield from together(each, width, self._context)
+            ending.unanswered &= bool(ending.readings)
             resume.windows, resume.covered = {}, []
         else:
             since = face.start(bounds.since) if face and bounds.since is not None else None
@@ -101,6 +103,7 @@ class Reader:
         yield from self._request(pages, window[0], place, own, name)
         ending.doubt, ending.shifted = ending.doubt or own.doubt, ending.shifted or own.shifted
         ending.readings += own.readings
+        ending.unanswered &= pages.had_no_first_page
         if not own.doubt:
             resume.covered = _merged([*resume.covered, window])
 

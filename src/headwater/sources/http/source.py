@@ -7,6 +7,7 @@ from headwater.errors import Stopped
 from headwater.net.settings import HttpEndpoint
 from headwater.sources.batches import Batches, Work
 from headwater.sources.http.errands import refuse_unfit_span
+from headwater.sources.http.lists import GaveUp
 from headwater.sources.http.round import Round
 from headwater.sources.http.settings import HttpInput, Node
 from headwater.sources.http.steps import as_work
@@ -58,6 +59,8 @@ class HttpSource:
     def _work(self) -> Work[None]:
         try:
             yield from as_work(self._round.steps(), self._run.outbox, self._context)
+        except GaveUp:
+            yield self._run.outbox
         except Stopped:
             self._out_of_time = not self._context.stop.requested
             raise

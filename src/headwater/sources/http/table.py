@@ -93,8 +93,8 @@ class Table:
         for record in records if self.parents else ():
             if self.parents and isinstance(record, Mark):
                 self.parents.forget(record)
-            elif self.parents:
-                self.parents.note(record)
+            elif self.parents and not self.parents.note(record):
+                self._warn_if_nameless(record)
         # Even with no records, it is progress that a checkpoint should keep.
         outbox.append(Records(self.name, records))
         self._delivered += len(records)
@@ -129,6 +129,14 @@ class Table:
                     "they are versions of one record, `key` needs more fields."
                 )
                 return
+
+    def _warn_if_nameless(self, record: Any) -> None:
+        """A table sets it aside, but files take a record that has no key."""
+        if self.parents and isinstance(record, dict) and not self.parents.name_of(record):
+            self.run.context.warn(
+                f"Records of {self.name} with no plain value for {' and '.join(self.settings.key)} "
+                "cannot be told apart, so their children are not read. Check its `key`."
+            )
 
     def _is_deleted(self, record: Any) -> bool:
         field = self.settings.deleted_field

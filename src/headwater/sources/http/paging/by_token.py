@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import urljoin
 
+from headwater.errors import BrokenReply, RequestError
 from headwater.net.signs import Kind, next_in_link_header, next_in_rel_list
 from headwater.sources.http.digests import digest
-from headwater.sources.http.paging.ends import more_pages, refuse_false_end
+from headwater.sources.http.paging.ends import cursor_that_leads_on, more_pages, refuse_false_end
 from headwater.sources.http.paging.pages import Page, Pages, Reading
 from headwater.sources.http.paging.repeats import Laps, Recent, stuck
 from headwater.sources.http.settings.paging import NOTHING_NEW, CursorPaging, LinkPaging
@@ -19,20 +20,38 @@ def by_token(
     pages: Pages, paging: CursorPaging | LinkPaging, token: Any, read: int | None
 ) -> Iterator[Reading]:
     """Reads from `token` on. None is the start."""
-    trail = _Trail(pages, paging, token, read)
+    trail, restarts, anew = _Trail(pages, paging, token, read), 0, False
     while True:
-        if token is None:
-            page = pages.fetch(first=True)
-        elif isinstance(paging, CursorPaging):
-            page = pages.fetch({paging.param: token})
-        else:
-            page = pages.fetch(url=token)
+        # A scroll moves on at the server though its reply is lost, so a retry would skip a page.
+        once = token is not None and trail.may_be_scroll
+        try:
+            page = _fetch(pages.without_retries() if once else pages, paging, token)
+        except RequestError as error:
+            if not (once and _may_pass(error) and restarts < pages.retries):
+                raise
+            trail, token, restarts, anew = _Trail(pages, paging, None, 0), None, restarts + 1, True
+            continue
         records, token = trail.take(page, token)
         # A scroll has moved on at the server by all that was fetched ahead, so it cannot resume.
         resume = None if paging.end_on == NOTHING_NEW else token
-        yield Reading(records, page.reply.behind, resume, last=token is None)
+        yield Reading(records, page.reply.behind, resume, anew, last=token is None)
         if token is None:
             return
+        anew = False
+
+
+def _fetch(pages: Pages, paging: CursorPaging | LinkPaging, token: Any) -> Page:
+    if token is None:
+        return pages.fetch(first=True)
+    if isinstance(paging, CursorPaging):
+        return pages.fetch({paging.param: token})
+    return pages.fetch(url=token)
+
+
+def _may_pass(error: RequestError) -> bool:
+    if isinstance(error, BrokenReply):
+        return False
+    return error.status is None or error.status == 408 or error.status >= 500
 
 
 class _Trail:
@@ -47,10 +66,22 @@ class _Trail:
         self._said_more = token is not None and bool(paging.has_more_field or paging.done_field)
         self._empty = 0  # pages in a row
         self._least_total: int | None = None  # records may be added while the list is read
+        self._token_changed = self._token_stayed = False
+
+    @property
+    def may_be_scroll(self) -> bool:
+        """Whether the server may keep the place, so that a token says nothing of it."""
+        paging = self._paging
+        if "scroll" in (paging.next_field or paging.next_header or "").lower():
+            return True
+        return paging.end_on == NOTHING_NEW and (self._token_stayed or not self._token_changed)
 
     def take(self, page: Page, token: Any) -> tuple[list[Any], Any]:
         """The records of the page at `token`, and the next token. None is the end."""
         records, following = page.records, self._next_token(page)
+        if token is not None:
+            self._token_stayed |= following == token
+            self._token_changed |= following != token
         self._read = None if self._read is None else self._read + len(records)
         self._empty = 0 if records else self._empty + 1
         if self._empty >= MOST_EMPTY_PAGES:
@@ -137,6 +168,8 @@ class _Trail:
             read = None
         only_page = 1 if first and page.records and read is not None else None
         if sign := self._pages.signs(page).of_more(read=read, pages=only_page, nexts=nexts):
+            raise more_pages(self._pages, page, sign, self._read)
+        if first and len(nexts) > 1 and (sign := cursor_that_leads_on(self._pages, page)):
             raise more_pages(self._pages, page, sign, self._read)
         if first and paging.limit and len(page.records) >= paging.limit and len(nexts) > 1:
             page.reply.warn(

@@ -1,8 +1,12 @@
 """Refuses a page that seems to be the last, and is not."""
 
-from headwater.errors import BrokenReply
-from headwater.net.signs import Sign, as_yaml
+from dataclasses import replace
+
+from headwater.errors import BrokenReply, RequestError
+from headwater.net.signs import Kind, Sign, as_yaml
+from headwater.sources.http.digests import digest
 from headwater.sources.http.paging.pages import Page, Pages
+from headwater.sources.http.paging.repeats import known_by
 from headwater.sources.http.settings.paging import CursorPaging, Paging, PositionPaging
 from headwater.support.values import MISSING, dig
 
@@ -29,6 +33,22 @@ def refuse_false_end(pages: Pages, page: Page, before: Page | None, *, said_more
             "page that said there is more. If the API leaves it out of a last page, take it out "
             f"of `pagination`. The reply: {page.reply.excerpt()}"
         )
+
+
+def cursor_that_leads_on(pages: Pages, first: Page) -> Sign | None:
+    """A plain `cursor` or `after` may be the next page's or the next poll's, so it is tried."""
+    signs, paging = pages.signs(first), pages.paging
+    if not (first.records and signs.has_more is None and (found := signs.first(Kind.CURSOR))):
+        return None
+    sign = replace(found, kind=Kind.TOKEN)
+    param = paging.param if isinstance(paging, CursorPaging) else signs.pagination(sign)["param"]
+    try:
+        records = pages.without_retries().fetch({param: sign.value}).records
+    except RequestError:
+        return None
+    read = {digest(known_by(record, pages.key)) for record in first.records}
+    is_new = records and read.isdisjoint(digest(known_by(it, pages.key)) for it in records)
+    return sign if is_new else None
 
 
 def more_pages(pages: Pages, page: Page, sign: Sign, read: int | None) -> BrokenReply:

@@ -1,12 +1,14 @@
 """Asks for one page, and reads its records and paging fields."""
 
 import json
+from copy import copy
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlsplit
 
 from headwater.errors import BrokenReply
 from headwater.net.client import HttpClient
+from headwater.net.literals import Unsendable
 from headwater.net.reply import Reply
 from headwater.net.signs import Signs
 from headwater.sources.http import shapes
@@ -14,7 +16,6 @@ from headwater.sources.http.placeholders import (
     LAST_ID,
     LAST_TIMESTAMP,
     UNTIL,
-    Unsendable,
     Values,
     as_text,
     filled,
@@ -67,7 +68,7 @@ class Pages:
     ) -> None:
         self._unpack = unpack
         self._client, self.settings, self._narrowed = client, settings, narrowed
-        self.key = tuple(settings.key)
+        self.key, self.retries = tuple(settings.key), client.endpoint.retries
         self.had_no_first_page = False  # by `endOn` the list is empty, but it may be out of reach
         self.paging = settings.pagination or LinkPaging.model_construct(type="link")
         self._path = filled_path(settings.path, values)
@@ -104,6 +105,12 @@ class Pages:
             return Page(reply, None, [], None)
         body, records = self._unpack(reply, self.settings)
         return Page(reply, body, records, self._has_more(reply, body))
+
+    def without_retries(self) -> "Pages":
+        """Throttling is still borne, since the server has not acted on such a request."""
+        once = copy(self)
+        once.retries = 0
+        return once
 
     def signs(self, page: Page) -> Signs:
         return Signs(
@@ -144,6 +151,7 @@ class Pages:
             body=None if body is None else json.dumps(body, default=float).encode(),
             headers=headers,
             tolerate=tolerate,
+            retries=self.retries,
         )
 
     def _has_more(self, reply: Reply, body: Any) -> bool | None:

@@ -13,6 +13,9 @@ from headwater.sources.http.placeholders import PLACEHOLDER, Place, texts_in
 from headwater.sources.http.settings.lists import HttpList, Mistake, refuse
 
 _SENT = {"path", "query", "body", "headers"}
+_NEAR_PLACEHOLDER = re.compile(
+    r"\{\{\s*([\w.-]+)\s*\}\}|\{\s+([\w.-]+)\s*\}|^\{(lastTimestamp|lastID)\}$"
+)
 
 
 def _interval(value: object) -> float | None:
@@ -145,6 +148,11 @@ def _misplaced(node: Node) -> Iterator[Mistake]:
             if name.startswith(prefixes):
                 where = "`path`, `query`, `body` and `headers`"
                 yield (*node.place, *place), f"holds {{{name}}}, which works only in {where}"
+    for place, text in texts_in({name: written[name] for name in sorted(_SENT)}):
+        for found in _NEAR_PLACEHOLDER.finditer(text):
+            name = found[1] or found[2] or f"state.{found[3]}"
+            if name.startswith(prefixes):
+                yield (*node.place, *place), f"has {found[0]}. Write it as {{{name}}}"
     for place, name in _names_in({n: written[n] for n in ("query", "body")}):
         if any(it.startswith(prefixes) for it in PLACEHOLDER.findall(name)):
             yield (*node.place, *place), f"has {name} as a name. A placeholder must be a value"
@@ -159,6 +167,8 @@ def _unfit(node: Node, earlier: Sequence[Node]) -> Iterator[Mistake]:
         yield (*place, "children"), "need a `key` beside them, by which each row knows its parent"
     if settings.deleted_field and not node.key:
         yield (*place, "deletedField"), "needs a `key`, to say which record was deleted"
+    if settings.deletions == "mark" and not node.key:
+        yield (*place, "deletions"), "needs a `key`, to know which rows are no longer listed"
     if not node.parent:
         return
     if not re.fullmatch(r"\w[\w-]*", node.name) or node.name.lower() == "state":

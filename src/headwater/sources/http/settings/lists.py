@@ -80,6 +80,11 @@ class HttpList(Settings):
             raise ValueError("is appended to the endpoint's `url`, so it cannot be a whole URL")
         return path
 
+    @field_validator("format", mode="before")
+    @classmethod
+    def _by_another_name(cls, format: object) -> object:
+        return "jsonl" if str(format).lower() in ("ndjson", "jsonlines") else format
+
     @field_validator("query")
     @classmethod
     def _flat(cls, query: dict[str, Any]) -> dict[str, Any]:
@@ -121,6 +126,9 @@ class HttpList(Settings):
         for name, value in [("dataField", self.data_field), ("columnsField", self.columns_field)]:
             if value and self.format != "json":
                 yield (name,), f"is for JSON. In {self.format}, each line is a record. Remove it"
+        if "[*]" in (path := self.data_field or ""):
+            dotted = path.removeprefix("$").replace("[*]", ".*").strip(".")
+            yield ("dataField",), f"is a dotted path. Write it as {dotted}"
         if self.absent_is_empty and not self.data_field:
             yield ("absentIsEmpty",), "needs a `dataField` that can be absent"
         if self.single and (self.format != "json" or "*" in (self.data_field or "").split(".")):

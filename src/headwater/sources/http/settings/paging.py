@@ -1,8 +1,9 @@
 """`pagination`: how to ask for the next page, and how to know the last."""
 
+import re
 from typing import Annotated, Literal, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from headwater.settings import Settings, Text
 
@@ -18,6 +19,15 @@ def _ending(value: object) -> object:
     if value is not None:
         raise ValueError(f"must be {NOTHING_NEW}, or a status that means no more, such as 404")
     return None
+
+
+def _header_name(name: str) -> str:
+    if not re.fullmatch(r"[\w.-]+", name):
+        raise ValueError("must be a header's name alone, such as X-Next-Page")
+    return name
+
+
+HeaderName = Annotated[Text, AfterValidator(_header_name)]
 
 
 class PageSize(Settings):
@@ -59,7 +69,7 @@ class TokenPaging(Paging):
     next_field: Text | None = Field(
         None, description="The reply's cursor or URL for the next page, or its list of `rel` links."
     )
-    next_header: Text | None = Field(
+    next_header: HeaderName | None = Field(
         None, description="The header that has it instead. For `link` the default is Link."
     )
 
@@ -92,7 +102,7 @@ class PositionPaging(Paging):
 
     param: Text = Field(description="The parameter for the records to skip, or the page number.")
     total_field: Text | None = Field(None, description="The reply's count of all records.")
-    total_header: Text | None = Field(None, description="The header that has it instead.")
+    total_header: HeaderName | None = Field(None, description="The header that has it instead.")
 
     @model_validator(mode="after")
     def _one_total(self) -> Self:

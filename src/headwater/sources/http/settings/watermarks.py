@@ -73,6 +73,11 @@ class TimestampState(Settings):
                 f"has a `timezone`, but {self.format} means the same in every zone. Remove it, or "
                 "give the API's own pattern as `format`"
             )
+        if self.until_param and self.until_param == self.query_param:
+            raise ValueError(
+                f"sends its start and its end as {self.query_param}, so one would be lost. Name "
+                "two parameters, or put {state.lastTimestamp} and {state.until} in `query`"
+            )
         if self.window is not None and self.window < max(self.unit, 60):
             raise ValueError(
                 "has a `window` that is shorter than a minute, or than `format` can tell. Write it "

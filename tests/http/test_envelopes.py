@@ -1,0 +1,114 @@
+"""Replies whose fields look like signs of more and are none, or the other way round."""
+
+import re
+
+import pytest
+import yaml
+
+from headwater.demo.server import Reply
+
+ALL = list(range(1, 26))
+ROWS = [{"id": id} for id in ALL]
+
+
+@pytest.mark.parametrize(
+    "envelope",
+    [
+        {"total": 4599, "currency": "EUR"},
+        {"total": {"value": 4599, "currencyCode": "EUR"}},
+        {"timezone": "Europe/Berlin", "offset": "+01:00"},
+        {"offset": "-5"},
+        {"cursor": "for the next poll"},
+    ],
+)
+def test_these_are_no_signs(sim, api, envelope):
+    api.serve({"data": ROWS} | envelope)
+    assert sim.run().written == 25
+
+
+@pytest.mark.parametrize(
+    "envelope",
+    [
+        {"id": "request-7", "total": 99, "offset": 0},
+        {"id": "request-7", "total_count": 99},
+        {"exceededTransferLimit": True},
+        {"more_pages": True},
+        {"isDone": False},
+        {"num_results": 99},
+    ],
+)
+def test_these_are(sim, api, envelope):
+    api.serve({"data": ROWS} | envelope)
+    assert "To read on" in sim.failure()
+
+
+@pytest.mark.parametrize("paging", [None, {"type": "cursor", "param": "cursor", "nextField": "c"}])
+def test_a_plain_cursor_is_a_sign_if_it_brings_other_records(sim, api, paging):
+    def answer(request):
+        at = int(request.query.get("cursor", 0))
+        return {"data": ROWS[at : at + 10]} | ({"cursor": str(at + 10)} if at < 20 else {})
+
+    api.serve(answer, pagination=paging)
+    advice = re.search("To read on, set `(.*?)`", sim.failure())[1]
+    api.serve(answer, **yaml.safe_load(advice))
+    sim.run()
+    assert sim.ids("t") == ALL
+
+
+@pytest.mark.parametrize("second", [{"data": []}, Reply({}, 400), Reply({}, 500)])
+def test_a_plain_cursor_that_leads_nowhere_is_none(sim, api, second):
+    api.serve(lambda r: second if r.query else {"data": ROWS, "bookmark": "b"})
+    assert sim.run().written == 25
+
+
+def look_up(sim, api, answer, path="/more/{id}", rows=ROWS[:1]):
+    lookup = {"type": "lookup", "endpoint": "api", "path": path, "into": "more"}
+    api.serve(
+        lambda r: {"data": rows} if r.path == "/items" else answer, pipeline={"filters": [lookup]}
+    )
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        {"data": ROWS, "included": ROWS[:2], "links": {"next": "/more/1?page=2"}},
+        {"ids": ALL, "next_cursor": "c"},
+        {"id": 1, "comments": ROWS, "has_more": True},
+    ],
+)
+def test_a_lookup_knows_a_first_page_in_other_shapes(sim, api, answer):
+    look_up(sim, api, answer)
+    assert "only the first page" in sim.failure()
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        {"id": 1, "pages": ROWS, "next": "/chapters/2", "total": 99},
+        {"name": "Ada", "tags": ["a"], "total": 99, "next": "tuesday", "done": False},
+        {"data": ROWS[:2], "included": ROWS, "total": 2},
+    ],
+)
+def test_a_lookup_takes_a_things_own_fields_for_no_signs(sim, api, answer):
+    look_up(sim, api, answer)
+    assert sim.run().written == 1
+
+
+def test_a_lookups_value_stays_between_its_quotes(sim, api):
+    look_up(sim, api, {}, "/People('{name}')", [{"id": 1, "name": "O'Brien"}])
+    sim.run()
+    assert api.requests[-1].path == "/People('O%27%27Brien')"
+
+
+def test_windows_that_all_get_the_status_of_end_on_move_and_mark_nothing(sim, api, world):
+    timestamp = {"queryParam": "from", "untilParam": "to", "window": "30d", "initial": "2026-01-01"}
+    paging = {"type": "cursor", "param": "cursor", "nextField": "next", "endOn": 404}
+    settings = {"pagination": paging, "statePersistence": {"timestamp": timestamp}}
+    found = {"data": ROWS[:5]}
+    api.serve(lambda r: found if "01-01" in r.query["from"] else Reply({}, 404), "db", **settings)
+    assert not sim.run().warnings
+    before = sim.state("t")["lastTimestamp"]
+    world.clock.time += 5000
+    api.serve(Reply({}, 404), "db", **settings)
+    assert "check the `path`" in sim.run(sweep=True).warnings[0]
+    assert api.live() == ALL[:5] and sim.state("t")["lastTimestamp"] == before is not None
