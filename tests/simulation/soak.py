@@ -14,9 +14,12 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from support.simulation.history import History, simulate
 from support.simulation.kills import kill_at_random
+from support.simulation.nesting import NestingHistory
 from support.simulation.polling import PollingHistory
+from support.simulation.restoring import RestoringHistory
 from support.simulation.tracking import TrackingHistory
 
+MACHINES = [PollingHistory, TrackingHistory, NestingHistory, RestoringHistory]
 SLICE = 250  # histories to a seed, so that a failure is quick to replay
 
 
@@ -24,7 +27,7 @@ def histories(seed):
     logging.disable()
     History.tally.clear()
     try:
-        simulate([PollingHistory, TrackingHistory][seed % 2], SLICE, seed, shrink=False)
+        simulate(MACHINES[seed % len(MACHINES)], SLICE, seed, shrink=False)
     except AssertionError:
         traceback.print_exc()
         print(f"To replay: --seed {seed} --histories {SLICE} --kills 0", flush=True)
@@ -35,7 +38,7 @@ def histories(seed):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--histories", type=int, default=10_000)
-    parser.add_argument("--kills", type=int, default=200)
+    parser.add_argument("--kills", type=int, default=300)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--jobs", type=int, help="Processes. Default: one a core.")
     options = parser.parse_args()

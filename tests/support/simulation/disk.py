@@ -1,15 +1,18 @@
 """A disk that can fill up, under a process that can die at any step.
 
 A step is a write, a sync, a rename, a SQLite commit or a call of the sink. A crash comes just
-before or just after one, and takes the power with it: bytes that were never synced are lost.
+before or just after one, and takes the power with it: bytes that were never synced are lost,
+and some of the renames in folders that were never synced are undone.
 """
 
 import builtins
 import errno
 import io
+import itertools
 import os
 import sqlite3
 from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
 from unittest.mock import patch
 
 from headwater.sinks.sql.sink import SqlSink
@@ -23,6 +26,8 @@ class Disk:
     def __init__(self, folder):
         self.folder = str(folder)
         self._synced = {}  # bytes that are safe, by inode
+        self._renames = []  # that are not safe yet: the folder, both names, and what was replaced
+        self._numbers = itertools.count()
 
     @contextmanager
     def failing(self, crash_at=None, full_at=None, full_for=10**6):
@@ -31,7 +36,7 @@ class Disk:
         self._crash_at = crash_at
         self._full = range(0) if full_at is None else range(full_at, full_at + full_for)
         self.was_full = False
-        real_open, real_connect = io.open, sqlite3.connect
+        real_open, real_connect, real_replace = io.open, sqlite3.connect, os.replace
         disk = self
 
         class Connection(sqlite3.Connection):
@@ -53,9 +58,18 @@ class Disk:
             about = os.fstat(descriptor)
             if about.st_ino in self._synced:
                 self._synced[about.st_ino] = about.st_size
+            self._renames = [it for it in self._renames if it[0] != about.st_ino]
 
-        def when_watched(real):
-            stepping = self._step(real)
+        def rename(source, target):
+            source, target, replaced = Path(source), Path(target), None
+            if target.exists():
+                replaced = Path(self.folder, f"replaced-{next(self._numbers)}")
+                replaced.hardlink_to(target)
+            real_replace(source, target)
+            self._renames.append((target.parent.stat().st_ino, source, target, replaced))
+
+        def when_watched(real, watched=None):
+            stepping = self._step(watched or real)
             return lambda path, *rest, **options: (stepping if self._watches(path) else real)(
                 path, *rest, **options
             )
@@ -64,7 +78,7 @@ class Disk:
             patch.object(io, "open", opener),
             patch.object(builtins, "open", opener),
             patch.object(os, "fsync", self._step(sync, _no_space())),
-            patch.object(os, "replace", when_watched(os.replace)),
+            patch.object(os, "replace", when_watched(os.replace, rename)),
             patch.object(os, "unlink", when_watched(os.unlink)),
             patch.object(
                 sqlite3, "connect", lambda *a, **k: real_connect(*a, factory=Connection, **k)
@@ -108,6 +122,13 @@ class Disk:
         return self._edge - 1
 
     def _lose_power(self):
+        # One folder's names may reach the disk while another's do not.
+        for _, source, target, replaced in reversed(self._renames):
+            if (target.parent.name == "state") == bool(self._crash_at % 2) and target.exists():
+                target.replace(source)
+                if replaced:
+                    replaced.replace(target)
+        self._renames = []
         for folder, _, names in os.walk(self.folder):
             for path in (os.path.join(folder, name) for name in names):  # noqa: PTH118
                 if path.endswith((".json", ".jsonl", ".tmp")) and self._watches(path):

@@ -1,4 +1,4 @@
-"""What the Jira and the HTTP histories share: a project, a fake world, and runs that go wrong."""
+"""What all histories share: a project, a fake world, and runs that go wrong."""
 
 import json
 import shutil
