@@ -63,6 +63,18 @@ def test_the_current_value_wins_and_what_changes_nothing_makes_no_row(sim, jira)
     assert spans(sim, issue, "status") == [(issue.created, moved, "To Do"), (moved, None, "Done")]
 
 
+def test_custom_fields_called_parent_or_sprint_make_no_history(sim, cloud):
+    site = cloud.site
+    sprint = site.add_sprint(site.add_board("ENG"))
+    issue = site.add("ENG", 9 * HOUR, sprint=sprint)
+    for name in ("Parent", "Sprint"):
+        site.record(issue, Item(name, "customfield_9", ("7", "a"), ("8", "b"), True), age=8 * HOUR)
+    follow_all(sim, cloud)
+    sim.run()
+    assert spans(sim, issue, "parent") == [(issue.created, None, None)]
+    assert stays(sim, issue) == {(sprint.id, issue.created, None)}
+
+
 def test_a_history_past_what_an_issue_embeds_is_whole_and_grows_by_two_rows(sim, jira):
     issue = jira.site.add("ENG", 900 * HOUR)
     for n in range(60):

@@ -148,3 +148,12 @@ def test_repair_converges_when_a_mapping_renames_issue_id(sim, jira, table):
     assert sim.load().repair("jira").counts == {"missing": 1, "surplus": 2}
     assert not sim.load().verify("jira")
     assert {int(row["issue"]) for row in live_rows(sim, table)} == {issues[0].id, issues[2].id}
+
+
+def test_verify_finds_a_surplus_link_that_has_no_keys(sim, jira):
+    jira.site.link(*jira.site.fill("ENG", 2), age=9000)
+    follow_all(sim, jira)
+    sim.run()
+    sim.sql("INSERT INTO links (id, source_id, target_id) VALUES ('9', '1', '2')")
+    assert sim.load().repair("jira").surplus == ["links 9"]
+    assert marks(sim, "links") == {"9": "gone"}

@@ -135,7 +135,7 @@ def answering_for(coverage: Coverage, dataset: Dataset, row: LiveRow, held: BitM
     """One end of a link may well be outside the filter, and have no business in a ledger."""
     if dataset.name != LINKS:
         return list(row.owners)
-    selected = [issue for issue, key in row.owners.items() if coverage.ledger_of(None, key)]
+    selected = [id for id, key in row.owners.items() if not key or coverage.ledger_of(None, key)]
     return [issue for issue in row.owners if issue in held] or selected
 
 

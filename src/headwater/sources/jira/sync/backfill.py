@@ -7,7 +7,7 @@ from headwater.contracts import Span, TransientState
 from headwater.sources.batches import Work
 from headwater.sources.jira.client import listing
 from headwater.sources.jira.client.values import floor_second, rfc3339
-from headwater.sources.jira.sync.copy import Copy
+from headwater.sources.jira.sync.copy import LINKS, Copy
 from headwater.sources.jira.sync.coverage import Coverage
 from headwater.sources.jira.sync.intake import Answer, Batch, Intake, batches
 from headwater.sources.jira.sync.ledger import Ledger, Stage
@@ -36,6 +36,7 @@ class Backfill:
             same = earlier and (earlier.start, earlier.end) == (self._start, self._end)
             self._done = unpack_ids(earlier.done) if same else BitMap64()
         self._finished = False
+        self._links = set[str]()  # that one end has delivered
 
     def run(self) -> Work[None]:
         coverage, wanted, listed = self._coverage, [], BitMap64()
@@ -69,12 +70,21 @@ class Backfill:
             self._coverage.api.check_signed_in()
         return ids
 
+    def _distrust(self, issue: int) -> None:
+        """All its rows, less the links that this run has just delivered for their other end."""
+        links = self._copy.digests.get(LINKS)
+        known = links.of(issue) if links else {}
+        self._copy.distrust([issue])
+        if links:
+            links.amend(issue, {id: it for id, it in known.items() if id in self._links})
+
     def _deliver(self, batch: Batch, answer: Answer) -> None:
         for _, id, issue in self._intake.outcomes(batch, answer):
             if issue and (home := self._coverage.home(issue.facts, listed=True)):
                 home.roster.want_again(BitMap64([id]))
-                self._copy.distrust([id])
+                self._distrust(id)
                 self._intake.deliver(home, issue, pending=True)
+                self._links.update(row["id"] for row in issue.tables.get(LINKS, ()))
                 if home.stage in (Stage.NEW, Stage.SEEDED):
                     home.roster.want([id])  # its first load lists no changes, so must look again
         self._done.update(id for _, id in batch)

@@ -26,7 +26,7 @@ from headwater.sources.jira.sync.digests import UNKNOWN, Digests, Known, digest
 from headwater.sources.jira.sync.ledger import Ledgers
 from headwater.sources.jira.sync.packing import pack, pack_ids, readable, unpack, unpack_ids
 from headwater.sources.jira.tables.datasets import Dataset
-from headwater.sources.jira.tables.mentions import Mentions
+from headwater.sources.jira.tables.mentions import Mentions, own
 from headwater.support import moments
 from headwater.support.values import dig
 
@@ -41,7 +41,7 @@ class Rows:
 
     facts: Facts
     tables: dict[str, list[Record]] = field(default_factory=dict)  # less any that could not be had
-    mentions: Mentions = field(default_factory=dict)
+    mentions: Mentions | None = None  # None where names are not followed
     subtasks: Sequence[int] = ()
     trouble: str | None = None  # why some table is lacking
 
@@ -87,7 +87,7 @@ class Copy:
         self.no_time_tracking = notes.no_time_tracking
         self.doubts = {name: doubts.get(name, {}) for name in self.children}
         """By table, rows to mark unless some issue turns out to have them; each with the reason."""
-        # An issue's own row needs a digest only if it lacks `updated`.
+        # An issue's own row has a digest only if it can change while `updated` does not.
         self.digests = {name: Digests(context.pipeline, name, state) for name in self.datasets}
         self.mentions = Digests(context.pipeline, "mentions", state)
         self._out: dict[str, list[Record]] = defaultdict(list)
@@ -108,19 +108,24 @@ class Copy:
     def deliver(self, issue: Rows, *, changed: bool, new: bool) -> set[str]:
         """Gives the tables that got something. Of a `new` issue nothing is taken as delivered."""
         id, touched = issue.facts.id, set()
-        if own := issue.tables.get(ISSUES):
-            if issue.facts.updated is None:
-                changed = bool(self._differing(ISSUES, id, own, new))
-            if changed:
-                self._hand(ISSUES, id, own)
-                new |= id in self.dropped
-                self.dropped.discard(id)
-        if issue.mentions:  # a table that could not be had still makes the ones it did
+        if (rows := issue.tables.get(ISSUES)) and self._is_due(issue, rows, changed, new):
+            self._hand(ISSUES, id, rows)
+            new |= id in self.dropped
+            self.dropped.discard(id)
+        if issue.mentions is not None:  # a table that could not be had still makes the ones it did
             self.mentions.put(id, (self.mentions.of(id) if issue.trouble else {}) | issue.mentions)
         for table in self.children if id not in self.dropped else ():
             if (rows := issue.tables.get(table)) is not None and self._update(table, id, rows, new):
                 touched.add(table)
         return touched
+
+    def shows_other(self, issue: Rows, kind: str = "") -> bool:
+        """Whether its fields mention other things, or other names, than when it was last read."""
+        if issue.mentions is None:
+            return False
+        before = self.mentions.of(id := issue.facts.id)
+        noted = bool(before) or (ISSUES in self.digests and self.digests[ISSUES].has(id))
+        return noted and own(before, kind) != own(issue.mentions, kind)
 
     def retire(self, issue: int, reason: str) -> None:
         self.dropped.discard(issue)
@@ -192,6 +197,16 @@ class Copy:
         if (entry := msgspec.to_builtins(notes)) != self._stored:
             self._state.set(self._entry, entry)
             self._stored = entry
+
+    def _is_due(self, issue: Rows, rows: list[Record], changed: bool, new: bool) -> bool:
+        """Of an issue's own row. A digest alone would not do: some fields, such as an SLA's clock,
+        differ in each reply. Nor would the mentions, since the row need not show them all."""
+        id = issue.facts.id
+        if issue.facts.updated is None:
+            return bool(self._differing(ISSUES, id, rows, new))
+        if issue.mentions is not None and (changed or self.shows_other(issue)):
+            return bool(self._differing(ISSUES, id, rows, changed))
+        return changed
 
     def _hand(self, table: str, issue: int, rows: list[Record]) -> None:
         self._out[table] += rows

@@ -123,7 +123,8 @@ class Intake:
         facts, copy, roster = issue.facts, self._copy, home.roster
         holder = self._ledgers.holder(facts.id, home)
         edited = self.is_news(home, facts, pending=pending)
-        changed = holder is not home or edited or self._shows_other_names(issue)
+        changed = holder is not home or edited
+        replanned = bool(issue.subtasks) and copy.shows_other(issue, "sprints")
         touched = copy.deliver(issue, changed=changed, new=holder is None)
         early = facts.updated is not None and facts.updated < self._coverage.since(home)
         if (
@@ -139,9 +140,9 @@ class Intake:
         # Sub-tasks that were read while it could not be, or before it changed, went by other stays.
         led_astray = changed and (holder or facts.id in roster.unreadable)
         self._ledgers.hold(home, facts, self._coverage.lookback)
-        if led_astray and "sprint_issues" in touched:
+        if replanned or (led_astray and "sprint_issues" in touched):
             self._ledgers.revisit(BitMap64(issue.subtasks))
-        self._named(issue.mentions)
+        self._named(issue.mentions or {})
         if issue.trouble:
             roster.set_aside(facts.id, self._api.began)
             copy.reject(facts.id, facts.key, issue.trouble)
@@ -172,11 +173,6 @@ class Intake:
             if id in self.second_look:
                 ledger.roster.decline(id)
         self._note_time_tracking()
-
-    def _shows_other_names(self, issue: Rows) -> bool:
-        if not issue.mentions or not (before := self._copy.mentions.of(issue.facts.id)):
-            return False
-        return not issue.trouble and mentions.own(before) != mentions.own(issue.mentions)
 
     def _note_time_tracking(self) -> None:
         is_on, copy = self._reader().time_tracking, self._copy

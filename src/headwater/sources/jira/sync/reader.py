@@ -88,6 +88,7 @@ class IssueReader:
         reading = Reading(unreadable=fetched.unreadable)
         for id, issue in issues.items():
             rows = Rows(found[id][0], trouble=troubles.get(id))
+            rows.mentions = {} if self._follows_names else None
             self._shape(issue, rows, fetcher)
             if ISSUES in self._tables and ISSUES not in rows.tables:
                 reading.unreadable[id] = rows.trouble or ""
@@ -100,8 +101,9 @@ class IssueReader:
         if ISSUES in tables and not site.chosen:
             unwanted = [f"-{it}" for it in ("comment", "worklog") if f"{it}s" not in tables]
             return ["*all", *([] if self._raw else unwanted)]
+        shows_sprints = any(id in site.chosen for id in self._sprint_field)
         own = {
-            ISSUES: site.chosen,
+            ISSUES: [*site.chosen, "subtasks"] if shows_sprints else site.chosen,
             "comments": ["comment", "created"],
             WORKLOGS: ["worklog", "created", "timespent"],
             LINKS: ["issuelinks"],
@@ -144,9 +146,10 @@ class IssueReader:
             try:
                 if (made := shape(issue, self._site)) is None:
                     continue
-                if self._follows_names:
-                    rows.mentions |= self._mentions(table, issue, made)
-                if table == "sprint_issues":
+                if rows.mentions is not None:
+                    # `field_history` comes last, and its bare IDs must not replace a name.
+                    rows.mentions = self._mentions(table, issue, made) | rows.mentions
+                if table in (ISSUES, "sprint_issues"):
                     rows.subtasks = [int(it["id"]) for it in issue.fields.get("subtasks") or ()]
                 rows.tables[table] = made
             except MISSHAPEN as error:

@@ -26,7 +26,7 @@ _NAMED = {
     "type": "issuetype",
     "resolution": "resolution",
 }
-_PARENT_ITEMS = {"issueparentassociation", "parent", "parent issue", "epic link"}
+_PARENT_ITEMS = {"issueparentassociation", "parent", "parent issue"}
 
 FIELDS = ["created", "assignee", "parent", *_NAMED.values()]
 """Jira's own fields that `field_history` reads."""
@@ -95,7 +95,8 @@ def _followed(
         return Value(id, key)
 
     def is_parent(item: Json) -> bool:
-        named = str(item.get("field")).casefold() in _PARENT_ITEMS
+        name = str(item.get("field")).casefold()  # a custom field may be called Parent too
+        named = name == "epic link" or (name in _PARENT_ITEMS and item.get("fieldtype") != "custom")
         return named or item.get("fieldId") == "parent" or bool(epic and epic.is_changed_by(item))
 
     for name, id in _NAMED.items():
@@ -189,14 +190,14 @@ def _stays(issue: WholeIssue, site: Site) -> list[Stretch]:
     """An item's `from` is the whole list of sprints. Closed ones stay in it."""
     if not (field := site.fields.sprint):
         return []
+    # The changelog keeps this name when the field is renamed or translated.
+    field = field._replace(names=field.names | {"sprint"})
     now = sprint_field.sprints_of(issue.fields, site.fields)
     created = issue.times.moment(issue.fields, "created")
     inside = {it.id: Stretch(it.id, created, None) for it in now}
     stays = list(inside.values())
     for time, items in reversed(_changes(issue)):
-        # The changelog keeps this name when the field is renamed or translated.
-        own = [it for it in items if field.is_changed_by(it) or it.get("field") == "Sprint"]
-        if not own:
+        if not (own := list(filter(field.is_changed_by, items))):
             continue
         before = re.findall(r"\d+", str(own[0].get("from") or ""))
         for id in inside.keys() - before:

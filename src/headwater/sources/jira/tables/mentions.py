@@ -20,6 +20,8 @@ def digest(kind: str, thing: Json) -> int:
         return _digest(thing.get("name"), part(thing, "statusCategory", "key"))
     if kind == "sprints":
         return _digest(thing.get("name"), str(thing.get("state")).lower())
+    if kind == "versions":
+        return _digest(thing.get("name"), bool(thing.get("released")))
     return _digest(thing.get({"users": "displayName", "issues": "key"}.get(kind, "name")))
 
 
@@ -33,5 +35,6 @@ def split(mention: str) -> tuple[str, str]:
     return kind, id
 
 
-def own(mentions: Mentions) -> Mentions:
-    return {name: shown for name, shown in mentions.items() if name[0] != "+"}
+def own(mentions: Mentions, kind: str = "") -> Mentions:
+    """Those that the issue's fields make: all, or of one kind."""
+    return {name: it for name, it in mentions.items() if name[0] != "+" and name.startswith(kind)}
