@@ -180,6 +180,8 @@ class Task:
     """Try these again. One that a finished run does not reject again is cleared."""
     sample: bool = False
     """Only the first records of each table are wanted, and nothing will be saved."""
+    concealed: frozenset[str] = frozenset()
+    """Tables with a filter that hides fields. Keep no value of their records but the key."""
 
 
 class Readback(NamedTuple):

@@ -70,6 +70,11 @@ class Session(Connections):
                 for name, outlet in self.outlets.items()
                 if outlet.table
             }
-            source.begin(task, tables)
+            concealed = frozenset(
+                name
+                for name, outlet in self.outlets.items()
+                if any(step.settings.conceals for step in outlet.route.filters)
+            )
+            source.begin(replace(task, concealed=concealed), tables)
         elif task.span:
             raise UsageError(f"The source of {self.pipeline.name} cannot deliver a span of time.")

@@ -68,6 +68,18 @@ def relearn(list: ApiList) -> Steps[bool]:
     return _read(list, _errand(list, "relearn"), bounds, lambda _: take)
 
 
+def recall(list: ApiList) -> Steps[None]:
+    """Reads its records for the values that state may not keep. So it cannot resume."""
+    table = list.table
+    resume = Resume(paging=paging_of(table.settings), started=table.run.context.clock.now())
+
+    def take(reading: Reading) -> None:
+        table.hold(list.link, reading.records)
+
+    reader = Reader(list, resume, lambda _: take, narrowed=True)
+    yield from reader.read(initial_bounds(table.settings))
+
+
 def find_older(bounds: Bounds, progress: TableProgress, name: str, list: ApiList) -> Steps[bool]:
     """Names to the listing those records from before `initial` that have a row."""
 

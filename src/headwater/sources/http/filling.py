@@ -14,7 +14,14 @@ from headwater.sources.http.lists import ChildLists, Lists
 from headwater.sources.http.poll import Poll
 from headwater.sources.http.reader import Bounds
 from headwater.sources.http.steps import HAND_OVER, Steps
-from headwater.sources.http.stored import ListState, RoundState, Stage, Unread
+from headwater.sources.http.stored import (
+    ListState,
+    Parent,
+    RoundState,
+    Stage,
+    TableProgress,
+    Unread,
+)
 from headwater.sources.http.table import ApiList, Table
 
 DAY = 86400
@@ -58,6 +65,26 @@ class Filling:
             progress.go_to(Stage.DONE)
         if table.parents:
             table.parents.end_listing(self._whole, self._run.context.clock.now())
+
+    def recall(self, children: list["Filling"]) -> Steps[None]:
+        """Reads its lists once more, if their children need values that this run has not seen."""
+        parents = self.table.parents
+        if not (parents and parents.private):
+            return
+        unseen = (parents.get(name) for name in parents.names() if name not in parents.held)
+        if not any(child.reads(it) for it in unseen if it for child in children):
+            return
+        self._run.recalled = f"{self.table.name}.{parents.private[0]}"
+        yield from self._lists.each(TableProgress(), errands.recall, lambda _: True)
+
+    def reads(self, parent: Parent) -> bool:
+        """Whether it, or a table below it, may yet ask for a list of this parent."""
+        if parent.unlisted and self.table.parent and self.table.parent.node.deletions != "ignore":
+            return False
+        if self.table.parents or self._round.span:
+            return True
+        state = parent.lists.get(self.table.name) or ListState()
+        return self._progress.stage is not Stage.DONE and self._is_due(state)
 
     def list_end(self) -> ListEnd | None:
         table, lists = self.table, self._lists

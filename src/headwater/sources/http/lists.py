@@ -126,7 +126,7 @@ class ChildLists:
         if not (lineage := self._parents.lineage(name)):
             return None
         values = {
-            f"{parents.node.name}.{field}": {**it.values, **parents.key_of(it)}.get(field)
+            f"{parents.node.name}.{field}": parents.values_of(it).get(field)
             for parents, it in lineage
             for field in parents.node.fields_used_by(self._table.node)
         }
@@ -152,7 +152,7 @@ class ChildLists:
         trouble = None
         try:
             if lacking := [field for field, value in one.values.items() if value in (None, "")]:
-                raise Unsendable(f"It has no plain value for {{{lacking[0]}}}.")
+                raise Unsendable(f"The API lists no plain value for its {{{lacking[0]}}}.")
             yield from work(one)
             self._read, self._failed_in_a_row = self._read + 1, 0
         except (RequestError, Unsendable) as error:

@@ -11,6 +11,7 @@ from headwater.sources.http.digests import digest, key_values
 from headwater.sources.http.placeholders import as_text
 from headwater.sources.http.settings import Node
 from headwater.sources.http.stored import PARENT, ListState, Memory, Parent, Unread
+from headwater.support.redaction import is_credential
 from headwater.support.values import MISSING, dig
 
 KEPT_UNLISTED = 30 * 86400  # so that a parent that comes back brings nothing twice
@@ -25,10 +26,15 @@ def parent_name(table: str, key: Iterable[Any]) -> str:
 class Parents:
     """Those of one table."""
 
-    def __init__(self, node: Node, memory: Memory, above: "Parents | None") -> None:
+    def __init__(
+        self, node: Node, memory: Memory, above: "Parents | None", *, concealed: bool
+    ) -> None:
         self.node, self._memory, self._above = node, memory, above
         used = {name for it in node.family() for name in node.fields_used_by(it)}
-        self.fields = sorted(used - set(node.key))
+        others = used - set(node.key)
+        self.private = sorted(it for it in others if concealed or is_credential(it))
+        self.fields = sorted(others.difference(self.private))
+        self.held: dict[str, dict[str, Any]] = {}  # the `private` values, which stay out of state
         self.prefix = f"{PARENT}{parent_name(node.name, ())}/"
         self._waiting = [it.name for it in node.children if it.waits_for_changes]
         self._unseen: set[str] = set()
@@ -74,13 +80,7 @@ class Parents:
         self._latest[name] = record
         known = self.get(name)
         parent = known or Parent(key=[record[field] for field in self.node.key])
-        found = {field: dig(record, field) for field in self.fields}
-        parent.values = {
-            field: value
-            for field, value in found.items()
-            if value is not MISSING and not isinstance(value, dict | list | None)
-        }
-        parent.unlisted = None
+        parent.values, parent.unlisted = _plain_values(record, self.fields), None
         if self._waiting and parent.version != (version := b64encode(digest(record)).decode()):
             parent.version = version
             for table in self._waiting:
@@ -88,6 +88,15 @@ class Parents:
                 state.unread, state.resume = Unread.CHANGED, None
         self.put(name, parent)
         return known is None
+
+    def hold(self, records: Iterable[Record]) -> None:
+        for record in records if self.private else ():
+            if name := self.name_of(record):
+                self.held[name] = _plain_values(record, self.private)
+
+    def values_of(self, parent: Parent) -> dict[str, Any]:
+        held = self.held.get(parent_name(self.node.name, parent.key), {}) if self.held else {}
+        return {**parent.values, **held, **self.key_of(parent)}
 
     def forget(self, record: Record) -> None:
         if name := self.name_of(record):
@@ -160,6 +169,15 @@ class Parents:
         ):
             if values[: len(key)] not in known:
                 self.note(dict(zip([*key, *fields], values, strict=True)))
+
+
+def _plain_values(record: Record, fields: list[str]) -> dict[str, Any]:
+    found = {field: dig(record, field) for field in fields}
+    return {
+        field: value
+        for field, value in found.items()
+        if value is not MISSING and not isinstance(value, dict | list | None)
+    }
 
 
 def _in_groups(names: list[str]) -> Iterator[list[str]]:

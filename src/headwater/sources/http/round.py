@@ -50,6 +50,9 @@ class Round:
             if parents := filling.table.parents:
                 yield HAND_OVER  # so that the filters have said which parents they drop
                 parents.forget_orphans()
+                yield from filling.recall(
+                    [it for it in fillings if it.table.parent is filling.table]
+                )
         if not span:
             self._end_listings(fillings, state)
         if state.sweep:

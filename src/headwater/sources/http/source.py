@@ -55,6 +55,12 @@ class HttpSource:
                 "none will finish. Raise or remove `timeLimit`, run more often, or ask for less at "
                 "a time with `timestamp.window`."
             )
+        elif out_of_time and self._run.recalled and not self._run.has_progressed:
+            self._context.fail(
+                f"{{{self._run.recalled}}} may be private, so state does not keep it, and each run "
+                "must list the parents for it. That took all of this run's time. Raise "
+                "`timeLimit`, or ask for children by their parent's key."
+            )
 
     def _work(self) -> Work[None]:
         try:

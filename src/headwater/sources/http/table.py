@@ -45,6 +45,8 @@ class Run:
     memory: Memory
     outbox: list[Item] = field(default_factory=list)
     restarted: list[Place] = field(default_factory=list)  # the API had forgotten their positions
+    recalled: str | None = None  # a private placeholder that parents were listed again for
+    has_progressed: bool = False  # by a page that the next run need not read
 
 
 class Table:
@@ -55,7 +57,10 @@ class Table:
         rows = self.readback and self.readback.table
         self.rows = rows if isinstance(rows, Comparable) else None
         above = parent.parents if parent else None
-        self.parents: Parents | None = Parents(node, run.memory, above) if node.children else None
+        self.parents: Parents | None = None
+        if node.children:
+            concealed = node.name in run.task.concealed
+            self.parents = Parents(node, run.memory, above, concealed=concealed)
         stored = run.memory.load(TABLE + node.name, TableNotes)
         self.is_known, self.notes = stored is not None, stored or TableNotes()
         self.may_mark = False  # a listing is under way that could find rows to be gone
@@ -81,6 +86,8 @@ class Table:
     def deliver(self, link: Mapping[str, Any], fresh: list[Any], read: list[Any]) -> None:
         """`fresh` are those of `read` that are to be written."""
         outbox = self.run.outbox
+        self.run.has_progressed = True
+        self.hold(link, read)
         if self.parents and len(fresh) < len(read):
             written = set(map(id, fresh))
             others = _linked([it for it in read if id(it) not in written], link)
@@ -100,6 +107,10 @@ class Table:
         self._delivered += len(records)
         if self.run.task.sample and self._delivered >= SAMPLED:
             raise Enough
+
+    def hold(self, link: Mapping[str, Any], records: list[Any]) -> None:
+        if self.parents and self.parents.private:
+            self.parents.hold(_linked(records, link))
 
     def with_rows(self, link: Mapping[str, Any], records: list[Any]) -> list[Any]:
         """Those that have a live row."""
