@@ -1,11 +1,13 @@
 """Outputs: one module or package for each endpoint type, found through entry points.
 
-What they share knows nothing of SQL or of files:
+What they share belongs to no one of them:
 
     kinds         the one type system: what a column holds, and how it widens
     pins          conversions to the types that `output.columns` asks for
     mending       values that no output can store as they are
     batch         records as typed columns
+    columns       a table's columns, and finding and reading cells in them
+    quoting       names and text in SQL
     refusals      setting records aside
     spool         keeping things on disk until they are needed
     lake          the settings of a folder on disk or in an object store

@@ -1,7 +1,7 @@
 """Keeps things on disk until they are needed, so that memory stays flat."""
 
 import pickle
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
@@ -46,3 +46,11 @@ class Spool(Generic[T]):
             self._file.close()
 
     __del__ = close  # a reader may never begin
+
+
+def spooled(chunks: Iterable[T]) -> Iterator[T]:
+    """Reads them all now, so that a slow reader holds no lock, and keeps them on disk."""
+    spool = Spool[T]()
+    for chunk in chunks:
+        spool.add(chunk)
+    return spool.drain()

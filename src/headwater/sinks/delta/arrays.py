@@ -10,11 +10,11 @@ import msgspec
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from headwater.sinks import columns
+from headwater.sinks.columns import value_of
 from headwater.sinks.kinds import PRECISION, SCALE, Kind, as_json, as_text
 from headwater.sinks.mending import Mender, Unfit
 from headwater.sinks.pins import fit
-from headwater.sinks.sql import driver
-from headwater.sinks.sql.reading import value_of
 from headwater.support.values import from_json
 
 Array = Any  # an Array or a ChunkedArray, which pyarrow's stubs seldom let one mix
@@ -36,7 +36,7 @@ _compute: Any = pc
 
 
 @dataclass(frozen=True)
-class Column(driver.Column):
+class Column(columns.Column):
     arrow: "pa.Field[Any]" = field(compare=False)
 
     @classmethod

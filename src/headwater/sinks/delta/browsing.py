@@ -9,12 +9,12 @@ import pyarrow as pa
 from headwater.contracts import DELETED_AT, Counts, Selection
 from headwater.errors import OutputError
 from headwater.sinks.batch import Values
+from headwater.sinks.columns import OWN
 from headwater.sinks.delta.arrays import Column, values_of
 from headwater.sinks.delta.rows import sought_array
 from headwater.sinks.delta.table import OpenTable
 from headwater.sinks.kinds import Kind
-from headwater.sinks.sql.layout import OWN
-from headwater.sinks.sql.quoting import literal
+from headwater.sinks.quoting import literal
 
 
 class DeltaBrowser:

@@ -10,13 +10,13 @@ import pyarrow as pa
 
 from headwater.contracts import DELETED_AT, DELETED_REASON, Mark, Match, Record
 from headwater.sinks.batch import OVERFLOW, Batch, Batcher, Values
+from headwater.sinks.columns import inside
 from headwater.sinks.delta.arrays import Column, digests_of, keys_of, values_of
 from headwater.sinks.delta.layout import Layout
 from headwater.sinks.delta.log import Log
 from headwater.sinks.delta.parts import with_column
 from headwater.sinks.delta.rows import laid_out, sought_table
 from headwater.sinks.kinds import Kind, kind_of
-from headwater.sinks.sql.reading import _inside
 
 
 def live(log: Log, layout: Layout, columns: Iterable[Column]) -> Iterator[pa.Table]:
@@ -47,7 +47,7 @@ def live_rows(
     for chunk in live(log, layout, columns):
         values = {column: values_of(chunk[column.name], column) for column in columns}
         found = [
-            [_inside(value, path) for value in values[column]]
+            [inside(value, path) for value in values[column]]
             if column and path
             else (values[column] if column else [None] * len(chunk))
             for column, path in sources

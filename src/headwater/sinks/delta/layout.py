@@ -13,13 +13,13 @@ import pyarrow as pa
 from headwater.contracts import DELETED_AT, DELETED_REASON, SYNCED_AT
 from headwater.errors import OutputError
 from headwater.sinks.batch import MAX_COLUMNS, OVERFLOW
+from headwater.sinks.columns import OWN
 from headwater.sinks.delta.arrays import TYPES, Column, converted
 from headwater.sinks.delta.log import Log
 from headwater.sinks.kinds import EXACT_IN_FLOAT, Kind, Needs, awaited_times, widen
 from headwater.sinks.mending import Unfit
 from headwater.sinks.pins import Pins, type_name
-from headwater.sinks.sql.layout import OWN
-from headwater.sinks.sql.quoting import digest, tagged
+from headwater.sinks.quoting import digest, tagged
 
 Columns = Mapping[str, Column]  # by the name that each has in the layout
 

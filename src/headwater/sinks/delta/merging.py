@@ -14,6 +14,7 @@ from typing import Any
 import pyarrow as pa
 
 from headwater.contracts import DELETED_AT, DELETED_REASON, SYNCED_AT
+from headwater.sinks.columns import OWN
 from headwater.sinks.delta import parts
 from headwater.sinks.delta.arrays import digests_of, keys_of
 from headwater.sinks.delta.finding import Finder
@@ -21,7 +22,6 @@ from headwater.sinks.delta.load import Load
 from headwater.sinks.delta.log import Part
 from headwater.sinks.delta.parts import Change, Writer, stamped, with_column
 from headwater.sinks.delta.rows import sought_table
-from headwater.sinks.sql.layout import OWN
 
 Deletion = tuple[datetime | None, str | None]  # a row's `_deleted_at` and `_deleted_reason`
 _LIVE: Deletion = None, None

@@ -5,11 +5,10 @@ from collections.abc import Callable, Sequence
 import pyarrow as pa
 
 from headwater.sinks.batch import OVERFLOW, Batch, Values
+from headwater.sinks.columns import OWN, sought
 from headwater.sinks.delta.arrays import Array, Column, in_key_order, keys_of, of_users_type
 from headwater.sinks.delta.layout import Layout
 from headwater.sinks.kinds import Kind, convert
-from headwater.sinks.sql.grid import sought
-from headwater.sinks.sql.layout import OWN
 
 
 def laid_out(

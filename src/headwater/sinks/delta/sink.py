@@ -26,7 +26,7 @@ from headwater.sinks.delta.settings import DeltaEndpoint, DeltaOutput
 from headwater.sinks.delta.table import OpenTable
 from headwater.sinks.pins import Pins
 from headwater.sinks.refusals import Refusals
-from headwater.sinks.sql.reading import spooled
+from headwater.sinks.spool import spooled
 
 _CHECKPOINT_SECONDS = 60  # each is a version of the table, and may write many files again
 

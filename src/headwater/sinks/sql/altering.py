@@ -7,11 +7,12 @@ from itertools import count
 from headwater.contracts import DELETED_AT, DELETED_REASON, SYNCED_AT
 from headwater.errors import OutputError
 from headwater.sinks.batch import OVERFLOW
+from headwater.sinks.columns import OWN, Column
 from headwater.sinks.kinds import EXACT_IN_FLOAT, Kind, Needs, awaited_times
-from headwater.sinks.sql.driver import Column, Driver, listed
-from headwater.sinks.sql.layout import OWN, Layout
+from headwater.sinks.quoting import literal, quote
+from headwater.sinks.sql.driver import Driver, listed
+from headwater.sinks.sql.layout import Layout
 from headwater.sinks.sql.pinning import pin
-from headwater.sinks.sql.quoting import literal, quote
 
 
 class Alteration:

@@ -7,11 +7,12 @@ from typing import Any
 
 from headwater.contracts import DELETED_AT, Counts, Selection
 from headwater.errors import OutputError, Stopped
+from headwater.sinks.columns import OWN, Column, value_of
 from headwater.sinks.kinds import INT_LIMIT, Kind
-from headwater.sinks.sql.driver import Busy, Column, Driver, listed
-from headwater.sinks.sql.layout import OWN, Layout
-from headwater.sinks.sql.quoting import literal
-from headwater.sinks.sql.reading import selected, value_of
+from headwater.sinks.quoting import literal
+from headwater.sinks.sql.driver import Busy, Driver, listed
+from headwater.sinks.sql.layout import Layout
+from headwater.sinks.sql.reading import selected
 
 
 class SqlBrowser:

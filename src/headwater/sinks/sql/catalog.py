@@ -15,9 +15,10 @@ from typing import Any
 
 from headwater.contracts import Context
 from headwater.errors import OutputError
+from headwater.sinks.columns import Column
 from headwater.sinks.kinds import Kind
-from headwater.sinks.sql.driver import Column, Driver
-from headwater.sinks.sql.quoting import literal
+from headwater.sinks.quoting import literal
+from headwater.sinks.sql.driver import Driver
 from headwater.support import moments
 
 CATALOG = "_headwater_tables"

@@ -22,10 +22,10 @@ import msgspec
 
 from headwater.contracts import SYNCED_AT, Context, Standing
 from headwater.sinks.kinds import as_text
+from headwater.sinks.quoting import literal
 from headwater.sinks.sql.catalog import Catalog
 from headwater.sinks.sql.driver import Driver
 from headwater.sinks.sql.layout import Layout
-from headwater.sinks.sql.quoting import literal
 from headwater.support import moments
 
 _FRESH = timedelta(seconds=30)  # polls in quicker succession do not all write `checked_at`

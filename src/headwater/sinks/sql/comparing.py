@@ -5,12 +5,13 @@ from dataclasses import replace
 
 from headwater.contracts import Match, Record
 from headwater.sinks.batch import OVERFLOW, Batch, Batcher, Values
+from headwater.sinks.columns import Column, sought, value_of
 from headwater.sinks.kinds import Kind, kind_of
-from headwater.sinks.sql.driver import Column, Driver, RowRefused
-from headwater.sinks.sql.grid import Grid, findable, record_grid, sought
+from headwater.sinks.sql.driver import Driver, RowRefused
+from headwater.sinks.sql.grid import Grid, findable, record_grid
 from headwater.sinks.sql.layout import Layout
 from headwater.sinks.sql.loading import others
-from headwater.sinks.sql.reading import only_live, selected, value_of
+from headwater.sinks.sql.reading import only_live, selected
 from headwater.sinks.sql.staged import pairings, refuse_rounding
 
 

@@ -11,8 +11,8 @@ from weakref import WeakValueDictionary
 
 from headwater.contracts import Context
 from headwater.errors import OutputError
+from headwater.sinks.columns import Column
 from headwater.sinks.kinds import Kind
-from headwater.sinks.sql.quoting import quote
 
 if TYPE_CHECKING:
     from headwater.sinks.sql.grid import Grid
@@ -39,17 +39,6 @@ class RowRefused(OutputError):
 
 class Busy(OutputError):
     """Another program holds the database."""
-
-
-@dataclass(frozen=True)
-class Column:
-    name: str
-    kind: Kind
-    type: str  # as the database declares it
-
-    @property
-    def sql(self) -> str:
-        return quote(self.name)
 
 
 @dataclass(frozen=True)

@@ -6,11 +6,9 @@ from itertools import chain, count, repeat, zip_longest
 from typing import Any
 
 from headwater.contracts import DELETED_AT, DELETED_REASON
-from headwater.sinks.batch import OVERFLOW, Batch, Values
-from headwater.sinks.kinds import Kind, as_own_type, as_text, convert
-from headwater.sinks.mending import Unfit
-from headwater.sinks.pins import fit
-from headwater.sinks.sql.driver import Column
+from headwater.sinks.batch import OVERFLOW, Batch
+from headwater.sinks.columns import Column, sought
+from headwater.sinks.kinds import Kind, as_text, convert
 from headwater.sinks.sql.layout import WIDEST_CELL, Layout
 
 _FIXED = (Kind.BOOL, Kind.INT, Kind.FLOAT, Kind.DATE, Kind.TIMESTAMP)
@@ -134,27 +132,6 @@ def mark_grid(marks: Batch, layout: Layout, by: Mapping[str, Column]) -> Grid:
     cells = [sought(marks.fields[field], column.kind) for field, column in by.items()]
     cells += [marks.fields[column.name].cells for column in own]
     return findable(Grid([*by.values(), *own], len(by), cells, marks.numbers))
-
-
-def sought(values: Values, kind: Kind) -> list[Any]:
-    """Cells to find rows by, in a column that stays as it is. None for one that it cannot hold."""
-    if values.kinds == {kind}:
-        return values.cells
-    return [None if cell is None else _sought(cell, kind) for cell in values.cells]
-
-
-def _sought(cell: Any, kind: Kind) -> Any:
-    if kind is Kind.ANY:
-        return as_own_type(cell)
-    if kind in (Kind.NULL, Kind.FOREIGN):
-        return as_text(cell)
-    try:
-        found = fit(cell, kind)
-    except Unfit:
-        return None
-    # The keys 1 and "1" are one row, and "01" is another.
-    by_spelling = isinstance(cell, str) and kind in (Kind.INT, Kind.DATE, Kind.TIMESTAMP)
-    return None if by_spelling and as_text(found) != cell else found
 
 
 def findable(grid: Grid) -> Grid:

@@ -4,21 +4,16 @@ import re
 from collections.abc import Set
 from typing import Any
 
-from headwater.contracts import DELETED_AT, DELETED_REASON, SYNCED_AT
+from headwater.contracts import SYNCED_AT
 from headwater.sinks.batch import MAX_COLUMNS, OVERFLOW
+from headwater.sinks.columns import OWN, Column
 from headwater.sinks.kinds import Kind, Needs, widen
 from headwater.sinks.pins import Pins
+from headwater.sinks.quoting import digest, quote, tagged
 from headwater.sinks.sql.catalog import Catalog
-from headwater.sinks.sql.driver import Column, Driver
-from headwater.sinks.sql.quoting import digest, quote, tagged
+from headwater.sinks.sql.driver import Driver
 
 WIDEST_CELL = 24  # PostgreSQL keeps a row in one page, and moves longer values out of it
-OWN = {
-    OVERFLOW: Kind.JSON,
-    DELETED_AT: Kind.TIMESTAMP,
-    DELETED_REASON: Kind.TEXT,
-    SYNCED_AT: Kind.TIMESTAMP,
-}
 _OUR_TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{6}Z")
 
 

@@ -7,8 +7,9 @@ from typing import Any
 
 from headwater.errors import OutputError
 from headwater.sinks.batch import Batch
+from headwater.sinks.columns import Column
 from headwater.sinks.sql.commits import Commits
-from headwater.sinks.sql.driver import Column, Driver, RowRefused
+from headwater.sinks.sql.driver import Driver, RowRefused
 from headwater.sinks.sql.grid import Grid, joined
 from headwater.sinks.sql.staged import has_any, pairings, refuse_rounding
 from headwater.support.quotations import quoted

@@ -5,12 +5,14 @@ casts, which round and which differ from one database to the next.
 """
 
 from headwater.errors import OutputError
+from headwater.sinks.columns import Column, value_of
 from headwater.sinks.kinds import Kind, as_json
 from headwater.sinks.mending import Unfit
 from headwater.sinks.pins import fit, type_name
-from headwater.sinks.sql.driver import CONVERSIONS, STAGE, Column, Driver
+from headwater.sinks.spool import spooled
+from headwater.sinks.sql.driver import CONVERSIONS, STAGE, Driver
 from headwater.sinks.sql.grid import Grid
-from headwater.sinks.sql.reading import selected, spooled, value_of
+from headwater.sinks.sql.reading import selected
 
 
 def pin(db: Driver, column: Column, kind: Kind) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import Field, field_validator
 
 from headwater.settings import Endpoint, Folder, TableOutput, locate
-from headwater.sinks.sql.quoting import ascii_lower
+from headwater.sinks.quoting import ascii_lower
 
 
 class FileEndpoint(Endpoint):

@@ -25,7 +25,7 @@ from headwater.sinks.kinds import NAMED, Kind, Needs
 from headwater.sinks.mending import Mender
 from headwater.sinks.pins import Pins
 from headwater.sinks.refusals import Refusals
-from headwater.sinks.spool import Spool
+from headwater.sinks.spool import Spool, spooled
 from headwater.sinks.sql.altering import Alteration
 from headwater.sinks.sql.browsing import SqlBrowser
 from headwater.sinks.sql.catalog import Catalog
@@ -36,7 +36,7 @@ from headwater.sinks.sql.grid import Grid, joined, mark_grid, record_grid, round
 from headwater.sinks.sql.layout import Layout
 from headwater.sinks.sql.loading import Loader
 from headwater.sinks.sql.queue import LoadQueue
-from headwater.sinks.sql.reading import live_rows, spooled
+from headwater.sinks.sql.reading import live_rows
 from headwater.sinks.sql.settings import SqlOutput
 from headwater.support.columnar import Columnar
 from headwater.support.quotations import quoted

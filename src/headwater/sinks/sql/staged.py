@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 import msgspec
 
 from headwater.contracts import DELETED_AT, DELETED_REASON, SYNCED_AT
+from headwater.sinks.columns import Column
 from headwater.sinks.kinds import Kind, NestedText, as_json, as_text
-from headwater.sinks.sql.driver import STAGE, Column, Driver, RowRefused, listed
+from headwater.sinks.quoting import literal
+from headwater.sinks.sql.driver import STAGE, Driver, RowRefused, listed
 from headwater.sinks.sql.grid import Grid
-from headwater.sinks.sql.quoting import literal
 from headwater.support import moments
 from headwater.support.values import from_json
 

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any
 
 from headwater.contracts import Context
 from headwater.errors import OutputError, needs_extra
+from headwater.sinks.quoting import digest, literal
 from headwater.sinks.sql.driver import Busy, RowRefused, patiently, shared
-from headwater.sinks.sql.quoting import digest, literal
 from headwater.support.quotations import quoted
 
 if TYPE_CHECKING:

@@ -10,13 +10,14 @@ from typing import Any
 
 from headwater.contracts import Context
 from headwater.errors import OutputError, needs_extra
+from headwater.sinks.columns import Column
 from headwater.sinks.kinds import PRECISION, SCALE, Kind
+from headwater.sinks.quoting import ascii_lower, quote
 from headwater.sinks.sql import staged
-from headwater.sinks.sql.driver import CONVERSIONS, STAGE, Column, RowRefused, Traits
+from headwater.sinks.sql.driver import CONVERSIONS, STAGE, RowRefused, Traits
 from headwater.sinks.sql.duckdb import rebuild, sifting
 from headwater.sinks.sql.duckdb.connection import DuckDBFile
 from headwater.sinks.sql.grid import Grid
-from headwater.sinks.sql.quoting import ascii_lower, quote
 from headwater.sinks.sql.settings import FileEndpoint, FileOutput
 
 _TYPES = dict.fromkeys((Kind.TEXT, Kind.NUMBER, Kind.NULL), "VARCHAR")

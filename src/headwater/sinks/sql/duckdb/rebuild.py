@@ -4,8 +4,8 @@ An index stops such a change until its drop is committed, and a crash after that
 So a table with indexes is made anew.
 """
 
+from headwater.sinks.quoting import literal, quote
 from headwater.sinks.sql.driver import Driver
-from headwater.sinks.sql.quoting import literal, quote
 
 IN_OUTPUT = "database_name = 'output' AND schema_name = 'main'"
 _COPY = "_headwater_copy"

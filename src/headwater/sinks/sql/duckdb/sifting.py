@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from headwater.sinks.kinds import Kind
+from headwater.sinks.quoting import quote
 from headwater.sinks.sql.driver import STAGE, Driver, RowRefused
 from headwater.sinks.sql.duckdb.rebuild import its
 from headwater.sinks.sql.grid import Grid
-from headwater.sinks.sql.quoting import quote
 
 _NOT_UNIQUE = "it breaks a unique constraint"
 

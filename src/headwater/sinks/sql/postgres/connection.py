@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any
 from headwater.contracts import Context
 from headwater.errors import OutputError, needs_extra
 from headwater.net.postgres import PostgresEndpoint
+from headwater.sinks.quoting import digest, literal, quote
 from headwater.sinks.sql.driver import PATIENCE, RowRefused, shared
-from headwater.sinks.sql.quoting import digest, literal, quote
 from headwater.support.quotations import quoted
 
 if TYPE_CHECKING:

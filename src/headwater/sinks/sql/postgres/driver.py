@@ -7,14 +7,15 @@ from typing import Any
 from headwater.contracts import SYNCED_AT, Context
 from headwater.errors import OutputError
 from headwater.net.postgres import NAME_BYTES, PostgresEndpoint
+from headwater.sinks.columns import Column
 from headwater.sinks.kinds import Kind
+from headwater.sinks.quoting import literal, quote
 from headwater.sinks.sql import staged
-from headwater.sinks.sql.driver import CONVERSIONS, STAGE, Column, RowRefused, Traits
+from headwater.sinks.sql.driver import CONVERSIONS, STAGE, RowRefused, Traits
 from headwater.sinks.sql.grid import Grid
 from headwater.sinks.sql.postgres.connection import PostgresSession, refusal
 from headwater.sinks.sql.postgres.settings import PostgresOutput
 from headwater.sinks.sql.postgres.views import views_remade
-from headwater.sinks.sql.quoting import literal, quote
 
 _TYPES = {Kind.BOOL: "boolean", Kind.INT: "bigint", Kind.FLOAT: "double precision"}
 _TYPES |= {Kind.NUMBER: "numeric", Kind.TEXT: "text", Kind.JSON: "jsonb"}

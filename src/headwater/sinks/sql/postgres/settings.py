@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from headwater.net.postgres import NAME_BYTES, PostgresEndpoint
-from headwater.sinks.sql.quoting import digest, tagged
+from headwater.sinks.quoting import digest, tagged
 from headwater.sinks.sql.settings import SqlOutput
 
 

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from headwater.errors import OutputError
-from headwater.sinks.sql.driver import Column, Driver
-from headwater.sinks.sql.quoting import literal
+from headwater.sinks.columns import Column
+from headwater.sinks.quoting import literal
+from headwater.sinks.sql.driver import Driver
 
 # Views come after those that they read. A plain one has nothing that `_REMAKE` would lose.
 _VIEWS = """

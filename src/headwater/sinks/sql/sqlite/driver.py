@@ -6,11 +6,12 @@ from contextlib import contextmanager
 from typing import Any
 
 from headwater.contracts import DELETED_AT, DELETED_REASON, SYNCED_AT, Context
+from headwater.sinks.columns import Column
 from headwater.sinks.kinds import Kind, as_own_type, as_texts
+from headwater.sinks.quoting import ascii_lower, digest, literal, quote
 from headwater.sinks.sql import staged
-from headwater.sinks.sql.driver import CONVERSIONS, STAGE, Column, RowRefused, Traits, listed
+from headwater.sinks.sql.driver import CONVERSIONS, STAGE, RowRefused, Traits, listed
 from headwater.sinks.sql.grid import Grid
-from headwater.sinks.sql.quoting import ascii_lower, digest, literal, quote
 from headwater.sinks.sql.settings import FileEndpoint, FileOutput
 from headwater.sinks.sql.sqlite import rebuild
 from headwater.sinks.sql.sqlite.connection import SqliteFile

@@ -2,8 +2,8 @@
 
 import re
 
+from headwater.sinks.quoting import literal, quote
 from headwater.sinks.sql.driver import Driver
-from headwater.sinks.sql.quoting import literal, quote
 
 _DRAFT = "_headwater_draft"
 _TOKEN = re.compile(

@@ -1,0 +1,79 @@
+"""A table's columns: our own, and how cells are looked for in one and read back from it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+from headwater.contracts import DELETED_AT, DELETED_REASON, SYNCED_AT
+from headwater.sinks.batch import OVERFLOW, Values
+from headwater.sinks.kinds import Kind, as_own_type, as_text
+from headwater.sinks.mending import Unfit
+from headwater.sinks.pins import fit
+from headwater.sinks.quoting import quote
+from headwater.support.values import from_json
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    kind: Kind
+    type: str  # as the database declares it
+
+    @property
+    def sql(self) -> str:
+        return quote(self.name)
+
+
+OWN = {
+    OVERFLOW: Kind.JSON,
+    DELETED_AT: Kind.TIMESTAMP,
+    DELETED_REASON: Kind.TEXT,
+    SYNCED_AT: Kind.TIMESTAMP,
+}
+
+
+def sought(values: Values, kind: Kind) -> list[Any]:
+    """Cells to find rows by, in a column that stays as it is. None for one that it cannot hold."""
+    if values.kinds == {kind}:
+        return values.cells
+    return [None if cell is None else _sought(cell, kind) for cell in values.cells]
+
+
+def _sought(cell: Any, kind: Kind) -> Any:
+    if kind is Kind.ANY:
+        return as_own_type(cell)
+    if kind in (Kind.NULL, Kind.FOREIGN):
+        return as_text(cell)
+    try:
+        found = fit(cell, kind)
+    except Unfit:
+        return None
+    # The keys 1 and "1" are one row, and "01" is another.
+    by_spelling = isinstance(cell, str) and kind in (Kind.INT, Kind.DATE, Kind.TIMESTAMP)
+    return None if by_spelling and as_text(found) != cell else found
+
+
+def value_of(cell: Any, column: Column) -> Any:
+    if cell is None:
+        return None
+    if column.kind is Kind.JSON:
+        return _parsed(cell)
+    if column.kind is Kind.DECIMAL and isinstance(number := _parsed(cell), int | float | Decimal):
+        return Decimal(cell if isinstance(cell, str) else number)
+    return bool(cell) if column.kind is Kind.BOOL else cell
+
+
+def _parsed(cell: Any) -> Any:
+    try:
+        return from_json(cell) if isinstance(cell, str) else cell
+    except ValueError:
+        return cell
+
+
+def inside(value: Any, path: Sequence[str]) -> Any:
+    if path:
+        value = _parsed(value)  # a column of mixed values holds nested ones as text
+    for name in path:
+        value = value.get(name) if isinstance(value, dict) else None
+    return value
