@@ -64,6 +64,7 @@ export type Verification = NonNullable<Unit["verification"]>;
 
 const BUSY_POLL = 1000;
 const IDLE_POLL = 3000;
+const MANY_CURSORS = 5000;
 
 export const isBusy = (unit: Summary) => unit.queued || unit.activeRun !== null;
 export const canStart = (unit: Summary) => !isBusy(unit) && unit.health !== "BLOCKED";
@@ -111,6 +112,8 @@ export function useCursors(unit: Summary, search: string, offset: number, limit:
       return ingestionUnit?.cursorPage ?? { total: 0, cursors: [] };
     },
     placeholderData: keepPreviousData,
-    refetchInterval: isBusy(unit) ? IDLE_POLL : 5 * IDLE_POLL,
+    // The server reads them all for each page, so a great many are read only after a change.
+    refetchInterval: ({ state }) =>
+      !search && (state.data?.total ?? 0) < MANY_CURSORS && (isBusy(unit) ? 1 : 5) * IDLE_POLL,
   });
 }

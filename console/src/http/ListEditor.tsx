@@ -62,7 +62,7 @@ export function ListEditor({ endpointId, table, list, onChange, parents = [{}] }
           }
           onKeyDown={(event) => event.key === "Enter" && readNow()}
         />
-        <SteadyButton mt={25} disabled={Boolean(obstacle) || read.isPending} onClick={readNow}>
+        <SteadyButton mt={23} disabled={Boolean(obstacle) || read.isPending} onClick={readNow}>
           {read.isPending ? "Reading…" : "Read"}
         </SteadyButton>
       </Group>
@@ -97,6 +97,7 @@ export function ListEditor({ endpointId, table, list, onChange, parents = [{}] }
           <Button
             size="xs"
             variant="default"
+            maw="100%"
             leftSection={<Icon name="plus" size={13} />}
             onClick={() => {
               const path = `${settings.path?.split("?")[0] ?? ""}/{${table}.${key}}/`;
@@ -119,6 +120,8 @@ function Child({ isTwin, onRemove, ...props }: Props & { isTwin: boolean; onRemo
         <TextInput
           label="Child's table"
           autoComplete="off"
+          // Under another name it would lose the settings that only the file shows.
+          readOnly={list.isSaved}
           value={list.name}
           error={isTwin && "Another child has this name."}
           onChange={(event) => onChange({ ...list, name: event.target.value.trim() })}

@@ -70,7 +70,7 @@ export function PipelineList({ units }: { units: Summary[] }) {
               <Table.Th w={170} className="wide-only">
                 Recent runs
               </Table.Th>
-              <Table.Th w={184}>
+              <Table.Th w={196}>
                 <VisuallyHidden>Actions</VisuallyHidden>
               </Table.Th>
             </Table.Tr>

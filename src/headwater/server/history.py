@@ -20,7 +20,9 @@ T = TypeVar("T")
 
 RECENT = 30  # runs of each pipeline that are kept in memory
 _REST = 5  # seconds for which a store that failed is left alone, since each try may take long
-_FRESH = 10  # seconds for which a pipeline's health stands, unless a run ends: it reads all state
+# A pipeline's health takes all its state to work out. Unless a run ends, it stands for these
+# seconds, or for this many times as long as that took.
+_FRESH, _FRESH_TIMES = 10, 100
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,7 @@ class History:
         self._service, self._began = service, service.now()
         self._lock = threading.Lock()
         self._tracks: dict[str, Track] = {}
-        self._healths: dict[str, tuple[object, float, Health]] = {}  # with what each depends on
+        self._healths: dict[str, tuple[object, float, Health]] = {}  # its basis, and until when
         self._problem, self._resting_until = "", float("-inf")
 
     def track(self, name: str) -> Track:
@@ -67,10 +69,11 @@ class History:
         """None while the store cannot be read."""
         basis, now = (workspace, track.last and track.last.id), self._service.clock.monotonic()
         known = self._healths.get(name)
-        if known and known[0] == basis and now < known[1] + _FRESH:
+        if known and known[0] == basis and now < known[1]:
             return known[2]
         if health := self._asking(lambda: workspace.health(name)):
-            self._healths[name] = basis, now, health
+            took = self._service.clock.monotonic() - now
+            self._healths[name] = basis, now + max(_FRESH, _FRESH_TIMES * took), health
         return health
 
     def state_was_edited(self, name: str) -> None:
