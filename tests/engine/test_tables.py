@@ -57,7 +57,7 @@ def test_an_added_table_loads_alone_and_a_removed_one_stays(sim, library, to):
     library.configure("authors books reviews", to)
     run = sim.run()
     assert run.tables == {"authors": 0, "books": 4, "reviews": 2}
-    assert "the table books was added" in run.warnings[0]
+    assert "the tables books, reviews was added" in run.warnings[0]
     library.configure("authors", to)
     assert (sim.run().written, sim.run().warnings) == (0, [])
     assert (live if to == "db" else lines)(sim) == [2, 4, 2]

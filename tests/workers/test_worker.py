@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 import psycopg
 import pytest
 
-from headwater.demo.server import Reply
+from headwater.demo.server import Reply, SampleServer
 from headwater.demo.shop import SampleShop
 from headwater.scheduling.workers.worker import MAX_CRASHES
 from headwater.state.history import Run
@@ -232,3 +232,16 @@ def test_a_worker_says_why_it_cannot_start(fleet, line):
     line.cut()
     fleet.configure({"ops": {"type": "postgres", "url": line.url}})
     assert "Cannot connect to PostgreSQL" in fleet.project.cli("worker", status=1)
+
+
+def test_two_workers_send_one_alert_for_one_change(fleet, shop):
+    with SampleServer() as inbox:
+        runtime = {"notify": inbox.url.replace("http:", "json:")}
+        fleet.configure(shop_endpoint(shop, retries=0), runtime, orders=ORDERS)
+        fleet.start(), fleet.start()
+        for answer in (Reply({}, 403), Reply({}, 403), Reply({}, 403), None):
+            shop.before = lambda _, answer=answer: answer
+            fleet.submit("orders")
+            fleet.settle()
+    titles = [request.json["title"] for request in inbox.requests]
+    assert titles == ["headwater: orders is failing", "headwater: orders is well again"]

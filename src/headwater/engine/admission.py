@@ -35,7 +35,8 @@ def admit(session: Session, start: Start, *, backfill: bool) -> None:
         warn(f"Loading from the start, because {start.reason}.")
     elif start.reason:
         which = ", ".join(it.name for table, it in outlets.items() if table in start.refill)
-        warn(f"Reading the whole history of {which}, because {start.reason}.")
+        which = "those tables" if len(start.refill) > 1 and which in start.reason else which
+        warn(f"{start.reason[0].upper()}{start.reason[1:]}. Reading the whole history of {which}.")
     for table in start.unrecorded if session.pipeline.sink.reloads else ():
         if not outlets[table].table:
             warn("The output has records already, so some may now be repeated.")

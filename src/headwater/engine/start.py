@@ -16,7 +16,7 @@ table's whole history. Where no table is worth keeping, or the source cannot ref
 alone, the run *reloads*: the source starts from empty state.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum
 
@@ -72,7 +72,6 @@ def decide(stored: StateDocument, found: Mapping[str, Found], *, can_refill: boo
     troubled = {name: it for name, it in conditions.items() if it not in _GOING_ON}
     reload = set(conditions.values()) <= _WORTHLESS or (bool(troubled) and not can_refill)
     refill = frozenset(found if reload else troubled)
-    reasons = [_reason(name, it, found, known) for name, it in troubled.items()]
     untouched = not (known or stored.entries or stored.last_timestamp or stored.last_id)
     return Start(
         tables={
@@ -82,7 +81,7 @@ def decide(stored: StateDocument, found: Mapping[str, Found], *, can_refill: boo
         reload=reload,
         refill=refill,
         recheck=reload or untouched or stored.writing is not None,
-        reason=", and ".join(dict.fromkeys(reasons)) or None,
+        reason=", and ".join(_reasons(troubled, found, known)) or None,
         changed=frozenset(name for name, it in troubled.items() if it is Condition.CHANGED),
         unrecorded=[
             name
@@ -130,16 +129,22 @@ def _condition(
     return Condition.OWED if table.refill else Condition.IN_STEP
 
 
-def _reason(
-    name: str, condition: Condition, found: Mapping[str, Found], known: Mapping[str, TableState]
-) -> str:
-    renamed = condition is Condition.ADDED and len(known) == len(found) == 1
-    if condition is Condition.CHANGED or renamed:
-        before = known.get(name) or next(iter(known.values()))
-        settings = changes(before.identity, found[name].identity) or "the input"
-        return f"{settings} changed since the last run"
-    table = f"the table {found[name].name}" if len(found) > 1 else "the output table"
-    return f"{table} {condition.value}"
+def _reasons(
+    troubled: Mapping[str, Condition], found: Mapping[str, Found], known: Mapping[str, TableState]
+) -> Iterator[str]:
+    for condition in dict.fromkeys(troubled.values()):
+        names = [name for name in troubled if troubled[name] is condition]
+        renamed = condition is Condition.ADDED and len(known) == len(found) == 1
+        if condition is Condition.CHANGED or renamed:
+            earlier = {name: known.get(name) or next(iter(known.values())) for name in names}
+            settings = [changes(earlier[name].identity, found[name].identity) for name in names]
+            for text in dict.fromkeys(settings):
+                yield f"{text or 'the input'} changed since the last run"
+        elif len(found) == 1:
+            yield f"the output table {condition.value}"
+        else:
+            tables = ", ".join(found[name].name for name in names)
+            yield f"{'each of the tables' if names[1:] else 'the table'} {tables} {condition.value}"
 
 
 def _opening(found: Found, known: TableState, *, refill: bool) -> TableState:
