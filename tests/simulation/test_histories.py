@@ -8,6 +8,7 @@ from headwater.engine.checkpoints import Checkpointer
 from headwater.sources.http.digests import Digests
 from headwater.sources.http.lists import ChildLists
 from headwater.sources.http.paging.seams import Pass
+from headwater.sources.http.paging.stretches import Stretches
 from headwater.sources.http.poll import Poll
 from headwater.sources.http.watermarks.tracking import Watermarks
 from headwater.sources.jira.sync import audit, changes, suspects
@@ -48,6 +49,14 @@ def without_seam_check(patch):
         return page, before, page.records
 
     patch(Pass, "_fetch_with_before", trusting)
+
+
+def without_comparing_two_readings(patch):
+    patch(Stretches, "_unmoved", lambda _, first, second: first)
+
+
+def without_asking_what_changed_lately(patch):
+    patch(Stretches, "_lately", lambda *_: [])
 
 
 def without_ledger_comparison(patch):
@@ -99,6 +108,13 @@ BY_TIME = {"by_id": False, "output": "lake", "size": 20}
 IN_TABLE = {"dataset": "issues", "output": "db", "size": 24, "quirky": False}
 NEWEST_FIRST = BY_TIME | {"output": "db", "paging": "cursor", "cap": 2, "newest_first": True}
 UNCOUNTED = BY_TIME | {"paging": "offset", "totals": False, "cap": 2, "size": 60}
+NUMBERED = UNCOUNTED | {"paging": "page"}
+# What changed lately fits on one page, and a late commit lands before the last.
+READ_ONCE = NUMBERED | {"totals": True, "cap": 12, "size": 73, "cancelling": True}
+
+
+def test_pages_that_are_read_once_lose_nothing():
+    simulate(PollingHistory, 20, **READ_ONCE)
 
 
 @pytest.mark.parametrize(
@@ -107,6 +123,8 @@ UNCOUNTED = BY_TIME | {"paging": "offset", "totals": False, "cap": 2, "size": 60
         (without_lookback, PollingHistory, BY_TIME),
         (without_jiras_lookback, TrackingHistory, IN_TABLE),
         (without_seam_check, PollingHistory, UNCOUNTED),
+        (without_comparing_two_readings, PollingHistory, NUMBERED),
+        (without_asking_what_changed_lately, PollingHistory, READ_ONCE),
         (without_ledger_comparison, TrackingHistory, IN_TABLE),
         (without_lookup_before_marking, TrackingHistory, IN_TABLE),
         (with_state_before_the_output, PollingHistory, BY_TIME),

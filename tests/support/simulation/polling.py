@@ -32,7 +32,9 @@ class PollingHistory(History):
         newest_first=st.sampled_from([False, False, True]),
     )
     def begin(self, **drawn):
-        self._begin(**drawn | self.fixed)
+        given = drawn | self.fixed
+        self.cancelling = given.pop("cancelling", False)  # no change alters the list's length
+        self._begin(**given)
 
     def _begin(self, paging, totals, by_id, output, size, cap, skew, newest_first):
         shop = self.world.transport.add(SampleShop(self.clock.now))
@@ -56,6 +58,8 @@ class PollingHistory(History):
 
     def apply(self, change):
         (kind, pick, late), shop = change, self.server
+        if self.cancelling:
+            kind, late = "delete and add", 240
         self.tick()
         waits, late = (late, 0) if self.by_id else (0, late)
         if kind != "add" and shop.orders:
@@ -102,6 +106,8 @@ class PollingHistory(History):
         self.change(batch)
         for number, trouble in enumerate(runs):
             trouble = trouble if self.resumable else trouble._replace(time_limit=None)
+            if self.cancelling:  # one is sure to fall among the pages of a stretch
+                trouble = trouble._replace(requests=(*trouble.requests, (6, batch[0])))
             self.attempt(self.endpoints, self.pipeline, trouble, sweep and not number)
             self.delivered()
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 import msgspec
@@ -11,14 +13,17 @@ from headwater.sources.http import paging, shapes
 from headwater.sources.http.digests import digest
 from headwater.sources.http.paging.ahead import ReadAhead
 from headwater.sources.http.paging.pages import Pages, Reading
+from headwater.sources.http.paging.parallel import Means
 from headwater.sources.http.paging.repeats import known_by
 from headwater.sources.http.placeholders import LAST_ID, LAST_TIMESTAMP, UNTIL
 from headwater.sources.http.settings import HttpList
 from headwater.sources.http.steps import Steps, together
 from headwater.sources.http.stored import Place, Resume
 from headwater.sources.http.table import ApiList
-from headwater.sources.http.watermarks.timestamps import ClockFace, Window
+from headwater.sources.http.watermarks.timestamps import FAR_WEST, ClockFace, Window
 from headwater.support import moments
+
+LATELY = 60  # seconds, at the least
 
 
 class Bounds(NamedTuple):
@@ -79,12 +84,14 @@ class Reader:
         timestamp, resume, ending = self._settings.timestamp, self._resume, Ending()
         face = ClockFace(timestamp) if timestamp else None
         until = resume.started if bounds.until is None else bounds.until
+        # Parents are read several at a time already.
+        width = 1 if self._list.parent else self._run.client.endpoint.concurrency
         if face and timestamp and timestamp.window and bounds.since is not None:
             windows = (it for it in face.windows(bounds.since, until) if not self._is_covered(it))
-            # Parents are read several at a time already.
-            width = 1 if self._list.parent else self._run.client.endpoint.concurrency
             ending.unanswered = not (resume.covered or resume.windows)  # until a window has a page
-            each = (self._window(it, bounds.after, ending) for it in windows)
+            first = list(islice(windows, width))
+            share = width // max(len(first), 1)
+            each = (self._window(it, bounds.after, share, ending) for it in chain(first, windows))
             yield from together(each, width, self._context)
             ending.unanswered &= bool(ending.readings)
             resume.windows, resume.covered = {}, []
@@ -92,15 +99,17 @@ class Reader:
             since = face.start(bounds.since) if face and bounds.since is not None else None
             end = face.end(until) if face else None
             pages = self._pages(since, end, bounds.after, self._narrowed)
-            yield from self._request(pages, since, resume, ending)
+            means = self._means(since, end, bounds.after, width)
+            yield from self._request(pages, means, since, resume, ending)
             ending.unanswered = pages.had_no_first_page
         return ending
 
-    def _window(self, window: Window, after: str | None, ending: Ending) -> Steps[None]:
+    def _window(self, window: Window, after: str | None, width: int, ending: Ending) -> Steps[None]:
         resume, name, own = self._resume, "{:.0f}-{:.0f}".format(*window), Ending()
         pages = self._pages(*window, after, narrowed=True)
         place = resume.windows.get(name) or Place()
-        yield from self._request(pages, window[0], place, own, name)
+        means = self._means(*window, after, width)
+        yield from self._request(pages, means, window[0], place, own, name)
         ending.doubt, ending.shifted = ending.doubt or own.doubt, ending.shifted or own.shifted
         ending.readings += own.readings
         ending.unanswered &= pages.had_no_first_page
@@ -124,6 +133,24 @@ class Reader:
         unpack = self._list.table.shortcut.unpack if by_token else shapes.unpack
         return Pages(self._run.client, self._settings, values, narrowed=narrowed, unpack=unpack)
 
+    def _means(
+        self, since: float | None, until: float | None, after: str | None, width: int
+    ) -> Means:
+        """A page may be read just once where a record that slips is noticed, or soon read again."""
+        settings, timestamp = self._settings, self._settings.timestamp
+        if self._run.task.sample:
+            return Means(1, self._context.spawn)
+        if self._exact or not (timestamp and settings.sends_timestamp):
+            comes_again = not (settings.has_watermark or self._list.table.node.waits_for_changes)
+            return Means(width, self._context.spawn, once=comes_again and not self._exact)
+        face, behind = ClockFace(timestamp), max(self._list.state.behind, self._resume.behind)
+        margin = max(timestamp.lookback, LATELY) + behind + FAR_WEST * (not face.zone_is_known)
+        lately = face.start(self._context.clock.now() - margin)
+        if until is not None and settings.sends_until:
+            lately = min(lately, until - timestamp.unit)
+        changes = partial(self._pages, max(lately, since or 0), until, after, narrowed=True)
+        return Means(width, self._context.spawn, once=True, changes=changes)
+
     def _spelled(self, id: str | None) -> str | int | None:
         """A number if the API's IDs are numbers or, until one has come, if `initial` is one."""
         unquoted = self._list.state.id_unquoted
@@ -132,13 +159,19 @@ class Reader:
         return int(id) if id and unquoted and id.removeprefix("-").isdecimal() else id
 
     def _request(
-        self, pages: Pages, since: float | None, place: Place, ending: Ending, window: str = ""
+        self,
+        pages: Pages,
+        means: Means,
+        since: float | None,
+        place: Place,
+        ending: Ending,
+        window: str = "",
     ) -> Steps[None]:
-        found = (yield from self._resumed(pages, place)) if place.position else None
+        found = (yield from self._resumed(pages, means, place)) if place.position else None
         if found:
             readings, reading = found
         else:
-            readings = ReadAhead(paging.readings(pages, exact=self._exact), self._context)
+            readings = ReadAhead(paging.readings(pages, means, exact=self._exact), self._context)
             reading = yield from readings.next()
             self._start_at(place, _fingerprint(reading, pages) if reading.resume else None)
         take = self._begin(Request(since, resumed=bool(found)))
@@ -158,11 +191,13 @@ class Reader:
             if reading.anew:
                 take = self._begin(Request(since, resumed=False))
 
-    def _resumed(self, pages: Pages, place: Place) -> Steps[tuple[ReadAhead, Reading] | None]:
+    def _resumed(
+        self, pages: Pages, means: Means, place: Place
+    ) -> Steps[tuple[ReadAhead, Reading] | None]:
         """None if the API no longer knows the position. It may say so with nothing, or page one."""
         try:
             token = msgspec.json.decode(self._context.secrets.join(place.position) or "")
-            readings = ReadAhead(paging.readings(pages, token, place.read), self._context)
+            readings = ReadAhead(paging.readings(pages, means, token, place.read), self._context)
             first = yield from readings.next()
         except (RequestError, msgspec.DecodeError):
             return None

@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from headwater.sources.http.digests import digest, key_values
 from headwater.sources.http.paging.pages import Pages, Reading
+from headwater.sources.http.paging.parallel import Means
 from headwater.sources.http.paging.positions import Positions
 from headwater.sources.http.paging.repeats import Recent
 from headwater.sources.http.paging.seams import Pass
@@ -19,11 +20,11 @@ PASSES = 3
 
 
 def by_position(
-    pages: Pages, paging: OffsetPaging | PagePaging, *, exact: bool
+    pages: Pages, paging: OffsetPaging | PagePaging, means: Means, *, exact: bool
 ) -> Iterator[Reading]:
     versions, earlier, delivered = Versions(pages.key), None, Recent()
     for _ in range(PASSES):
-        one = Pass(Positions(pages, paging), versions)
+        one = Pass(Positions(pages, paging), versions, means)
         for reading in one.read():
             found = (key_values(record, pages.key) for record in reading.records)
             keys = [digest(values) if values else None for values in found]

@@ -23,8 +23,9 @@ class Positions:
         self.totals: set[int] = set()  # each that a page gave
         self.reached = 0  # how many places of the list the pages with records covered
         self.false_end: BrokenReply | None = None  # why the page that `ends` took is not the last
-        self._total: int | None = None  # the latest
-        self._size = self._empty = 0  # of the largest page; empty pages in a row
+        self.total: int | None = None  # the latest
+        self.size = self.bytes = 0  # of the largest page
+        self._empty = 0  # pages in a row
         self._before: Page | None = None
 
     def fetch(self, position: int) -> Page:
@@ -42,23 +43,24 @@ class Positions:
             raise
 
     def after(self, position: int, records: list[Any]) -> int:
-        return position + (len(records) or max(self._size, 1) if self.by_offset else 1)
+        return position + (len(records) or max(self.size, 1) if self.by_offset else 1)
 
     def ends(self, page: Page, position: int, records: list[Any]) -> bool:
         """Whether this page is the last. A short one is not: servers cap page sizes silently."""
         self._note_total(page)
-        self._size = max(self._size, len(page.records))
-        skipped = position if self.by_offset else (position - self.start) * self._size
+        self.size = max(self.size, len(page.records))
+        self.bytes = max(self.bytes, len(page.reply.body))
+        skipped = position if self.by_offset else (position - self.start) * self.size
         before, self._before = self._before, page
         if records:
             self._empty = 0
-            self.reached = skipped + (len(records) if self.by_offset else self._size)
+            self.reached = skipped + (len(records) if self.by_offset else self.size)
             if page.has_more is not None:
                 return not page.has_more
-            if self._total != skipped + len(records) or self._pages.signs(page).of_more():
+            if self.total != skipped + len(records) or self._pages.signs(page).of_more():
                 return False
             return before is not None or self._is_only_page(position, records)
-        if page.has_more or (page.has_more is None and skipped < (self._total or 0)):
+        if page.has_more or (page.has_more is None and skipped < (self.total or 0)):
             self._empty += 1
             if self._empty < MOST_EMPTY_PAGES:
                 return False
@@ -73,13 +75,20 @@ class Positions:
                 self.false_end = self._shortfall(page) or self._sign(page, position, skipped)
         return True
 
+    def total_in(self, page: Page) -> int | None:
+        return count_in(self._said_total(page))
+
+    def _said_total(self, page: Page) -> Any:
+        field, header = self.paging.total_field, self.paging.total_header
+        return dig(page.body, field) if field else page.reply.headers.get(header or "", MISSING)
+
     def _note_total(self, page: Page) -> None:
         field, header = self.paging.total_field, self.paging.total_header
         if not (field or header):
             return
-        value = dig(page.body, field) if field else page.reply.headers.get(header or "", MISSING)
+        value = self._said_total(page)
         if (total := count_in(value)) is not None:
-            self._total = total
+            self.total = total
             self.totals.add(total)
         elif page.records and not self.totals:
             setting = "totalField" if field else "totalHeader"
@@ -87,10 +96,10 @@ class Positions:
 
     def _is_only_page(self, position: int, records: list[Any]) -> bool:
         """A `totalField` that counts just this page would agree with it too."""
-        after = self._probe(self.after(position, records))
+        after = self.probe(self.after(position, records))
         return not (after and after.records) or alike(records, after.records, self.key)
 
-    def _probe(self, position: int) -> Page | None:
+    def probe(self, position: int) -> Page | None:
         """None where the API refuses to look there."""
         try:
             return self.fetch(position)
@@ -100,10 +109,10 @@ class Positions:
             return None
 
     def _shortfall(self, page: Page) -> BrokenReply | None:
-        if not (self._empty and self._total) or self.paging.end_on == NOTHING_NEW:
+        if not (self._empty and self.total) or self.paging.end_on == NOTHING_NEW:
             return None
         return BrokenReply(
-            f"{page.reply.request} counts {self._total:,} records, and gives none past the first "
+            f"{page.reply.request} counts {self.total:,} records, and gives none past the first "
             f"{self.reached:,}. The rest would be missed. If the API stops there, use another type "
             "of `pagination`, or ask for less with `timestamp.window`. If its total counts records "
             "that you may not see, add `endOn: nothingNew` to `pagination`."
@@ -125,5 +134,5 @@ class Positions:
         total = self._pages.signs(page).first(Kind.TOTAL)
         if self.totals or total:
             return True  # the total decides
-        far = self._probe(position + FAR * (max(self._size, 100) if self.by_offset else 1))
+        far = self.probe(position + FAR * (max(self.size, 100) if self.by_offset else 1))
         return bool(far and not far.records and self._pages.signs(far).of_more())

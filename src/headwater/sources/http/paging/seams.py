@@ -3,7 +3,7 @@
 An edit or a delete among the records already read pulls an unread one onto a page that is past.
 So every page is joined to the one before it. If the seam holds, nothing slipped through. If not,
 reading steps back until it meets a record that it has seen unchanged, since all before that one
-has been read.
+has been read. parallel.py fetches ahead, and hands over only pages that can be joined so.
 """
 
 from collections.abc import Iterator
@@ -14,12 +14,14 @@ from typing import Any
 from headwater.errors import BrokenReply
 from headwater.sources.http.digests import digest
 from headwater.sources.http.paging.pages import Page, Reading
+from headwater.sources.http.paging.parallel import Means, Parallel
 from headwater.sources.http.paging.positions import Positions
 from headwater.sources.http.paging.repeats import Laps, Recent, alike, known_by, stuck
 from headwater.sources.http.paging.versions import Versions
 from headwater.sources.http.settings.paging import NOTHING_NEW
 
 MOST_STEPS_BACK = 8  # in a row
+MOST_CATCHING_UP = 2 * MOST_STEPS_BACK  # pages; the record to catch up with may be gone
 TELLING_PAGE = 5  # records; edits could put fewer than these back in the same order by chance
 
 
@@ -45,17 +47,27 @@ class _Joint:
 
 
 class Pass:
-    def __init__(self, positions: Positions, versions: Versions) -> None:
+    def __init__(self, positions: Positions, versions: Versions, means: Means) -> None:
+        self._parallel = Parallel(positions, versions, means)
         self._positions, self._versions, self._key = positions, versions, positions.key
         self._ends_on_repeat = positions.paging.end_on == NOTHING_NEW
         self._overlap = positions.by_offset
         self._seen, self._laps, self._order = Recent(), Laps(self._key), blake2b()
         self._trail: list[int] = []  # where each page that was read begins
         self._last: _Joint | None = None  # the page to join on to; None after a step back
+        # After a shift, what was read may come again, up to the last record before each break.
+        self._to_meet: set[bytes] = set()
+        self._catching_up = 0  # the most pages that this may yet take
         self._read = self._steps_back = 0
         self._seams = self._broken = self._twice = self._holes = 0
 
     def read(self) -> Iterator[Reading]:
+        try:
+            yield from self._readings()
+        finally:
+            self._parallel.drop()
+
+    def _readings(self) -> Iterator[Reading]:
         position = self._positions.start
         while joint := self._new_joint(position):
             self._learn_what_always_differs(joint)
@@ -63,6 +75,8 @@ class Pass:
                 fresh = self._after_sound_seam(joint)
                 if joint.records and not fresh:
                     return  # `endOn: nothingNew`
+                if self._to_meet and not self._key:  # with a key, digests drop the repeats
+                    fresh = self._unseen(joint)
             elif self._must_step_back(joint):
                 position, self._last = self._trail.pop(), None
                 self._steps_back += 1
@@ -112,15 +126,30 @@ class Pass:
             page = fetch(position)
             return page, [], page.records
         if self._overlap:
-            page = fetch(position - 1)
+            ahead = self._last and self._parallel.take(position - 1, None)
+            page = ahead.page if ahead else fetch(position - 1)
             if len(page.records) > 1:
                 return page, page.records[:1], page.records[1:]
-        # The later page first: a shift between the two requests then shows in the earlier one.
-        page = fetch(position)
-        earlier = fetch(position - 1 if self._overlap else self._trail[-1]).records
+        else:
+            ahead = self._last and self._parallel.take(position, self._trail[-1])
+        if ahead and ahead.before:
+            page, earlier = ahead.page, ahead.before.records
+        else:
+            page, earlier = self._fetch_pair(position)
         if by_offset:
             earlier = earlier[: 1 if self._overlap else position - self._trail[-1]]
         return page, earlier, page.records
+
+    def _fetch_pair(self, position: int) -> tuple[Page, list[Any]]:
+        """The later page first: a shift between the two requests then shows in the earlier one."""
+        fetch = self._positions.fetch
+        for _ in range(1 if self._key or self._positions.by_offset else 2):
+            page = fetch(position)
+            earlier = fetch(position - 1 if self._overlap else self._trail[-1]).records
+            # With no key, only a second look tells equal records from one that came twice.
+            if not (page.records and page.records[0] in earlier):
+                break
+        return page, earlier
 
     def _is_repeat(self, joint: _Joint) -> bool:
         if not (self._last and joint.records):
@@ -146,7 +175,11 @@ class Pass:
         record = joint.before[-1]
         if joint.before_versions[-1] == last.versions[-1]:
             return
-        if not versions.same_key(record, last.records[-1]):
+        # A shift at the first seam hides the record to compare. Then nothing at all is familiar.
+        strange = len(self._trail) == 1 and not any(
+            version in self._seen for version in joint.before_versions + joint.versions
+        )
+        if not versions.same_key(record, record if strange else last.records[-1]):
             return
         again = self._positions.fetch(self._trail[-1]).records
         versions.learn(
@@ -166,7 +199,11 @@ class Pass:
         if not self._last:
             return False
         holds = joint.before_versions[-1:] == self._last.versions[-1:]
-        self._broken += not holds
+        if not holds:
+            self._broken += 1
+            self._to_meet.update(self._last.versions[-1:])
+            self._catching_up = MOST_CATCHING_UP
+            self._parallel.drop()  # or one shift could break a seam on each of those pages
         return holds
 
     def _after_sound_seam(self, joint: _Joint) -> list[Any]:
@@ -192,12 +229,21 @@ class Pass:
         return patient
 
     def _unseen(self, joint: _Joint) -> list[Any]:
-        versions = joint.before_versions + joint.versions
-        pairs = zip(joint.before + joint.records, versions, strict=True)
+        own = set(joint.versions)  # a shift between its two requests can put one in both parts
+        before = zip(joint.before, joint.before_versions, strict=True)
+        pairs = [
+            *((record, version) for record, version in before if version not in own),
+            *zip(joint.records, joint.versions, strict=True),
+        ]
         return [record for record, version in pairs if version not in self._seen]
 
     def _note(self, joint: _Joint, fresh: list[Any]) -> None:
         self._seen.add(joint.before_versions + joint.versions)
         self._read += len(fresh)
+        if self._to_meet:
+            self._catching_up -= 1
+            self._to_meet -= {*joint.before_versions, *joint.versions}
+            if not self._catching_up:
+                self._to_meet.clear()
         self._last, self._steps_back = joint, 0
         self._order.update(digest([known_by(record, self._key) for record in joint.page.records]))

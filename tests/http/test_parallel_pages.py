@@ -1,0 +1,263 @@
+"""Pages that are fetched at once lose and repeat nothing, whenever the list shifts."""
+
+import threading
+from concurrent.futures import Future
+from functools import partial
+from itertools import count
+from random import Random
+
+import pytest
+
+from headwater.demo.server import Reply, SampleServer
+from headwater.sources.http.paging import parallel
+from headwater.sources.http.paging.pool import Pool
+from headwater.support import moments
+from headwater.support.threads import in_thread
+
+from support.pipelines import AFTER_ID, SINCE
+from support.world import FakeClock
+
+OFFSET = {"type": "offset", "param": "offset"}
+PAGE = {"type": "page", "param": "page", "firstPage": 1}
+TOTAL = {"totalField": "total"}
+
+
+class AnyOrder(Pool):
+    """Has the requests that may be under way answered in an order that `rng` draws."""
+
+    def __init__(self, rng, width, spawn):
+        super().__init__(width, spawn)
+        self.rng = rng
+
+    def _start_workers(self):
+        pass
+
+    def result(self, future):
+        while not future.done() or (self._waiting and self.rng.random() < 0.5):
+            ready = [job for job in self._waiting if all(it.done() for it in job.after)]
+            self._waiting.remove(job := self.rng.choice(ready[: self.width]))
+            self._do(job)
+        return future.result()
+
+
+class Shelf:
+    """A list in the order of `rank`. An edit takes a record to where a new one would go."""
+
+    def __init__(self, clock, size, cap, rng=None, order="oldest first", signed=False):
+        self.clock, self.cap, self.rng, self.order, self.signed = clock, cap, rng, order, signed
+        self.rows = {id: {"id": id, "rank": id, "at": clock.time - 9000} for id in range(size)}
+        self.serial, self.said_total = count(size), None
+
+    def put(self, id=None, rank=None):
+        serial = next(self.serial)
+        if rank is None:
+            anywhere = self.rng.uniform(0, len(self.rows))
+            rank = {"oldest first": serial, "newest first": -serial}.get(self.order, anywhere)
+        id = serial if id is None else id
+        self.rows[id] = {"id": id, "rank": rank, "at": self.clock.time}
+
+    def change(self, kind):
+        some = self.rng.choice(list(self.rows))
+        if kind == "edit":
+            self.put(some)
+        if kind in ("delete", "swap"):
+            del self.rows[some]
+        if kind in ("add", "swap"):
+            self.put()
+
+    def answer(self, request):
+        since = moments.parse(request.query.get("since", "2000-01-01")).timestamp()
+        rows = sorted(
+            (it for it in self.rows.values() if it["at"] >= since), key=lambda it: it["rank"]
+        )
+        start = int(
+            request.query.get("offset") or (int(request.query.get("page", 1)) - 1) * self.cap
+        )
+        signature = {"url": next(self.serial)} if self.signed else {}
+        total = len(rows) if "since" in request.query else self.said_total or len(rows)
+        return {"data": [it | signature for it in rows[start : start + self.cap]], "total": total}
+
+
+def shifting(api, changes):
+    """`changes` has what happens just before a request, by that request's number."""
+    api.requests.clear()
+
+    def before(_):
+        for change in changes.pop(len(api.requests), ()):
+            change()
+
+    api.before = before
+
+
+def drawn(world, monkeypatch, seed):
+    rng = Random(seed)
+    monkeypatch.setattr(parallel, "Pool", partial(AnyOrder, rng))
+    monkeypatch.setattr(parallel, "LONGEST_STRETCH", rng.choice([5, 40]))
+    cap, pages = rng.choice([1, 2, 5]), rng.randint(7, 24)
+    order = rng.choice(["oldest first", "newest first", "by name", "by name"])
+    shelf = Shelf(world.clock, cap * pages - rng.randrange(cap), cap, rng, order)
+    changes = {}
+    for _ in range(rng.randint(1, 3)):
+        kind = rng.choice(["add", "edit", "delete", "swap", "swap"])
+        changes.setdefault(rng.randint(2, pages + 6), []).append(partial(shelf.change, kind))
+    settings = {
+        "pagination": rng.choice([OFFSET, PAGE, PAGE]) | rng.choice([{}, TOTAL, TOTAL]),
+        "endpoint": {"concurrency": rng.choice([1, 2, 4, 8, 8])},
+        "statePersistence": SINCE,
+    }
+    return shelf, changes, settings
+
+
+@pytest.mark.parametrize("seed", [*range(80), 88, 212, 840])
+def test_no_record_is_lost_or_repeated(sim, api, world, monkeypatch, seed):
+    shelf, changes, settings = drawn(world, monkeypatch, seed)
+    api.serve(shelf.answer, key="id" if seed % 4 else [], **settings)
+    at_first = list(shelf.rows.values())
+    shifting(api, changes)
+    warnings = sim.run().warnings
+    untouched = [it for it in at_first if it in shelf.rows.values()]
+    assert warnings or not [it for it in untouched if it not in sim.lines("t")]
+    changes.clear()
+    assert not sim.run().warnings
+    lines = sim.lines("t")
+    assert not [it for it in shelf.rows.values() if it not in lines]
+    assert len({str(it) for it in lines}) == len(lines)
+
+
+@pytest.mark.parametrize("seed", range(1000, 1040))
+def test_a_sweep_marks_no_live_record(sim, api, world, monkeypatch, seed):
+    shelf, changes, settings = drawn(world, monkeypatch, seed)
+    api.serve(shelf.answer, "db", deletions="mark", **settings)
+    sim.run()
+    at_first = set(shelf.rows)
+    shifting(api, changes)
+    sim.run(sweep=True)
+    assert set(api.live()) >= at_first & set(shelf.rows)
+
+
+@pytest.mark.parametrize("remember", [SINCE, AFTER_ID], ids=str)
+@pytest.mark.parametrize("moment", range(2, 16))
+def test_a_delete_and_an_insert_that_cancel_out_hide_nothing(sim, api, world, remember, moment):
+    shelf = Shelf(world.clock, 60, 5)
+    api.serve(shelf.answer, pagination=PAGE | TOTAL, statePersistence=remember)
+    shifting(api, {moment: [lambda: shelf.rows.pop(1), lambda: shelf.put(rank=52.5)]})
+    assert not sim.run().warnings
+    assert set(sim.ids("t")) >= set(range(2, 60))
+
+
+@pytest.mark.parametrize("moment", range(2, 20))
+def test_a_total_that_is_cached_hides_no_delete(sim, api, world, monkeypatch, moment):
+    monkeypatch.setattr(parallel, "LONGEST_STRETCH", 5)
+    shelf = Shelf(world.clock, 60, 5)
+    shelf.said_total = 60
+    api.serve(shelf.answer, pagination=PAGE | TOTAL, statePersistence=SINCE)
+    shifting(api, {moment: [lambda: shelf.rows.pop(1)]})
+    sim.run()
+    assert set(sim.ids("t")) >= set(range(2, 60))
+
+
+@pytest.mark.parametrize("concurrency", [1, 8])
+@pytest.mark.parametrize("signed", [False, True])
+@pytest.mark.parametrize(
+    ("paging", "remember", "most"),
+    [
+        (PAGE | TOTAL, SINCE, 110),
+        (PAGE | TOTAL, {}, 110),
+        (OFFSET | TOTAL, SINCE, 110),
+        (OFFSET, SINCE, 112),
+        (PAGE, SINCE, 225),
+    ],
+    ids=str,
+)
+def test_what_100_pages_cost(sim, api, world, paging, remember, most, signed, concurrency):
+    shelf = Shelf(world.clock, 2000, 20, signed=signed)
+    endpoint = {"concurrency": concurrency}
+    api.serve(shelf.answer, endpoint=endpoint, pagination=paging, statePersistence=remember)
+    run = sim.run()
+    assert [it["id"] for it in sim.lines("t")] == list(range(2000))
+    assert run.requests <= most and not run.warnings
+    assert not remember or sim.run().requests == 1
+
+
+@pytest.mark.parametrize("paging", [OFFSET, PAGE, PAGE | TOTAL, PAGE | {"endOn": 404}], ids=str)
+@pytest.mark.parametrize("pages", [2, 9, 30])
+def test_little_is_asked_past_the_end(sim, api, world, monkeypatch, paging, pages):
+    monkeypatch.setattr(parallel, "Pool", partial(AnyOrder, Random(pages)))
+    shelf, past = Shelf(world.clock, pages * 5, 5), []
+
+    def answer(request):
+        if (body := shelf.answer(request))["data"]:
+            return body
+        past.append(request)
+        return Reply(body, paging.get("endOn", 200))
+
+    api.serve(answer, pagination=paging)
+    assert sim.run().written == pages * 5
+    assert len(past) <= min(pages // 2 + 1, 9)
+
+
+@pytest.mark.parametrize("paging", [OFFSET | TOTAL, PAGE | TOTAL, PAGE], ids=str)
+@pytest.mark.parametrize("status", [429, 403])
+def test_a_page_that_is_throttled_comes_later_and_a_refused_one_fails(
+    sim, api, world, paging, status
+):
+    api.serve(
+        Shelf(world.clock, 150, 5).answer,
+        pagination=paging,
+        statePersistence=SINCE,
+        endpoint={"retries": 2},
+    )
+    trouble = Reply({}, status, {"Retry-After": "2"} if status == 429 else {})
+    api.before = lambda _: trouble if len(api.requests) == 15 else None
+    if status == 403:
+        assert "403" in sim.failure() and not sim.state("t").get("lastTimestamp")
+    sim.run()
+    assert sim.ids("t") == list(range(150))
+
+
+@pytest.mark.parametrize("paging", [OFFSET | TOTAL, PAGE | TOTAL], ids=str)
+def test_real_threads_fill_every_connection(project, paging):
+    """The server holds back four pages until all of them have been asked for."""
+    shelf, together = Shelf(FakeClock(), 200, 5), threading.Barrier(4, timeout=30)
+
+    class Api(SampleServer):
+        def handle(self, request):
+            if next(numbers) in range(8, 12):
+                together.wait()
+            return Reply(shelf.answer(request))
+
+    numbers = count()
+    with Api() as api:
+        input = {"endpoint": "api", "dataField": "data", "key": "id", "pagination": paging}
+        project.configure(
+            {"api": {"type": "http", "url": api.url, "concurrency": 4, "retries": 0}},
+            t={"input": input, "output": {"endpoint": "lake", "table": "t"}},
+        )
+        project.run()
+    assert [it["id"] for it in project.lines("t")] == list(range(200))
+
+
+def test_a_pool_starts_no_more_than_its_width_and_keeps_the_order_that_it_is_given():
+    started, go = [], Future()
+    pool = Pool(3, lambda work: started.append(work) or in_thread(work))
+    first = [pool.submit(partial(go.result, 30)) for _ in range(10)]
+    last = pool.submit(lambda: all(it.done() for it in first), first)
+    assert len(started) == 3
+    go.set_result(None)
+    assert pool.result(last)
+
+
+def test_parents_that_are_read_at_once_start_no_threads_for_their_pages(
+    sim, api, world, monkeypatch
+):
+    widths, shelf = [], Shelf(world.clock, 50, 5)
+    monkeypatch.setattr(
+        parallel, "Pool", lambda width, spawn: widths.append(width) or Pool(width, spawn)
+    )
+    parts = {"path": "/{t.id}/parts", "dataField": "data", "key": "id", "pagination": PAGE | TOTAL}
+    api.serve(
+        lambda it: shelf.answer(it) if "parts" in it.path else {"data": [{"id": 1}, {"id": 2}]},
+        children={"parts": parts},
+    )
+    sim.run()
+    assert widths == [1, 1] and len(sim.lines("parts")) == 100
