@@ -1,6 +1,6 @@
 """The results of compare.py as an SVG."""
 
-LEFT, WIDTH, ROW = 270, 400, 46
+LEFT, WIDTH, ROW = 430, 400, 46
 COLOURS = {"headwater": "#0b7285", "dlt": "#adb5bd"}
 
 
@@ -20,7 +20,7 @@ def draw(bars):
             top += 17
     return "\n".join(
         [
-            f'<svg xmlns="http://www.w3.org/2000/svg" width="760" height="{height}" '
+            f'<svg xmlns="http://www.w3.org/2000/svg" width="920" height="{height}" '
             'font-family="sans-serif" font-size="13" fill="#212529">',
             '<rect width="100%" height="100%" fill="white"/>',
             *parts,
