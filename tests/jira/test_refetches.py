@@ -45,6 +45,32 @@ def test_a_child_is_not_repeated_when_its_parent_moves(sim, jira):
         assert rows and len({row["key"] for row in rows}) == len(rows)
 
 
+@pytest.mark.parametrize("filter", [{}, {"projectKeys": ["ENG"]}], ids=str)
+def test_a_child_gets_back_an_epic_that_was_hidden_for_a_while(sim, jira, filter):
+    [epic] = jira.site.fill("OPS", 1, type="Epic")
+    [child] = jira.site.fill("ENG", 1, parent=epic)
+    follow_all(sim, jira, **filter)
+    sim.run()
+    parent = f"SELECT parent_id FROM issues WHERE id = '{child.id}'"
+    for hidden in (True, False):
+        jira.site.hide(epic, hidden)
+        sim.run(sweep=True), sim.run(sweep=True)
+        assert sim.sql(parent) == [
+            {"parent_id": None if hidden and not jira.cloud else str(epic.id)}
+        ]
+        assert fetched(sim, jira, sweep=True) == set()
+
+
+def test_an_epic_that_cannot_be_read_holds_up_no_edit_to_its_child(sim, jira):
+    [epic] = jira.site.fill("ENG", 1, type="Epic")
+    child, _ = jira.site.fill("ENG", 2, parent=epic)
+    follow_all(sim, jira)
+    sim.run()
+    jira.site.edit(child, 60, summary="Edited")
+    jira.before = lambda it: Reply({}, 500) if it.path.endswith(f"issue/{epic.key}") else None
+    assert written(sim.run()) == {"issues": 1, "changelog": 1}
+
+
 def test_a_rename_that_only_another_table_shows_repeats_no_issue(sim, jira):
     jira.site.fill("ENG", 2, status="In Progress")
     follow_all(sim, jira, output="lake", input={"fields": "summary"})

@@ -24,8 +24,8 @@ class IssueIds:
             self._known.update({it["key"]: str(it["id"]) for it in issues if "key" in it})
 
     def learn(self, keys: Collection[str]) -> None:
-        """Saves `of` a request for each."""
-        if len(unknown := sorted(key for key in keys if key not in self._known)) < 2:
+        """Saves `of` a request for each. The index also knows an issue that cannot be read."""
+        if not (unknown := sorted(key for key in keys if key not in self._known)):
             return
         query = f"key in ({jql.listed(map(jql.text, unknown))})"
         try:

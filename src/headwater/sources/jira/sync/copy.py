@@ -26,7 +26,7 @@ from headwater.sources.jira.sync.digests import UNKNOWN, Digests, Known, digest
 from headwater.sources.jira.sync.ledger import Ledgers
 from headwater.sources.jira.sync.packing import pack, pack_ids, readable, unpack, unpack_ids
 from headwater.sources.jira.tables.datasets import Dataset
-from headwater.sources.jira.tables.mentions import Mentions, own
+from headwater.sources.jira.tables.mentions import Mentions, own, with_lost_parent
 from headwater.support import moments
 from headwater.support.values import dig
 
@@ -112,8 +112,10 @@ class Copy:
             self._hand(ISSUES, id, rows)
             new |= id in self.dropped
             self.dropped.discard(id)
-        if issue.mentions is not None:  # a table that could not be had still makes the ones it did
-            self.mentions.put(id, (self.mentions.of(id) if issue.trouble else {}) | issue.mentions)
+        if (made := issue.mentions) is not None:
+            if issue.trouble:  # a table that could not be had still makes the ones it did
+                made = self.mentions.of(id) | made
+            self.mentions.put(id, made if changed else with_lost_parent(self.mentions.of(id), made))
         for table in self.children if id not in self.dropped else ():
             if (rows := issue.tables.get(table)) is not None and self._update(table, id, rows, new):
                 touched.add(table)

@@ -12,8 +12,7 @@ from headwater.sources.jira.sync.catalog import OF_EACH_PROJECT, Catalog, NotAll
 from headwater.sources.jira.sync.copy import Copy
 from headwater.sources.jira.sync.coverage import Coverage
 from headwater.sources.jira.tables import mentions
-
-_ABSENT = -1
+from headwater.sources.jira.tables.mentions import ABSENT, ONLY_ITS_ID
 
 
 def revisit_outdated(coverage: Coverage, copy: Copy, catalog: Catalog) -> None:
@@ -36,8 +35,9 @@ def revisit_outdated(coverage: Coverage, copy: Copy, catalog: Catalog) -> None:
     excused, differences = set(copy.excused), []
     for (mention, digest), issues in shown.items():
         kind, id = mentions.split(mention)
-        now = current[kind].get(id, digest)
-        if now == digest or (digest == mentions.ONLY_ITS_ID and now != _ABSENT):
+        is_back = digest == ABSENT and id.isdecimal() and int(id) in selected
+        now = ONLY_ITS_ID if is_back else current[kind].get(id, digest)
+        if now == digest or (digest == ONLY_ITS_ID and now != ABSENT):
             continue
         if kind in OF_EACH_PROJECT:  # the lists of the other projects were not read
             issues &= selected
@@ -61,7 +61,7 @@ def _current(coverage: Coverage, catalog: Catalog, kind: str, ids: set[str]) -> 
         coverage.api.context.warn(f"This sweep could not check for renamed {kind}: {error}")
         return {}
     with expected_shape(f"list of {kind}"):
-        return {id: mentions.digest(kind, things[id]) if id in things else _ABSENT for id in ids}
+        return {id: mentions.digest(kind, things[id]) if id in things else ABSENT for id in ids}
 
 
 def _issues(coverage: Coverage, named: set[str]) -> tuple[set[str], dict[str, Json]]:

@@ -12,6 +12,7 @@ from headwater.sources.jira.client.values import Json, part
 
 Mentions = dict[str, int]
 ONLY_ITS_ID = 0
+ABSENT = -1
 
 
 def digest(kind: str, thing: Json) -> int:
@@ -33,6 +34,15 @@ def _digest(*shown: Any) -> int:
 def split(mention: str) -> tuple[str, str]:
     kind, _, id = mention.removeprefix("+").partition(":")
     return kind, id
+
+
+def with_lost_parent(before: Mentions, now: Mentions) -> Mentions:
+    """A parent that went with no edit may only be hidden, so sweeps must go on looking for it."""
+    if own(now, "issues"):
+        return now
+    lost = [f"+{name}" for name in own(before, "issues")]
+    lost += [name for name, shown in before.items() if shown == ABSENT]
+    return dict.fromkeys(lost, ABSENT) | now
 
 
 def own(mentions: Mentions, kind: str = "") -> Mentions:
