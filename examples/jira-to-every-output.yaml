@@ -1,4 +1,4 @@
-# The same Jira issues into each kind of output.
+# The same Jira issues into each SQL database, each format of files, and another API.
 x-issues: &issues
   endpoint: jira
   filter: {projectKeys: [ENG, OPS]}

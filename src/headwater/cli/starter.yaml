@@ -8,9 +8,9 @@ endpoints: # named connections, to read from or to write to
   api:
     type: http
     url: https://api.example.com/v1
-    # auth: {type: bearer, token: "${API_TOKEN}"} # or basic, apiKey, oauth2
+    # auth: {type: bearer, token: "${API_TOKEN}"} # or basic, apiKey, oauth2, login
   db:
-    type: sqlite # or duckdb, postgres, files, http
+    type: sqlite # or duckdb, postgres, delta, files, http
     path: out.db
 
 pipelines:
@@ -20,8 +20,8 @@ pipelines:
       endpoint: api
       path: /orders
       dataField: data # where the list is in the reply; leave out if the reply is the list
-      key: id # rows are upserted on it
-      pagination: # or type: offset, page, link
+      key: id # identifies a record: the table keeps one row for each
+      pagination: # or type: offset, page, link, none
         type: cursor
         param: cursor
         nextField: meta.next
