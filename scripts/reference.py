@@ -2,7 +2,8 @@
 
 from collections.abc import Container, Iterator
 from pathlib import Path
-from typing import Any, Literal, get_args, get_origin
+from types import NoneType, UnionType
+from typing import Any, Literal, Union, get_args, get_origin
 
 import typer.main
 from pydantic import BaseModel
@@ -81,6 +82,9 @@ def _meaning(field: FieldInfo, inner: list[type[BaseModel]]) -> str:
         raise ValueError(f"{field.alias} has no description")
     kinds = [field.annotation, *get_args(field.annotation)]
     choices = [choice for it in kinds if get_origin(it) is Literal for choice in get_args(it)]
+    if get_origin(field.annotation) in (Union, UnionType):  # they may be only some of its values
+        others = [it for it in kinds[1:] if get_origin(it) is not Literal and it is not NoneType]
+        choices = [] if others else choices
     if len(inner) > 1:
         return f"{field.description} Its `type` is one of {_listed(map(_tag, inner))}."
     return field.description + (f" One of {_listed(choices)}." if choices else "")
@@ -95,7 +99,8 @@ def commands_page() -> str:
     lines += ["`-c FILE`, before or after a command, names a config other than `headwater.yaml`."]
     lines += ["", "| Exit status | Meaning |", "|---|---|"]
     lines += ["| 0 | Done, or stopped at a checkpoint by `timeLimit`, Ctrl-C or SIGTERM |"]
-    lines += ["| 1 | A run failed, or `verify` found a difference |", "| 2 | Bad config or usage |"]
+    lines += ["| 1 | A run failed, `verify` found a difference, or `status` found trouble |"]
+    lines += ["| 2 | Bad config or usage |"]
     lines += ["| 3 | The pipeline is already running |"]
     return "\n".join([*lines, *_commands(typer.main.get_command(app), "headwater")]) + "\n"
 

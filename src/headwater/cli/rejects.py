@@ -36,7 +36,7 @@ def list_(
     as_json: AsJson = False,
     config: ConfigFile = None,
 ) -> None:
-    """List them, with their reasons. `headwater rejects` alone does this too."""
+    """List the records that are set aside. `headwater rejects` alone does this too."""
     workspace = open_workspace(context, config)
     found = [it for name in chosen(workspace, pipelines) for it in workspace.state.rejects(name)]
     if as_json:

@@ -61,7 +61,7 @@ class HttpList(Settings):
         description="Where a reply reports a failure, or `false`. "
         "Default: `errors`, `error`, `success` and `ok`.",
     )
-    key: Texts = Field([], description="The field or fields that SQL outputs upsert on.")
+    key: Texts = Field([], description="The field or fields that identify a record.")
     deletions: Literal["mark", "ignore"] | None = Field(
         None, description="What becomes of rows that a sweep no longer finds. Default: `mark`."
     )

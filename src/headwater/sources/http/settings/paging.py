@@ -54,7 +54,7 @@ class Paging(PageSize):
     has_more_field: Text | None = Field(None, description="The reply's true or false for more.")
     done_field: Text | None = Field(None, description="The reply's true or false for no more.")
     end_on: Annotated[int | Literal["nothingNew"] | None, BeforeValidator(_ending)] = Field(
-        None, description="A status that the API answers past its last page, or a word."
+        None, description="A status that the API answers past its last page, or `nothingNew`."
     )
 
     @model_validator(mode="after")
