@@ -6,6 +6,7 @@ It has no index on the key: DuckDB keeps indexes in memory, and scans one column
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from typing import Any
 
 from headwater.contracts import Context
@@ -56,12 +57,16 @@ class DuckDB(DuckDBFile):
         return (_KINDS.get(declared, Kind.FOREIGN),)
 
     def definition(self, kind: Kind) -> str:
-        if kind is not Kind.JSON:
-            return _TYPES[kind]
-        # Naming the method halves the time for large values. Files before v1.2 lack it.
+        # Naming the method halves the time for large values.
+        return (
+            "JSON USING COMPRESSION zstd" if kind is Kind.JSON and self._has_zstd else _TYPES[kind]
+        )
+
+    @cached_property
+    def _has_zstd(self) -> bool:
+        """Files before v1.2 lack it."""
         [(tags,)] = self.sql("SELECT tags FROM duckdb_databases() WHERE database_name = 'output'")
-        old = re.match(r"v0|v1\.[01]\.", tags.get("storage_version", "v0"))
-        return "JSON" if old else "JSON USING COMPRESSION zstd"
+        return not re.match(r"v0|v1\.[01]\.", tags.get("storage_version", "v0"))
 
     def text(self, column: Column, value: str) -> str:
         if column.type == _TYPES[Kind.TIMESTAMP]:
