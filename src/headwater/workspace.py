@@ -9,10 +9,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import Self
 
+from headwater.abilities import Selection
 from headwater.config import document
 from headwater.config.check import check
 from headwater.config.model import Config
-from headwater.contracts import Differences, Record, Selection
+from headwater.contracts import Differences, Record
 from headwater.engine import alerts, browsing, foresight, inspection, proofs, verification
 from headwater.engine.alerts import Alerts
 from headwater.engine.health import Health, health

@@ -7,7 +7,7 @@ from decimal import Decimal
 
 import pytest
 
-from headwater.contracts import Selection
+from headwater.abilities import Selection
 from headwater.demo.server import Reply
 from headwater.engine import browsing
 from headwater.errors import HeadwaterError, UsageError

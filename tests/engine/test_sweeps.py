@@ -2,7 +2,7 @@
 
 import pytest
 
-from headwater.contracts import Sweep
+from headwater.abilities import Sweep
 from headwater.engine.sweeps import Sweeper
 from headwater.errors import HeadwaterError
 

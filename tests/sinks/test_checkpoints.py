@@ -7,7 +7,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from headwater.contracts import GONE, Checkpointed, Dated, Mark, Standing
+from headwater.abilities import Checkpointed, Dated, Standing
+from headwater.contracts import GONE, Mark
 from headwater.errors import OutputError
 from headwater.settings import TableSpec
 from headwater.support import moments

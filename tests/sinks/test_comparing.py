@@ -7,7 +7,8 @@ from itertools import product
 
 import pytest
 
-from headwater.contracts import GONE, LEFT_FILTER, Comparable, Mark
+from headwater.abilities import Comparable
+from headwater.contracts import GONE, LEFT_FILTER, Mark
 
 NOON = datetime(2026, 1, 2, 12, tzinfo=UTC)
 VALUES = [None, True, 1, 2**53 + 1, 2**70, 0.5, math.nan, Decimal("0.1" + "1" * 30), NOON]

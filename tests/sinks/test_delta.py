@@ -12,7 +12,8 @@ import pyarrow as pa
 import pytest
 from deltalake import DeltaTable, write_deltalake
 
-from headwater.contracts import GONE, Mark, Selection
+from headwater.abilities import Selection
+from headwater.contracts import GONE, Mark
 from headwater.errors import OutputError, UsageError
 from headwater.sinks.delta import load, log, parts, upkeep
 

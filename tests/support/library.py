@@ -4,8 +4,9 @@ from importlib.metadata import EntryPoint, EntryPoints
 
 import pytest
 
+from headwater.abilities import Sweep
 from headwater.config import plugins
-from headwater.contracts import ListEnd, ListStart, Records, SourceType, Sweep
+from headwater.contracts import ListEnd, ListStart, Records, SourceType
 from headwater.settings import Endpoint, Input, TableSpec
 
 SPECS = {

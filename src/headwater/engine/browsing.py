@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from headwater.contracts import Browsable, Browser, Counts, Selection
+from headwater.abilities import Browsable, Browser, Counts, Selection
 from headwater.engine.outlet import Outlet
 from headwater.engine.session import Session
 from headwater.errors import HeadwaterError, OutputError, UsageError, did_you_mean

@@ -4,7 +4,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from headwater.contracts import Item, Nested, Plannable, Record, Records, Source, Step, Task
+from headwater.abilities import Nested, Task
+from headwater.contracts import Item, Plannable, Record, Records, Source, Step
 from headwater.engine.session import Session
 from headwater.engine.sorting import DropMark, Sorter
 from headwater.engine.survey import survey

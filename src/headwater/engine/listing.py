@@ -9,7 +9,8 @@ from contextlib import contextmanager
 from hashlib import blake2b
 from typing import Any
 
-from headwater.contracts import Comparable, Key, ListEnd, Mark, Match, Record
+from headwater.abilities import Comparable, Match
+from headwater.contracts import Key, ListEnd, Mark, Record
 from headwater.engine.keys import key_in
 from headwater.errors import HeadwaterError
 from headwater.settings import TableSpec

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Self
 
-from headwater.contracts import Span, Sweep, Task
+from headwater.abilities import Span, Sweep, Task
 from headwater.errors import UsageError
 from headwater.state.history import Kind
 from headwater.support import moments

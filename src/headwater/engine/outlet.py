@@ -3,17 +3,9 @@
 from dataclasses import replace
 from functools import cached_property
 
+from headwater.abilities import Checkpointed, Comparable, Dated, Paced, TakesRaw
 from headwater.config.model import Pipeline, Route
-from headwater.contracts import (
-    Checkpointed,
-    Comparable,
-    Context,
-    Dated,
-    Paced,
-    Rejected,
-    Table,
-    TakesRaw,
-)
+from headwater.contracts import Context, Rejected, Table
 from headwater.engine.chain import Chain
 
 CHECKPOINT_SECONDS = 2

@@ -1,6 +1,7 @@
 """Tries the records that are set aside again. It follows a poll, so each is its key's latest."""
 
-from headwater.contracts import Rejected, Task, Tasked
+from headwater.abilities import Task, Tasked
+from headwater.contracts import Rejected
 from headwater.engine.delivery import Delivery
 from headwater.engine.rejects import Rejects, reject_id, stored_record
 from headwater.engine.session import Session

@@ -5,7 +5,8 @@ from enum import Enum, auto
 from functools import partial
 from typing import Any
 
-from headwater.contracts import Item, Nested, Source, Stoppable, Sweep, Task, Verifiable
+from headwater.abilities import Nested, Stoppable, Sweep, Task
+from headwater.contracts import Item, Source, Verifiable
 from headwater.engine import retrying, verification
 from headwater.engine.admission import admit
 from headwater.engine.checkpoints import Checkpointer, Progress

@@ -5,8 +5,9 @@ from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any
 
+from headwater.abilities import Readback, Task, Tasked
 from headwater.config.model import Config, Pipeline
-from headwater.contracts import Item, Readback, Source, Task, Tasked, TransientState
+from headwater.contracts import Item, Source, TransientState
 from headwater.engine.connections import Connections
 from headwater.engine.outlet import Outlet
 from headwater.engine.world import World

@@ -22,7 +22,7 @@ from enum import Enum
 
 from msgspec.structs import replace
 
-from headwater.contracts import Standing
+from headwater.abilities import Standing
 from headwater.engine.identity import changes
 from headwater.state.document import StateDocument, TableState
 from headwater.state.migration import UNNAMED

@@ -3,7 +3,8 @@
 from contextlib import suppress
 from typing import Any
 
-from headwater.contracts import Source, Tasked
+from headwater.abilities import Tasked
+from headwater.contracts import Source
 from headwater.engine.identity import identity
 from headwater.engine.outlet import Outlet
 from headwater.engine.session import Session

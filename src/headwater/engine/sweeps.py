@@ -5,7 +5,8 @@ from itertools import islice
 
 from msgspec.structs import replace
 
-from headwater.contracts import GONE, Mark, Sweep
+from headwater.abilities import Sweep
+from headwater.contracts import GONE, Mark
 from headwater.engine.listing import Listing
 from headwater.engine.outlet import Outlet
 from headwater.engine.session import Session

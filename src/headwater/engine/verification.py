@@ -3,17 +3,8 @@
 from contextlib import closing
 from typing import Any
 
-from headwater.contracts import (
-    Differences,
-    Key,
-    Mark,
-    Nested,
-    Source,
-    Sweep,
-    Task,
-    Tasked,
-    Verifiable,
-)
+from headwater.abilities import Nested, Sweep, Task, Tasked
+from headwater.contracts import Differences, Key, Mark, Source, Verifiable
 from headwater.engine.listing import differs
 from headwater.engine.outlet import Outlet
 from headwater.engine.session import Session

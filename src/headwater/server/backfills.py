@@ -1,7 +1,7 @@
 """Refuses at once a backfill that its run would refuse."""
 
+from headwater.abilities import Span
 from headwater.config.model import Pipeline
-from headwater.contracts import Span
 from headwater.errors import UsageError
 from headwater.scheduling.dispatch import Request
 from headwater.server.view import View

@@ -5,7 +5,7 @@ from importlib.metadata import version
 
 import strawberry
 
-from headwater.contracts import Selection
+from headwater.abilities import Selection
 from headwater.server import http, jira, previews, tables
 from headwater.server.call import Info
 from headwater.server.endpoints import Endpoint, listed

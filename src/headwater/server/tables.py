@@ -5,7 +5,7 @@ from datetime import datetime
 import msgspec
 import strawberry
 
-from headwater.contracts import Selection
+from headwater.abilities import Selection
 from headwater.errors import UsageError, did_you_mean
 from headwater.server.cells import cell
 from headwater.server.view import View

@@ -6,7 +6,8 @@ from typing import Any
 
 import pyarrow as pa
 
-from headwater.contracts import DELETED_AT, Counts, Selection
+from headwater.abilities import Counts, Selection
+from headwater.contracts import DELETED_AT
 from headwater.errors import OutputError
 from headwater.sinks.batch import Values
 from headwater.sinks.columns import OWN

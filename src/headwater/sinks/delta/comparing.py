@@ -8,7 +8,8 @@ from typing import Any
 
 import pyarrow as pa
 
-from headwater.contracts import DELETED_AT, DELETED_REASON, Mark, Match, Record
+from headwater.abilities import Match
+from headwater.contracts import DELETED_AT, DELETED_REASON, Mark, Record
 from headwater.sinks.batch import OVERFLOW, Batch, Batcher, Values
 from headwater.sinks.columns import inside
 from headwater.sinks.delta.arrays import Column, digests_of, keys_of, values_of

@@ -12,7 +12,8 @@ from typing import Any
 
 import pyarrow as pa
 
-from headwater.contracts import DELETED_AT, DELETED_REASON, Context, Mark, Match, Record, Standing
+from headwater.abilities import Match, Standing
+from headwater.contracts import DELETED_AT, DELETED_REASON, Context, Mark, Record
 from headwater.errors import OutputError
 from headwater.sinks.batch import Batch, Batcher
 from headwater.sinks.delta import upkeep

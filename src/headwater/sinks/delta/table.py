@@ -6,7 +6,8 @@ from functools import partial
 
 import pyarrow as pa
 
-from headwater.contracts import SYNCED_AT, Context, Standing
+from headwater.abilities import Standing
+from headwater.contracts import SYNCED_AT, Context
 from headwater.sinks.delta import appending
 from headwater.sinks.delta.commits import Commits
 from headwater.sinks.delta.finding import Finder

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from headwater.contracts import DELETED_AT, Counts, Selection
+from headwater.abilities import Counts, Selection
+from headwater.contracts import DELETED_AT
 from headwater.errors import OutputError, Stopped
 from headwater.sinks.columns import OWN, Column, value_of
 from headwater.sinks.kinds import INT_LIMIT, Kind

@@ -20,7 +20,8 @@ from datetime import datetime, timedelta
 
 import msgspec
 
-from headwater.contracts import SYNCED_AT, Context, Standing
+from headwater.abilities import Standing
+from headwater.contracts import SYNCED_AT, Context
 from headwater.sinks.kinds import as_text
 from headwater.sinks.quoting import literal
 from headwater.sinks.sql.catalog import Catalog

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from headwater.contracts import Match, Record
+from headwater.abilities import Match
+from headwater.contracts import Record
 from headwater.sinks.batch import OVERFLOW, Batch, Batcher, Values
 from headwater.sinks.columns import Column, sought, value_of
 from headwater.sinks.kinds import Kind, kind_of

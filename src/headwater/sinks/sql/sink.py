@@ -9,16 +9,8 @@ from itertools import chain, compress, repeat
 from operator import not_
 from typing import Any
 
-from headwater.contracts import (
-    DELETED_AT,
-    DELETED_REASON,
-    SYNCED_AT,
-    Context,
-    Mark,
-    Match,
-    Record,
-    Standing,
-)
+from headwater.abilities import Match, Standing
+from headwater.contracts import DELETED_AT, DELETED_REASON, SYNCED_AT, Context, Mark, Record
 from headwater.errors import OutputError
 from headwater.sinks.batch import Batch, Batcher
 from headwater.sinks.kinds import NAMED, Kind, Needs

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from headwater.contracts import Span
+from headwater.abilities import Span
 from headwater.errors import UsageError
 from headwater.sources.http import reach
 from headwater.sources.http.digests import Copies, Digests

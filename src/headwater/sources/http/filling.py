@@ -7,7 +7,8 @@ DONE      What is left is to say how far the listing speaks, when the round ends
 
 from functools import partial
 
-from headwater.contracts import ListEnd, ListStart, Span, Sweep
+from headwater.abilities import Span, Sweep
+from headwater.contracts import ListEnd, ListStart
 from headwater.errors import RequestError
 from headwater.sources.http import errands, reach
 from headwater.sources.http.lists import ChildLists, Lists

@@ -6,7 +6,8 @@ from itertools import islice
 from typing import Any
 from urllib.parse import quote
 
-from headwater.contracts import Comparable, Key, Record
+from headwater.abilities import Comparable
+from headwater.contracts import Key, Record
 from headwater.sources.http.digests import digest, key_values
 from headwater.sources.http.placeholders import as_text
 from headwater.sources.http.settings import Node

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from headwater.contracts import Span, Sweep
+from headwater.abilities import Span, Sweep
 from headwater.sources.http.filling import Filling
 from headwater.sources.http.lists import ChildLists, Lists, OwnList
 from headwater.sources.http.settings import HttpInput, Node

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from headwater.contracts import Context, Item, Readback, Record, Task, TransientState
+from headwater.abilities import Readback, Task
+from headwater.contracts import Context, Item, Record, TransientState
 from headwater.errors import Stopped
 from headwater.net.settings import HttpEndpoint
 from headwater.sources.batches import Batches, Work

@@ -5,17 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from headwater.contracts import (
-    GONE,
-    Comparable,
-    Context,
-    Item,
-    Mark,
-    Readback,
-    Records,
-    Task,
-    Withheld,
-)
+from headwater.abilities import Comparable, Readback, Task
+from headwater.contracts import GONE, Context, Item, Mark, Records, Withheld
 from headwater.net.client import HttpClient
 from headwater.sources.http.digests import digest, key_values
 from headwater.sources.http.parents import Parents

@@ -2,16 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from headwater.contracts import (
-    Context,
-    Differences,
-    Item,
-    Readback,
-    Record,
-    Step,
-    Task,
-    TransientState,
-)
+from headwater.abilities import Readback, Task
+from headwater.contracts import Context, Differences, Item, Record, Step, TransientState
 from headwater.sources.batches import Batches
 from headwater.sources.jira.client.api import JiraApi
 from headwater.sources.jira.settings import JiraEndpoint, JiraIngestionFilter, JiraInput

@@ -11,7 +11,8 @@ from typing import Any, NamedTuple
 
 from pyroaring import BitMap64
 
-from headwater.contracts import Readback, Table
+from headwater.abilities import Readback
+from headwater.contracts import Table
 from headwater.sources.batches import gather
 from headwater.sources.jira.client.values import project_key_of
 from headwater.sources.jira.sync.copy import ISSUES, LINKS, Copy

@@ -3,7 +3,8 @@
 import msgspec
 from pyroaring import BitMap64
 
-from headwater.contracts import Span, TransientState
+from headwater.abilities import Span
+from headwater.contracts import TransientState
 from headwater.sources.batches import Work
 from headwater.sources.jira.client import listing
 from headwater.sources.jira.client.values import floor_second, rfc3339

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 from pyroaring import BitMap64
 
-from headwater.contracts import Readback, Task, TransientState
+from headwater.abilities import Readback, Task
+from headwater.contracts import TransientState
 from headwater.sources.batches import Work
 from headwater.sources.jira.client.names import IssueIds
 from headwater.sources.jira.settings import JiraInput

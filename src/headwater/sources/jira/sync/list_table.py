@@ -6,14 +6,13 @@ from zlib import crc32
 
 import msgspec
 
+from headwater.abilities import Comparable, Readback
 from headwater.contracts import (
     GONE,
     LEFT_FILTER,
-    Comparable,
     Differences,
     Item,
     Mark,
-    Readback,
     Record,
     Records,
     Step,

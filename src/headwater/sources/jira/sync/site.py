@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from functools import cache, partial
 
-from headwater.contracts import Differences, Readback, Record, Step, Sweep, Task, TransientState
+from headwater.abilities import Readback, Sweep, Task
+from headwater.contracts import Differences, Record, Step, TransientState
 from headwater.errors import UsageError
 from headwater.sources.batches import Work
 from headwater.sources.jira.client.api import JiraApi

@@ -14,7 +14,8 @@ from typing import Any
 
 from pyroaring import BitMap64
 
-from headwater.contracts import GONE, LEFT_FILTER, Differences, Readback, Record
+from headwater.abilities import Readback
+from headwater.contracts import GONE, LEFT_FILTER, Differences, Record
 from headwater.sources.batches import gather
 from headwater.sources.jira.client import listing, metadata
 from headwater.sources.jira.client.values import Facts, millis_or_none, project_key_of

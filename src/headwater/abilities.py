@@ -1,0 +1,190 @@
+"""What a source or a sink may do beyond `contracts.py`. The engine uses what it finds.
+
+A source    Tasked        takes a `Task`: sweeps, refills and backfills
+            Nested        has child tables
+            Stoppable     has a say when a run ends early
+A sink      TakesRaw      takes records field by field
+            Paced         chooses when checkpoints come
+            Checkpointed  records which checkpoint it holds
+            Dated         shows readers how fresh it is
+            Comparable    can be swept and verified
+            Browsable     can show its rows in the console
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import Enum
+from typing import Any, NamedTuple, Protocol, runtime_checkable
+
+from headwater.contracts import Filter, Mark, Record, Rejected, Table, TransientState
+from headwater.support.columnar import Columnar
+
+
+class Sweep(Enum):
+    NONE = "none"  # poll for changes, and give up a sweep that an earlier run left unfinished
+    START = "start"  # list everything, as a first run would
+    RESUME = "resume"  # go on with the sweep that the last run was stopped in
+
+
+class Span(NamedTuple):
+    start: datetime
+    end: datetime | None  # None is now
+
+
+@dataclass(frozen=True)
+class Task:
+    """What one run is asked to do, beyond delivering what has changed.
+
+    `refill` and `recheck` are said once. So by the end of its first call, a source has either
+    acted on them or noted in its state that it must.
+    """
+
+    sweep: Sweep = Sweep.NONE
+    refill: frozenset[str] = frozenset()
+    """Tables that are new, or may hold anything. Deliver their whole history, and no other's."""
+    recheck: bool = False
+    """The tables may hold later writes than state knows of, as after a crash."""
+    span: Span | None = None
+    """A backfill: deliver what was changed in this time, and nothing else. Move no cursor."""
+    refetch: Sequence[Rejected] = ()
+    """Try these again. One that a finished run does not reject again is cleared."""
+    sample: bool = False
+    """Only the first records of each table are wanted, and nothing will be saved."""
+    concealed: frozenset[str] = frozenset()
+    """Tables with a filter that hides fields. Keep no value of their records but the key."""
+
+
+class Readback(NamedTuple):
+    """An output table, for a source to look at."""
+
+    table: Table
+    filters: Filter | None  # what records pass on their way there
+    unlisted: Callable[[], int] = lambda: 0
+    """Counts the live rows that the listing under way had yet to name when the last call ended."""
+
+
+@runtime_checkable
+class Tasked(Protocol):
+    """A source that takes a `Task`. Any other refills by starting again from empty state."""
+
+    def begin(self, task: Task, tables: Mapping[str, Readback]) -> None:
+        """Comes before any other call. `tables` has those that upsert, and so take repeats."""
+
+
+@runtime_checkable
+class Nested(Protocol):
+    """A source with child tables. It yields a parent no later than the parent's children."""
+
+    def dropped(self, table: str, records: Sequence[Record], state: TransientState) -> None:
+        """Filters dropped these records of the last batch, and so their children in it.
+
+        Yield no more of their children. If one of them comes again, yield all of its children.
+        """
+
+
+@runtime_checkable
+class Stoppable(Protocol):
+    """A source that can tell when the next run will not be able to go on from this one."""
+
+    def stopped(self) -> None:
+        """The run ends early, after the last batch. `context.fail` can still make it a failure."""
+
+
+@runtime_checkable
+class TakesRaw(Protocol):
+    """A sink that can take records field by field, which spares making an object of each."""
+
+    def write_raw(self, records: Columnar) -> None:
+        """Does just what `write` would do with their list."""
+
+
+@runtime_checkable
+class Paced(Protocol):
+    """A sink that wants checkpoints at another pace than every 2 seconds."""
+
+    def wants_checkpoint(self, seconds: float) -> bool:
+        """Asked after each batch, with the time since the last checkpoint."""
+
+
+class Standing(NamedTuple):
+    has_rows: bool  # marked ones count
+    checkpoint: str | None  # the last one given to `hold`; None if the rows are not that one's
+    foreign: bool  # it is not this pipeline's own, and the config does not say to adopt it
+
+
+@runtime_checkable
+class Checkpointed(Protocol):
+    """A sink that records which checkpoint it holds, so that it and state can check each other."""
+
+    def standing(self) -> Standing: ...
+
+    def hold(self, checkpoint: str) -> None:
+        """Each transaction from now on records this text. So does the next `flush`, rows or not."""
+
+
+@runtime_checkable
+class Dated(Protocol):
+    """A sink that shows its readers how fresh it is, also while no row changes."""
+
+    def is_current(self, at: datetime) -> None:
+        """Follows the last checkpoint of a run that has succeeded, and was no backfill."""
+
+
+class Match(NamedTuple):
+    key: tuple[Any, ...]  # as `live_rows` gives it
+    same: bool  # writing the record would change nothing
+
+
+@runtime_checkable
+class Comparable(Table, Protocol):
+    """A table that can be swept. Both calls come after all that was written before them."""
+
+    def compare(self, records: Sequence[Record]) -> list[Match | None]:
+        """The live row of each record's key, or None. No key is there twice. It changes nothing."""
+
+    def mark_where(self, marks: Sequence[Mark]) -> int:
+        """Marks the live rows that have a mark's values, and counts them.
+
+        The marks all have the same fields, which need not be the key.
+        """
+
+
+class Counts(NamedTuple):
+    live: int
+    marked: int
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Some rows of a table, in the order of its key."""
+
+    limit: int
+    offset: int = 0
+    marked: bool | None = None  # None is live and marked rows alike
+    values: Mapping[str, str] = field(default_factory=dict)
+    """What these fields must equal, as a person typed it. A field that is not there never does."""
+
+
+class Browser(Protocol):
+    """Shows a table to a person, perhaps during a run. It holds no lock between calls."""
+
+    def columns(self) -> dict[str, str]:
+        """Their types by name. None if there is no table, and then nothing else is asked."""
+
+    def counts(self) -> Counts: ...
+
+    def rows(self, selection: Selection) -> list[tuple[Any, ...]]:
+        """Each with an exact value for each of `columns`."""
+
+    def interrupt(self) -> None:
+        """Called from another thread. A call under way then raises OutputError."""
+
+
+@runtime_checkable
+class Browsable(Protocol):
+    """A sink whose table the console can show."""
+
+    def browse(self) -> Browser: ...
