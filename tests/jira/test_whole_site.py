@@ -285,7 +285,7 @@ def test_a_plan_counts_a_refill_and_the_lists_that_are_due(sim, jira, busy, worl
     sim.run()
     follow_all(sim, jira, ["issues", "users", "comments", "versions"])
     plan = sim.load().plan("jira")
-    assert "comments was added" in plan.reload and plan.steps[0].fetch == 2
+    assert "comments, versions was added" in plan.reload and plan.steps[0].fetch == 2
     assert plan.steps[1:] == [Step("users", "continue"), Step("versions", "load", None, 1, 0, 0)]
 
 
