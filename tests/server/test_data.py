@@ -5,6 +5,7 @@ import threading
 import pytest
 
 from headwater.demo.server import Reply
+from headwater.engine.proofs import Observer
 
 from support.workers import until
 
@@ -81,6 +82,27 @@ def test_a_verify_says_that_it_cannot_see_deletions_that_are_ignored(api, config
     api.run("orders")
     api.act("verify", "orders")
     assert "not checked for surplus" in api.verified("orders", "warnings")["warnings"][0]
+
+
+def test_so_does_a_verify_outside_the_server(configured):
+    edit(configured, "key: id", "key: id, deletions: ignore")
+    configured.run("orders")
+    with configured.load() as workspace:
+        assert not workspace.verify("orders", observer := Observer())
+    assert ["not checked for surplus" in it for it in observer.warnings] == [True]
+
+
+def test_a_delta_table_is_counted_paged_and_searched(api, configured, shop):
+    edit(configured, "db: {type: sqlite, path: out.db}", "db: {type: delta, path: tables}")
+    api.run("orders")
+    shop.delete(2)
+    api.act("repair", "orders")
+    assert api.verified("orders") == {"stage": "MATCHES"}
+    [table] = api.ask(TABLES % "orders")
+    assert (table["live"], table["marked"]) == (3, 1)
+    asked = ("marked: true", 'search: "3"', 'search: "x"', "offset: 2")
+    found = [[row["id"] for row in rows(api, "orders", "orders", it)] for it in asked]
+    assert found == [["2"], ["3"], [], ["3", "4"]]
 
 
 def test_a_jira_copy_is_repaired_through_the_queue(api, configured):

@@ -43,7 +43,12 @@ def verify(session: Session, source: Source[Any], entries: Entries) -> Differenc
                 raise HeadwaterError(
                     f"{outlet.name} cannot be verified, because its list was not read whole."
                 )
-            elif outlet.spec.deletions != "ignore":
+            elif outlet.spec.deletions == "ignore":
+                session.context.warn(
+                    f"{outlet.name} has `deletions: ignore`, so it was not checked for surplus "
+                    "rows."
+                )
+            else:
                 for key in ended[outlet].surplus():
                     found.add("surplus", _name(session, outlet, key))
             found.checked += ended[outlet].live if outlet in ended else 0

@@ -100,12 +100,7 @@ class Checks:
             self._wait(check, lambda: self._turns.acquire(blocking=False))
             try:
                 check.since, check.stage = self._host.now(), Stage.VERIFYING
-                check.found = (workspace := self._host.workspace).verify(name, check.observer)
-                check.observer.warnings += [
-                    f"{it.name} has `deletions: ignore`, so it was not checked for surplus rows."
-                    for it in workspace.config.pipeline(name).parts.routes
-                    if it.spec.deletions == "ignore"
-                ]
+                check.found = self._host.workspace.verify(name, check.observer)
             finally:
                 self._turns.release()
             stage = Stage.DIFFERS if check.found else Stage.MATCHES
