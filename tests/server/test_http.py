@@ -184,6 +184,52 @@ def test_the_path_of_a_post_stays_and_a_problem_names_no_line(api, configured):
     assert refusal == "input.pagination.param is required."
 
 
+@pytest.mark.parametrize("part", ["%{new.id}e%{new.id}e", "..%{new.id}F", "%25{new.id}e."])
+def test_a_parent_cannot_complete_an_escape(api, part):
+    http = {"path": "/orders", "key": "id", "children": {"c": {"path": f"/{part}/admin"}}}
+    assert "endpoint's URL" in api.refused_save("new", http=http, **NEW)
+    api.save("new", http=http | {"children": {"c": {"path": "/a%2F{new.id}?b=5%25"}}}, **NEW)
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        "headers: {X-Pass: abc}",
+        "method: POST",
+        "query: {token: abc}",
+        'query: {a: "${JIRA_TOKEN}"}',
+        "query: {a: literal-shop-token}",
+        "pagination: {type: link, nextField: next}",
+        'children: {c: {path: "/{orders.id}", headers: {X-Pass: abc}}}',
+    ],
+)
+def test_what_the_file_entrusts_to_one_endpoint_is_not_moved_to_another(
+    api, configured, shop, setting
+):
+    other = f"  other: {{type: http, url: '{shop.url}/other'}}\n  db:"
+    plain = configured.path.read_text().replace("  db:", other)
+    configured.path.write_text(plain.replace("key: id", f"key: id, {setting}"))
+    assert "in the config file" in api.refused_save("orders", sourceEndpointId="other")
+    configured.path.write_text(plain)
+    api.save("orders", sourceEndpointId="other")
+    assert written(configured, "orders")["input"]["endpoint"] == "other"
+
+
+def test_pinned_columns_follow_their_tables(api, configured):
+    def pins(**changes):
+        api.save("orders", **changes)
+        return list(written(configured, "orders")["output"]["columns"])
+
+    http = api.unit("orders", "http")["http"]
+    assert pins(columns={"total": "decimal"}) == ["total"]
+    family = http | {"children": {"c": {"path": "/customers/{orders.id}/orders"}}}
+    both = ["orders.total", "x_c.total"]
+    assert pins(http=family, prefix="x_", columns={"x_c.total": "decimal"}) == both
+    assert pins(schedule="0 0 * * *") == both
+    assert pins(prefix="y_") == ["orders.total", "c.total"]
+    assert pins(http=http, table="sales") == ["sales.total"]
+
+
 def test_a_unit_is_removed_and_its_table_stays(api, configured):
     api.run("orders")
     remove = 'mutation { removeIngestionUnit(unitId: "%s", revision: "%s") }'

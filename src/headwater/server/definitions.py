@@ -14,7 +14,7 @@ from headwater.config.document import Document
 from headwater.config.plugins import Plugins
 from headwater.config.variables import Variables, escape
 from headwater.errors import Conflict, UsageError
-from headwater.server import http_lists
+from headwater.server import http_lists, pins
 from headwater.server.http_lists import ProvenLinks, Redact
 
 FILTER_LISTS = ("projectKeys", "statuses", "assigneeIds", "labels", "issueTypes")
@@ -31,6 +31,7 @@ _PLACES = {  # all that the API can set, but for `http` and `columns`
     "table": ("output", "table"),
     "prefix": ("output", "prefix"),
 }
+_PINS = ("output", "columns")
 
 
 class Definitions:
@@ -98,13 +99,18 @@ class Definitions:
                     _put(definition, place, "all" if value == ["all"] else list(map(escape, value)))
                 else:
                     _put(definition, place, value and escape(value))
+        rewriting = http_lists.Rewriting(str(wanted["sourceEndpointId"]), links, self._redact)
         if wanted["http"] != shown["http"]:
-            rewriting = http_lists.Rewriting(str(wanted["sourceEndpointId"]), links, self._redact)
             definition["input"] = rewriting.of(wanted["http"] or {}, definition.get("input"))
-        if not isinstance(pins := changes.get("columns") or {}, dict):
+        if shown["http"] is not None:
+            if wanted["sourceEndpointId"] != shown["sourceEndpointId"]:
+                rewriting.admit_move(definition["input"])
+            if wanted["table"] and isinstance(pinned := _at(definition, _PINS), dict):
+                _put(definition, _PINS, pins.followed(pinned, shown, wanted) or None)
+        if not isinstance(columns := changes.get("columns") or {}, dict):
             raise UsageError("`columns` must be an object of types, by column.")
-        for column, type in pins.items():
-            _put(definition, ("output", "columns", column), escape(str(type)))
+        for column, type in columns.items():
+            _put(definition, (*_PINS, column), escape(str(type)))
         if wanted["sinkEndpointId"] != shown["sinkEndpointId"]:
             _fit(definition["output"], self._type(wanted["sinkEndpointId"]))
         if changes.get("paused"):

@@ -9,7 +9,7 @@ import re
 import threading
 from collections.abc import Callable
 from typing import Any
-from urllib.parse import unquote_plus
+from urllib.parse import unquote, unquote_plus
 
 from cachetools import LRUCache
 
@@ -67,6 +67,12 @@ def check_path(path: str) -> None:
         raise UsageError(
             "The path could lead out of the endpoint's URL. It may not hold . or .. as a part, in "
             "any spelling, nor a watermark or a control character."
+        )
+    # With an ID of 2, %{orders.id}e is a dot.
+    if any(PLACEHOLDER.search(part) and "%" in unquote(part) for part in route.split("/")):
+        raise UsageError(
+            "The path could lead out of the endpoint's URL, since a placeholder's value could "
+            "complete the % beside it. Remove the %, or set the path in the config file."
         )
 
 
@@ -137,6 +143,22 @@ class Rewriting:
             raise UsageError("This list is read with POST, so change its path in the config file.")
         return result
 
+    def admit_move(self, written: dict[str, Any]) -> None:
+        """What the file entrusts to one endpoint must not be sent to another."""
+        own = {name: it for name, it in written.items() if name in _OPEN - {"children"}}
+        text = json.dumps([own, shown(own, self._redact)], default=str, ensure_ascii=False)
+        is_withheld = "${" in text or HIDDEN in text or self._redact(text) != text
+        if is_withheld or written.get("headers") or _posts(written):
+            raise UsageError(
+                "This input sends headers, a POST, a variable or a secret, so change its endpoint "
+                "in the config file."
+            )
+        check_path(str(written.get("path") or ""))
+        self._admit_paging(written.get("pagination"))
+        if isinstance(children := written.get("children"), dict):
+            for child in children.values():
+                self.admit_move(child or {})
+
     def _admit(self, name: str, value: Any, written: dict[str, Any]) -> None:
         if name not in _OPEN:
             raise UsageError(f"`{name:.80}` can be set only in the config file.")
@@ -144,8 +166,11 @@ class Rewriting:
             check_path(str(value))
         if name == "statePersistence" and _folder_in(value) != _folder_in(written.get(name)):
             raise UsageError("`storagePath` can be set only in the config file.")
-        is_new_link = name == "pagination" and _link_in(value) != _link_in(written.get(name))
-        if is_new_link and not self._links.allow(self._endpoint, value):
+        if name == "pagination" and _link_in(value) != _link_in(written.get(name)):
+            self._admit_paging(value)
+
+    def _admit_paging(self, paging: Any) -> None:
+        if not self._links.allow(self._endpoint, paging):
             raise UsageError(
                 "Paging by these links has not been seen to stay under the endpoint's URL. Read "
                 "the path again and take the paging that is found, or set it in the config file."
