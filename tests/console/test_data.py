@@ -100,6 +100,30 @@ def test_a_child_is_added_and_the_pipeline_is_edited_and_removed(page, visit, pr
     assert "customers" not in project.path.read_text() and len(project.rows("theirs")) == 7
 
 
+def test_placeholders_follow_a_table_that_is_renamed(page, visit, project):
+    api = visit("new/http")
+    page.get_by_label("Path").fill("/api/customers")
+    button(page, "Read").click()
+    button(page, "Add a child of customers").click()
+    child = page.get_by_role("group", name="Child")
+    child.get_by_label("Child's table").fill("buy")
+    child.get_by_label("Path").fill("/api/customers/{customers.id}/orders")
+    page.get_by_label("Name").clear()
+    page.get_by_label("Name").press_sequentially("buyers")  # by way of the child's name
+    expect(child.get_by_label("Path")).to_have_value("/api/customers/{buyers.id}/orders")
+    button(child, "Read").click()
+    child.get_by_label("Records are in").fill("data")
+    button(page, "Create pipeline").click()
+
+    link(page, "Settings").click()
+    page.get_by_label("Table", exact=True).fill("people")
+    button(page, "Save").click()
+    expect(page.locator(".facts")).to_contain_text("people")
+    saved = written(project, "buyers")["input"]["children"]["buy"]
+    assert saved["path"] == "/api/customers/{people.id}/orders"
+    assert api.run("buyers")["written"] == 207
+
+
 def test_a_row_is_found_by_its_key_and_shown_exactly(page, visit, shop):
     shop.add(2**53 + 1, note="<b>bold</b>", nested={"sum": 10**30})
     api = visit("pipelines/orders/tables", before=lambda api: api.run("orders"))

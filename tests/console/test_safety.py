@@ -99,6 +99,10 @@ def test_the_time_zone_that_is_typed_is_the_one_that_is_saved(page, visit, proje
     button(page, "Edit the schedule").click()
     field(page, "Schedule").fill("30 6 * * *")
     zone = field(page, "Time zone")
+    page.keyboard.press("Tab")
+    expect(zone).to_be_focused()
+    button(page, "Save").click(trial=True)  # no list covers it
+    expect(page.get_by_role("option")).to_have_count(0)
     zones = {"Kolkata": "Asia/Kolkata", "Kyiv": "Europe/Kyiv", "New York": "America/New_York"}
     for typed, found in zones.items():
         zone.fill(typed)

@@ -21,7 +21,6 @@ const TRIES = 5;
 
 interface Props {
   endpointId: string;
-  table: string;
   list: List;
   /** `name` is one that suits what was just read. */
   onChange: (list: List, name?: string) => void;
@@ -29,8 +28,8 @@ interface Props {
   parents?: Sample[];
 }
 
-export function ListEditor({ endpointId, table, list, onChange, parents = [{}] }: Props) {
-  const { settings, children, isSaved } = list;
+export function ListEditor({ endpointId, list, onChange, parents = [{}] }: Props) {
+  const { settings, children, isSaved, alias: table } = list;
   const read = useMutation({
     mutationFn: () => firstWithRecords(endpointId, list, parents),
     // Options are taken from the latest render, so what was typed meanwhile is kept.
@@ -40,7 +39,7 @@ export function ListEditor({ endpointId, table, list, onChange, parents = [{}] }
   });
   const found = read.data?.reading.detection;
   const samples = (found?.records ?? []).slice(0, TRIES).map((values) => ({
-    ...read.data?.parent,
+    ...parents[read.data?.parent ?? 0],
     ...Object.fromEntries(found?.fields.map((name, at) => [`${table}.${name}`, values[at]]) ?? []),
   }));
   const obstacle = obstacleTo(list, parents);
@@ -84,7 +83,6 @@ export function ListEditor({ endpointId, table, list, onChange, parents = [{}] }
         <Child
           key={child.id}
           endpointId={endpointId}
-          table={child.name}
           list={child}
           parents={samples}
           isTwin={children.some((it) => it !== child && it.name && it.name === child.name)}
@@ -141,9 +139,9 @@ function obstacleTo({ settings }: List, parents: Sample[]): string | undefined {
 }
 
 async function firstWithRecords(endpointId: string, { settings }: List, parents: Sample[]) {
-  const tried: { reading: Reading; parent: Sample }[] = [];
-  for (const parent of parents) {
-    tried.unshift({ reading: await readHttp(endpointId, addressOf(settings, parent)), parent });
+  const tried: { reading: Reading; parent: number }[] = [];
+  for (const [parent, sample] of parents.entries()) {
+    tried.unshift({ reading: await readHttp(endpointId, addressOf(settings, sample)), parent });
     if (tried[0]?.reading.detection) break;
   }
   return tried[0] as (typeof tried)[number];

@@ -21,6 +21,8 @@ export interface List {
   id: number;
   /** Of a child's table. */
   name: string;
+  /** What placeholders call it: its table's name, or the last usable one while that is typed. */
+  alias: string;
   isSaved: boolean;
   settings: Settings;
   /** Types to pin. */
@@ -31,13 +33,13 @@ export interface List {
 let lists = 0;
 
 export function newList(settings: Settings = {}): List {
-  return { id: lists++, name: "", isSaved: false, settings, columns: {}, children: [] };
+  return { id: lists++, name: "", alias: "", isSaved: false, settings, columns: {}, children: [] };
 }
 
 export function listOf(http: object, name = ""): List {
   const { children = {}, ...settings } = http as { children?: Record<string, object> };
   const own = Object.entries(children).map(([child, its]) => listOf(its, child));
-  return { ...newList(settings), name, isSaved: true, children: own };
+  return { ...newList(settings), name, alias: name, isSaved: true, children: own };
 }
 
 export function httpOf({ settings, children }: List): object {
@@ -57,6 +59,26 @@ export const hasTwins = ({ children }: List): boolean =>
 export const keyOf = ({ key = [] }: Settings) => [key].flat();
 
 const PLACEHOLDER = /(?<!\$)\{(\w[\w-]*\.[^{}\s"',]+)\}/g;
+
+/** The list with this name for its table, and with each placeholder following its table's name. */
+export function withNames(list: List, name: string, above: string[] = []): List {
+  const taken = ["state", ...above, ...list.children.flatMap(aliases)];
+  const alias = /^\w[\w.-]*$/.test(name) && !taken.includes(name) ? name : list.alias;
+  const children = list.children
+    .map((child) => (alias === list.alias ? child : respelled(child, list.alias, alias)))
+    .map((child) => withNames(child, child.name, [...above, alias]));
+  return { ...list, alias, children };
+}
+
+const aliases = ({ alias, children }: List): string[] => [alias, ...children.flatMap(aliases)];
+
+function respelled(list: List, old: string, alias: string): List {
+  const text = JSON.stringify(list.settings).replace(PLACEHOLDER, (whole, name: string) =>
+    name.startsWith(`${old}.`) ? `{${alias}${name.slice(old.length)}}` : whole,
+  );
+  const children = list.children.map((child) => respelled(child, old, alias));
+  return { ...list, settings: JSON.parse(text), children };
+}
 
 /** Only a run can fill in a variable or a secret. */
 export const isWithheld = (value: unknown) => /\$\{|\[hidden\]/.test(JSON.stringify(value ?? ""));

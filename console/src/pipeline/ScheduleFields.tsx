@@ -62,6 +62,8 @@ export function ScheduleFields({ value, ticks, onChange }: Props) {
         label="Time zone"
         placeholder="A city, such as Berlin"
         selectFirstOptionOnChange
+        // Its list would cover Save for someone who only tabs past.
+        openOnFocus={false}
         error={said?.timezoneProblem}
         data={zones}
         filter={({ options }) => options}

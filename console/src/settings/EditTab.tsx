@@ -14,7 +14,7 @@ import { Dialog } from "../ui/Dialog";
 import { Loaded } from "../ui/Loaded";
 import { Failure } from "../ui/Notice";
 import { Overtaken } from "../ui/Overtaken";
-import { changes, type Form, formOf, inputOf, isComplete, timingOf } from "./form";
+import { changes, edited, type Form, formOf, inputOf, isComplete, timingOf } from "./form";
 import { ListPanel, SettingsPanel } from "./Panels";
 
 export function EditTab({ unit }: { unit: Unit }) {
@@ -50,7 +50,7 @@ function EditForm({ unit, endpoints }: { unit: Unit; endpoints: Endpoint[] }) {
   const sound = isSound(form, ticks) && isComplete(form);
   const change = (more: Partial<Form>) => {
     saving.reset();
-    setState((now) => ({ ...now, form: { ...now.form, ...more } }));
+    setState((now) => ({ ...now, form: edited(now.form, more) }));
   };
   const props = { form, change, endpoints };
   return (

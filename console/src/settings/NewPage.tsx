@@ -18,6 +18,7 @@ import { Loaded } from "../ui/Loaded";
 import { Failure } from "../ui/Notice";
 import { Panel } from "../ui/Panel";
 import {
+  edited,
   type Form,
   type FormProps,
   inputOf,
@@ -61,7 +62,7 @@ export function NewPage({ kind }: { kind: keyof typeof KINDS }) {
 
 function NewForm({ start, endpoints }: { start: Form; endpoints: Endpoint[] }) {
   const [form, setForm] = useState(start);
-  const change = (changes: Partial<Form>) => setForm((now) => ({ ...now, ...changes }));
+  const change = (changes: Partial<Form>) => setForm((now) => edited(now, changes));
   const ticks = useTicks(form.schedule, form.timezone);
   const { unitId } = form;
   const create = useChange(async () => {

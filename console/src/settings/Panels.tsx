@@ -46,7 +46,6 @@ export function ListPanel(props: Props) {
         <ListEditor
           key={form.sourceEndpointId}
           endpointId={form.sourceEndpointId}
-          table={form.table.trim() || form.unitId}
           list={form.list}
           onChange={(list, name) => change({ list, unitId: form.unitId || (name ?? "") })}
         />

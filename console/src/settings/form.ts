@@ -3,7 +3,7 @@ import type { Endpoint } from "../api/server";
 import type { Filter, Unit } from "../api/units";
 import { NO_FILTER } from "../filters/filter";
 import { ALL, datasetsOf } from "../filters/scope";
-import { columnsOf, hasTwins, httpOf, type List, listOf, newList } from "../http/lists";
+import { columnsOf, hasTwins, httpOf, type List, listOf, newList, withNames } from "../http/lists";
 import type { Timing } from "../pipeline/ScheduleFields";
 
 /** A pipeline's settings while they are being typed. */
@@ -66,8 +66,13 @@ export function formOf(unit: Unit): Form {
     datasets: datasetsOf(unit),
     mode: unit.mode ?? "",
     filter: unit.filter ?? NO_FILTER,
-    list: listOf(unit.http ?? {}),
+    list: listOf(unit.http ?? {}, unit.table ?? unit.unitId),
   };
+}
+
+export function edited(before: Form, changes: Partial<Form>): Form {
+  const form = { ...before, ...changes };
+  return { ...form, list: withNames(form.list, form.table.trim() || form.unitId) };
 }
 
 /** All but the timing, which no preview depends on. */
