@@ -59,7 +59,9 @@ def test_the_wheel_runs_the_demo_and_serves_the_console(tmp_path, repository):
         [command, "demo", "--serve", "--port", "0"], cwd=tmp_path, **options
     ) as server:
         try:
-            found = (re.search(r"http://127\.0\.0\.1:\d+", line) for line in server.stdout)
+            found = (
+                re.search(r"http://127\.0\.0\.1:\d+(?=/signin)", line) for line in server.stdout
+            )
             url = next(filter(None, found))[0]
             script = re.search(r'<script[^>]* src="\.?/?([^"]+)"', requests.get(url).text)[1]
             assert "ingestionUnits" in requests.get(f"{url}/{script}").text
