@@ -6,7 +6,7 @@ from headwater.errors import HeadwaterError
 
 
 def admit(session: Session, start: Start, *, backfill: bool) -> None:
-    name, warn = session.pipeline.name, session.context.warn
+    name, warn, outlets = session.pipeline.name, session.context.warn, session.outlets
     if start.foreign:
         raise HeadwaterError(
             f"Nothing was written, because the table {start.foreign[0]} holds rows that {name} did "
@@ -14,7 +14,7 @@ def admit(session: Session, start: Start, *, backfill: bool) -> None:
             "that, set `adopt: true` in the output. Or name another table."
         )
     for table in start.out_of_step:
-        if not (outlet := session.outlets[table]).spec.key and table in start.unrecorded:
+        if not (outlet := outlets[table]).spec.key and table in start.unrecorded:
             raise HeadwaterError(
                 f"Nothing was written, because {outlet.name} lacks rows that it was given, and "
                 "with no `key` there is no telling which. To load it again, empty it. To go on as "
@@ -30,7 +30,6 @@ def admit(session: Session, start: Start, *, backfill: bool) -> None:
         raise HeadwaterError(
             f"The backfill did not start, because {start.reason}. Run `headwater run {name}` first."
         )
-    outlets = {table: session.outlets[table] for table in start.tables}
     if start.reload:
         warn(f"Loading from the start, because {start.reason}.")
     elif start.reason:

@@ -7,8 +7,7 @@ from itertools import islice
 from headwater.config.model import FilterStep
 from headwater.contracts import Context, Mark, Record, Rejected
 from headwater.errors import HeadwaterError, Stopped
-from headwater.support.quotations import quoted
-from headwater.support.quoting import without_values
+from headwater.support.quotations import quoted, without_values
 from headwater.support.trees import copied
 from headwater.support.values import describe_key
 

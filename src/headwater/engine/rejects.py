@@ -12,14 +12,13 @@ from msgspec.structs import replace
 
 from headwater.contracts import Record, Rejected
 from headwater.engine.chain import RejectedOnTheWay
-from headwater.engine.keys import key_in
+from headwater.engine.keys import key_in, key_text
 from headwater.engine.outlet import Outlet
 from headwater.engine.session import Session
 from headwater.errors import HeadwaterError
 from headwater.state.document import Reject
 from headwater.support import moments
-from headwater.support.quotations import quoted, unquoted
-from headwater.support.quoting import without_values
+from headwater.support.quotations import quoted, unquoted, without_values
 from headwater.support.values import describe_key, from_json, to_json
 
 MOST_HELD = 1000
@@ -95,10 +94,7 @@ class Rejects:
 
     def take(self, outlet: Outlet, results: Sequence[Record | Rejected], bad: bool) -> None:
         """Adds the bad ones, and clears those that a later version takes the place of."""
-        key, held = (
-            outlet.spec.key,
-            [it for it in self.held.values() if it.table == outlet.spec.name],
-        )
+        key, held = outlet.spec.key, self._held_for(outlet)
         keys = {key_in(it.key, key) for it in held if it.key}  # cheaper to look in than IDs
         if not (bad or keys or (held and not key)):
             return
@@ -131,8 +127,7 @@ class Rejects:
 
     def clear_unlisted(self, outlet: Outlet) -> None:
         """The source has listed all of this table in this run, and these were not among it."""
-        gone = [it for it in self.held.values() if it.table == outlet.spec.name]
-        for reject in (it for it in gone if it.id not in self.seen):
+        for reject in (it for it in self._held_for(outlet) if it.id not in self.seen):
             self._context.warn(f"The source no longer has {_described(outlet, reject)}")
             del self.held[reject.id]
 
@@ -161,6 +156,9 @@ class Rejects:
                 f"{count:,} {'record is' if count == 1 else 'records are'} set aside. "
                 f"See: headwater rejects {self._context.pipeline}"
             )
+
+    def _held_for(self, outlet: Outlet) -> list[Reject]:
+        return [it for it in self.held.values() if it.table == outlet.spec.name]
 
     def _stored(self, outlet: Outlet, rejected: Rejected, filters_passed: int) -> Reject:
         record = original = rejected.record
@@ -203,7 +201,7 @@ def _json(record: Any, encode: Any) -> str | None:
 
 
 def _plain(value: Any) -> Any:
-    return value if isinstance(value, int | float | str) else key_in({"": value}, [""])[0]
+    return value if isinstance(value, int | float | str) else key_text([value])[0]
 
 
 def _less_key(record: Any, outlet: Outlet) -> Any:

@@ -110,8 +110,9 @@ class Sweeper:
                 )
         whole = [it for it in self.ended().values() if it.reach == "whole"]
         if whole and len(whole) == len(self._outlets):
-            self._state = replace(self._state, last=self._clock.now(), seconds=self._seconds())
-            self._state = replace(self._state, tried=None)
+            self._state = replace(
+                self._state, last=self._clock.now(), seconds=self._seconds(), tried=None
+            )
 
     def wholly_listed(self) -> list[Outlet]:
         """The tables of which this run has seen every record that counts as there."""

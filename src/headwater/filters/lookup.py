@@ -23,7 +23,7 @@ from headwater.net.reply import Reply
 from headwater.net.signs import Kind, Sign, Signs, lists_in
 from headwater.settings import Duration, FilterSettings, Settings, Text
 from headwater.support.clock import Clock
-from headwater.support.quoting import without_values
+from headwater.support.quotations import without_values
 from headwater.support.values import MISSING
 
 CACHE_BYTES = 32 * 2**20  # of reply bodies, however few they are

@@ -16,8 +16,7 @@ from headwater.errors import HeadwaterError, did_you_mean
 from headwater.filters.each import one_by_one
 from headwater.filters.results import Unstorable, storable
 from headwater.settings import FilterSettings, Text
-from headwater.support.quotations import quoted
-from headwater.support.quoting import without_values
+from headwater.support.quotations import quoted, without_values
 from headwater.support.trees import copied
 
 

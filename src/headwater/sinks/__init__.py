@@ -10,6 +10,7 @@ What they share belongs to no one of them:
     quoting       names and text in SQL
     refusals      setting records aside
     spool         keeping things on disk until they are needed
+    owned         the settings of tables that belong to one pipeline
     lake          the settings of a folder on disk or in an object store
     store_errors  what went wrong in an object store, in plain words
 """

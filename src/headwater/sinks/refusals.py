@@ -13,7 +13,7 @@ from headwater.contracts import Context, Record
 from headwater.sinks.kinds import as_key, as_text
 from headwater.sinks.mending import ENCODING_ERRORS
 from headwater.support.columnar import values_of
-from headwater.support.quoting import without_values
+from headwater.support.quotations import without_values
 
 
 class Refusals:

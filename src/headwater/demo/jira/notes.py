@@ -61,15 +61,6 @@ class Notes(Tracker):
             items.append(Item("WorklogId", None, *sides))
         return id
 
-    def edit_worklog(
-        self, issue: Issue, id: int, age: float = 0, indexed: bool = True, **more: Any
-    ) -> None:
-        with self._changing(issue, age, indexed):
-            issue.worklogs = tuple(
-                each._replace(updated=issue.updated, **more) if each.id == id else each
-                for each in issue.worklogs
-            )
-
     def delete_worklog(self, issue: Issue, id: int, age: float = 0, indexed: bool = True) -> None:
         with self._changing(issue, age, indexed) as items:
             issue.worklogs = tuple(each for each in issue.worklogs if each.id != id)

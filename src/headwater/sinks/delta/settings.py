@@ -5,8 +5,8 @@ from pathlib import Path
 
 from pydantic import Field, field_validator
 
-from headwater.settings import TableOutput
 from headwater.sinks.lake import LakeEndpoint
+from headwater.sinks.owned import OwnedOutput
 
 _LONGEST_TABLE = 255  # bytes, as in file systems
 
@@ -22,13 +22,7 @@ class DeltaEndpoint(LakeEndpoint):
         return {name: value for name, value in super().identity().items() if name != "vacuum"}
 
 
-class DeltaOutput(TableOutput):
-    adopt: bool = Field(
-        False,
-        description="Take over a table with rows that this pipeline did not write. Runs overwrite "
-        "them, and mark those that the source lacks.",
-    )
-
+class DeltaOutput(OwnedOutput):
     @field_validator("table")
     @classmethod
     def _is_a_folder(cls, name: str) -> str:

@@ -5,7 +5,8 @@ from typing import Any
 
 from pydantic import Field, field_validator
 
-from headwater.settings import Endpoint, Folder, TableOutput, locate
+from headwater.settings import Endpoint, Folder, locate
+from headwater.sinks.owned import OwnedOutput
 from headwater.sinks.quoting import ascii_lower
 
 
@@ -19,13 +20,7 @@ class FileEndpoint(Endpoint):
         return {"type": self.type, "path": Path(self.path).as_posix()}
 
 
-class SqlOutput(TableOutput):
-    adopt: bool = Field(
-        False,
-        description="Take over a table with rows that this pipeline did not write. Runs overwrite "
-        "them, and mark those that the source lacks.",
-    )
-
+class SqlOutput(OwnedOutput):
     @field_validator("table")
     @classmethod
     def _is_free(cls, name: str) -> str:

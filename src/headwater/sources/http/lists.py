@@ -13,7 +13,7 @@ from headwater.sources.http.placeholders import as_text
 from headwater.sources.http.steps import Steps, together
 from headwater.sources.http.stored import ListState, Parent, TableProgress, Unread
 from headwater.sources.http.table import ApiList, Table
-from headwater.support.quoting import without_values
+from headwater.support.quotations import without_values
 from headwater.support.values import describe_key
 
 MOST_NAMED = 10  # refused parents, in warnings
