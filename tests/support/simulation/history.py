@@ -5,7 +5,8 @@ import shutil
 import sys
 import tempfile
 from collections import Counter
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
+from functools import cache
 from pathlib import Path
 from typing import ClassVar, NamedTuple
 from unittest.mock import patch
@@ -15,6 +16,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, run_state_machine_as_test
 
 from headwater import RunFailed, Workspace
+from headwater.config import plugins
 from headwater.config.check import check
 from headwater.config.document import Document
 from headwater.demo.server import Reply
@@ -26,7 +28,10 @@ from support.world import fake_world
 
 START = 1_800_000_000.0
 DUCK = {"duck": {"type": "duckdb", "path": "out.duckdb"}}
-FAULTS = ["429", "500", "cut", "outage", "credentials", "page tokens"]
+FAULTS = ["429", "500", "cut", "outage", "credentials", "page tokens", "error in a 200"]
+IN_MEMORY = "/dev/shm" if Path("/dev/shm").is_dir() else None  # `Disk` decides what is durable
+
+_installed = cache(plugins.entry_points)  # looking takes longer than a run
 
 
 class Trouble(NamedTuple):
@@ -38,16 +43,16 @@ class Trouble(NamedTuple):
     time_limit: int | None = None
 
 
-def troubles(changes):
+def troubles(changes, faults=FAULTS):
     """What goes wrong in each of up to three runs in a row."""
     at = st.sampled_from([*range(12), *range(30)])
-    faults = st.lists(st.tuples(at, st.sampled_from(FAULTS)), max_size=2)
+    failures = st.lists(st.tuples(at, st.sampled_from(faults)), max_size=2)
     edits = st.lists(st.tuples(at, changes), max_size=4)
     edges = [*range(40), *range(100)]
     full = [(edge, span) for edge in range(0, 60, 2) for span in (2, 8, 10**6)]
     trouble = st.builds(
         Trouble,
-        st.builds(lambda *events: sum(map(tuple, events), ()), faults, edits),
+        st.builds(lambda *events: sum(map(tuple, events), ()), failures, edits),
         st.sampled_from([None] * 70 + edges),
         st.sampled_from([None] * 500 + full),
         st.sampled_from([None] * 30 + [*range(1, 12)]),
@@ -63,13 +68,15 @@ class History(RuleBasedStateMachine):
         self.fixed = fixed
         self.world = fake_world(START)
         self.clock = self.world.clock
-        self.project = Project(Path(tempfile.mkdtemp()), self.world)
+        self.project = Project(Path(tempfile.mkdtemp(dir=IN_MEMORY)), self.world)
         self.disk = Disk(self.project.folder)
         self.server = None
         self.may_repeat = False  # a run has said that it could not save its state
         self.closing = ExitStack()
         self.closing.callback(shutil.rmtree, self.project.folder)
         self.closing.enter_context(patch.object(runner, "BATCH_SIZE", 3))
+        self.closing.enter_context(patch.object(plugins, "entry_points", _installed))
+        self._configs = {}
 
     def teardown(self):
         with self.closing:
@@ -77,21 +84,27 @@ class History(RuleBasedStateMachine):
                 self.calm_down()
                 self.tally["histories"] += 1
 
-    def attempt(self, endpoints, pipeline, trouble=None, sweep=False):
-        """One run. Says whether it was a good one."""
+    def workspace(self, endpoints, pipeline):
+        """As a new process would open it. The pipeline is named `p`."""
+        data = {"endpoints": OUTPUTS | DUCK | endpoints, "pipelines": {"p": pipeline}}
+        if (text := json.dumps(data)) not in self._configs:
+            self._configs[text] = check(Document(self.project.path, json.loads(text)))
+        return Workspace(self._configs[text], self.world)
+
+    def attempt(self, endpoints, pipeline, trouble=None, sweep=False, **order):
+        """One run. Says whether it was a good one. `order` is more for `Workspace.run`."""
         trouble = trouble or Trouble()
         if trouble.time_limit:
             pipeline = pipeline | {"timeLimit": trouble.time_limit}
-        data = {"endpoints": OUTPUTS | DUCK | endpoints, "pipelines": {"p": pipeline}}
-        workspace = Workspace(check(Document(self.project.path, data)), self.world)
-        token, runs = self.server.token, []
-        self.server.before = self._interfering(trouble.requests)
-        with self.disk.failing(trouble.crash_at, *(trouble.full or ())):
+        workspace, runs = self.workspace(endpoints, pipeline), []
+        with (
+            self.interfering(trouble.requests),
+            self.disk.failing(trouble.crash_at, *(trouble.full or ())),
+        ):
             try:
-                workspace.run("p", sweep=sweep, watch=runs.append)
+                workspace.run("p", sweep=sweep, watch=runs.append, **order)
             except RunFailed as failure:
                 assert "Unexpected" not in str(failure), failure
-        self.server.token, self.server.before = token, lambda _: None
         [self.last_run] = runs
         state = self.project.state_path("p")
         assert not state.exists() or state.read_bytes().endswith(b"}\n"), "the state is torn"
@@ -101,17 +114,20 @@ class History(RuleBasedStateMachine):
         self.tally["full disks"] += self.disk.was_full
         return self.last_run.status == "succeeded" and not self.disk.crashed
 
-    def _interfering(self, events):
-        count, down = 0, False
+    @contextmanager
+    def interfering(self, events):
+        """Each event comes just before the request of its number: a fault's name, or a change."""
+        count, down, token = 0, False, self.server.token
 
-        def before(_):
+        def before(request):
             nonlocal count, down
             self.tick()
             due = [event for at, event in events if at == count]
             count += 1
+            faults = [event for event in due if isinstance(event, str)]
             for event in due:
-                self.tally["faults" if event in FAULTS else "changes in mid-run"] += 1
-                if event not in FAULTS:
+                self.tally["faults" if event in faults else "changes in mid-run"] += 1
+                if event not in faults:
                     self.apply(event)
             if "credentials" in due:
                 self.server.token = "rotated"
@@ -122,9 +138,22 @@ class History(RuleBasedStateMachine):
                 return Reply(b"<html>Bad gateway</html>", 502)
             if "429" in due:
                 return Reply({}, 429, {"Retry-After": "3"})
-            return Reply({"issues": [], "data": []}, cut=True) if "cut" in due else None
+            if "cut" in due:
+                return Reply({"issues": [], "data": []}, cut=True)
+            return next(filter(None, (self.lie(fault, request) for fault in faults)), None)
 
-        return before
+        self.server.before = before
+        try:
+            yield
+        finally:
+            self.server.token, self.server.before = token, lambda _: None
+
+    def lie(self, fault, request):
+        """The reply of a fault that comes with a good status. A history may know more of them."""
+        if fault != "error in a 200":
+            return None
+        said = "The search timed out."
+        return Reply({"data": [], "errors": {"search": said}, "errorMessages": [said]})
 
     def tick(self):
         """Called whenever time may have passed."""
