@@ -1,38 +1,122 @@
-"""`make soak`: many more simulated histories than the tests run, and many more real kills."""
+"""`make soak`: many more simulated histories than the tests run, and many more real kills.
+
+The work is cut into jobs, each in a process of its own, so that not even a crash or a hang of one
+stops the others. A job is a slice of one machine's histories, or one round of kills.
+"""
 
 import argparse
+import json
 import logging
+import os
+import resource
+import subprocess
 import sys
-import tempfile
 import time
-import traceback
-from collections import Counter
-from concurrent.futures import ProcessPoolExecutor
+from collections import Counter, defaultdict
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import ExitStack, contextmanager
+from itertools import count, cycle
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
+from support.buckets import throwaway_s3
+from support.postgres import throwaway_server
 from support.simulation.history import History, simulate
-from support.simulation.kills import kill_at_random
+from support.simulation.kills.outputs import OUTPUTS, Servers
+from support.simulation.kills.rounds import Round
+from support.simulation.kills.sources import SOURCES
 from support.simulation.nesting import NestingHistory
 from support.simulation.polling import PollingHistory
 from support.simulation.restoring import RestoringHistory
 from support.simulation.tracking import TrackingHistory
 
-MACHINES = [PollingHistory, TrackingHistory, NestingHistory, RestoringHistory]
-SLICE = 250  # histories to a seed, so that a failure is quick to replay
+MACHINES = {
+    it.__name__: it for it in (PollingHistory, TrackingHistory, NestingHistory, RestoringHistory)
+}
+# Jira's tables get three rounds into each kind of lake.
+ROUNDS = 2 * ["s3-parquet:jira", "delta:jira"]
+ROUNDS += [f"{output}:{source}" for source in SOURCES for output in OUTPUTS]
+HISTORIES_A_JOB, KILLS_A_JOB = 125, 7  # few, so that a failure is quick to replay
+LONGEST_JOB = 3600  # seconds
 
 
-def histories(seed):
+def plan(subjects, total, most, first_seed):
+    """Jobs, each named SUBJECT:SEED:SIZE, that take the subjects in turn."""
+    turns = zip(range(0, total, most), cycle(subjects), count(first_seed))
+    return [f"{subject}:{seed}:{min(most, total - done)}" for done, subject, seed in turns]
+
+
+@contextmanager
+def started_servers():
+    with throwaway_server() as postgres, throwaway_s3() as s3:
+        yield Servers(postgres, s3)
+
+
+def work(job, servers):
+    """Gives counts by heading and name."""
     logging.disable()
-    History.tally.clear()
+    *subject, seed, size = job.split(":")
+    if subject[0] in MACHINES:
+        simulate(MACHINES[subject[0]], int(size), int(seed), shrink=False)
+        histories = {subject[0]: History.tally.pop("histories")}
+        return {"Histories": histories, "Events in histories": History.tally}
+    with ExitStack() as stack:
+        servers = Servers(*servers) if servers else stack.enter_context(started_servers())
+        landed = Round(*subject, int(seed), servers).play(int(size))
+    return {
+        "Kills": {subject[0]: len(landed)},
+        "Kills by source": {subject[1]: len(landed)},
+        "Kills by phase": Counter(phase for phase, _ in landed),
+        "Kills by step": Counter(step for _, step in landed),
+    }
+
+
+def work_apart(job, servers):
+    """Gives the counts, or else what went wrong."""
+    command = [
+        sys.executable,
+        __file__,
+        "--job",
+        job,
+        *(["--servers", *servers] if servers else []),
+    ]
     try:
-        simulate(MACHINES[seed % len(MACHINES)], SLICE, seed, shrink=False)
-    except AssertionError:
-        traceback.print_exc()
-        print(f"To replay: --seed {seed} --histories {SLICE} --kills 0", flush=True)
-        History.tally["failures"] += 1
-    return History.tally
+        done = subprocess.run(command, capture_output=True, text=True, timeout=LONGEST_JOB)
+    except subprocess.TimeoutExpired:
+        return None, f"It had not ended after {LONGEST_JOB} seconds."
+    if done.returncode:
+        return None, f"{done.stdout}{done.stderr}It exited with {done.returncode}."
+    return json.loads(done.stdout.splitlines()[-1]), None
+
+
+def soak(jobs, servers, processes):
+    """Gives the tally of the jobs that held, and the names of those that did not."""
+    began, tally, failed = time.monotonic(), defaultdict(Counter), []
+    pool = ThreadPoolExecutor(processes)
+    try:
+        started = {pool.submit(work_apart, job, servers): job for job in jobs}
+        for number, future in enumerate(as_completed(started), 1):
+            job, (counts, trouble) = started[future], future.result()
+            for heading, some in (counts or {}).items():
+                tally[heading].update(some)
+            if trouble:
+                failed.append(job)
+                print(f"{trouble}\nTo replay: {replay(job)}")
+            print(
+                f"{(time.monotonic() - began) / 60:5.1f} min, job {number} of {len(jobs)}: "
+                f"{job} {'FAILED' if trouble else 'held'}. So far "
+                f"{tally['Histories'].total():,} histories, {tally['Kills'].total():,} kills, "
+                f"{len(failed)} failed jobs.",
+                flush=True,
+            )
+    finally:
+        pool.shutdown(cancel_futures=True)
+    return tally, failed
+
+
+def replay(job):
+    return f"{sys.executable} {__file__} --job {job}"
 
 
 def main():
@@ -40,20 +124,29 @@ def main():
     parser.add_argument("--histories", type=int, default=10_000)
     parser.add_argument("--kills", type=int, default=300)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--jobs", type=int, help="Processes. Default: one a core.")
+    parser.add_argument("--processes", type=int, default=os.cpu_count())
+    parser.add_argument("--job", help="Run this job alone, in this process.")
+    parser.add_argument("--servers", nargs=2, help=argparse.SUPPRESS)
     options = parser.parse_args()
-    began, tally = time.monotonic(), Counter()
-    seeds = range(options.seed, options.seed + -(-options.histories // SLICE))
-    with ProcessPoolExecutor(options.jobs) as pool:
-        for done in pool.map(histories, seeds):
-            tally += done
-            print(f"{tally['histories']:,} histories", end="\r", flush=True)
-    if tally["failures"]:
-        sys.exit(f"{tally['failures']} of {len(seeds)} seeds failed.")
-    with tempfile.TemporaryDirectory() as folder:
-        tally["real kills"] = kill_at_random(Path(folder), options.kills, options.seed)
-    print(", ".join(f"{count:,} {name}" for name, count in tally.items()))
-    print(f"Every check held, in {(time.monotonic() - began) / 60:.0f} minutes.")
+    if options.job:
+        print(json.dumps(work(options.job, options.servers)))
+        return
+    began = time.monotonic()
+    jobs = plan(ROUNDS, options.kills, KILLS_A_JOB, options.seed)
+    jobs += plan(MACHINES, options.histories, HISTORIES_A_JOB, options.seed)
+    with ExitStack() as stack:
+        servers = stack.enter_context(started_servers()) if options.kills else None
+        tally, failed = soak(jobs, servers, options.processes)
+    for heading, counts in sorted(tally.items()):
+        if counts:
+            print(f"\n{heading}")
+            print("\n".join(f"{count:10,}  {name}" for name, count in sorted(counts.items())))
+    used = resource.getrusage(resource.RUSAGE_CHILDREN)
+    minutes, of_cpu = (time.monotonic() - began) / 60, (used.ru_utime + used.ru_stime) / 60
+    print(f"\nIt took {minutes:.1f} minutes, and {of_cpu:.1f} of CPU.", flush=True)
+    if failed:
+        sys.exit("\n".join([f"{len(failed)} of {len(jobs)} jobs failed:", *map(replay, failed)]))
+    print("Every check held.")
 
 
 if __name__ == "__main__":

@@ -1,8 +1,8 @@
 """An adapter for each output: how to open its sink, and how to read back what it holds.
 
 `output` runs a test against every adapter in OUTPUTS, `table` against those that can be read back,
-and `database` against the SQL ones. To add one, write a class with `open(**context)` and `rows()`,
-a fixture for it, and list the fixture.
+and `database` against the SQL ones. To add one, write a class with `settings()`, `open(**context)`,
+`rows()` and `traces()`, a fixture for it, and list the fixture. A trace is anything that was made.
 """
 
 import json
@@ -47,11 +47,15 @@ class SqlOutput:
         self.endpoint = sink_type.endpoint.model_validate(endpoint)
         self.warnings, self.set_aside = [], []
 
+    def settings(self, table="orders", **more):
+        return self.sink_type.output(endpoint="out", table=table, **more)
+
+    def traces(self):
+        return list(self.folder.iterdir())
+
     def open(self, table="orders", columns=(), adopt=False, **context):
         """A sink, for use in a `with`."""
-        output = self.sink_type.output(
-            endpoint="out", table=table, columns=dict(columns), adopt=adopt
-        )
+        output = self.settings(table, columns=dict(columns), adopt=adopt)
         lent = {"warn": self.warnings.append, "set_aside": self.set_aside.append}
         context = make_context(self.folder, **lent | context)
         return closing(self.sink_type.open(self.endpoint, output, context))
@@ -132,6 +136,13 @@ class Postgres(SqlOutput):
     def connect(self):
         return psycopg.connect(self.endpoint.url, autocommit=True)
 
+    def traces(self):
+        return self.sql(
+            "SELECT nspname, relname FROM pg_namespace n LEFT JOIN pg_class ON relnamespace = n.oid"
+            " WHERE nspname !~ '^(pg_|information_schema)' AND (nspname, relname) IS DISTINCT FROM"
+            " ('public', NULL)"
+        )
+
     def types(self):
         query = "SELECT * FROM information_schema.columns WHERE table_name = 'orders'"
         query += " ORDER BY ordinal_position"
@@ -178,6 +189,12 @@ class Delta(SqlOutput):
         return found
 
 
+class DeltaInS3(Delta):
+    def __init__(self, folder, bucket):
+        super().__init__(folder, delta_sink.SINK, **bucket.endpoint("delta"))
+        self.traces = bucket.names
+
+
 class HastyClock:
     """Each look at it takes five seconds, so that waiting for a lock ends soon."""
 
@@ -221,7 +238,7 @@ def delta(tmp_path):
 
 @pytest.fixture
 def delta_in_s3(tmp_path, bucket):
-    return Delta(tmp_path, delta_sink.SINK, **bucket.endpoint("delta"))
+    return DeltaInS3(tmp_path, bucket)
 
 
 @pytest.fixture(params=DATABASES)

@@ -34,9 +34,15 @@ class Files:
         self.folder = folder
         self.endpoint = files.SINK.endpoint(type="files", path="lake", format=format)
 
+    def settings(self):
+        return files.SINK.output(endpoint="out", table="orders")
+
     def open(self, **context):
-        output = files.SINK.output(endpoint="out", table="orders")
-        return closing(files.SINK.open(self.endpoint, output, make_context(self.folder, **context)))
+        context = make_context(self.folder, **context)
+        return closing(files.SINK.open(self.endpoint, self.settings(), context))
+
+    def traces(self):
+        return list(self.folder.iterdir())
 
     def rows(self):
         parts = (self.folder / "lake" / "orders").glob(f"*.{self.endpoint.format}")
@@ -48,6 +54,9 @@ class BucketFiles(Files):
         self.folder, self.bucket = folder, bucket
         self.endpoint = files.SINK.endpoint(**bucket.endpoint("files", format=format))
 
+    def traces(self):
+        return self.bucket.names()
+
     def rows(self):
         return self.bucket.rows("orders")
 
@@ -57,14 +66,25 @@ class Http:
 
     def __init__(self, folder, server):
         self.folder, self.server = folder, server
+        self.endpoint = client_for(server).endpoint
+
+    def settings(self):
+        return http.SINK.output(endpoint="out")
 
     def open(self, **context):
         client = client_for(self.server)
         context = make_context(self.folder, http=lambda name: client, **context)
-        return closing(http.SINK.open(client.endpoint, http.SINK.output(endpoint="out"), context))
+        return closing(http.SINK.open(self.endpoint, self.settings(), context))
+
+    def traces(self):
+        return self.server.requests
 
     def rows(self):
-        return [row for request in self.server.requests for row in request.json]
+        """As a receiver has them that drops a request whose Idempotency-Key it has had."""
+        taken = {}
+        for request in self.server.requests:
+            taken.setdefault(request.headers["Idempotency-Key"], request.json)
+        return [row for rows in taken.values() for row in rows]
 
 
 @pytest.fixture

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 import uuid
+from contextlib import contextmanager
 
 import pytest
 import requests
@@ -50,8 +51,8 @@ class Bucket:
         return [row for name in names for row in decode_part(name, self.read(name))]
 
 
-@pytest.fixture(scope="session")
-def s3_server():
+@contextmanager
+def throwaway_s3():
     """In a process of its own, so that it takes no time from the threads of a test."""
     port = free_port()
     command = [sys.executable, "-m", "moto.server", "-H", "127.0.0.1", "-p", str(port)]
@@ -64,6 +65,12 @@ def s3_server():
             yield url
         finally:
             moto.kill()
+
+
+@pytest.fixture(scope="session")
+def s3_server():
+    with throwaway_s3() as url:
+        yield url
 
 
 def _answers(url):

@@ -1,0 +1,137 @@
+"""Each source: what it holds, how it changes, and what an output must then hold."""
+
+import json
+import time
+from collections import Counter
+from contextlib import suppress
+from functools import partial
+
+from headwater.demo.jira import SampleJira, churn, populate
+from headwater.demo.shop import SampleShop
+
+from support.pipelines import orders, shop_endpoint
+from support.simulation.kills.outputs import Http
+
+
+def plain(row):
+    """The same for every output, though some hold numbers and nested values as text."""
+    found = {name: value for name, value in row.items() if value not in (None, "")}
+    for name, value in found.items():
+        with suppress(TypeError, ValueError):
+            found[name] = json.loads(value)
+    found.pop("_synced_at", None)
+    return found
+
+
+def live(copy, table, key, *, upserts):
+    """The latest row of each key, but for marks. No row may say what the one before it did."""
+    latest = {}
+    for row in map(plain, copy.output.rows(table)):
+        before = latest.get(id := tuple(row[name] for name in key))
+        is_repeat = before and (upserts or before == row)
+        assert not is_repeat or copy.may_repeat, f"{table}: {id} came twice"
+        latest[id] = row
+    return {id: row for id, row in latest.items() if "_deleted_at" not in row}
+
+
+def assert_same(table, found, expected, *, may_stay=lambda id: False):
+    lost = expected.keys() - found.keys()
+    assert not lost, f"{table}: {len(lost)} rows were lost, such as {min(lost)}"
+    for id, row in expected.items():
+        assert found[id] == row, f"{table}: {id} is stale"
+    surplus = [id for id in found.keys() - expected.keys() if not may_stay(id)]
+    assert not surplus, f"{table}: {surplus} are surplus"
+
+
+class Orders:
+    """An HTTP API. Edits add a field, and later widen its type, so that tables are rebuilt."""
+
+    def __init__(self, key, rng):
+        self._key, self._rng, self.server = key, rng, SampleShop()
+        self.server.max_limit = 20
+        self._paging = rng.choice(["cursor", "offset", "page"])
+        self._versions = [plain(order) for order in self.server.fill(240)]
+        self._changes = 0
+
+    def can_sweep(self, output):
+        return bool(self._key) and output.upserts
+
+    def config(self, output):
+        input = orders(paging=self._paging, key=self._key)["input"]
+        return shop_endpoint(self.server), {name: it for name, it in input.items() if it}
+
+    def change(self, *, sweeping):
+        shop, rng = self.server, self._rng
+        self._changes += 1
+        notes = [int, "note {}".format][self._changes > 3]
+        changed = [shop.add(status="open") for _ in range(10)]
+        for id in rng.sample(sorted(shop.orders), 50):
+            # Only a sweep finds a change that is dated long ago, or a deletion.
+            age = 86_400 if sweeping and rng.random() < 0.5 else 0
+            changed.append(shop.edit(id, age, note=notes(rng.getrandbits(30))))
+        self._versions += map(plain, changed)
+        for id in rng.sample(sorted(shop.orders), 5 * sweeping):
+            shop.delete(id)
+
+    def check(self, copy, witness, *, swept):
+        expected = {(id,): plain(order) for id, order in self.server.orders.items()}
+        if self.can_sweep(copy.output):
+            assert_same("p", live(copy, "p", ["id"], upserts=True), expected)
+            return
+        found = Counter(map(_version, map(plain, rows := copy.output.rows("p"))))
+        assert copy.may_repeat or max(found.values()) == 1, f"{found.most_common(1)} came twice"
+        known = {_version(order): order for order in self._versions}
+        assert all(known.get(_version(it)) == it for it in map(plain, rows)), "a row is made up"
+        lost = set(map(_version, expected.values())) - found.keys()
+        assert not lost, f"{len(lost)} records were lost, such as {min(lost)}"
+        if not copy.output.upserts:  # rows in a table have no order
+            assert_same("p", live(copy, "p", ["id"], upserts=False), expected)
+
+
+def _version(order):
+    return order["id"], order["updated_at"], order.get("note")
+
+
+class Jira:
+    """All of its tables, or for an output that takes only one, its issues."""
+
+    def __init__(self, rng):
+        self._rng, self.server = rng, SampleJira(cloud=rng.random() < 0.5)
+        self._mode = rng.choice(["cdm", "cdm", "raw"])
+        populate(self.server.site, rng.getrandbits(16), count=90)
+        self._changed_at = 0
+
+    def can_sweep(self, output):
+        return True
+
+    def config(self, output):
+        input = {"endpoint": "jira", "mode": self._mode}
+        whole = {} if isinstance(output, Http) else {"datasets": "all"}
+        return {"jira": self.server.endpoint()}, input | whole
+
+    def change(self, *, sweeping):
+        site = self.server.site
+        if not self.server.cloud:  # it cannot tell two edits in one second apart
+            time.sleep(max(0, int(self._changed_at) + 1.01 - time.time()))
+        for _ in range(15):
+            churn(site, self._rng)
+        if sweeping:
+            site.delete(self._rng.choice(list(site.issues.values())))
+        self._changed_at = time.time()
+
+    def check(self, copy, witness, *, swept):
+        """As a first load of the site as it is now, which no kill has touched."""
+        untouched = witness()
+        for table, key in copy.tables().items():
+            read = partial(live, table=table, key=key, upserts=copy.output.upserts)
+            found, expected = read(copy), read(untouched)
+            # An API cannot be asked what it got from a run that then died before saving state.
+            is_exact = swept and not isinstance(copy.output, Http)
+            assert_same(table, found, expected, may_stay=lambda id, it=is_exact: not it)
+            if table == "issues" or isinstance(copy.output, Http):
+                summaries = {id: row.get("fields", row)["summary"] for id, row in expected.items()}
+                issues = self.server.site.issues
+                assert summaries == {(id,): issue.summary for id, issue in issues.items()}
+
+
+SOURCES = {"keyed": partial(Orders, "id"), "keyless": partial(Orders, None), "jira": Jira}
