@@ -125,10 +125,11 @@ class Batcher:
             if name not in records.encoded:
                 fields[name] = self._field(name, cells, bad)
                 continue
-            text = b"".join(filter(None, cells))
-            if not self.mender.holds(text):
+            texts = list(filter(None, cells))
+            if not (self.mender.holds_nul or self.mender.holds(b"".join(texts))):
                 return None
-            fields[name] = self._typed(name, Values(cells, {Kind.JSON}, len(text)), bad)
+            size = sum(map(len, texts))
+            fields[name] = self._typed(name, Values(cells, {Kind.JSON}, size), bad)
         return None if bad else Batch(numbers, fields, None)
 
     def _field(self, name: str, cells: list[Any], bad: dict[int, str]) -> Values:

@@ -127,8 +127,15 @@ class DuckDB(DuckDBFile):
         types |= {Kind.DATE: pa.date32(), Kind.DECIMAL: pa.decimal128(PRECISION, SCALE)}
         pool = pa.system_memory_pool()  # the default one keeps what each thread has freed
         indexes = pa.arange(0, len(grid), memory_pool=pool)  # type: ignore[attr-defined]
+
+        def array(cells: list[Any], kind: Kind) -> Any:
+            if kind in types:
+                return pa.array(cells, types[kind], memory_pool=pool)
+            # Cells in bytes are our own JSON, which need not be checked for being UTF-8.
+            return pa.array(cells, pa.large_binary(), memory_pool=pool).view(pa.large_string())
+
         arrays = {"n": indexes} | {
-            f"c{at}": pa.array(cells, types.get(column.kind, pa.large_string()), memory_pool=pool)
+            f"c{at}": array(cells, column.kind)
             for at, (column, cells) in enumerate(zip(grid.columns, grid.cells, strict=True))
         }
         stream = _Stream(pa.table(arrays))
