@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from functools import partial
 from itertools import pairwise
-from math import ceil
 from typing import Any, NamedTuple
 
 from headwater.sources.http.digests import digest
@@ -69,24 +68,23 @@ class Stretches:
         If it and the total are unchanged, as many records came as went. They could cancel out, so
         `witness`, the list of what has changed lately, must be after each stretch as it was before.
         """
-        count = ceil(len(places) / length)
-        parts = [
-            places[len(places) * n // count : len(places) * (n + 1) // count] for n in range(count)
-        ]
-        total, anchor = self._positions.total, self._ask(parts[0][-1])
+        parts = [places[start : start + length] for start in range(0, len(places), length)]
+        total, count = self._positions.total, len(parts)
+        anchors = deque(self._ask(part[-1]) for part in parts[:3])
         lately = self._pool.result(self._pool.submit(partial(self._lately, witness)))
         if lately is None:
             raise Unproven
 
         def send(number: int) -> Callable[[], list[Page]]:
             """Asks for a stretch, and gives what waits for its pages and checks them."""
-            nonlocal anchor
-            first, part = anchor, parts[number]
-            if number + 1 < count:  # while this anchor still holds, so that no moment is unwatched
-                anchor = self._ask(parts[number + 1][-1])
+            first, part = anchors.popleft(), parts[number]
+            if not anchors and number + 1 < count:
+                anchors.append(self._ask(parts[number + 1][-1]))
             inner = [self._ask(position, [first]) for position in part[:-1]]
-            again = self._ask(part[-1], [*inner, anchor])
-            now = self._pool.submit(partial(self._lately, witness), [*inner, anchor])
+            # The next anchor is read while this one still holds, so that no moment is unwatched.
+            read = [first, *inner, *anchors]
+            again = self._ask(part[-1], read)
+            now = self._pool.submit(partial(self._lately, witness), read)
 
             def check() -> list[Page]:
                 *pages, last = (self._counting(total, it) for it in [*inner, first, again])
