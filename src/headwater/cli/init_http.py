@@ -69,7 +69,9 @@ def _check_place(document: Document, name: str) -> None:
     endpoints = dict(document.data.get("endpoints") or {})
     source = _name_for({"type": "http", "url": "https://example.com"}, "api", endpoints)
     output = {"endpoint": _name_for(_DB, "db", endpoints), "table": name}
-    with_endpoints = replace(document, data=document.data | {"endpoints": endpoints})
+    with_endpoints = Document(
+        document.path, document.data | {"endpoints": endpoints}, document.lines
+    )
     check(with_endpoints.with_pipeline(name, {"input": {"endpoint": source}, "output": output}))
 
 

@@ -1,8 +1,7 @@
 """`headwater status`"""
 
-from dataclasses import asdict
-
 import typer
+from msgspec.structs import asdict
 
 from headwater.cli.common import (
     AsJson,

@@ -2,9 +2,10 @@
 
 import codecs
 import re
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
+
+from msgspec import Struct, field
 
 from headwater.config.syntax import MAX_DEPTH, Node, NotYaml, compose
 from headwater.errors import ConfigError
@@ -22,8 +23,7 @@ _ENCODINGS = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"
 Place = tuple[str | int, ...]
 
 
-@dataclass(frozen=True)
-class Document:
+class Document(Struct, frozen=True):
     """`data` is as written: `${NAME}` is not expanded."""
 
     path: Path

@@ -1,12 +1,12 @@
 """A checked config: its pipelines, each bound to its plugins and endpoints."""
 
 import re
-from dataclasses import dataclass
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, cast
 
+from msgspec import Struct
 from pydantic import Field, SecretStr, field_validator
 
 from headwater.config.document import Document
@@ -143,8 +143,7 @@ class FilterStep(NamedTuple):
     settings: FilterSettings
 
 
-@dataclass(frozen=True)
-class Route:
+class Route(Struct, frozen=True):
     """The way of one table, from the input through its filters to the output."""
 
     spec: TableSpec
@@ -153,8 +152,7 @@ class Route:
     output: Output
 
 
-@dataclass(frozen=True)
-class Parts:
+class Parts(Struct, frozen=True):
     """All that a run needs."""
 
     input: Input
@@ -163,8 +161,7 @@ class Parts:
     endpoints: dict[str, Endpoint]  # those that it uses
 
 
-@dataclass(frozen=True)
-class Pipeline:
+class Pipeline(Struct, frozen=True):
     name: str
     timing: Timing
     sets_aside: bool  # else a bad record fails the run
@@ -182,8 +179,7 @@ class Pipeline:
         return self.resolved
 
 
-@dataclass(frozen=True)
-class Config:
+class Config(Struct, frozen=True):
     document: Document
     runtime: Runtime
     endpoint_types: dict[str, str]

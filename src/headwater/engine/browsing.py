@@ -3,8 +3,10 @@
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from typing import Any
+
+from msgspec import Struct, field
 
 from headwater.abilities import Browsable, Browser, Counts, Selection
 from headwater.engine.outlet import Outlet
@@ -16,8 +18,7 @@ MOST_ROWS, DEEPEST = 200, 10_000
 _ALSO_KNOWN_BY = ("key", "issue_key", "issueKey")  # people know ENG-12, and not its ID
 
 
-@dataclass(frozen=True)
-class TableFacts:
+class TableFacts(Struct, frozen=True):
     name: str
     key: tuple[str, ...]
     readable: bool  # its kind of output can be read back
@@ -25,8 +26,7 @@ class TableFacts:
     counts: Counts | None = None  # None also if counting takes too long
 
 
-@dataclass(frozen=True)
-class Page:
+class Page(Struct, frozen=True):
     columns: dict[str, str]
     rows: list[tuple[Any, ...]]
     more: bool

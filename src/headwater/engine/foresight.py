@@ -1,6 +1,6 @@
 """What the next run would do after an edit of a cursor. The edit is made on a copy of state."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from headwater.contracts import Step
 from headwater.engine import inspection
@@ -10,8 +10,7 @@ from headwater.state.entries import Entries
 from headwater.state.store import StateStore
 
 
-@dataclass(frozen=True)
-class Foresight:
+class Foresight(Struct, frozen=True):
     steps: list[Step]
     reload: str | None  # why it would load from the start even without the edit
     repeated: list[str]  # tables that append, and so get a second time what is delivered again

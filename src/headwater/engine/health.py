@@ -1,7 +1,8 @@
 """Whether a pipeline is well, from its history and its state alone."""
 
-from dataclasses import dataclass
 from datetime import datetime, timedelta
+
+from msgspec import Struct
 
 from headwater.config.model import Config, Timing
 from headwater.errors import StateError
@@ -14,8 +15,7 @@ SCHEDULE_MEMO = "schedule"  # `serve` notes there since when it has had the sche
 _RECENT = 10
 
 
-@dataclass(frozen=True)
-class Health:
+class Health(Struct, frozen=True):
     pipeline: str
     failure: str | None  # of the last run that ended
     stale: bool

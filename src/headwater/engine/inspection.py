@@ -1,8 +1,9 @@
 """Looks at a pipeline without running it: dry runs and plans."""
 
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from headwater.abilities import Nested, Task
 from headwater.contracts import Item, Plannable, Record, Records, Source, Step
@@ -16,16 +17,14 @@ from headwater.state.store import StateStore
 MOST_SAMPLED_BATCHES = 200  # after the first record; a table may well have none to give
 
 
-@dataclass(frozen=True)
-class Plan:
+class Plan(Struct, frozen=True):
     pipeline: str
     reload: str | None  # why it would load from the start
     steps: list[Step]
     warnings: list[str]
 
 
-@dataclass(frozen=True)
-class NextRun:
+class NextRun(Struct, frozen=True):
     """A source, ready to do what the next run would, on entries that are never saved."""
 
     source: Source[Any]

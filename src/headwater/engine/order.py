@@ -1,8 +1,9 @@
 """What a caller asks of a run. State and the tables decide the rest of the source's `Task`."""
 
-from dataclasses import dataclass
 from datetime import datetime
 from typing import Self
+
+from msgspec import Struct
 
 from headwater.abilities import Span, Sweep, Task
 from headwater.errors import UsageError
@@ -10,8 +11,7 @@ from headwater.state.history import Kind
 from headwater.support import moments
 
 
-@dataclass(frozen=True)
-class Order:
+class Order(Struct, frozen=True):
     sweep: bool = False
     force: bool = False  # a sweep marks what is gone, however much that is
     span: Span | None = None

@@ -1,9 +1,10 @@
 """Sorts a source's batch by table, and passes each table's records through its filters."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any
+
+from msgspec import Struct, field
 
 from headwater.contracts import (
     LEFT_FILTER,
@@ -32,8 +33,7 @@ class DropMark(Mark):
     """Stands for a record that a filter dropped: an earlier version must not look current."""
 
 
-@dataclass
-class Share:
+class Share(Struct):
     """One table's part of a batch."""
 
     outlet: Outlet

@@ -17,9 +17,9 @@ alone, the run *reloads*: the source starts from empty state.
 """
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from enum import Enum
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from headwater.abilities import Standing
@@ -43,8 +43,7 @@ _GOING_ON = {Condition.IN_STEP, Condition.FIRST}
 _WORTHLESS = {Condition.ADDED, Condition.CHANGED, Condition.GONE}
 
 
-@dataclass(frozen=True)
-class Found:
+class Found(Struct, frozen=True):
     """One table, as the config and the output have it now."""
 
     name: str  # in the output
@@ -53,8 +52,7 @@ class Found:
     standing: Standing | None  # None for an output that records no checkpoints
 
 
-@dataclass(frozen=True)
-class Start:
+class Start(Struct, frozen=True):
     tables: dict[str, TableState]  # what state should say of them before anything is written
     reload: bool
     refill: frozenset[str]

@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from headwater.config.model import Config
@@ -22,8 +22,7 @@ from headwater.state.store import Lease, StateStore
 from headwater.support import moments
 
 
-@dataclass(frozen=True)
-class SetAside:
+class SetAside(Struct, frozen=True):
     """A record that is set aside, as users see it."""
 
     pipeline: str

@@ -2,7 +2,9 @@
 
 import threading
 from base64 import b64encode
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from headwater.errors import HeadwaterError, Stopped
 from headwater.net.auth_settings import ApiKeyAuth, BasicAuth, BearerAuth, LoginAuth, OAuth2Auth
@@ -15,8 +17,7 @@ from headwater.net.tokens import Issuer, Send, Token, Vault
 _FAILURE_STANDS = 5  # seconds
 
 
-@dataclass(frozen=True)
-class Signature:
+class Signature(Struct, frozen=True):
     headers: dict[str, str]
     query: dict[str, str]
     token: Token | None  # the one in `headers`, if another can be had

@@ -1,8 +1,9 @@
 """Who asks, and what is asked."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from typing import Protocol
+
+from msgspec import Struct, field
 
 from headwater.support.clock import Clock, Stop
 from headwater.support.redaction import Secrets
@@ -21,8 +22,7 @@ class Caller(Protocol):
     def warn(self) -> Callable[[str], None]: ...
 
 
-@dataclass(frozen=True)
-class Call:
+class Call(Struct, frozen=True):
     method: str
     url: str
     body: bytes | None = None

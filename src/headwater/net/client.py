@@ -1,10 +1,10 @@
 """Requests to one endpoint: signed, paced, retried and redirected."""
 
 from collections.abc import Callable, Container, Mapping
-from dataclasses import replace
 from typing import Any
 from urllib.parse import unquote_plus, urljoin, urlsplit
 
+from msgspec.structs import replace
 from requests.adapters import BaseAdapter
 
 from headwater.errors import RequestError

@@ -4,10 +4,11 @@ import codecs
 import json
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from email.message import Message
 from email.utils import mktime_tz, parsedate_tz
 from typing import Any
+
+from msgspec import Struct
 
 from headwater.errors import BrokenReply
 from headwater.support.quotations import quoted
@@ -28,8 +29,7 @@ def http_date(text: str) -> float | None:
         return None
 
 
-@dataclass(frozen=True)
-class Reply:
+class Reply(Struct, frozen=True):
     request: str  # such as "GET https://example.com/orders", for messages
     url: str  # after redirects
     status: int

@@ -6,9 +6,10 @@ or `next` is no sign, and nor is a token for the next poll, such as `nextSyncTok
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
+
+from msgspec import Struct
 
 from headwater.net.reply import Reply
 
@@ -59,8 +60,7 @@ _COUNT = re.compile(r"[0-9]{1,18}")
 _MOST_FIELDS = 200  # of one object; an envelope has few
 
 
-@dataclass(frozen=True)
-class Sign:
+class Sign(Struct, frozen=True):
     kind: Kind
     place: str  # a dotted path in the body, or a header's name
     value: Any

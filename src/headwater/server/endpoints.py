@@ -1,8 +1,7 @@
 """The endpoints of the file, as the API names and uses them. Their settings are never shown."""
 
-from dataclasses import replace
-
 import strawberry
+from msgspec.structs import replace
 
 from headwater.config.model import Config
 from headwater.config.plugins import Plugins

@@ -1,10 +1,10 @@
 """What a job carries. Jobs outlive upgrades, so its fields may only be added to."""
 
 import json
-from dataclasses import replace
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 from procrastinate.jobs import Job
 
 from headwater.config.check import check

@@ -5,9 +5,10 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 from weakref import WeakValueDictionary
+
+from msgspec import Struct
 
 from headwater.contracts import Context
 from headwater.errors import OutputError
@@ -41,8 +42,7 @@ class Busy(OutputError):
     """Another program holds the database."""
 
 
-@dataclass(frozen=True)
-class Traits:
+class Traits(Struct, frozen=True):
     types: Mapping[Kind, str]
     fold: Callable[[str], str]  # two names are one if this makes them equal
     holds_nul: bool = True

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
 from typing import Any
+
+from msgspec import Struct, field
 
 from headwater.errors import OutputError
 from headwater.sinks.batch import Batch
@@ -19,8 +20,7 @@ MOST_REFUSED = 1000  # in one load; a pipeline sets no more aside
 Culprits = dict[int, RowRefused]  # by the record's number
 
 
-@dataclass
-class Load:
+class Load(Struct):
     """What is written at one time. A key's rows come from one batch, and it has no mark beside."""
 
     batches: list[Batch] = field(default_factory=list)

@@ -1,9 +1,10 @@
 """One poll of one list: from its watermarks or its very start, to new watermarks."""
 
 import math
-from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
+
+from msgspec.structs import replace
 
 from headwater.contracts import ListStart
 from headwater.errors import RequestError

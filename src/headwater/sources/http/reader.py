@@ -1,12 +1,12 @@
 """Reads one list between two bounds: window by window, page by page, and from where it stopped."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
 import msgspec
+from msgspec import Struct
 
 from headwater.errors import RequestError, Stopped
 from headwater.sources.http import paging, shapes
@@ -52,8 +52,7 @@ class Request(NamedTuple):
 Take = Callable[[Reading], None]
 
 
-@dataclass
-class Ending:
+class Ending(Struct):
     doubt: str | None = None
     shifted: bool = False
     readings: int = 0

@@ -3,8 +3,9 @@
 import csv
 import io
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
+
+from msgspec.structs import replace
 
 from headwater.errors import BrokenReply, did_you_mean
 from headwater.net.failures import refuse_failure

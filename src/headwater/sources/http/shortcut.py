@@ -10,13 +10,12 @@ outline, or is unusual in any other way, is read the plain way, and gives the ne
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from decimal import Decimal
 from types import NoneType
 from typing import Any
 
 import msgspec
-from msgspec import UNSET, Raw
+from msgspec import UNSET, Raw, Struct
 from msgspec.structs import astuple
 
 from headwater.net.failures import failure_in
@@ -81,8 +80,7 @@ def _is_plain(settings: HttpList) -> bool:
     return settings.format == "json" and not (settings.single or reshaped)
 
 
-@dataclass(frozen=True)
-class _Outline:
+class _Outline(Struct, frozen=True):
     path: list[str]  # to the records
     fields: dict[str, bool]  # whether each held an object or a list
     decode: Callable[[bytes], Any]

@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
 from typing import Any
+
+from msgspec import Struct, field
 
 from headwater.abilities import Comparable, Readback, Task
 from headwater.contracts import GONE, Context, Item, Mark, Records, Withheld
@@ -25,8 +26,7 @@ class Enough(Exception):
     """A dry run has its sample of this table."""
 
 
-@dataclass
-class Run:
+class Run(Struct):
     """What all tables share."""
 
     context: Context
@@ -149,8 +149,7 @@ class Table:
         return Mark({name: record[name] for name in self.node.key}, GONE, now)
 
 
-@dataclass
-class ApiList:
+class ApiList(Struct):
     """The input's own list, or one parent's list of children."""
 
     table: Table

@@ -5,7 +5,8 @@ that is not stable or a record that jumped behind the reader, is met here by rea
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from headwater.sources.http.digests import digest, key_values
 from headwater.sources.http.paging.pages import Pages, Reading

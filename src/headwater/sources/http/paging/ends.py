@@ -1,6 +1,6 @@
 """Refuses a page that seems to be the last, and is not."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from headwater.errors import BrokenReply, RequestError
 from headwater.net.signs import Kind, Sign, as_yaml

@@ -2,9 +2,10 @@
 
 import json
 from copy import copy
-from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlsplit
+
+from msgspec import Struct
 
 from headwater.errors import BrokenReply
 from headwater.net.client import HttpClient
@@ -30,8 +31,7 @@ _ACCEPT["jsonl"] = {"Accept": "application/x-ndjson, */*;q=0.5"}
 _CONDITIONAL = "if-modified-since"
 
 
-@dataclass(frozen=True)
-class Page:
+class Page(Struct, frozen=True):
     reply: Reply
     body: Any
     records: list[Any]  # the engine sets aside those that are not objects
@@ -41,8 +41,7 @@ class Page:
         return shapes.lacks(self.reply, self.body, setting, path)
 
 
-@dataclass(frozen=True)
-class Reading:
+class Reading(Struct, frozen=True):
     """What a pager hands on."""
 
     records: list[Any]

@@ -5,9 +5,10 @@ it gets without a shift, the further ahead this goes again.
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from itertools import count
 from math import ceil
+
+from msgspec import Struct
 
 from headwater.sources.http.paging.pages import Pages
 from headwater.sources.http.paging.pool import Pool
@@ -22,8 +23,7 @@ STRETCH_BYTES = 2**20  # of replies, for each connection up to 8; two stretches 
 CALM_AGAIN = 100  # pages without a shift, after which reading once gets another try
 
 
-@dataclass(frozen=True)
-class Means:
+class Means(Struct, frozen=True):
     """What a list that is paged by position may use to go faster."""
 
     width: int  # requests at once

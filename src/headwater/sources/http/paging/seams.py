@@ -7,9 +7,10 @@ has been read. parallel.py fetches ahead, and hands over only pages that can be 
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from hashlib import blake2b
 from typing import Any
+
+from msgspec import Struct
 
 from headwater.errors import BrokenReply
 from headwater.sources.http.digests import digest
@@ -25,8 +26,7 @@ MOST_CATCHING_UP = 2 * MOST_STEPS_BACK  # pages; the record to catch up with may
 TELLING_PAGE = 5  # records; edits could put fewer than these back in the same order by chance
 
 
-@dataclass(frozen=True)
-class Outcome:
+class Outcome(Struct, frozen=True):
     order: bytes  # a digest of all keys, as they came
     shifted: bool  # the list changed under this reading
     came_twice: bool
