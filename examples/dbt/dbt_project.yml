@@ -5,9 +5,6 @@ require-dbt-version: ">=1.10.0" # for loaded_at_query
 flags:
   send_anonymous_usage_stats: false
 
-vars:
-  subtask_types: [Sub-task, Subtask]
-
 models:
   jira:
     staging:

@@ -9,7 +9,7 @@ WITH history AS (
   FROM sprints s
   JOIN sprint_issues m ON m.sprint_id = s.id AND m._deleted_at IS NULL
     AND m.added_at < s.completed_at AND (m.removed_at IS NULL OR m.removed_at > s.starts_at)
-  JOIN issues i ON i.id = m.issue_id AND i.type NOT IN ('Sub-task', 'Subtask')
+  JOIN issues i ON i.id = m.issue_id AND i.subtask IS NOT TRUE
   WHERE s._deleted_at IS NULL
   GROUP BY s.id, m.issue_id
 ), points AS (

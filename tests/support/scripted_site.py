@@ -73,6 +73,7 @@ def play(site):
     site.log_work(epic, HOUR, on(29), author="ada")
     site.log_work(late, 4 * HOUR, on(32), author="ada")
     site.rename("status", "In Review", "Review")
+    site.rename("type", "Sub-task", "Unteraufgabe")
     site.add_user("bo", "Bo Renamed")
     return spoiler
 

@@ -11,7 +11,7 @@ with work as (
     join {{ ref('stg_jira__issues') }} i on i.id = m.issue_id
     where m.added_at < s.completed_at
         and (m.removed_at is null or m.removed_at > s.starts_at)
-        and i.type not in ('{{ var("subtask_types") | join("', '") }}')
+        and i.subtask is not true
     group by 1, 2, 3, 4
 )
 
