@@ -112,16 +112,18 @@ def _commands(command: Any, name: str) -> Iterator[str]:
         return
     options = [it for it in command.params if it.opts[0].startswith("-") and it.name != "config"]
     arguments = [it for it in command.params if not it.opts[0].startswith("-")]
-    usage = [
-        it.metavar or (it.name.upper() if it.required else f"[{it.name.upper()}]")
-        for it in arguments
-    ]
+    usage = [_usage(it) for it in arguments]
     yield from ["", f"## `{' '.join([name, *usage])}`", "", " ".join(command.help.split())]
     rows = [f"| `{it.name.upper()}` | {it.help} |" for it in arguments if "pipeline" not in it.name]
     for it in options:
         default = f" Default: `{it.default}`." if it.default and not it.is_flag else ""
         rows.append(f"| {_listed(it.opts)} | {it.help}{default} |")
     yield from ["", "| Option | Meaning |", "|---|---|", *rows] if rows else ()
+
+
+def _usage(argument: Any) -> str:
+    name = argument.metavar or argument.name.upper()
+    return (name if argument.required else f"[{name}]") + ("" if argument.nargs == 1 else "...")
 
 
 PAGES = {"settings.md": settings_page, "commands.md": commands_page}

@@ -20,7 +20,7 @@ ConfigFile = Annotated[
 ]
 Pipelines = Annotated[
     list[str] | None,
-    typer.Argument(help="Their names.", metavar="[PIPELINE]...", show_default="all"),
+    typer.Argument(help="Their names.", metavar="PIPELINE", show_default="all"),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 Verbose = Annotated[bool, typer.Option("--verbose", "-v", help="Log every request.")]

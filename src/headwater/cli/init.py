@@ -20,7 +20,10 @@ class Kind(StrEnum):
 def init(
     context: typer.Context,
     kind: Annotated[
-        Kind, typer.Argument(case_sensitive=False, help="`jira` asks for a site and tests it.")
+        Kind,
+        typer.Argument(
+            case_sensitive=False, help="`http`, or `jira`, which asks for a site and tests it."
+        ),
     ] = Kind.http,
     url: Annotated[
         str | None,

@@ -45,11 +45,14 @@ def run(
     since: Annotated[
         str | None,
         typer.Option(
-            "--from", help="Deliver again what changed from this date on. No cursor moves."
+            "--from",
+            metavar="DATE",
+            help="Deliver again what changed from this date on. No cursor moves.",
         ),
     ] = None,
     until: Annotated[
-        str | None, typer.Option("--to", help="Where that span ends.", show_default="now")
+        str | None,
+        typer.Option("--to", metavar="DATE", help="Where that span ends.", show_default="now"),
     ] = None,
     as_json: AsJson = False,
     verbose: Verbose = False,
