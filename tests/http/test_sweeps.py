@@ -79,7 +79,8 @@ def test_one_that_is_stopped_goes_on_and_then_marks(sim, shop, remember, limit):
     while runs[-1].status == "stopped" and len(runs) < 20:
         runs.append(sim.run())
     assert live(sim) == sorted(shop.orders)
-    assert [request.query for request in shop.requests].count({}) == 2  # the load, and the sweep
+    # The load and the sweep each began once. With no timestamp, so did the look before marking.
+    assert [request.query for request in shop.requests].count({}) == (2 if remember else 3)
 
 
 def test_one_that_fails_marks_nothing_and_polls_come_first(sim, shop):
@@ -99,8 +100,6 @@ def test_one_that_fails_marks_nothing_and_polls_come_first(sim, shop):
 def test_a_record_that_jumps_behind_the_reader_is_not_marked(
     sim, api, world, paging, by_time, restless
 ):
-    if paging == "cursor" and not by_time:
-        paging = "offset"  # the docs give that case as a limit
     times = {id: world.clock.time - DAY + id for id in range(1, 41)}
 
     def answer(request):
@@ -126,6 +125,28 @@ def test_a_record_that_jumps_behind_the_reader_is_not_marked(
     sim.run(sweep=True)
     assert set(api.live()) >= set(times)
     assert restless or api.live() == sorted(times)
+
+
+def test_a_child_that_jumps_behind_a_sweep_is_not_marked(sim, api):
+    order, edited = list(range(30, 0, -1)), []
+
+    def answer(request):
+        if "notes" not in request.path:
+            return {"data": [{"id": 1}], "meta": {"next": None}}
+        if "cursor" in request.query and edited:
+            order.insert(0, order.pop(order.index(edited.pop())))
+        at = order.index(int(request.query["cursor"])) + 1 if "cursor" in request.query else 0
+        page = order[at : at + 10]
+        more = str(page[-1]) if order[at + 10 :] else None
+        return {"data": [{"id": id} for id in page], "meta": {"next": more}}
+
+    notes = {"path": "/{t.id}/notes", "dataField": "data", "key": "id"}
+    api.serve(answer, "db", children={"notes": notes | {"pagination": PAGING["cursor"]}})
+    sim.run()
+    edited.append(2)
+    order.remove(17)
+    sim.run(sweep=True)
+    assert [row["id"] for row in sim.rows("notes") if row["_deleted_at"]] == [17]
 
 
 def ago(world, days):

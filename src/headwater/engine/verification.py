@@ -4,7 +4,7 @@ from contextlib import closing
 from typing import Any
 
 from headwater.abilities import Nested, Sweep, Task, Tasked
-from headwater.contracts import Differences, Key, Mark, Source, Verifiable
+from headwater.contracts import MOST_NAMED, Difference, Differences, Key, Mark, Source, Verifiable
 from headwater.engine.listing import differs
 from headwater.engine.outlet import Outlet
 from headwater.engine.session import Session
@@ -59,6 +59,15 @@ def _compare(
     session: Session, source: Source[Any], entries: Entries, sweeper: Sweeper
 ) -> Differences:
     sorter, found = Sorter(session.outlets, session.context.clock), Differences()
+    named: set[str] = set()
+
+    def add(kind: Difference, outlet: Outlet, record: Key) -> None:
+        """Once, though a listing may come to a record twice."""
+        if (name := _name(session, outlet, record)) not in named:
+            found.add(kind, name)
+            if len(named) < MOST_NAMED:
+                named.add(name)
+
     for batch in session.read_through(source, entries, sweeper.batch_size):
         for share in sorter.shares(batch):
             outlet = share.outlet
@@ -68,14 +77,11 @@ def _compare(
                 continue
             for record, match in zip(share.records, listing.matches(share.records), strict=True):
                 if differs(record, match):
-                    name = _name(session, outlet, record)
-                    if isinstance(record, Mark):
-                        found.add("surplus", name)
-                    else:
-                        found.add("stale" if match else "missing", name)
+                    lacks: Difference = "stale" if match else "missing"
+                    add("surplus" if isinstance(record, Mark) else lacks, outlet, record)
             bad = [dict(rejected.key) for rejected in share.rejected if rejected.key]
             for key, match in zip(bad, listing.matches(bad), strict=True):
-                found.add("stale" if match else "missing", _name(session, outlet, key))
+                add("stale" if match else "missing", outlet, key)
     return found
 
 

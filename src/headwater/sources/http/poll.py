@@ -34,7 +34,7 @@ class Poll:
         self._list, self._state, self._table = list, list.state, list.table
         self._settings, self._context = list.table.settings, list.table.run.context
         self._marks = Watermarks(self._settings, self._state, self._context, sweep=sweep)
-        self._lists = self._marks.purpose is not Purpose.POLL
+        self._lists, self._sweep = self._marks.purpose is not Purpose.POLL, sweep
         self._resume = self._state.resume = self._resume_point()
         self._resumed = self._resume.is_worth_keeping
         self._digests = self._open_digests()
@@ -94,11 +94,12 @@ class Poll:
             raise self._table.run.memory.damaged(error) from None
 
     def _reader(self, *, late: bool = False) -> Reader:
+        closing = self._resume.leg is Leg.CLOSING and self._settings.sends_timestamp
         return Reader(
             self._list,
             self._resume,
             partial(self._begin, late=late),
-            narrowed=not self._lists or self._resume.leg is Leg.CLOSING,
+            narrowed=not self._lists or closing,
             exact=self._lists and self._table.may_mark,
         )
 
@@ -113,8 +114,14 @@ class Poll:
     def _needs_closing(self, ending: Ending) -> bool:
         if ending.doubt or ending.unanswered or not (self._lists and self._table.may_mark):
             return False
-        in_one_go = ending.readings == 1 and not (self._resumed or self._settings.sends_until)
-        return self._settings.sends_timestamp and not in_one_go
+        if ending.readings == 1 and not (self._resumed or self._settings.sends_until):
+            return False
+        if self._settings.sends_timestamp:
+            return True
+        # Paging by position has noticed any shift. And no one can tell which parent lacks a row,
+        # so a child that is listed in each run is spared a second reading until a sweep.
+        by_token = paging_of(self._settings) in ("cursor", "link")
+        return by_token and (self._sweep or not self._list.parent)
 
     def _closing(self) -> Steps[Ending]:
         """An edit takes a record to the head of a newest-first list, or past the last window."""
@@ -122,6 +129,8 @@ class Poll:
             yield HAND_OVER
             if not self._table.unlisted():
                 return Ending()
+        if not self._settings.sends_timestamp:  # so only the whole list can show it
+            return (yield from self._reader().read(self._marks.bounds()))
         timestamp, clock = self._settings.timestamp, self._context.clock
         margin = (
             2 + self._ahead + (0 if timestamp and ClockFace(timestamp).zone_is_known else FAR_EAST)
