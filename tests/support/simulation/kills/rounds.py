@@ -114,7 +114,8 @@ class Round:
         """Aims within the share of `steps` that is `left`. Gives the share that the run did
         before it died, or None if it ended first."""
         rng = self._rng
-        step = rng.choice(sorted(steps))
+        # Rare steps get their turn, and the hundreds of statements get more than one.
+        [step] = rng.choices(names := sorted(steps), [len(steps[it]) ** 0.5 for it in names])
         share = left * rng.random() * rng.choice([1, 1, 1, 0.1])  # the first steps recover
         spared = int(share * len(steps[step]))
         delay = rng.choice([0, rng.random() * steps[step][spared], AFTER_THE_STEP])

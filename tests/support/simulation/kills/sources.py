@@ -38,9 +38,17 @@ def assert_same(table, found, expected, *, may_stay=lambda id: False):
     lost = expected.keys() - found.keys()
     assert not lost, f"{table}: {len(lost)} rows were lost, such as {min(lost)}"
     for id, row in expected.items():
-        assert found[id] == row, f"{table}: {id} is stale"
+        assert found[id] == row, f"{table}: {id} is stale: {list(_differences(found[id], row))}"
     surplus = [id for id in found.keys() - expected.keys() if not may_stay(id)]
     assert not surplus, f"{table}: {surplus} are surplus"
+
+
+def _differences(found, expected, path=""):
+    if isinstance(found, dict) and isinstance(expected, dict):
+        for name in found | expected:
+            yield from _differences(found.get(name), expected.get(name), f"{path}/{name}")
+    elif found != expected:
+        yield f"{path} is {found!r}, not {expected!r}"
 
 
 class Orders:
@@ -124,7 +132,10 @@ class Jira:
         untouched = witness()
         for table, key in copy.tables().items():
             read = partial(live, table=table, key=key, upserts=copy.output.upserts)
-            found, expected = read(copy), read(untouched)
+            found, expected = (
+                {id: _own(row, is_top=True) for id, row in read(it).items()}
+                for it in (copy, untouched)
+            )
             # An API cannot be asked what it got from a run that then died before saving state.
             is_exact = swept and not isinstance(copy.output, Http)
             assert_same(table, found, expected, may_stay=lambda id, it=is_exact: not it)
@@ -132,6 +143,14 @@ class Jira:
                 summaries = {id: row.get("fields", row)["summary"] for id, row in expected.items()}
                 issues = self.server.site.issues
                 assert summaries == {(id,): issue.summary for id, issue in issues.items()}
+
+
+def _own(value, is_top=False):
+    """Raw JSON quotes fields of other issues, such as its parent's status, as they were when it
+    was fetched. Jira does not count a change to those as an update."""
+    if isinstance(value, dict):
+        return {name: _own(it) for name, it in value.items() if is_top or name != "fields"}
+    return list(map(_own, value)) if isinstance(value, list) else value
 
 
 SOURCES = {"keyed": partial(Orders, "id"), "keyless": partial(Orders, None), "jira": Jira}
