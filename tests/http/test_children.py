@@ -291,3 +291,14 @@ def test_a_quiet_run_changes_no_entry_of_a_parent_with_no_watermarks(sim, tracke
     world.clock.time += 1000
     sim.run()
     assert (sim.state("t")["entries"], rows_of(sim)) == (entries, rows)
+
+
+@pytest.mark.parametrize("emptied", [["projects"], ["issues"], ["projects", "issues"]])
+def test_a_sweep_marks_the_descendants_of_a_deleted_parent_that_has_no_row(sim, tracker, emptied):
+    sim.run()
+    tracker.delete(2)
+    tracker.delete(1, 4)
+    for table in emptied:
+        sim.sql(f"DELETE FROM {table}")
+    sim.run(sweep=True)
+    assert_true(sim, tracker)

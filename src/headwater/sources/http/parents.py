@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any
 from urllib.parse import quote
 
-from headwater.abilities import Comparable
+from headwater.abilities import Comparable, Match
 from headwater.contracts import Key, Record
 from headwater.sources.http.digests import digest, key_values
 from headwater.sources.http.placeholders import as_text
@@ -39,6 +39,7 @@ class Parents:
         self.prefix = f"{PARENT}{parent_name(node.name, ())}/"
         self._waiting = [it.name for it in node.children if it.waits_for_changes]
         self._unseen: set[str] = set()
+        self._just_gone: list[str] = []  # by the listing that ended last
         self._latest: dict[str, Record] = {}  # what was noted in this call
 
     def names(self) -> list[str]:
@@ -131,8 +132,9 @@ class Parents:
 
     def end_listing(self, whole: set[str | None], now: float) -> None:
         """`whole` names the lists that were read from their start to their end since."""
-        for name in self._unseen:
-            if self.above(name) in whole and (parent := self.get(name)):
+        self._just_gone = [name for name in self._unseen if self.above(name) in whole]
+        for name in self._just_gone:
+            if parent := self.get(name):
                 parent.unlisted = parent.unlisted or now
                 expired = now - parent.unlisted > KEPT_UNLISTED and self._expires
                 self.put(name, None if expired else parent)
@@ -142,6 +144,15 @@ class Parents:
     def _expires(self) -> bool:
         return self.node.deletions != "ignore"
 
+    def forget_unmarkable(self, table: Comparable) -> None:
+        """Those that have just gone and have no row, so that no mark can reach their descendants.
+
+        The listings of the tables below then speak for those.
+        """
+        for name, _, row in self._with_rows(table, self._just_gone if self._expires else []):
+            if not row:
+                self.put(name, None)
+
     def forget_orphans(self) -> None:
         for name in self.names() if self._above else ():
             if self._above and not self._above.get(self.above(name) or ""):
@@ -150,17 +161,14 @@ class Parents:
     def agree_with(self, table: Comparable, *, filtered: bool) -> None:
         """Makes the parents those that are live there. Marked ones are forgotten."""
         known = set()
-        for some in _in_groups(self.names()):
-            found = {name: parent for name in some if (parent := self.get(name))}
-            rows = table.compare([dict(self.key_of(parent)) for parent in found.values()])
-            for (name, parent), row in zip(found.items(), rows, strict=True):
-                if not row:
-                    self.put(name, None)
-                    continue
-                known.add(row.key)
-                if parent.unlisted and self._expires:  # a listing lacked it, and might not mark it
-                    parent.unlisted = None
-                    self.put(name, parent)
+        for name, parent, row in self._with_rows(table, self.names()):
+            if not row:
+                self.put(name, None)
+                continue
+            known.add(row.key)
+            if parent.unlisted and self._expires:  # a listing lacked it, and might not mark it
+                parent.unlisted = None
+                self.put(name, parent)
         if filtered and self.fields:
             return  # a row's other values need not be the API's
         key, fields = self.node.key, self.fields
@@ -170,6 +178,14 @@ class Parents:
         ):
             if values[: len(key)] not in known:
                 self.note(dict(zip([*key, *fields], values, strict=True)))
+
+    def _with_rows(
+        self, table: Comparable, names: list[str]
+    ) -> Iterator[tuple[str, Parent, Match | None]]:
+        for some in _in_groups(names):
+            found = {name: parent for name in some if (parent := self.get(name))}
+            rows = table.compare([dict(self.key_of(parent)) for parent in found.values()])
+            yield from zip(found, found.values(), rows, strict=True)
 
 
 def _plain_values(record: Record, fields: list[str]) -> dict[str, Any]:

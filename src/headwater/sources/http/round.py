@@ -49,6 +49,8 @@ class Round:
                 yield from filling.backfill(span) if span else filling.fill()
             if parents := filling.table.parents:
                 yield HAND_OVER  # so that the filters have said which parents they drop
+                if filling.table.rows:
+                    parents.forget_unmarkable(filling.table.rows)
                 parents.forget_orphans()
                 yield from filling.recall(
                     [it for it in fillings if it.table.parent is filling.table]
