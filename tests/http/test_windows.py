@@ -144,6 +144,16 @@ def test_a_backfill_from_before_initial_is_not_swept_away(sim, api):
     assert not sim.run(sweep=True).marked and api.live() == rows and len(rows) == 9
 
 
+@pytest.mark.parametrize("format", ["rfc3339", "%Y-%m-%d"])
+def test_a_row_from_just_the_time_of_initial_is_not_swept_away(sim, api, format):
+    remember = {"timestamp": WINDOWS | {"initial": "2027-01-10", "format": format}}
+    answer = spans(each_midnight(), ends="neither")
+    api.serve(answer, "db", pagination=CURSOR, statePersistence=remember)
+    sim.run(since="2027-01-08")
+    rows = api.live()
+    assert not sim.run(sweep=True).marked and api.live() == rows and len(rows) == 7
+
+
 def test_a_records_own_time_can_bound_a_backfill(sim, api):
     records = [{"id": day, "at": f"2027-01-0{day}T00:00:00Z"} for day in range(1, 6)]
     api.serve({"data": records}, statePersistence={"timestamp": {"field": "at"}})

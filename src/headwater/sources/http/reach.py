@@ -45,8 +45,10 @@ def older(table: Table) -> Bounds | None:
         # Where a request needs some ID, the lowest will do.
         needed = number is not None or (("path",), LAST_ID) in settings.placeholders
         return Bounds(since, "0" if needed else None)
-    if settings.sends_timestamp and since != initial.since:
-        return Bounds(since, initial.after, initial.since)
+    timestamp = settings.timestamp
+    if timestamp and settings.sends_timestamp and initial.since and since != initial.since:
+        # One step past `initial`, since an API may leave out both ends of a span.
+        return Bounds(since, initial.after, initial.since + timestamp.unit)
     return None
 
 
