@@ -235,3 +235,38 @@ def test_the_apis_own_tombstone_is_a_mark_once(sim, api, flag, output):
     delivered = sim.rows("t") if output == "db" else sim.lines("t")
     marks = [(it["id"], it["_deleted_reason"]) for it in delivered if it.get("_deleted_at")]
     assert marks == [(0, "gone")]
+
+
+def test_a_repair_mends_what_a_stopped_sweep_is_past(sim, shop):
+    shop.fill(500)
+    configure(sim, shop)
+    sim.run()
+    shop.latency = 1
+    configure(sim, shop, pipeline={"timeLimit": "2s"})
+    assert sim.run(sweep=True).status == "stopped"
+    configure(sim, shop)
+    sim.sql("UPDATE orders SET status = 'edited' WHERE id = 1")
+    assert sim.load().repair("orders").stale == ["1"]
+    assert not sim.load().verify("orders")
+
+
+def test_a_list_that_was_wrongly_empty_once_costs_no_row_from_before_initial(sim, shop):
+    shop.fill(30)
+    configure(sim, shop)
+    sim.run()
+    configure(
+        sim, shop, {"timestamp": SINCE["timestamp"] | {"initial": shop.orders[6]["updated_at"]}}
+    )
+    shop.before = lambda _: Reply({"data": []})
+    assert "too many to take on trust" in sim.failure(sweep=True)
+    shop.before = lambda _: None
+    assert not sim.run(sweep=True).marked
+
+
+def test_a_table_that_began_empty_types_its_key_so_that_any_row_can_be_marked(sim, shop):
+    configure(sim, shop)
+    sim.run()
+    shop.add(1)
+    sim.run()
+    sim.sql("INSERT INTO orders (id) VALUES ('7')")  # as an import from CSV would
+    assert sim.run(sweep=True).marked == 1 and live(sim) == [1]

@@ -50,7 +50,9 @@ class Runner:
         asked = order.sweep or (order.repair and not self._repair_in_its_own_way(start))
         state = checkpointer.document
         self._rejects = Rejects(session, state.rejects)
-        self._sweeper = Sweeper(session, state, asked=asked, paused=order.span is not None)
+        self._sweeper = Sweeper(
+            session, state, asked=asked, paused=order.span is not None, repairing=order.repair
+        )
         self._sorter = Sorter(session.outlets, session.context.clock)
         self._delivery = Delivery(session, checkpointer, self._rejects, run)
         self._refetch = {} if order.span else self._rejects.to_refetch(all=order.retry)

@@ -30,9 +30,18 @@ def is_due(state: SweepState, interval: float | None, now: float) -> bool:
 
 class Sweeper:
     def __init__(
-        self, session: Session, document: StateDocument, *, asked: bool, paused: bool = False
+        self,
+        session: Session,
+        document: StateDocument,
+        *,
+        asked: bool,
+        paused: bool = False,
+        repairing: bool = False,
     ) -> None:
-        """A `paused` one, as in a backfill, starts no sweep and goes on with none."""
+        """A `paused` one, as in a backfill, starts no sweep and goes on with none.
+
+        One that is asked for `repairing` begins anew: a stopped sweep may be past the damage.
+        """
         self._session, self._clock = session, session.context.clock
         self._outlets = {name: it for name, it in session.outlets.items() if it.comparable}
         self._began, now = self._clock.monotonic(), self._clock.now()
@@ -47,7 +56,7 @@ class Sweeper:
         self.sweep, self._earlier = Sweep.NONE, 0.0
         if paused:
             return
-        if left and state.under_way is not None:
+        if left and state.under_way is not None and not (asked and repairing):
             self.sweep, self._earlier = Sweep.RESUME, state.under_way
         elif asked or is_due(document.sweeps, interval, now):
             self.sweep, left = Sweep.START, {}

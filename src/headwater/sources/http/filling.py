@@ -145,7 +145,10 @@ class Filling:
         # After a crash the engine has no listing open, and so counts no row as unlisted.
         if unread or not (progress.listing and self._is_counted):
             return
-        if table.unlisted() == progress.unlisted:
+        # A list that lacks most rows may be lying, and must not narrow what later sweeps search.
+        if (left := table.unlisted()) and table.has_fewer_rows_than(2 * left):
+            return
+        if left == progress.unlisted:
             reach.settle(table)
         elif progress.oldest:  # which is on the API's clock face, in any zone
             table.notes.reach.since = max(table.notes.reach.since, progress.oldest - DAY)

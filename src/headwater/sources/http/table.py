@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from itertools import islice
 from typing import Any
 
 from msgspec import Struct, field
@@ -68,7 +69,11 @@ class Table:
         self.run.memory.save(TABLE + self.name, self.notes if worth_keeping else None)
 
     def has_rows(self) -> bool:
-        return bool(self.rows and next(iter(self.rows.live_rows([self.node.key[:1]])), None))
+        return not self.has_fewer_rows_than(1)
+
+    def has_fewer_rows_than(self, count: int) -> bool:
+        keys = self.rows.live_rows([self.node.key[:1]]) if self.rows else ()
+        return next(islice(keys, count - 1, None), None) is None
 
     def unlisted(self) -> int:
         """Call it after a handover."""

@@ -81,8 +81,8 @@ class Sqlite(SqliteFile):
         if converting:
             self.sql(f"CREATE INDEX {CONVERSIONS}_was ON {CONVERSIONS} (was)")
             value = f"(SELECT becomes FROM {CONVERSIONS} c WHERE c.was = +t.{value})"
-        elif column.kind is Kind.NULL:
-            return  # it has no type and so holds anything, which is not worth a new table
+        elif column.kind is Kind.NULL and self.sql(f"SELECT 1 FROM {quote(self.table)} LIMIT 1"):
+            return  # it has no type and so holds anything, which is not worth copying the rows
         elif column.kind is Kind.BOOL:
             value = (
                 f"CASE CAST({value} AS TEXT) WHEN '1' THEN 'true' WHEN '0' THEN 'false' "
