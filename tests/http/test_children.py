@@ -302,3 +302,13 @@ def test_a_sweep_marks_the_descendants_of_a_deleted_parent_that_has_no_row(sim, 
         sim.sql(f"DELETE FROM {table}")
     sim.run(sweep=True)
     assert_true(sim, tracker)
+
+
+def test_the_children_of_dropped_parents_left_the_filter_and_are_not_gone(sim, tracker):
+    tracker.configure(issues=UNTIMED)
+    sim.run()
+    only_one = [{"type": "condition", "tables": "projects", "expression": "record.id == 1"}]
+    tracker.configure(issues=UNTIMED, pipeline={"filters": only_one})
+    sim.run()
+    assert {name[0] for name in live(sim)} == {1}
+    assert {row["_deleted_reason"] for row in rows_of(sim)} == {None, "left_filter"}

@@ -270,3 +270,16 @@ def test_a_table_that_began_empty_types_its_key_so_that_any_row_can_be_marked(si
     sim.run()
     sim.sql("INSERT INTO orders (id) VALUES ('7')")  # as an import from CSV would
     assert sim.run(sweep=True).marked == 1 and live(sim) == [1]
+
+
+def test_rows_from_just_before_a_recent_initial_are_not_marked(sim, shop, world):
+    shop.max_limit = 1
+    for age in (200, 190, 20, 10):
+        shop.add(age=age)
+    configure(sim, shop)
+    sim.run()
+    initial = {"initial": moments.rfc3339(moments.at(world.clock.time - 60))}
+    configure(sim, shop, {"timestamp": SINCE["timestamp"] | initial})
+    for _ in range(2):
+        assert not sim.run(sweep=True).marked
+        world.clock.time += DAY

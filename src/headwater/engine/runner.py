@@ -105,6 +105,8 @@ class Runner:
     def _deliver(self, batch: list[Item]) -> None:
         for share in self._sorter.shares(batch):
             self._rejects.take(share.outlet, share.dropped, bad=False)  # later versions, too
+            if share.starts_listing:  # or it would take a dropped parent's children for gone
+                self._delivery.mark_descendants()
             self._delivery.deliver(share, self._sweeper.listing_for(share))
             if share.dropped and isinstance(self._source, Nested):
                 table = share.outlet.spec.name

@@ -135,7 +135,9 @@ class Poll:
         margin = (
             2 + self._ahead + (0 if timestamp and ClockFace(timestamp).zone_is_known else FAR_EAST)
         )
-        bounds = Bounds(self._marks.since(self._resume.started), self._marks.bounds().after)
+        # No further back than the listing, or reach.py would not learn of the older rows it names.
+        listed, since = self._marks.bounds(), self._marks.since(self._resume.started)
+        bounds = Bounds(max(since, listed.since or since), listed.after)
         try:
             return (yield from self._reader().read(bounds._replace(until=clock.now() + margin)))
         except RequestError as error:
