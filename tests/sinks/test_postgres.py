@@ -3,6 +3,7 @@ import subprocess
 import sys
 import time
 import uuid
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 from decimal import Decimal
 from pathlib import Path
@@ -13,6 +14,7 @@ from pydantic import ValidationError
 from headwater.errors import OutputError, StateError
 from headwater.net.postgres import PostgresEndpoint
 
+from support.crashing import crash
 from support.postgres import PASSWORD, free_port
 
 
@@ -183,3 +185,32 @@ def test_statistics_wait_for_no_lock(postgres):
         other.execute("LOCK orders IN SHARE UPDATE EXCLUSIVE MODE")
         assert load_to_the_end(postgres, range(2000)) <= 0
     assert len(postgres.rows()) == 2000
+
+
+SLOW_COMMITS = """
+    CREATE FUNCTION wait() RETURNS trigger LANGUAGE plpgsql
+    AS 'BEGIN PERFORM pg_advisory_xact_lock_shared(1); RETURN NULL; END';
+    CREATE CONSTRAINT TRIGGER slow AFTER INSERT ON orders INITIALLY DEFERRED
+    FOR EACH ROW EXECUTE FUNCTION wait()
+"""
+
+
+def test_a_commit_that_outlives_its_killed_run_is_undone(postgres):
+    """The server goes on with a commit, such as one that waits for a replica, without a client."""
+
+    def waiting():
+        query = "SELECT 1 FROM pg_stat_activity WHERE datname = current_database()"
+        return len(postgres.sql(f"{query} AND wait_event_type = 'Lock'"))
+
+    postgres.run([{"id": 1}], key=())
+    with postgres.connect() as holder, ThreadPoolExecutor() as pool:
+        holder.execute(SLOW_COMMITS)
+        holder.execute("SELECT pg_advisory_lock(1)")
+        calls = ("recover", None), ("write", [{"id": 2}]), ("flush",)
+        crash(postgres, *calls, key=(), when=waiting)
+        rerun = pool.submit(postgres.run, [{"id": 2}], key=())
+        while waiting() < 2 and not rerun.done():
+            time.sleep(0.02)
+        holder.execute("SELECT pg_advisory_unlock(1)")
+        rerun.result()
+    assert postgres.column("id") == [1, 2]

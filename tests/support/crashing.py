@@ -5,6 +5,7 @@ import pickle
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 from unittest.mock import patch
 
@@ -15,25 +16,30 @@ from headwater.support.clock import SystemClock
 from support.context import make_context
 
 
-def crash(output, *calls, key, sabotage=None):
+def crash(output, *calls, key, sabotage=None, when=None):
     """Each call is a method of the sink, and its arguments. Gives the last one's result.
 
-    `output` is an adapter of the sink suite. `sabotage(put)` breaks the sink first.
+    `output` is an adapter of the sink suite. `sabotage(put)` breaks the sink first. The kill comes
+    after the last call, or as soon as `when()` is true.
     """
     sink = output.sink_type.open, output.endpoint, output.settings()
-    child = subprocess.run(
-        [sys.executable, "-m", __name__],
-        input=pickle.dumps((sink, output.folder, key, calls, sabotage)),
-        env=os.environ | {"PYTHONPATH": str(Path(__file__).parents[1])},
-        capture_output=True,
-        timeout=300,
-    )
-    assert child.returncode == -signal.SIGKILL, child.stderr.decode()
-    return pickle.loads(child.stdout)
+    orders = pickle.dumps((sink, output.folder, key, calls, sabotage)).hex()
+    env = os.environ | {"PYTHONPATH": str(Path(__file__).parents[1])}
+    command = [sys.executable, "-m", __name__, orders]
+    with subprocess.Popen(command, env=env, stdout=subprocess.PIPE) as child:
+        try:
+            while when and child.poll() is None and not when():
+                time.sleep(0.02)
+            result = None if when else child.communicate(timeout=300)[0]
+        finally:
+            child.kill()
+    assert child.returncode == -signal.SIGKILL
+    return result and pickle.loads(result)
 
 
 def _main():
-    (open_sink, endpoint, settings), folder, key, calls, sabotage = pickle.load(sys.stdin.buffer)
+    orders = pickle.loads(bytes.fromhex(sys.argv[1]))
+    (open_sink, endpoint, settings), folder, key, calls, sabotage = orders
     if sabotage:
         sabotage(lambda target, value: patch(target, value).start())
 

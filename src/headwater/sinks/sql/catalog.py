@@ -82,6 +82,12 @@ class Catalog:
             f"WHERE receipt = {literal(receipt)}"
         )
 
+    def await_commit(self) -> None:
+        """A server finishes a commit even if the run that sent it has died. What it wrote must be
+        there before the next run looks. Each such transaction has changed this row."""
+        if (lock := self._db.traits.lock_row) and self._columns():
+            self._db.sql(f"SELECT 1 FROM {self._table} {self._row} {lock}")
+
     def hold_fence(self) -> None:
         """Refuses a run that a newer one has overtaken. It holds until the transaction ends."""
         pipeline, fence = self._context.pipeline, self._context.fence

@@ -76,6 +76,7 @@ class SqlSink:
         """Also brings the table up to date, so that a new pin does not wait for a new record."""
         if self._context.fence is not None:
             self._db.evict_older_runs()
+        self._catalog.await_commit()
         with self._guard():
             layout = self._layout
             self._commits.recover(receipt)
