@@ -1,4 +1,4 @@
-# The same Jira issues into each SQL database, each format of files, and another API.
+# The same Jira issues into each SQL database, each format of files, a Delta table and another API.
 x-issues: &issues
   endpoint: jira
   filter: {projectKeys: [ENG, OPS]}
@@ -14,6 +14,7 @@ endpoints:
   jsonl: {type: files, path: jsonl, format: jsonl}
   csv: {type: files, path: csv, format: csv}
   parquet: {type: files, path: parquet, format: parquet}
+  delta: {type: delta, path: delta}
   hook: {type: http, url: "${HOOK_URL}"}
 
 pipelines:
@@ -23,4 +24,5 @@ pipelines:
   jsonl: {input: *issues, output: {endpoint: jsonl, table: issues}}
   csv: {input: *issues, output: {endpoint: csv, table: issues}}
   parquet: {input: *issues, output: {endpoint: parquet, table: issues}}
+  delta: {input: *issues, output: {endpoint: delta, table: issues}}
   hook: {input: *issues, output: {endpoint: hook, path: /issues, batchSize: 100}}

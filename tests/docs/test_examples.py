@@ -9,7 +9,9 @@ from pathlib import Path
 
 import duckdb
 import psycopg
+import pyarrow as pa
 import pytest
+from deltalake import DeltaTable
 
 from headwater.demo.jira import SampleJira, populate
 from headwater.demo.server import SampleServer
@@ -99,7 +101,7 @@ def test_jira_lands_in_every_output_with_the_same_rows(project, postgres_url):
             **credentials,
         )
         project.cli("run")
-        assert project.cli("verify").count("matches the source") == 3
+        assert project.cli("verify").count("matches the source") == 4
     (project.folder / "jira.db").rename(project.folder / "out.db")
     found = {"sqlite": project.rows("issues"), "http": [r for q in hook.requests for r in q.json]}
     for format in ("jsonl", "csv", "parquet"):
@@ -109,7 +111,8 @@ def test_jira_lands_in_every_output_with_the_same_rows(project, postgres_url):
         found["duckdb"] = db.sql("FROM issues").to_arrow_table().to_pylist()
     with psycopg.connect(postgres_url, row_factory=psycopg.rows.dict_row) as db:
         found["postgres"] = db.execute("SELECT * FROM jira.issues").fetchall()
-    for typed in ("parquet", "duckdb", "postgres"):
+    found["delta"] = pa.table(DeltaTable(project.folder / "delta" / "issues").scan()).to_pylist()
+    for typed in ("parquet", "duckdb", "postgres", "delta"):
         assert isinstance(found[typed][0]["updated_at"], datetime)
     rows = {
         name: sorted((comparable(row, name == "csv") for row in rows), key=lambda row: row["id"])
