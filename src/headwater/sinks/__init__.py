@@ -3,6 +3,7 @@
 What they share belongs to no one of them:
 
     kinds         the one type system: what a column holds, and how it widens
+    widening      which kind a table's column gets, given the rows that it has
     pins          conversions to the types that `output.columns` asks for
     mending       values that no output can store as they are
     batch         records as typed columns

@@ -90,6 +90,19 @@ def _location(text: str) -> str:
     return "/".join([f"{scheme}://{bucket}", *filter(None, names)])
 
 
+def folder_name(name: str, longest: int, also_refused: dict[str, str] | None = None) -> str:
+    """Checks a table's name. `also_refused` has patterns, by what the error calls them."""
+    refused = {"slash": r"[/\\\x00-\x1f\x7f]|^[A-Za-z]:", **(also_refused or {})}
+    if name.startswith(".") or re.search("|".join(refused.values()), name):
+        raise ValueError(
+            f"must be the name of one folder, with no {' or '.join(refused)} and no dot in front. "
+            "Put the folders above it in the endpoint's `path`"
+        )
+    if len(name.encode()) > longest:
+        raise ValueError(f"must be at most {longest} bytes long")
+    return name
+
+
 def _is_server(text: str) -> bool:
     url = _SERVER_URL.fullmatch(text)
     return url is not None and int(url[2] or 0) < 2**16

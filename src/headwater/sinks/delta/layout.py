@@ -5,6 +5,7 @@ Changes are made here in memory, as records come. The next load makes them in th
 
 import re
 from collections.abc import Callable, Mapping, Set
+from functools import cache
 from itertools import count
 from typing import Any
 
@@ -16,10 +17,11 @@ from headwater.sinks.batch import MAX_COLUMNS, OVERFLOW
 from headwater.sinks.columns import OWN
 from headwater.sinks.delta.arrays import TYPES, Column, converted
 from headwater.sinks.delta.log import Log
-from headwater.sinks.kinds import EXACT_IN_FLOAT, Kind, Needs, awaited_times, widen
+from headwater.sinks.kinds import Kind, Needs, awaited_times, widen
 from headwater.sinks.mending import Unfit
 from headwater.sinks.pins import Pins, type_name
 from headwater.sinks.quoting import digest, tagged
+from headwater.sinks.widening import FILLED, Widening
 
 Columns = Mapping[str, Column]  # by the name that each has in the layout
 
@@ -37,7 +39,8 @@ class Layout:
         pins: Pins,
         warn: Callable[[str], None],
     ) -> None:
-        self._log, self._key, self.pins, self._warn = log, key, pins, warn
+        self._log, self._key, self.pins = log, key, pins
+        self._widening = Widening(self.widened, key, warn)
         self.columns = {it.name: Column.of(it, _kind(it.type)) for it in log.schema}
         self.fields: dict[str, str] = {}  # each one's column
         for field, name, kind in noted.get("fields", ()):
@@ -123,7 +126,7 @@ class Layout:
             for field in wanting if free else ():
                 name = free.pop(spell(str(field)), None) or free.pop(spell(_alias(field)), None)
                 # A column that the user added to our table and filled is not ours to overwrite.
-                if name and (name in self._found or not self._any(name, "IS NOT NULL")):
+                if name and (name in self._found or not self._any(name, FILLED)):
                     self._take(field, name, widen(Kind.NULL, needs[field]))
 
     def make_room(self, needs: Needs) -> None:
@@ -155,23 +158,25 @@ class Layout:
         self.columns[name] = Column.of(self.columns[name].arrow, kind)
 
     def _retype(self, field: str, values: Set[Kind]) -> None:
-        name, is_pinned = self.fields[field], self.pins.of(field)
+        name = self.fields[field]
         old = self.columns[name]
         if self.widened(field, old.kind, values) is old.kind:
             return
-        if old.kind is Kind.NULL and self._any(name, "IS NOT NULL"):
-            self._regard(name, Kind.TEXT)
+
+        @cache
+        def has(condition: str) -> bool:
+            """In the table, or among the rows that wait."""
+            is_long = old.kind is Kind.INT and field in self._long
+            return is_long or self._any(name, condition, old.kind)
+
+        if old.kind is Kind.NULL and has(FILLED):
+            self._regard(name, Kind.TEXT)  # so that its cells are converted, and not dropped
             old = self.columns[name]
-        kind = self.widened(field, old.kind, values)
-        if (old.kind, kind, is_pinned) == (Kind.INT, Kind.FLOAT, None) and (
-            field in self._long
-            or self._any(name, f"NOT BETWEEN -{EXACT_IN_FLOAT} AND {EXACT_IN_FLOAT}", Kind.INT)
-        ):
-            kind = Kind.NUMBER
+        kind = self.pins.of(field) or self._widening.next_kind(field, old.kind, values, has)
         self.columns[name] = new = Column.of(old.arrow.with_name(name).with_type(TYPES[kind]), kind)
         self.revision += old.kind is not Kind.NULL and not old.holds_as(new)
-        if not is_pinned:
-            self._tell(field, old.kind, kind, values)
+        if not self.pins.of(field):
+            self._widening.tell(field, old.kind, kind, values)
 
     def _place(self, needs: Needs) -> None:
         kinds = {field: {self.columns[name].kind} for field, name in self.fields.items()}
@@ -187,15 +192,9 @@ class Layout:
                 not name or name.casefold() in taken or (name != field and name.lower() in wanted)
             ):
                 name = _alias(field, next(attempts))
-            if name != field:
-                self._warn(
-                    f'The field {field!r:.200} is in the column "{name}", because the table '
-                    "cannot give a column its name."
-                )
             taken.add(name.casefold())
-            kind = self.widened(field, Kind.NULL, {Kind.TIMESTAMP} if field in times else values)
+            kind = self._widening.first_kind(field, name, values, is_time=field in times)
             self.fields[field], self.columns[name] = name, Column.new(name, kind)
-            self._tell(field, Kind.NULL, kind, values)
 
     def _move_aside(self, name: str) -> None:
         """For a column that has one of our names, and holds something else."""
@@ -210,16 +209,6 @@ class Layout:
         if not old or not self._log.parts or old.kind is not (kind or old.kind):
             return False
         return self._log.any(f"{old.sql} {condition}")
-
-    def _tell(self, field: str, old: Kind, new: Kind, values: Set[Kind]) -> None:
-        """Warns where values may read back as another type than they came in."""
-        if new in (Kind.NULL, Kind.INT, Kind.FLOAT) or (old is Kind.NULL and len(values) <= 1):
-            return
-        change = "is" if old is Kind.NULL else f"widened from {old} to"
-        self._warn(
-            f"The field {field!r:.200} has values of several types, so its column {change} {new}."
-            + (' The keys 1 and "1" are one row.' if field in self._key else "")
-        )
 
 
 def _kind(type: pa.DataType) -> Kind:

@@ -1,11 +1,10 @@
 """The settings of a `delta` endpoint, and of an output to it."""
 
-import re
 from pathlib import Path
 
 from pydantic import Field, field_validator
 
-from headwater.sinks.lake import LakeEndpoint
+from headwater.sinks.lake import LakeEndpoint, folder_name
 from headwater.sinks.owned import OwnedOutput
 
 _LONGEST_TABLE = 255  # bytes, as in file systems
@@ -26,14 +25,7 @@ class DeltaOutput(OwnedOutput):
     @field_validator("table")
     @classmethod
     def _is_a_folder(cls, name: str) -> str:
-        if re.search(r"[/\\\x00-\x1f\x7f]|%[0-9a-fA-F]{2}|^\.|^[A-Za-z]:", name):
-            raise ValueError(
-                "must be the name of one folder, with no slash, %-escape or dot in front. "
-                "Put the folders above it in the endpoint's `path`"
-            )
-        if len(name.encode()) > _LONGEST_TABLE:
-            raise ValueError(f"must be at most {_LONGEST_TABLE} bytes long")
-        return name
+        return folder_name(name, _LONGEST_TABLE, {"%-escape": r"%[0-9a-fA-F]{2}"})
 
     def claim(self, endpoint: DeltaEndpoint, folder: Path) -> str:
         return endpoint.table_claim(self.table, folder)

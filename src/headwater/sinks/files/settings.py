@@ -1,13 +1,12 @@
 """The settings of a `files` endpoint, and of an output to it."""
 
-import re
 from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from headwater.settings import TableOutput, Text
-from headwater.sinks.lake import LakeEndpoint
+from headwater.sinks.lake import LakeEndpoint, folder_name
 
 LONGEST_TABLE = 200  # bytes; file systems allow 255, and the table's notes add to the name
 
@@ -17,14 +16,7 @@ def _format(value: object) -> object:
 
 
 def _folder_name(name: str) -> str:
-    if name.startswith(".") or re.search(r"[/\\\x00-\x1f]|^[A-Za-z]:", name):
-        raise ValueError(
-            "must be the name of one folder, with no slash and no dot in front. "
-            "Put the folders above it in the endpoint's `path`"
-        )
-    if len(name.encode()) > LONGEST_TABLE:
-        raise ValueError(f"must be at most {LONGEST_TABLE} bytes long")
-    return name
+    return folder_name(name, LONGEST_TABLE)
 
 
 class FilesEndpoint(LakeEndpoint):

@@ -8,11 +8,12 @@ from headwater.contracts import DELETED_AT, DELETED_REASON, SYNCED_AT
 from headwater.errors import OutputError
 from headwater.sinks.batch import OVERFLOW
 from headwater.sinks.columns import OWN, Column
-from headwater.sinks.kinds import EXACT_IN_FLOAT, Kind, Needs, awaited_times
+from headwater.sinks.kinds import Kind, Needs, awaited_times
 from headwater.sinks.quoting import literal, quote
 from headwater.sinks.sql.driver import Driver, listed
 from headwater.sinks.sql.layout import Layout
 from headwater.sinks.sql.pinning import pin
+from headwater.sinks.widening import Widening
 
 
 class Alteration:
@@ -20,6 +21,7 @@ class Alteration:
 
     def __init__(self, db: Driver, layout: Layout, warn: Callable[[str], None]) -> None:
         self._db, self._layout, self._warn = db, layout, warn
+        self._widening = Widening(layout.widened, layout.key, warn)
         self._key_converted = False
 
     def make_room(self, needs: Needs, synced_at: str) -> None:
@@ -100,15 +102,8 @@ class Alteration:
             name, attempts = field, count()
             while not self._is_storable(name) or traits.fold(name) in taken:
                 name = layout.alias(field, next(attempts))
-            if name != field:
-                self._warn(
-                    f"The field {field!r:.200} is in the column {quote(name)}, because the table "
-                    "cannot give a column its name."
-                )
             taken.add(traits.fold(name))
-            kind = layout.widened(field, Kind.NULL, {Kind.TIMESTAMP} if field in times else kinds)
-            self._tell(field, Kind.NULL, kind, kinds)
-            new[field] = name, kind
+            new[field] = name, self._widening.first_kind(field, name, kinds, is_time=field in times)
         return new
 
     def _awaited_pins(self, taken: Set[str]) -> dict[str, Kind]:
@@ -139,28 +134,15 @@ class Alteration:
             pin(self._db, column, kind)
             self._key_converted |= field in layout.key
         else:
-            kind = self._widen(field, column, kind, values)
+            kind = self._widen(field, column, values)
         layout.fields[field] = Column(column.name, kind, layout.traits.types[kind])
 
-    def _widen(self, field: str, column: Column, kind: Kind, values: Set[Kind]) -> Kind:
+    def _widen(self, field: str, column: Column, values: Set[Kind]) -> Kind:
         layout = self._layout
-        if column.kind is Kind.NULL and layout.any(f"{column.sql} IS NOT NULL"):
-            kind = layout.widened(field, Kind.TEXT, values)
-        elif (column.kind, kind) == (Kind.INT, Kind.FLOAT) and layout.any(
-            f"{column.sql} NOT BETWEEN -{EXACT_IN_FLOAT} AND {EXACT_IN_FLOAT}"
-        ):
-            kind = layout.widened(field, Kind.NUMBER, values)
+        kind = self._widening.next_kind(
+            field, column.kind, values, lambda condition: layout.any(f"{column.sql} {condition}")
+        )
         if layout.traits.types[kind] != column.type or column.kind is Kind.BOOL:
             self._db.retype(column, kind)
-        self._tell(field, column.kind, kind, values)
+        self._widening.tell(field, column.kind, kind, values)
         return kind
-
-    def _tell(self, field: str, old: Kind, new: Kind, values: Set[Kind]) -> None:
-        """Warns where values may read back as another type than they came in."""
-        if new in (Kind.NULL, Kind.INT, Kind.FLOAT) or (old is Kind.NULL and len(values) <= 1):
-            return
-        change = "is" if old is Kind.NULL else f"widened from {old} to"
-        self._warn(
-            f"The field {field!r:.200} has values of several types, so its column {change} {new}."
-            + (' The keys 1 and "1" are one row.' if field in self._layout.key else "")
-        )
