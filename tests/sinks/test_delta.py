@@ -380,3 +380,10 @@ def test_a_missing_extra_is_named(delta, monkeypatch):
         monkeypatch.setitem(sys.modules, name, None)
     with pytest.raises(UsageError, match="`delta` extra"):
         delta.open()
+
+
+@pytest.mark.parametrize("key", ["𠮷田", "🌊", "\U0010ffff", '"\\\n'])
+def test_a_key_is_found_by_its_files_bounds_whatever_its_characters(delta, key):
+    delta.run([{"id": key, "n": 1}])
+    delta.run([{"id": key, "n": 2}])
+    assert delta.column("n") == [2]

@@ -161,7 +161,9 @@ class Writer:
         for name, ends in self._ends.items():
             if all(end is not None and len(str(end)) <= _LONGEST_BOUND for end in ends):
                 least[name], most[name] = _spelled(min(ends)), _spelled(max(ends))
-        return json.dumps({"numRecords": self._rows, "minValues": least, "maxValues": most})
+        statistics = {"numRecords": self._rows, "minValues": least, "maxValues": most}
+        # deltalake misreads the escapes of some characters past U+FFFF, and the key is then missed.
+        return json.dumps(statistics, ensure_ascii=False)
 
 
 def _spelled(bound: Any) -> Any:
