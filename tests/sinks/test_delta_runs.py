@@ -142,3 +142,38 @@ def test_a_missing_data_file_fails_the_run_and_says_what_to_do(sim, shop, delta)
     sim.run()
     next((sim.folder / "lake" / "orders").glob("*.parquet")).unlink()
     assert "move it away" in sim.failure(sweep=True)
+
+
+def test_so_it_does_in_a_bucket(sim, shop, bucket):
+    shop.fill(5)
+    follow(sim, shop, bucket.endpoint("delta"))
+    sim.run()
+    bucket.store.delete([name for name in bucket.names() if name.endswith(".parquet")])
+    assert "move the table away" in sim.failure(sweep=True)
+
+
+def test_a_torn_log_is_one_line_with_no_backtrace(project, shop, delta, monkeypatch):
+    monkeypatch.setenv("RUST_BACKTRACE", "1")
+    delta.run([{"id": 1}])
+    next(project.folder.glob("lake/orders/_delta_log/*.json")).write_text('{"add":{"pa')
+    follow(project, shop, settings(delta))
+    assert "Truncated record whilst reading string”" in project.cli("run", status=1)
+
+
+@pytest.mark.parametrize("lost", ["/part-", "/_headwater/", "/_delta_log/"])
+def test_an_upload_that_is_confirmed_and_not_stored_costs_no_row(
+    sim, shop, bucket, proxy, delta_in_s3, lost
+):
+    def lying(call):
+        is_lost = call.method == "PUT" and lost in call.path
+        return (200, {"ETag": '"1"'}, b"") if is_lost else call.forward()
+
+    shop.fill(5)
+    follow(sim, shop, bucket.endpoint("delta", proxy.url))
+    sim.run()
+    shop.edit(1, status="changed")
+    proxy.answer = lying
+    sim.failure()
+    proxy.answer = Call.forward
+    assert not sim.run().warnings
+    assert delta_in_s3.column("status")[0] == "changed" and len(delta_in_s3.rows()) == 5

@@ -3,7 +3,10 @@
 import pytest
 from pydantic import ValidationError
 
-from headwater.sinks.lake import LakeEndpoint
+from headwater.sinks.lake import CLOUDS, LakeEndpoint
+
+from support.pipelines import orders, shop_endpoint
+from support.store_proxy import Call, StoreProxy
 
 pytestmark = pytest.mark.usefixtures("no_cloud")
 
@@ -84,3 +87,45 @@ def test_the_options_open_a_bucket(bucket):
 def test_what_no_request_could_carry_is_refused(options):
     with pytest.raises(ValidationError, match=f"has a wrong {next(iter(options))}"):
         lake("s3://b", **options)
+
+
+def test_the_session_token_of_another_key_is_refused(monkeypatch):
+    monkeypatch.setenv("AWS_ACCESS_KEY_ID", "the-jobs-own")
+    monkeypatch.setenv("AWS_SESSION_TOKEN", "its-token")
+    with pytest.raises(ValidationError, match="AWS_SESSION_TOKEN is set for another key"):
+        lake("s3://b", accessKeyId="ours")
+    assert lake("s3://b", accessKeyId="the-jobs-own").secrets()["sessionToken"] == "its-token"
+    assert lake("s3://b", accessKeyId="ours", sessionToken="t").secrets()["sessionToken"] == "t"
+
+
+@pytest.mark.parametrize("type", ["files", "delta"])
+def test_no_variable_leads_requests_away_from_the_options(sim, shop, bucket, monkeypatch, type):
+    shop.fill(5)
+    with StoreProxy(bucket.server) as ours, StoreProxy(bucket.server) as other:
+        for name, variables in (CLOUDS["s3"].keys | CLOUDS["s3"].others).items():
+            for variable in variables.split() if name in (*bucket.options, "session_token") else ():
+                monkeypatch.setenv(variable, other.url if name == "endpoint" else "theirs")
+        endpoint = bucket.endpoint(type, ours.url)
+        endpoint["options"]["session_token"] = "our-token"
+        sim.configure(shop_endpoint(shop) | {"lake": endpoint}, orders=orders())
+        sim.run()
+    assert ours.calls and not other.calls
+    assert not [call for call in ours.calls if "theirs" in str(call.headers)]
+
+
+@pytest.mark.parametrize("type", ["files", "delta"])
+@pytest.mark.parametrize(
+    "headers", [{}, {"ETag": '"1"', "Last-Modified": "Fri, 02 Jan 2026 12:00:00 GMT"}]
+)
+def test_a_page_in_place_of_a_listing_is_no_empty_folder(sim, shop, bucket, type, headers):
+    shop.fill(5)
+    with StoreProxy(bucket.server) as proxy:
+        endpoint = bucket.endpoint(type, proxy.url)
+        sim.configure(shop_endpoint(shop) | {"lake": endpoint}, orders=orders())
+        sim.run()
+        sim.run()
+        before, page = sim.state("orders"), b"<html>Sign in</html>"
+        proxy.answer = lambda call: (200, headers | {"Content-Length": len(page)}, page)
+        assert "is not an object store" in sim.failure() and sim.state("orders") == before
+        proxy.answer = Call.forward
+        assert sim.run().written == 0

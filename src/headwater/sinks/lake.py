@@ -157,6 +157,19 @@ class LakeEndpoint(Endpoint):
                 raise ValueError(f"{which}. It has a space or an odd character: copy it again")
         return self
 
+    @model_validator(mode="after")
+    def _has_one_identity(self) -> Self:
+        """The libraries add the variable's token to any key, and cannot be told not to."""
+        ours, theirs = self.options.get("access_key_id"), os.environ.get("AWS_ACCESS_KEY_ID", "")
+        borrows = "session_token" in self.storage_options().keys() - self.options.keys()
+        if ours and borrows and theirs.strip() not in ("", ours):
+            raise ValueError(
+                "has an accessKeyId in `options`, while AWS_SESSION_TOKEN is set for another key. "
+                "The store would be sent both. Unset that variable, or take the keys out of "
+                "`options`"
+            )
+        return self
+
     def is_local(self) -> bool:
         return _cloud_of(self.path) is None
 
@@ -172,6 +185,13 @@ class LakeEndpoint(Endpoint):
         found |= {name: str(value) for name, value in self.options.items()}
         if any(found.get(name, "").lower().startswith("http://") for name in _SERVERS):
             found["allow_http"] = "true"  # whoever wrote that address has asked for it
+        return found
+
+    def client_options(self) -> dict[str, str]:
+        """The libraries read the variables too, and put S3's own endpoint before the plain one."""
+        found = self.storage_options()
+        if self.path.startswith("s3:") and "endpoint" in found:
+            found["aws_endpoint_url_s3"] = found["endpoint"]
         return found
 
     def secrets(self) -> dict[str, str]:

@@ -12,6 +12,7 @@ from headwater.sinks.lake import LakeEndpoint
 from headwater.support.quotations import quoted
 from headwater.support.redaction import Secrets
 
+IMPOSTOR = "It claims to have a file that nobody wrote"
 _LONGEST = 200  # characters that are quoted
 _KEYS = {
     "s3": "accessKeyId and secretAccessKey",
@@ -39,6 +40,16 @@ _CAUSES = (
         r"NoSuchBucket|ContainerNotFound|list request.*status code: 404",
         "there is no bucket {bucket}",
         "Create it, or correct the endpoint's `path`",
+    ),
+    (
+        r"NoSuchKey|BlobNotFound",
+        "one of its files is missing",
+        "Put it back, or move the table away to load it again",
+    ),
+    (
+        rf"{IMPOSTOR}|Header missing from response",
+        "what answers is not an object store",
+        "Check the `endpoint` in `options`, and any proxy on the way",
     ),
     (
         r"RequestTimeTooSkewed",

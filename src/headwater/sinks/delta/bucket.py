@@ -25,7 +25,7 @@ class InStore:
     def __init__(self, url: str, endpoint: LakeEndpoint, context: Context) -> None:
         self.location, self.uri = url, quote(url, safe=":/")
         self._objects, self._prefix = _Objects(url, endpoint, context), url.split("/", 3)[3]
-        self.options = endpoint.storage_options() | {
+        self.options = endpoint.client_options() | {
             "max_retries": str(objects.RETRIES),
             "retry_timeout": f"{objects.SMALL_LIMIT}s",
             "connect_timeout": f"{objects.CONNECT_LIMIT}s",
@@ -35,10 +35,10 @@ class InStore:
             self.options["conditional_put"] = "etag"  # a commit must fail if its version is there
 
     def may_hold_a_table(self) -> bool:
-        return any(self.names("_delta_log"))
+        return not self._objects.is_empty(f"{self._prefix}/_delta_log")
 
     def put(self, name: str, data: bytes) -> None:
-        self._objects.write(f"{self._prefix}/{name}", data)
+        self._objects.keep(f"{self._prefix}/{name}", data)
 
     def get(self, name: str) -> bytes | None:
         return self._objects.read(f"{self._prefix}/{name}") or None

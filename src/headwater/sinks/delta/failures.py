@@ -15,6 +15,7 @@ from headwater.sinks.store_errors import store_error
 from headwater.support.quotations import quoted
 
 _ARROW = re.compile(r"\s*(\x1b\[\d+m)?↳(\x1b\[0m)? ")  # deltalake draws one for each colon
+_BACKTRACE = re.compile(r"\n +0: .*", re.DOTALL)  # where RUST_BACKTRACE is set
 _LONGEST = 300  # characters that are quoted
 
 
@@ -26,7 +27,7 @@ def explained(endpoint: LakeEndpoint, table: str, context: Context) -> Iterator[
         where, text = endpoint.table_location(table, context.folder), _ARROW.sub(": ", str(error))
         if not endpoint.is_local() and re.search("https?://", text):
             raise store_error(OSError(text), where, endpoint) from None
-        gist = " ".join(context.secrets.redact(text).split())
+        gist = " ".join(context.secrets.redact(_BACKTRACE.sub("", text)).split())
         raise OutputError(
             f"Could not use the Delta table {where}: {quoted(gist[:_LONGEST])}. Check its "
             "permissions, and the free space there and in the temporary folder. If files of it "

@@ -53,7 +53,7 @@ class BucketStorage:
         return sorted(int(match[1]) for match in map(_NOTES.fullmatch, self._found) if match)
 
     def exists(self) -> bool:
-        return bool(self._generations()) or any(self.published())
+        return bool(self._generations()) or not self._objects.is_empty(self._folder)
 
     def read_notes(self) -> bytes:
         found = self._generations()
@@ -74,9 +74,7 @@ class BucketStorage:
     def keep(self, hidden: str, draft: BinaryIO, notes: bytes) -> None:
         path, size = f"{self._aside}/{hidden}", draft.tell()
         draft.seek(0)
-        self._objects.write(path, draft.read())
-        if self._objects.size(path) != size:  # once state covers it, nothing could make it again
-            raise self._broken(f"it took {hidden}, and does not have it whole")
+        self._objects.keep(path, draft.read())
         self._sizes[hidden] = size
         earlier = self._generations()
         generation = max([self._context.fence or 0, *earlier])
@@ -109,7 +107,10 @@ class BucketStorage:
         waits = iter(_COPY_WAITS)
         while copied != size:
             if (wait := next(waits, None)) is None:
-                raise self._broken(f"its copy of {name} never became whole")
+                raise OutputError(
+                    f"Could not use {self._url}: its copy of {name} never became whole. "
+                    "The next run will try again."
+                )
             if wait:
                 self._context.stop.sleep(wait)
             is_under_way = wait and copied is not None
@@ -123,6 +124,3 @@ class BucketStorage:
                 )
         self._objects.delete(source)
         self._found.discard(hidden)
-
-    def _broken(self, what: str) -> OutputError:
-        return OutputError(f"Could not use {self._url}: {what}. The next run will try again.")

@@ -8,12 +8,12 @@ from functools import partial
 from typing import Any, TypeVar
 
 from obstore.exceptions import BaseError
-from obstore.store import ObjectStore, from_url
+from obstore.store import AzureStore, GCSStore, ObjectStore, S3Store
 
 from headwater.contracts import Context
-from headwater.errors import Stopped
+from headwater.errors import OutputError, Stopped
 from headwater.sinks.lake import LakeEndpoint
-from headwater.sinks.store_errors import store_error
+from headwater.sinks.store_errors import IMPOSTOR, store_error
 
 T = TypeVar("T")
 
@@ -24,6 +24,12 @@ SMALL_LIMIT, LARGE_LIMIT = 15, 600  # for a request, and for starting its retrie
 GRACE = 8  # for each request after a stop: the last checkpoint should still get through
 _LARGE = 256 * 2**10  # bytes
 _TICK = 0.1
+# Not by `from_url`, which refuses S3's own endpoint as an option.
+_STORES: dict[str, Callable[..., ObjectStore]] = {
+    "s3:": S3Store,
+    "gs:": GCSStore,
+    "az:": AzureStore,
+}
 
 
 class Objects:
@@ -38,6 +44,14 @@ class Objects:
         while page := self._ask(lambda store: next(pages, None)):
             yield from (it["path"].removeprefix(f"{folder}/") for it in page)
 
+    def is_empty(self, folder: str) -> bool:
+        """Any page, such as a proxy's, reads as an empty listing. Only a store then says 404."""
+        if any(self.names(folder)):
+            return False
+        if self.size(f"{folder}/never-written") is not None:
+            raise store_error(OSError(IMPOSTOR), self._url, self._endpoint)
+        return True
+
     def size(self, path: str) -> int | None:
         with suppress(FileNotFoundError):
             return self._ask(lambda store: store.head(path), may_lack=True)["size"]
@@ -51,6 +65,15 @@ class Objects:
     def write(self, path: str, content: bytes) -> None:
         # In one request. After a kill, an upload in pieces would stay, unseen and charged for.
         self._ask(lambda store: store.put(path, content, use_multipart=False), len(content))
+
+    def keep(self, path: str, content: bytes) -> None:
+        """Writes what nothing could make again once state covers it, and sees that it is there."""
+        self.write(path, content)
+        if self.size(path) != len(content):
+            raise OutputError(
+                f"Could not use {self._url}: it took {path.rpartition('/')[2]}, and does not have "
+                "it whole. The next run will try again."
+            )
 
     def copy(self, source: str, target: str, size: int) -> bool:
         """False if there is no `source`."""
@@ -80,12 +103,13 @@ class Objects:
 
     def _client(self, seconds: float) -> ObjectStore:
         if seconds not in self._clients:
-            options: Any = self._endpoint.storage_options()
+            options: Any = self._endpoint.client_options()
             limit = timedelta(seconds=seconds)
-            if self._url.startswith("s3:"):
+            scheme, _, bucket = self._url.split("/")[:3]
+            if scheme == "s3:":
                 options["disable_bulk_delete"] = "true"  # not all that speak S3 have it
-            self._clients[seconds] = from_url(
-                "/".join(self._url.split("/")[:3]),
+            self._clients[seconds] = _STORES[scheme](
+                bucket,
                 client_options={
                     "allow_http": bool(options.pop("allow_http", False)),
                     "connect_timeout": timedelta(seconds=CONNECT_LIMIT),
