@@ -168,3 +168,44 @@ def test_a_backfill_delivers_a_link_once(sim, jira):
     jira.site.link(*jira.site.fill("ENG", 2), age=9000)
     follow_all(sim, jira, output="lake")
     assert [sim.run(since=it).tables["links"] for it in ("2020-01-01", "2020-01-01")] == [1, 1]
+
+
+def test_a_child_that_is_edited_while_its_epic_is_hidden_gets_it_back(sim, jira):
+    epic = jira.site.add("ENG", 9000, type="Epic")
+    child = jira.site.add("ENG", 9000, parent=epic)
+    follow_all(sim, jira, ["issues"])
+    sim.run()
+    jira.site.hide(epic)
+    jira.site.edit(child, 100, summary="Edited")
+    sim.run()
+    jira.site.hide(epic, False)
+    sim.run(sweep=True)
+    assert [row["parent_id"] for row in live_rows(sim, "issues")] == [None, str(epic.id)]
+
+
+@pytest.mark.parametrize("statuses", [["To Do"], []], ids=["by a sweep", "when it joins"])
+def test_a_sub_task_follows_a_parent_that_changed_sprints_outside_the_filter(sim, jira, statuses):
+    site = jira.site
+    parent = site.add("ENG", 9000, status="Done")
+    subtask = site.add("ENG", 9000, type="Sub-task", parent=parent)
+    follow_all(sim, jira, ["issues"], statuses=["To Do"])
+    sim.run()
+    site.edit(parent, 100, sprint=(sprint := site.add_sprint(site.add_board("ENG"))))
+    follow_all(sim, jira, ["issues"], statuses=statuses)
+    sim.run(sweep=bool(statuses))
+    sprints = {row["id"]: row["sprint_id"] for row in live_rows(sim, "issues")}
+    assert sprints[str(subtask.id)] == str(sprint.id)
+
+
+def test_a_rename_that_was_undone_and_is_made_again_reaches_the_issues(sim, jira):
+    site, issue = jira.site, jira.site.add("ENG", 9000)
+    follow_all(sim, jira, ["issues"])
+    sim.run()
+    site.rename("status", "To Do", "Open")
+    sim.run(sweep=True)
+    site.rename("status", "Open", "To Do")
+    site.edit(issue, 100, summary="Edited")
+    sim.run()
+    site.rename("status", "To Do", "Open")
+    sim.run(sweep=True)
+    assert [row["status"] for row in live_rows(sim, "issues")] == ["Open"]

@@ -157,3 +157,46 @@ def test_verify_finds_a_surplus_link_that_has_no_keys(sim, jira):
     sim.sql("INSERT INTO links (id, source_id, target_id) VALUES ('9', '1', '2')")
     assert sim.load().repair("jira").surplus == ["links 9"]
     assert marks(sim, "links") == {"9": "gone"}
+
+
+def test_a_link_is_not_repeated_when_its_far_project_is_back_in_reach(sim, jira):
+    site = jira.site
+    [near], [far] = site.fill("ENG", 1), site.fill("OPS", 1)
+    site.link(near, far, age=9000)
+    follow_all(sim, jira, ["links"], "lake")
+    sim.run()
+    site.hidden.add("OPS")
+    sim.run(sweep=True)
+    site.hidden.clear()
+    sim.run(), sim.run(sweep=True)
+    assert len(sim.lines("links")) == 1
+
+
+@pytest.mark.parametrize("edited", [False, True])
+def test_a_link_comes_back_with_a_hidden_end_outside_the_filter(sim, jira, edited):
+    site = jira.site
+    [near], [far] = site.fill("ENG", 1), site.fill("OPS", 1)
+    site.link(near, far, age=9000)
+    follow_all(sim, jira, ["links"], projectKeys=["ENG"])
+    sim.run()
+    site.hide(far)
+    if edited:
+        site.edit(near, 100, summary="Edited")
+    sim.run(sweep=True)
+    assert marks(sim, "links")
+    site.hide(far, False)
+    sim.run(sweep=True)
+    assert not marks(sim, "links")
+
+
+def test_a_link_goes_with_an_end_that_was_deleted_from_a_project_no_longer_selected(sim, jira):
+    site = jira.site
+    [deleted, kept], [other] = site.fill("ENG", 2), site.fill("OPS", 1)
+    gone = site.link(deleted, other, age=9000)
+    site.link(kept, other, age=9000)
+    follow_all(sim, jira, ["links"], projectKeys=["ENG"])
+    sim.run()
+    site.delete(deleted)
+    follow_all(sim, jira, ["links"], projectKeys=["OPS"])
+    sim.run(sweep=True)
+    assert marks(sim, "links") == {str(gone.id): "gone"}

@@ -5,6 +5,7 @@ import pytest
 from headwater.demo.server import Reply
 
 from support.interrupting import once
+from support.jira import follow_all, marks
 from support.pipelines import assert_copy, follow, live, reasons
 
 
@@ -112,3 +113,35 @@ def test_a_named_project_keeps_its_own_row_when_it_is_renamed_or_hidden(sim, jir
     jira.site.hidden.add("DEV")
     assert "ENG" in sim.failure()
     assert live(sim)[str(project.id)]["key"] == "DEV"
+
+
+@pytest.mark.parametrize("hidden", [False, True])
+def test_rows_under_a_former_key_are_marked_after_state_was_lost(sim, jira, hidden):
+    site = jira.site
+    site.fill("ENG", 1)
+    [issue], component = site.fill("OPS", 1), site.component("OPS", "API")
+    follow_all(sim, jira, ["issues", "components"])
+    sim.run()
+    sim.state_path("jira").unlink()
+    site.delete(issue), site.discard(component), site.rename_project("OPS", "RUN")
+    if hidden:
+        site.hidden.add("RUN")
+        sim.run()
+        site.hidden.clear()
+    sim.run()
+    assert marks(sim, "issues") == {str(issue.id): "gone"}
+    assert marks(sim, "components") == {str(component.id): "gone"}
+
+
+@pytest.mark.parametrize(("table", "other"), [("issues", "comments"), ("comments", "issues")])
+def test_files_get_the_marks_that_were_due_while_their_dataset_was_left_out(
+    sim, jira, table, other
+):
+    issues = jira.site.fill("ENG", 2)
+    ids = {"issues": issues[0].id, "comments": jira.site.comment(issues[0], "First", 9000)}
+    for datasets in ([table, other], [other], [table, other]):
+        follow_all(sim, jira, datasets, "lake")
+        sim.run()
+        if len(jira.site.issues) == 2:
+            jira.site.delete(issues[0])
+    assert [it["id"] for it in sim.lines(table) if "_deleted_at" in it] == [str(ids[table])]

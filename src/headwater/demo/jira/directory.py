@@ -52,6 +52,7 @@ class Directory:
         self.sprints: dict[int, Sprint] = {}
         self._board_ids, self._sprint_ids = counter(1), counter(1)
         self._part_ids, self._field_ids = counter(10000), counter(10105)
+        self._status_ids, self._user_numbers = counter(10000), counter(10000)
         self._projects: dict[str, Project] = {}  # by ID, key and former key
         self._users: dict[str, User] = {}  # by ID and key
         self.add_status("To Do", "new")
@@ -113,7 +114,7 @@ class Directory:
     def add_status(self, name: str, category: str = "indeterminate") -> Status:
         """A name that exists gets one more ID."""
         with self.lock:
-            status = Status(10000 + sum(map(len, self.statuses.values())), name, category)
+            status = Status(next(self._status_ids), name, category)
             self.statuses.setdefault(name, []).append(status)
             return status
 
@@ -133,17 +134,25 @@ class Directory:
         """Adds a user, or changes the one that has this short name. On Data Center a new `login`
         is a new ID, while the key stays."""
         with self.lock:
-            serial = 10000 + len(self.users)
-            account = f"712020:{crc32(name.encode()):08x}-0000-4000-8000-{serial:012}"
-            ids = (account, account) if self.cloud else (name, f"JIRAUSER{serial}")
             if known := self.users.get(name):
                 ids = known.id, known.key
                 self._users.pop(known.id)
+            else:
+                serial = next(self._user_numbers)
+                account = f"712020:{crc32(name.encode()):08x}-0000-4000-8000-{serial:012}"
+                ids = (account, account) if self.cloud else (name, f"JIRAUSER{serial}")
             if login and not self.cloud:
                 ids = login, ids[1]
             user = User(name, *ids, display_name or f"{name.title()} Sample", kind, active)
             self.users[name] = self._users[user.id] = self._users[user.key] = user
             return user
+
+    def remove_user(self, name: str) -> None:
+        """Of one whom no issue names."""
+        with self.lock:
+            user = self.users.pop(name)
+            for id in {user.id, user.key}:
+                del self._users[id]
 
     def user_id(self, name: str) -> str:
         return self.users[name].id

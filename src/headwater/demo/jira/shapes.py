@@ -199,9 +199,12 @@ class Shapes:
         ) | {"self": f"{self._api}/issue/{issue.id}/{kind}/{note.id}"}
 
     def _avatars(self, owner: str) -> Json:
+        link = f"{self._api}/universal_avatar/view/owner/{owner}?size="
+        if self._switches.signs_avatars:
+            expires = round(self._site.clock() * 1000)
+            return {"avatarUrls": {"48x48": f"{link}48&Expires={expires}&Signature={expires:x}"}}
         if not self._switches.body_size:
             return {}
-        link = f"{self._api}/universal_avatar/view/owner/{owner}?size="
         return {"avatarUrls": {size: link + size for size in ("16x16", "24x24", "32x32", "48x48")}}
 
 

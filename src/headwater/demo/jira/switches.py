@@ -43,6 +43,7 @@ class Switches:
     omits_empty_lists: bool = False  # an issue with no comments has no `comment`; `worklog` too
     changelog_in_seconds: bool = False  # the unit of `created` in changelog/bulkfetch
     may_skip_validation: bool = True  # Data Center heeds `validateQuery=false`
+    signs_avatars: bool = False  # so that their URLs differ in each reply
     broken_above: int | None = None  # bulkfetch sends broken JSON for more issues
 
     # Single issues, by ID

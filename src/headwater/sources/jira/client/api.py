@@ -5,6 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
+import msgspec
+
 from headwater.contracts import Context
 from headwater.errors import BrokenReply, RequestError
 from headwater.net.reply import Reply
@@ -33,6 +35,12 @@ class SearchPage:
     issues: list[Json]
     following: str | int | None  # a token on Cloud, an offset on Data Center
     total: int = 0  # on Data Center
+
+
+class _Errors(msgspec.Struct, rename="camel"):
+    error_messages: Any = None
+    errors: Any = None
+    error: Any = None  # as a gateway in front of Jira has it
 
 
 class JiraApi:
@@ -188,12 +196,27 @@ class JiraApi:
             )
         if reply.status == 403 and 403 not in tolerate:
             raise _forbidden(reply)
+        if reply.status < 300 and _reports_failure(reply):
+            raise BrokenReply(
+                f"{reply.request} answered {reply.status}, but with an error: {reply.excerpt()}"
+            )
         return reply
 
 
 def page_numbers(path: str) -> Iterator[int]:
     yield from range(MOST_PAGES)
     raise BrokenReply(f"Jira's {path} goes on past the limit of {MOST_PAGES:,} pages.")
+
+
+def _reports_failure(reply: Reply) -> bool:
+    """Whatever else came with it, such as an empty list of issues, is then no answer."""
+    if b'"error' not in reply.body:
+        return False
+    try:
+        said = msgspec.json.decode(reply.body, type=_Errors)
+    except (ValueError, RecursionError):  # a list, or for its reader to refuse
+        return False
+    return bool(said.error_messages or said.errors or said.error)
 
 
 def _with_rich_text(reply: Reply) -> Any:

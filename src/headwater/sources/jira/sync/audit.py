@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from pyroaring import BitMap64
 
 from headwater.abilities import Readback
-from headwater.contracts import Table
+from headwater.contracts import GONE, LEFT_FILTER, Table
 from headwater.sources.batches import gather
 from headwater.sources.jira.client.values import project_key_of
 from headwater.sources.jira.sync.copy import ISSUES, LINKS, Copy
@@ -41,7 +41,7 @@ def _is_id(value: object) -> bool:
     return str(value).isdecimal() and len(str(value)) < 19
 
 
-def refill(coverage: Coverage, copy: Copy, table: str) -> None:
+def refill(coverage: Coverage, copy: Copy, table: str, *, is_audited: bool) -> None:
     """Has every row of one table delivered again, and no other table's."""
     held = coverage.ledgers.held()
     for issue, known in copy.digests[table]:
@@ -49,6 +49,7 @@ def refill(coverage: Coverage, copy: Copy, table: str) -> None:
             copy.digests[table].put(issue, dict.fromkeys(known, UNKNOWN))
         else:  # it left while the table was not in the pipeline
             copy.digests[table].put(issue, {})
+            copy.doubt(table, () if is_audited else known, LEFT_FILTER)
     if table == ISSUES:
         coverage.ledgers.want_again(held)
     else:
@@ -130,6 +131,21 @@ def _check_children(coverage: Coverage, copy: Copy, dataset: Dataset, table: Tab
     coverage.ledgers.revisit(differing)
     coverage.ledgers.want_again(differing & copy.dropped)
     return strays
+
+
+def doubt_parked_links(coverage: Coverage, copy: Copy, table: Table) -> None:
+    """An issue of a project that is no longer selected is not read, and would keep its links for
+    good. So the word of the other end counts, once every issue that was due has been read."""
+    followed = coverage.selected_issues()
+    if not (parked := coverage.ledgers.held() - followed):
+        return
+    for ledger in coverage.active.values():
+        followed -= BitMap64(ledger.roster.unreadable) | copy.dropped
+    for row in live_rows(copy.datasets[LINKS], table):
+        if any(issue in parked for issue in row.owners) and any(
+            it in followed and row.id not in copy.digests[LINKS].of(it) for it in row.owners
+        ):
+            copy.doubt(LINKS, [row.id], GONE)
 
 
 def answering_for(coverage: Coverage, dataset: Dataset, row: LiveRow, held: BitMap64) -> list[int]:

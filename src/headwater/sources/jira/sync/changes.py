@@ -22,7 +22,7 @@ def groups(ledgers: Sequence[Ledger], least: int = 1) -> list[Sequence[Ledger]]:
 
 def since_cursors(coverage: Coverage, ledgers: Sequence[Ledger]) -> dict[Ledger, Changes]:
     """The issues since each cursor whose `updated` is not the one that was delivered."""
-    api, starts = coverage.api, {ledger: _start(coverage, ledger) for ledger in ledgers}
+    api, starts = coverage.api, {ledger: window_start(coverage, ledger) for ledger in ledgers}
     found, rows = {ledger: Changes() for ledger in ledgers}, 0
     asked = [
         max(coverage.since(it), floor_second(min(starts[it], it.rewound_to))) for it in ledgers
@@ -48,7 +48,7 @@ def since_cursors(coverage: Coverage, ledgers: Sequence[Ledger]) -> dict[Ledger,
     return found
 
 
-def _start(coverage: Coverage, ledger: Ledger) -> int:
+def window_start(coverage: Coverage, ledger: Ledger) -> int:
     return ledger.window_start(
         coverage.api.began,
         coverage.lookback,

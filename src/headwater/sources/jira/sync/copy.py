@@ -23,12 +23,13 @@ from headwater.contracts import (
 from headwater.sources.jira.client.values import Facts
 from headwater.sources.jira.sync import upgrade
 from headwater.sources.jira.sync.digests import UNKNOWN, Digests, Known, digest
+from headwater.sources.jira.sync.excuses import Excuses
 from headwater.sources.jira.sync.ledger import Ledgers
+from headwater.sources.jira.sync.link_ends import LinkEnds
 from headwater.sources.jira.sync.packing import pack, pack_ids, readable, unpack, unpack_ids
 from headwater.sources.jira.tables.datasets import Dataset
-from headwater.sources.jira.tables.mentions import Mentions, own, with_lost_parent
+from headwater.sources.jira.tables.mentions import Mentions, own, with_lost_issues
 from headwater.support import moments
-from headwater.support.values import dig
 
 ISSUES, LINKS, WORKLOGS = "issues", "links", "worklogs"
 SHARED = (LINKS, WORKLOGS)
@@ -83,9 +84,9 @@ class Copy:
             self.dropped = unpack_ids(notes.dropped)  # held issues that a filter keeps out
             self.displaced = unpack_ids(notes.displaced)  # issues that are gone, or have new keys
             doubts = unpack(notes.doubts, dict[str, dict[str, str]]) if notes.doubts else {}
-            self.excused = unpack(notes.excused, list[str]) if notes.excused else []  # see renames
+            self.excuses = Excuses(notes.excused)
         self.no_time_tracking = notes.no_time_tracking
-        self.doubts = {name: doubts.get(name, {}) for name in self.children}
+        self.doubts = {name: doubts.get(name, {}) for name in self.datasets}
         """By table, rows to mark unless some issue turns out to have them; each with the reason."""
         # An issue's own row has a digest only if it can change while `updated` does not.
         self.digests = {name: Digests(context.pipeline, name, state) for name in self.datasets}
@@ -113,21 +114,22 @@ class Copy:
             new |= id in self.dropped
             self.dropped.discard(id)
         if (made := issue.mentions) is not None:
-            if issue.trouble:  # a table that could not be had still makes the ones it did
-                made = self.mentions.of(id) | made
-            self.mentions.put(id, made if changed else with_lost_parent(self.mentions.of(id), made))
+            before = self.mentions.of(id)
+            # A table that could not be had still makes the ones it did.
+            made = before | made if issue.trouble else with_lost_issues(before, made)
+            self.mentions.put(id, made)
+            self.excuses.withdraw(made)
         for table in self.children if id not in self.dropped else ():
             if (rows := issue.tables.get(table)) is not None and self._update(table, id, rows, new):
                 touched.add(table)
         return touched
 
-    def shows_other(self, issue: Rows, kind: str = "") -> bool:
-        """Whether its fields mention other things, or other names, than when it was last read."""
+    def may_show_other(self, issue: Rows, kind: str = "") -> bool:
+        """Whether its fields mention other things, or other names, than it is known to have."""
         if issue.mentions is None:
             return False
-        before = self.mentions.of(id := issue.facts.id)
-        noted = bool(before) or (ISSUES in self.digests and self.digests[ISSUES].has(id))
-        return noted and own(before, kind) != own(issue.mentions, kind)
+        before = self.mentions.of(issue.facts.id)
+        return not self._is_noted(issue.facts.id) or own(before, kind) != own(issue.mentions, kind)
 
     def retire(self, issue: int, reason: str) -> None:
         self.dropped.discard(issue)
@@ -147,6 +149,10 @@ class Copy:
     def mark(self, table: str, ids: Iterable[str], reason: str) -> None:
         now = moments.at(self._context.clock.now())
         self._out[table] += [Mark({"id": id}, reason, now) for id in sorted(ids)]
+
+    def doubt(self, table: str, ids: Iterable[str], reason: str) -> None:
+        doubts = self.doubts[table]
+        doubts |= {id: reason for id in ids if doubts.get(id) != GONE}
 
     def distrust(self, issues: Iterable[int], tables: Iterable[str] | None = None) -> None:
         """Has all the rows of these issues delivered again when they are next fetched."""
@@ -193,7 +199,7 @@ class Copy:
             pack_ids(self.dropped),
             pack(doubts) if doubts else "",
             pack_ids(self.displaced),
-            pack(self.excused) if self.excused else "",
+            self.excuses.packed(),
             self.no_time_tracking,
         )
         if (entry := msgspec.to_builtins(notes)) != self._stored:
@@ -206,9 +212,19 @@ class Copy:
         id = issue.facts.id
         if issue.facts.updated is None:
             return bool(self._differing(ISSUES, id, rows, new))
-        if issue.mentions is not None and (changed or self.shows_other(issue)):
+        if issue.mentions is not None and (
+            changed or (self._is_noted(id) and self.may_show_other(issue))
+        ):
             return bool(self._differing(ISSUES, id, rows, changed))
         return changed
+
+    def _is_noted(self, issue: int) -> bool:
+        return self.mentions.has(issue) or (
+            ISSUES in self.digests and self.digests[ISSUES].has(issue)
+        )
+
+    def _has_rows(self, issue: int) -> bool:
+        return issue not in self.dropped and self._ledgers.holder(issue) is not None
 
     def _hand(self, table: str, issue: int, rows: list[Record]) -> None:
         self._out[table] += rows
@@ -218,7 +234,8 @@ class Copy:
         before = self.digests[table].of(issue)
         differing = self._differing(table, issue, rows, new, before)
         if table == LINKS:
-            differing = [row for row in differing if self._share(issue, row, row["id"] in before)]
+            ends = LinkEnds(self.datasets[LINKS], self.digests[LINKS], self._has_rows)
+            differing = ends.share(issue, rows, differing, before)
         self._hand(table, issue, differing)
         for row in rows if self.doubts[table] else ():
             self.doubts[table].pop(row["id"], None)
@@ -242,22 +259,5 @@ class Copy:
         self.digests[table].put(issue, now)
         return differing
 
-    def _share(self, issue: int, link: Record, had: bool) -> bool:
-        """Notes a link for its other end too. False if that end has just delivered it."""
-        ends = {int(dig(link, ".".join(owner.id))) for owner in self.datasets[LINKS].owners}
-        far, digests, current = next(iter(ends - {issue}), None), self.digests[LINKS], digest(link)
-        if far is None or far in self.dropped or not self._ledgers.holder(far):
-            return True
-        theirs = digests.of(far).get(link["id"], UNKNOWN)
-        if not had and abs(theirs) == current:
-            digests.amend(issue, {link["id"]: theirs})
-            return False
-        digests.amend(far, {link["id"]: current})
-        return True
-
     def _lose(self, table: str, rows: Iterable[str], reason: str) -> None:
-        if table not in SHARED:
-            self.mark(table, rows, reason)
-            return
-        doubts = self.doubts[table]
-        doubts |= {id: reason for id in rows if doubts.get(id) != GONE}
+        (self.doubt if table in SHARED else self.mark)(table, rows, reason)

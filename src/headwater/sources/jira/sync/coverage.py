@@ -41,6 +41,7 @@ class Coverage:
         self.renamed: list[Ledger] = []
         self._by_id = {id: it for it in self.ledgers if (id := it.project_id) is not None}
         self._follow_renames()
+        self._place_strays()
         chosen = self._choose(filter.project_keys) if self.named else self._everything()
         self.active = {project.id: self._ledger(project) for project in chosen}
 
@@ -49,6 +50,10 @@ class Coverage:
 
     def is_visible(self, ledger: Ledger) -> bool:
         return ledger.key.upper() in self._visible and ledger.key not in self.unreachable
+
+    def selected_issues(self) -> BitMap64:
+        """Those that are held, less those of the projects that this run does not cover."""
+        return BitMap64().union(*(ledger.roster.held for ledger in self.active.values()))
 
     def sweep_is_due(self, ledger: Ledger) -> bool:
         return ledger.sweep_is_due(self.api.began, asked=self._sweep_asked)
@@ -105,8 +110,12 @@ class Coverage:
         former = (it for it in self.ledgers if project_key in it.former_keys)
         if ledger := next(known, None) or next(former, None):
             return ledger
-        project = self._visible.get(project_key) or metadata.find_project(self.api, project_key)
+        project = self.project_of(project_key)
         return self._ledger(project) if project else self.ledgers.add(project_key)
+
+    def project_of(self, key: str) -> Project | None:
+        """The one in reach that has this key, or once had it."""
+        return self._visible.get(key) or metadata.find_project(self.api, key)
 
     # Fetching
 
@@ -158,6 +167,13 @@ class Coverage:
                     self._by_id[successor.id] = ledger
                 else:
                     ledger.give_up_key()
+
+    def _place_strays(self) -> None:
+        """Rows of a project that was out of reach when state was lost are known by its key alone,
+        and it may come back under another."""
+        for ledger in [it for it in self.ledgers if it.project_id is None and it.roster.held]:
+            if project := self.project_of(ledger.key):
+                self.ledgers.dissolve(ledger, into=self._ledger(project))
 
     def _ledger(self, project: Project) -> Ledger:
         if project.id not in self._by_id:

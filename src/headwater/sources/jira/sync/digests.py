@@ -7,7 +7,7 @@ import msgspec
 
 from headwater.contracts import Record, TransientState
 from headwater.sources.jira.sync.packing import pack, readable, unpack
-from headwater.support.values import to_json
+from headwater.sources.jira.sync.signatures import unsigned
 
 SHARD = 1024  # issue IDs to a state entry, so that a batch rewrites few of them
 MOST_OPEN = 64
@@ -23,7 +23,7 @@ _decode = msgspec.msgpack.Decoder(Known).decode
 
 
 def digest(row: Record) -> int:
-    return crc32(to_json(row)) or 1
+    return crc32(unsigned(row)) or 1
 
 
 def entry_prefix(pipeline: str, table: str) -> str:

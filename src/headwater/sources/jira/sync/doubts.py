@@ -10,7 +10,6 @@ from headwater.sources.batches import Work
 from headwater.sources.jira.client.children import issues_of_worklogs
 from headwater.sources.jira.sync.copy import LINKS, WORKLOGS, Copy
 from headwater.sources.jira.sync.coverage import Coverage
-from headwater.sources.jira.sync.digests import UNKNOWN
 from headwater.sources.jira.sync.intake import Intake
 from headwater.sources.jira.sync.suspects import outside_jql
 
@@ -44,7 +43,6 @@ def _keeps_link(coverage: Coverage, copy: Copy, issue: int, link: str) -> bool:
     if holder and not coverage.is_active(holder):
         holder.roster.revisit(BitMap64([issue]))  # for when it is back
         if not coverage.is_visible(holder):
-            copy.digests[LINKS].amend(issue, {link: UNKNOWN})
             return True
     copy.digests[LINKS].remove(issue, {link})
     return False

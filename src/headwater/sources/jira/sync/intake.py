@@ -124,7 +124,7 @@ class Intake:
         holder = self._ledgers.holder(facts.id, home)
         edited = self.is_news(home, facts, pending=pending)
         changed = holder is not home or edited
-        replanned = bool(issue.subtasks) and copy.shows_other(issue, "sprints")
+        replanned = bool(issue.subtasks) and copy.may_show_other(issue, "sprints")
         touched = copy.deliver(issue, changed=changed, new=holder is None)
         early = facts.updated is not None and facts.updated < self._coverage.since(home)
         if (

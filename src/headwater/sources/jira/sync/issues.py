@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from pyroaring import BitMap64
 
-from headwater.abilities import Readback, Task
+from headwater.abilities import Readback, Sweep, Task
 from headwater.contracts import TransientState
 from headwater.sources.batches import Work
 from headwater.sources.jira.client.names import IssueIds
@@ -15,7 +15,7 @@ from headwater.sources.jira.settings import JiraInput
 from headwater.sources.jira.sync import audit, doubts, renames, upgrade
 from headwater.sources.jira.sync.backfill import Backfill
 from headwater.sources.jira.sync.catalog import Catalog
-from headwater.sources.jira.sync.copy import Copy
+from headwater.sources.jira.sync.copy import LINKS, Copy
 from headwater.sources.jira.sync.coverage import Coverage
 from headwater.sources.jira.sync.intake import Intake
 from headwater.sources.jira.sync.ledger import take_reset_note
@@ -56,7 +56,9 @@ class IssueSync:
             reader()  # a name that Jira does not know should fail at once
         self.intake = Intake(coverage, self.copy, reader, lists.note_mentions)
         self.backfill = task.span and Backfill(task.span, coverage, self.copy, self.intake, state)
-        self.sweeping = not task.span and any(map(coverage.sweep_is_due, coverage.active.values()))
+        is_due = any(map(coverage.sweep_is_due, coverage.active.values()))
+        self.sweeping = not task.span and (is_due or task.sweep is not Sweep.NONE)
+        self._links_to_check = tables.get(LINKS) if self.sweeping and input.reconcile else None
         self._note_what_is_owed(input)
 
     def _note_what_is_owed(self, input: JiraInput) -> None:
@@ -65,7 +67,7 @@ class IssueSync:
         if copy.is_released and input.mode == "cdm":
             refill |= upgrade.RESHAPED & self._tables.keys()
         for table in refill & copy.datasets.keys():
-            audit.refill(coverage, copy, table)
+            audit.refill(coverage, copy, table, is_audited=table in self._tables)
         for roster in (ledger.roster for ledger in coverage.renamed):
             roster.want_again(roster.held)
             copy.displaced |= roster.held
@@ -98,6 +100,9 @@ class IssueSync:
             coverage.ledgers.revisit(BitMap64(islice(held, 1)))
 
     def settle_doubts(self) -> Work[None]:
+        if links := self._links_to_check:
+            self._links_to_check = None
+            audit.doubt_parked_links(self.coverage, self.copy, links.table)
         if self.copy.is_unsettled and not self.backfill:
             yield from doubts.settle(self.coverage, self.copy, self.intake)
 

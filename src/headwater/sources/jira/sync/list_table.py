@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
+from itertools import chain
 from zlib import crc32
 
 import msgspec
@@ -26,6 +28,7 @@ from headwater.sources.jira.sync.catalog import OF_EACH_PROJECT, Catalog, Listed
 from headwater.sources.jira.sync.coverage import Coverage
 from headwater.sources.jira.sync.digests import UNKNOWN, Known, digest
 from headwater.sources.jira.sync.packing import pack, readable, unpack
+from headwater.sources.jira.sync.signatures import as_signed_in
 from headwater.sources.jira.tables import lists
 from headwater.sources.jira.tables.cells import Times
 from headwater.support import moments
@@ -114,9 +117,11 @@ class ListTable:
         where = "project_key" if self._input.mode == "cdm" else lists.PROJECT_KEY
         live = {str(id): key for id, key in self._readback.table.live_rows([("id",), (where,)])}
         kept = {id: it if it < 0 or id in live else UNKNOWN for id, it in notes.rows.items()}
-        for id in live.keys() - kept.keys() if self.name in OF_EACH_PROJECT else ():
-            if ledger := self._coverage().ledger_of(None, f"{live[id]}-1"):
-                notes.projects.setdefault(ledger.project_id or 0, []).append(id)
+        if self.name in OF_EACH_PROJECT:
+            project_of = cache(self._coverage().project_of)
+            for id in live.keys() - chain.from_iterable(notes.projects.values()):
+                if live[id] and (project := project_of(str(live[id]))):
+                    notes.projects.setdefault(project.id, []).append(id)
         notes.rows, self._changed = dict.fromkeys(live, UNKNOWN) | kept, True
 
     def read(self) -> Snapshot:
@@ -177,7 +182,7 @@ class ListTable:
         same = {id: self._is_delivered(id, row) for id, row in now.rows.items()}
         kept = [row for row in (filters or list)(list(now.rows.values())) if isinstance(row, dict)]
         if isinstance(table, Comparable) and not filters:  # a filter may add the time of day
-            matches = zip(kept, table.compare(kept), strict=True)
+            matches = zip(kept, table.compare(as_signed_in(table, kept)), strict=True)
             same = {row["id"]: bool(match and match.same) for row, match in matches}
         wanted = {row["id"] for row in kept}
         found.checked += len(live)

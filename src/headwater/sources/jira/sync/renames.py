@@ -7,20 +7,20 @@ from pyroaring import BitMap64
 
 from headwater.errors import RequestError
 from headwater.sources.batches import gather
-from headwater.sources.jira.client.values import Json, expected_shape
+from headwater.sources.jira.client.values import Facts, Json, expected_shape
+from headwater.sources.jira.sync import changes
 from headwater.sources.jira.sync.catalog import OF_EACH_PROJECT, Catalog, NotAllowed
 from headwater.sources.jira.sync.copy import Copy
 from headwater.sources.jira.sync.coverage import Coverage
+from headwater.sources.jira.sync.excuses import Differences
 from headwater.sources.jira.tables import mentions
 from headwater.sources.jira.tables.mentions import ABSENT, ONLY_ITS_ID
 
+_ASKED = ["updated", "subtasks"]
+
 
 def revisit_outdated(coverage: Coverage, copy: Copy, catalog: Catalog) -> None:
-    """Has just those issues fetched again whose rows show something otherwise than its list does.
-
-    Some differences last, such as a name that only the list translates. Those that one sweep has
-    acted on are *excused* in the next.
-    """
+    """Has just those issues fetched again whose rows show a thing otherwise than its list does."""
     shown: dict[tuple[str, int], BitMap64] = defaultdict(BitMap64)
     for issue, made in copy.mentions:
         for mention, digest in made.items():
@@ -29,10 +29,8 @@ def revisit_outdated(coverage: Coverage, copy: Copy, catalog: Catalog) -> None:
     for kind, id in (mentions.split(mention) for mention, _ in shown):
         ids[kind].add(id)
     current = {kind: _current(coverage, catalog, kind, its) for kind, its in ids.items()}
-    selected = BitMap64()
-    for ledger in coverage.active.values():
-        selected |= ledger.roster.held
-    excused, differences = set(copy.excused), []
+    selected = coverage.selected_issues()
+    differences: Differences = {}
     for (mention, digest), issues in shown.items():
         kind, id = mentions.split(mention)
         is_back = digest == ABSENT and id.isdecimal() and int(id) in selected
@@ -41,10 +39,14 @@ def revisit_outdated(coverage: Coverage, copy: Copy, catalog: Catalog) -> None:
             continue
         if kind in OF_EACH_PROJECT:  # the lists of the other projects were not read
             issues &= selected
-        if issues:
-            differences.append(difference := f"{mention} {digest} {now}")
-            coverage.ledgers.revisit(BitMap64() if difference in excused else issues)
-    copy.excused = sorted(differences)
+        if digest == ABSENT:  # if the issues still lack it, that was an edit of theirs
+            for issue in issues:
+                copy.mentions.remove(issue, {f"+{mention}"})
+        elif issues:
+            differences.setdefault((mention, now), []).append(digest)
+        if not copy.excuses.cover(mention, digest, now):
+            coverage.ledgers.revisit(issues)
+    copy.excuses.differences = differences
 
 
 def _current(coverage: Coverage, catalog: Catalog, kind: str, ids: set[str]) -> dict[str, int]:
@@ -67,12 +69,21 @@ def _current(coverage: Coverage, catalog: Catalog, kind: str, ids: set[str]) -> 
 def _issues(coverage: Coverage, named: set[str]) -> tuple[set[str], dict[str, Json]]:
     """Parents and linked issues. Those that a selected project holds are followed anyway."""
     api, fetcher = coverage.api, coverage.fetcher()
-    ids = BitMap64(int(id) for id in named if id.isdecimal())
-    for ledger in coverage.active.values():
-        ids -= ledger.roster.held
+    ids = BitMap64(int(id) for id in named if id.isdecimal()) - coverage.selected_issues()
     left = iter(ids)
     groups = iter(lambda: list(islice(left, 100)), [])
-    answers = gather(groups, lambda it: fetcher.fetch(it, ["updated"]), api.width, api.context)
+    answers = gather(groups, lambda it: fetcher.fetch(it, _ASKED), api.width, api.context)
     unsure = {id for answer in answers for id in answer.unreadable}
     found = {str(id): issue for answer in answers for id, (_, issue) in answer.found.items()}
+    for facts, issue in (it for answer in answers for it in answer.found.values()):
+        _revisit_subtasks(coverage, facts, issue)
     return {str(id) for id in ids if id not in unsure}, found
+
+
+def _revisit_subtasks(coverage: Coverage, facts: Facts, parent: Json) -> None:
+    """A parent outside the filter that has been edited may have taken them to another sprint."""
+    ledger = coverage.ledger_of(facts.project, facts.key)
+    if ledger and (facts.updated or 0) >= changes.window_start(coverage, ledger):
+        with expected_shape("list of sub-tasks"):
+            subtasks = BitMap64(int(it["id"]) for it in parent["fields"].get("subtasks") or ())
+        coverage.ledgers.revisit(subtasks)

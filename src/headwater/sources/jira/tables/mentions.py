@@ -36,12 +36,10 @@ def split(mention: str) -> tuple[str, str]:
     return kind, id
 
 
-def with_lost_parent(before: Mentions, now: Mentions) -> Mentions:
-    """A parent that went with no edit may only be hidden, so sweeps must go on looking for it."""
-    if own(now, "issues"):
-        return now
-    lost = [f"+{name}" for name in own(before, "issues")]
-    lost += [name for name, shown in before.items() if shown == ABSENT]
+def with_lost_issues(before: Mentions, now: Mentions) -> Mentions:
+    """A parent or a linked issue that has gone may only be hidden, so sweeps go on looking."""
+    named = (name.removeprefix("+") for name in before)
+    lost = [f"+{name}" for name in named if name.startswith("issues:") and name not in now]
     return dict.fromkeys(lost, ABSENT) | now
 
 

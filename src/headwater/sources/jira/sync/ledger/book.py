@@ -32,6 +32,12 @@ class Ledgers:
         self._all.append(Ledger(Entry(key=key)))
         return self._all[-1]
 
+    def dissolve(self, ledger: Ledger, into: Ledger) -> None:
+        """Its issues turn out to be the other's, and are fetched again as such."""
+        self._all.remove(ledger)
+        self.assume_held(into, ledger.roster.held)
+        into.roster.want_again(ledger.roster.held)
+
     def held(self) -> BitMap64:
         held = BitMap64()
         for ledger in self._all:
