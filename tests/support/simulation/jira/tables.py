@@ -1,0 +1,175 @@
+"""The rows that each table should hold, worked out from the sample site and not from its JSON.
+
+A row is its cells, each under its path. Times are milliseconds.
+"""
+
+from collections import Counter
+
+from headwater.demo.jira.fields import SYSTEM
+from headwater.demo.jira.model import SUBTASK
+
+NAMES = {"status", "status_category", "priority", "components", "fix_versions", "sprint_id"}
+NAMES |= {"assignee_id", "assignee_name", "author_name", "value", "value_id"}
+NAMES |= {"fields.status.name", "author.displayName"}
+"""Cells that can change with no edit of their issue."""
+
+
+def rows_of_issue(table, issue, site, raw):
+    if table == "issues":
+        return {issue.id: _raw_issue(issue) if raw else _issue(issue, site)}
+    if table == "sprint_issues":
+        return _stays(issue)
+    if table == "field_history":
+        return _history(issue, site)
+    names = ["issue_id", "issue_key", "author_name", "{}_at"]
+    names = ["issueId", "issueKey", "author.displayName", "{}"] if raw else names
+
+    def row(child, time):
+        values = str(issue.id), issue.key, site.users[child.author].display_name
+        paths = [name.format(time) for name in names]
+        return dict(zip(paths, (*values, getattr(child, time)), strict=True))
+
+    if table != "changelog":
+        return {it.id: row(it, "updated") for it in getattr(issue, table)}
+    if raw:
+        return {it.id: row(it, "created") for it in issue.changes}
+    return {
+        f"{it.id}:{n}": row(it, "created") for it in issue.changes for n in range(len(it.items))
+    }
+
+
+def link_row(link, raw):
+    names = ["inwardIssue.", "outwardIssue."] if raw else ["source_", "target_"]
+    ends = list(zip(names, (link.source, link.target), strict=True))
+    return {f"{at}id": str(it.id) for at, it in ends} | {f"{at}key": it.key for at, it in ends}
+
+
+def _raw_issue(issue):
+    fields = {"summary": issue.summary, "updated": issue.updated, "status.name": issue.status}
+    return {"key": issue.key} | {f"fields.{name}": value for name, value in fields.items()}
+
+
+def _issue(issue, site):
+    assignee = site.users.get(issue.assignee)
+    sprints = sorted(issue.sprints, key=lambda it: (it.state != "closed", it.completed or 0))
+    return {
+        "key": issue.key,
+        "summary": issue.summary,
+        "updated_at": issue.updated,
+        "status": issue.status,
+        "status_category": issue.state.category,
+        "priority": issue.priority,
+        "assignee_id": assignee and assignee.id,
+        "assignee_name": assignee and assignee.display_name,
+        "parent_id": _parent_id(issue, site),
+        "sprint_id": str(sprints[-1].id) if sprints else None,
+        "components": [it.name for it in issue.components],
+        "fix_versions": [it.name for it in issue.fix_versions],
+    }
+
+
+def _items(issue, field):
+    return [(it.created, item) for it in issue.changes for item in it.items if item.field == field]
+
+
+def _history(issue, site):
+    """It is replayed forwards here, and worked out backwards by the product."""
+
+    def user(key):
+        return site.find_user(key).id
+
+    rows, assignee = {}, site.users.get(issue.assignee)
+    current = {
+        "status": issue.state.id,
+        "assignee": assignee and assignee.key,
+        "story_points": None,
+    }
+    current |= {
+        it: site.names[it].get(getattr(issue, it)) for it in ("priority", "type", "resolution")
+    }
+    for field, now in current.items():
+        moves = _items(issue, field)
+        ids = [moves[0][1].before[0] if moves else now, *(item.after[0] for _, item in moves)]
+        times = [issue.created, *(time for time, _ in moves), None]
+        for n, id in enumerate(ids):
+            row = {
+                "value_id": id and (user if field == "assignee" else str)(id),
+                "started_at": times[n],
+                "ended_at": times[n + 1],
+            }
+            rows[f"{issue.id}:{field}:{n}"] = row
+        if field == "status":
+            row["value"] = issue.status
+    return rows | _parents(issue, site)
+
+
+def _parents(issue, site):
+    """A parent that is deleted leaves no item, so its stay has no row."""
+    moves, now = _items(issue, "Epic Link"), issue.parent and str(issue.parent.id)
+    stays = []
+    for id, end in [*((item.before[0], time) for time, item in moves), (now, None)]:
+        if stays and stays[-1]["value_id"] == id:
+            stays.pop()
+        start = stays[-1]["ended_at"] if stays else issue.created
+        stays.append({"value_id": id, "started_at": start, "ended_at": end})
+    stays[-1]["value_id"] = _parent_id(issue, site)
+    return {f"{issue.id}:parent:{n}": stay for n, stay in enumerate(stays)}
+
+
+def _parent_id(issue, site):
+    """Data Center names an epic by its key, which leads nowhere while that is hidden."""
+    return (
+        str(issue.parent.id) if issue.parent and (site.cloud or site.shows(issue.parent)) else None
+    )
+
+
+def _stays(issue):
+    stays, inside = [], {}
+    for time, item in _items(issue.parent if issue.level == SUBTASK else issue, "Sprint"):
+        before, after = (set(side[0].split(", ")) - {""} for side in (item.before, item.after))
+        for id in before - after:
+            inside.pop(id)["removed_at"] = time
+        for id in after - before:
+            inside[id] = {"sprint_id": id, "added_at": max(time, issue.created), "removed_at": None}
+            stays.append(inside[id])
+    rows, earlier, now = {}, Counter(), {str(it.id) for it in issue.sprints}
+    for stay in stays:
+        sprint, end = stay["sprint_id"], stay["removed_at"]
+        is_before_its_time = issue.level == SUBTASK and end and end <= issue.created
+        if (end or sprint in now) and not is_before_its_time:  # a deleted sprint leaves no item
+            rows[f"{issue.id}:{sprint}:{earlier[sprint]}"] = stay
+            earlier[sprint] += 1
+    return rows
+
+
+def rows_of_list(table, site, projects, raw):
+    """What Jira lists for these projects."""
+    boards = [it for it in site.boards.values() if it.visible and it.home in projects]
+    match table:
+        case "projects":
+            return {it.id: {"key": it.key, "name": it.name} for it in projects}
+        case "users":
+            name = "displayName" if raw else "name"
+            return {
+                it.id: {name: it.display_name, "active": it.active} for it in site.users.values()
+            }
+        case "statuses":
+            category = "statusCategory.key" if raw else "category"
+            statuses = (it for namesakes in site.statuses.values() for it in namesakes)
+            return {it.id: {"name": it.name, category: it.category} for it in statuses}
+        case "fields":
+            return {id: {"name": it.name} for id, it in (SYSTEM | site.fields).items()}
+        case "boards":
+            return {it.id: {"name": it.name, "type": it.type} for it in boards}
+        case "sprints":
+            return {it.id: sprint_row(it) for board in boards for it in board.sprints}
+    return {
+        it.id: {"project" if raw else "project_key": home.key, "name": it.name}
+        | ({"released": it.released} if table == "versions" else {})
+        for home in projects
+        for it in getattr(home, table)
+    }
+
+
+def sprint_row(sprint):
+    return {"name": sprint.name, "state": sprint.state}
