@@ -2,7 +2,7 @@
 
 import shutil
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 
 import duckdb
 import psycopg
@@ -229,3 +229,34 @@ def test_another_pipelines_table_with_no_key_is_not_taken_over(sim, library):
     sim.run()
     sim.path.write_text(sim.path.read_text().replace('"p":', '"q":'))
     assert "adopt: true" in sim.failure()
+
+
+@pytest.mark.parametrize("dies", [False, True])
+def test_a_disk_that_fills_during_a_run_repeats_no_row_without_a_key(
+    sim, library, db, monkeypatch, dies
+):
+    db.configure("visits")
+    library.add("visits", {"n": 1})
+    sim.run()
+    library.add("visits", {"n": 2}, {"n": 3})
+    library.page, save, saves, calls = 1, FileLease.save, iter(range(99)), iter(range(99))
+
+    def only_once(*args):
+        if next(saves):
+            raise StateUnavailable("The disk is full")
+        save(*args)
+
+    def die_after_a_checkpoint():
+        sim.world.clock.time += 60
+        if next(calls):
+            raise MemoryError
+
+    with monkeypatch.context() as patch:
+        patch.setattr(FileLease, "save", only_once)
+        if dies:
+            patch.setattr(library, "before_call", die_after_a_checkpoint)
+        with suppress(HeadwaterError):
+            sim.run()
+    assert db.visits() == [1, 2, 3][: 3 - dies]
+    sim.run()
+    assert db.visits() == [1, 2, 3]

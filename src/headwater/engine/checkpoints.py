@@ -136,13 +136,16 @@ class Checkpointer:
             if table.refill:  # even with no rows for it, it must come into step
                 self.before_write(outlets[name])
         if last:
-            self._carry_state(progress)
+            self._carry_state(self._touched, progress)
         receipts = {name: outlet.sink.flush() for name, outlet in self._open.items()}
         if made := progress():
             following = new_checkpoint() if self._phase is Phase.WRITING and not last else None
             changed = self.entries.changed if self._in_store and not last else None
             self._save(replace(self._after(made, receipts), writing=following), changed)
             self.entries.changed = set()
+            if not (last or self._in_store):  # once published, only they can tell the next run
+                for outlet in self._carry_state(self._open, progress):
+                    outlet.sink.flush()
             for outlet in self._open.values():
                 outlet.sink.publish()
             self._open, self._next = {}, following or new_checkpoint()
@@ -150,10 +153,13 @@ class Checkpointer:
         self._reached = self._clock.monotonic()
         self._saving_took = self._reached - began
 
-    def _carry_state(self, progress: Callable[[], Progress | None]) -> None:
+    def _carry_state(
+        self, outlets: Mapping[str, Outlet], progress: Callable[[], Progress | None]
+    ) -> list[Outlet]:
+        """Has those with no key record state with their next flush, and gives them."""
         keyless = {
             outlet: outlet.checkpointed
-            for outlet in self._touched.values()
+            for outlet in outlets.values()
             if outlet.checkpointed and not outlet.spec.key
         }
         for outlet in keyless:
@@ -162,6 +168,7 @@ class Checkpointer:
             text = carrying(self._next, replace(self._after(made, {}), writing=None))
             for sink in keyless.values():
                 sink.hold(text)
+        return list(keyless)
 
     def _after(self, progress: Progress, receipts: Mapping[str, str | None]) -> StateDocument:
         tables = {

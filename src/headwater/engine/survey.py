@@ -32,12 +32,13 @@ def survey(
         found[name], carried = look_at(session, outlet)
         known = document.tables.get(name)
         standing = found[name].standing
-        if carried and standing and standing.has_rows and not was_reset:
-            expected = (known and known.checkpoint, document.writing)
-            if standing.checkpoint not in expected:
-                with suppress(DamagedState):
-                    theirs = decode(carried.encode(), f"The state in {outlet.name}")
-                    document = theirs if theirs.pipeline_id == session.pipeline.name else document
+        # Also at the checkpoint that state was `writing`. Had that run died, its rows would have
+        # been undone by now, so it went on without saving.
+        in_step = standing and known and standing.checkpoint == known.checkpoint
+        if carried and standing and standing.has_rows and not (was_reset or in_step):
+            with suppress(DamagedState):
+                theirs = decode(carried.encode(), f"The state in {outlet.name}")
+                document = theirs if theirs.pipeline_id == session.pipeline.name else document
     return document, decide(document, found, can_refill=isinstance(source, Tasked))
 
 
