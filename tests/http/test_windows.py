@@ -1,12 +1,15 @@
 """Spans of time: windows and backfills."""
 
 import threading
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 import pytest
 
+from headwater import RunFailed
 from headwater.demo.server import Reply, SampleServer
+from headwater.sinks.sql.sink import SqlSink
 from headwater.support import moments
 
 from support.pipelines import AFTER_ID, SINCE, orders, shop_endpoint
@@ -152,6 +155,21 @@ def test_a_row_from_just_the_time_of_initial_is_not_swept_away(sim, api, format)
     sim.run(since="2027-01-08")
     rows = api.live()
     assert not sim.run(sweep=True).marked and api.live() == rows and len(rows) == 7
+
+
+@pytest.mark.parametrize("how", ["state is restored", "it dies"])
+def test_a_backfill_that_state_has_missed_is_not_swept_away(sim, api, monkeypatch, how):
+    remember = {"timestamp": WINDOWS | {"initial": "2027-01-10"}}
+    api.serve(spans(each_midnight()), "db", pagination=CURSOR, statePersistence=remember)
+    sim.run()
+    backup, flush = sim.state_path("t").read_bytes(), SqlSink.flush
+    with monkeypatch.context() as patch, suppress(RunFailed):
+        if how == "it dies":
+            patch.setattr(SqlSink, "flush", lambda sink: (flush(sink), 1 / 0))
+        sim.run(since="2026-06-01", until="2026-06-03")
+        sim.state_path("t").write_bytes(backup)
+    rows = api.live()
+    assert not sim.run(sweep=True).marked and api.live() == rows and len(rows) == 9
 
 
 def test_a_records_own_time_can_bound_a_backfill(sim, api):

@@ -68,9 +68,11 @@ class Runner:
 
     def sync(self) -> Ending:
         with closing(self._sweeper):
+            announcing = self._order.span is not None  # what a backfill notes first is saved first
             while (ending := self._next_batch()) is None:
-                if self._checkpointer.due:
+                if self._checkpointer.due or (announcing and not self._delivery.offered.total()):
                     self._checkpoint()
+                announcing = False
             if ending is Ending.FINISHED:
                 self._finish()
             elif isinstance(self._source, Stoppable):

@@ -3,8 +3,10 @@
 from contextlib import suppress
 
 from headwater.abilities import Span, Sweep
+from headwater.sources.http import reach
 from headwater.sources.http.filling import Filling
 from headwater.sources.http.lists import ChildLists, Lists, OwnList
+from headwater.sources.http.reader import Bounds
 from headwater.sources.http.settings import HttpInput, Node
 from headwater.sources.http.steps import HAND_OVER, Steps
 from headwater.sources.http.stored import (
@@ -13,6 +15,7 @@ from headwater.sources.http.stored import (
     ROUND,
     TABLE,
     ListState,
+    Reach,
     RoundState,
     Stage,
     TableProgress,
@@ -44,6 +47,8 @@ class Round:
         state = self._backfill_state(span) if span else self._unfinished() or self._new_state()
         self._memory.open[entry] = lambda: self._memory.save(entry, state)
         fillings = [Filling(it, self._lists[name], state) for name, it in self.tables.items()]
+        if span:
+            yield from self._announce(span)
         for filling in fillings:
             with suppress(Enough):
                 yield from filling.backfill(span) if span else filling.fill()
@@ -61,6 +66,13 @@ class Round:
             yield HAND_OVER  # if the run is stopped here, the next has only the marking to do
         del self._memory.open[entry]
         self._memory.save(entry, None)
+
+    def _announce(self, span: Span) -> Steps[None]:
+        """State must say how old a table's rows may be before it gets any, in case the run dies."""
+        for table in self.tables.values():
+            if table.settings.polls_by_time:
+                reach.note(table, Bounds(span.start.timestamp(), table.notes.reach.after))
+        yield HAND_OVER
 
     def _end_listings(self, fillings: list[Filling], state: RoundState) -> None:
         for filling in fillings:
@@ -96,6 +108,7 @@ class Round:
             lists, settings = self._lists[name], table.settings
             if fresh := name in self._task.refill or bool(table.parent and not table.is_known):
                 lists.edit(_forget)
+                table.notes.reach = Reach()  # it may hold rows that this state never knew of
             swept = sweep and table.upserts
             if sweep and not swept:
                 self._run.context.warn(
