@@ -94,6 +94,14 @@ class Disk:
         if self._dead:
             self._lose_power()
 
+    def put(self, path, content):
+        """As its owner would between runs, and for good. None removes the file."""
+        self._renames = [it for it in self._renames if it[2] != path]
+        path.unlink(missing_ok=True)
+        if content is not None:
+            path.write_bytes(content)
+            self._synced.pop(path.stat().st_ino, None)
+
     @property
     def crashed(self):
         return self._dead

@@ -13,6 +13,7 @@ from unittest.mock import patch
 
 from hypothesis import HealthCheck, Phase, Verbosity, seed, settings
 from hypothesis import strategies as st
+from hypothesis.internal.conjecture.engine import ConjectureRunner
 from hypothesis.stateful import RuleBasedStateMachine, run_state_machine_as_test
 
 from headwater import RunFailed, Workspace
@@ -158,17 +159,6 @@ class History(RuleBasedStateMachine):
     def tick(self):
         """Called whenever time may have passed."""
 
-    def table(self):
-        if self.output == "db":
-            found = self.project.sql("SELECT 1 FROM sqlite_master WHERE name = 'p'")
-            return self.project.rows("p") if found else []
-        import duckdb
-
-        with duckdb.connect(self.project.folder / "out.duckdb") as db:
-            if not db.sql("SELECT 1 FROM duckdb_tables() WHERE table_name = 'p'").fetchall():
-                return []
-            return [json.loads(row) for (row,) in db.sql("SELECT to_json(p) FROM p").fetchall()]
-
 
 def simulate(machine, histories, start_seed=0, shrink=True, **fixed):
     """`fixed` takes the place of what a history would draw at its start."""
@@ -184,4 +174,6 @@ def simulate(machine, histories, start_seed=0, shrink=True, **fixed):
         report_multiple_bugs=False,
         verbosity=Verbosity.normal,
     )
-    run_state_machine_as_test(seed(start_seed)(lambda: machine(fixed)), settings=options)
+    # Left to itself, Hypothesis spends most of its examples on near copies of the others.
+    with patch.object(ConjectureRunner, "generate_mutations_from", lambda *_: None):
+        run_state_machine_as_test(seed(start_seed)(lambda: machine(fixed)), settings=options)

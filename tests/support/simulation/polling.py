@@ -1,148 +1,262 @@
-"""Histories of an HTTP API whose orders are placed, edited and deleted."""
+"""Histories of one HTTP list, whose orders are placed, edited and deleted."""
 
-from collections import Counter
-from unittest.mock import patch
+from itertools import count
 
 from hypothesis import strategies as st
 from hypothesis.stateful import initialize, precondition, rule
 
-from headwater.demo.server import SampleServer
-from headwater.demo.shop import SampleShop
-from headwater.engine import sweeps
+from headwater.demo.server import Reply, SampleServer
+from headwater.engine.sweeps import FEW
+from headwater.sources.http.stored import EARLIEST
+from headwater.support import moments
 
-from support.pipelines import AFTER_ID, PAGING, SINCE, orders, shop_endpoint
-from support.simulation.history import History, troubles
+from support import pipelines
+from support.simulation.copying import LOOKBACK, TOKEN
+from support.simulation.oracle import Excuse, Fate, live
+from support.simulation.shop import LIES, Mirror, Shop, changed_at
+from support.simulation.tending import TendedHistory, filters, one_run
 
-changes = st.tuples(
-    st.sampled_from(["add", "edit", "delete", "delete and add"]),
-    st.integers(0, 30),
-    st.sampled_from([0, 0, 45, 240]),  # seconds by which it commits late
-)
+HOUR, DAY = 3600, 86_400
+WEST = -8 * HOUR
+LOCAL = {"queryParam": "since", "format": "%Y-%m-%d %H:%M:%S"}
+WATERMARKS = {
+    "time": {"timestamp": {"queryParam": "since"}},
+    "windows": {"timestamp": {"queryParam": "since", "untilParam": "until", "window": "12h"}},
+    "named zone": {"timestamp": LOCAL | {"timezone": "Etc/GMT+8"}},
+    "unknown zone": {"timestamp": LOCAL},
+    "id": pipelines.AFTER_ID,
+    "none": {},
+}
+PAGING = pipelines.PAGING | {
+    "scroll": pipelines.PAGING["cursor"] | {"endOn": "nothingNew"},
+    "unconfigured": {},
+}
+LOOKUP = {"type": "lookup", "endpoint": "shop", "path": "/customers/{customer}", "into": "account"}
+
+rarely = st.sampled_from([False] * 4 + [True])
 
 
-class PollingHistory(History):
+class PollingHistory(TendedHistory):
     @initialize(
         paging=st.sampled_from([*PAGING, "offset", "page"]),
         totals=st.booleans(),
-        by_id=st.sampled_from([False, False, True]),
-        output=st.sampled_from(["lake"] * 6 + ["db"] * 4 + ["hook"] * 2 + ["duck"]),
+        watermark=st.sampled_from([*WATERMARKS, "time", "time", "windows", "id"]),
+        output=st.sampled_from(["lake"] * 10 + ["db"] * 16 + ["hook"] * 3 + ["duck"]),
         size=st.integers(0, 25),
         cap=st.integers(1, 6),
-        skew=st.sampled_from([0, -3600, 3600]),
+        skew=st.sampled_from([0, -HOUR, HOUR]),
         newest_first=st.sampled_from([False, False, True]),
+        signed=rarely,
+        tombstones=rarely,
+        looks_up=rarely,
+        filters=filters,
     )
     def begin(self, **drawn):
         given = drawn | self.fixed
-        self.cancelling = given.pop("cancelling", False)  # no change alters the list's length
-        self._begin(**given)
+        self.start(given.pop("output"))
+        self.looks_up, filters = given.pop("looks_up"), given.pop("filters")
+        self._open_shop(**given)
+        self._configure(**given)
+        self.choose_filters(filters)
 
-    def _begin(self, paging, totals, by_id, output, size, cap, skew, newest_first):
-        shop = self.world.transport.add(SampleShop(self.clock.now))
+    def _open_shop(self, paging, watermark, size, cap, skew, newest_first, signed, **_):
+        self.server = shop = self.world.transport.add(Shop(self.clock.now))
         self.hook = self.world.transport.add(SampleServer(self.clock.now))
+        shop.mirror = self.world.transport.add(Mirror(self.clock.now)).url
         shop.max_limit, shop.skew, shop.latency = cap, skew, 0.8
-        shop.token, shop.keep_requests = "sample-token", 0
-        # By ID, an edit would take a new record behind the reader, with nothing to ask for it by.
-        shop.newest_first, self.uncommitted = newest_first and not by_id, []
-        for age in range(size, 0, -1):
-            shop.add(age=age * 40, revision=0)
-        self.output, self.by_id, self.resumable = output, by_id, paging not in ("offset", "page")
-        self.pipeline = orders(AFTER_ID if by_id else SINCE, paging, output, "p", deletions="mark")
-        self.closing.enter_context(patch.object(sweeps, "FEW", 10**6))  # most may well be deleted
-        if not totals:
-            self.pipeline["input"]["pagination"].pop("totalField", None)
-        if output == "hook":
-            self.pipeline["output"] = {"endpoint": "hook", "batchSize": 2}
-        self.endpoints = shop_endpoint(shop, auth={"type": "bearer", "token": shop.token})
-        self.endpoints["hook"] = {"type": "http", "url": self.hook.url}
-        self.server = shop
+        shop.token, shop.keep_requests = TOKEN, 0
+        shop.newest_first, shop.signs = newest_first, signed
+        shop.scrolls, shop.unconfigured = paging == "scroll", paging == "unconfigured"
+        shop.zone = WEST if "zone" in watermark else 0
+        if watermark == "windows":
+            shop.longest_span = 12 * HOUR
+            self.clock.time = EARLIEST + 3 * DAY  # so that a search of all the past is short
+        self.revisions, self.ids, self.uncommitted = count(1), count(size + 1), {}
+        for id in range(1, size + 1):
+            self._commit(id, (size + 1 - id) * (2 * HOUR if shop.longest_span else 40))
 
-    def apply(self, change):
-        (kind, pick, late), shop = change, self.server
-        if self.cancelling:
-            kind, late = "delete and add", 240
-        self.tick()
-        waits, late = (late, 0) if self.by_id else (0, late)
-        if kind != "add" and shop.orders:
-            id = sorted(shop.orders)[pick % len(shop.orders)]
-            if kind == "edit":
-                shop.edit(id, age=late, revision=shop.orders[id]["revision"] + 1)
-            else:
-                shop.delete(id)
-        if kind.endswith("add"):
-            id = shop.add(age=late, revision=0)["id"]
-            if waits:  # it has its ID, and shows only later
-                shop.delete(id)
-                self.uncommitted.append((self.clock.time + waits, id))
+    def _configure(self, paging, totals, watermark, signed, tombstones, **_):
+        self.paging, self.watermark, self.tombstones = paging, watermark, tombstones
+        self.by_time, self.sends_until = watermark not in ("id", "none"), watermark == "windows"
+        self.resumable = paging not in ("offset", "page", "scroll")
+        self.always_repeats = signed or self.output == "hook"
+        self.initial, self.in_order = None, not self.server.newest_first
+        self.pipeline = pipelines.orders(WATERMARKS[watermark], PAGING[paging], self.output, "p")
+        self.input = self.pipeline["input"]
+        if not totals:
+            self.input["pagination"].pop("totalField", None)
+        if not self.input["pagination"]:
+            del self.input["pagination"]
+        if tombstones:
+            self.input["deletedField"] = "deleted"
+        if self.sends_until:
+            self._start_from(self.clock.time - 1.5 * DAY)
+        if self.output == "hook":
+            self.pipeline["output"] = {"endpoint": "hook", "batchSize": 2}
+        auth = {"type": "bearer", "token": TOKEN}
+        self.endpoints = pipelines.shop_endpoint(self.server, auth=auth)
+        self.endpoints["hook"] = {"type": "http", "url": self.hook.url}
+
+    def choose_filters(self, filters):
+        super().choose_filters(filters)
+        self.pipeline["filters"] += [LOOKUP] * self.looks_up
+
+    def _start_from(self, seconds):
+        self.initial = int(seconds)
+        initial = {"initial": moments.rfc3339(moments.at(self.initial))}
+        self.input["statePersistence"] = {
+            "timestamp": WATERMARKS[self.watermark]["timestamp"] | initial
+        }
+
+    # The source
+
+    def records(self):
+        return {(id,): it for id, it in self.server.orders.items() if "deleted" not in it}
+
+    def expected(self):
+        status = self.input.get("query", {}).get("status")
+        return {
+            (id,): self._fate(order)
+            for id, order in self.server.orders.items()
+            if status in (None, order["status"])
+        }
+
+    def _fate(self, order):
+        if self.initial and changed_at(order) <= self._as_read(self.initial):
+            return Fate.OPTIONAL
+        return Fate.DELETED if "deleted" in order else self.filtered(order)
+
+    def _as_read(self, seconds):
+        """With no zone to go by, a time that the user gives is sent as it is."""
+        return seconds - WEST * (self.watermark == "unknown zone")
+
+    def changed_between(self, start, end):
+        start = self._as_read(start)
+        return {name for name, it in self.records().items() if start < changed_at(it) < end - 1}
+
+    def new_name(self, pick):
+        id = next(self.ids)
+        return (f"x{id}" if pick % 10 == 9 and 1 in self.server.orders else id,)
+
+    def put(self, name, late, silently, **fields):
+        [id], shop = name, self.server
+        is_new = id not in shop.orders and name not in self.deleted
+        if silently:
+            shop.orders[id] = shop.orders[id] | {"revision": next(self.revisions)}
+        elif is_new and late and self.watermark == "id":  # it has its ID, and shows only later
+            self.uncommitted[id] = self.clock.time + late
+        else:
+            self._commit(id, late, **fields)
+        self._excuse(name, late, silently, is_new)
+
+    def remove(self, name, late):
+        if self.tombstones:
+            self.put(name, late, False, deleted=True)
+            self.oracle.excuse([name], Excuse.MARKED)  # also if it is older than `initial`
+        else:
+            self.server.delete(*name)
+
+    def _commit(self, id, age=0, **fields):
+        usual = {"revision": next(self.revisions), "status": "paid", "customer": 1 + (id == 3)}
+        self.server.add(id, age, **usual | fields)
+
+    def _excuse(self, name, late, silently, is_new):
+        """Each is a limit in docs/promises.md."""
+        oracle, too_late = self.oracle, late > LOOKBACK and not silently
+        jumps = not (silently or is_new) and (late or not self.in_order)
+        if too_late and self.by_time:  # it may have moved behind a sweep's reader
+            oracle.excuse([name], Excuse.MARKED)
+        if self.watermark == "none":
+            return
+        if too_late and self.mid_run and self.paging == "page":
+            oracle.excuse(self.expected(), Excuse.LOST)
+        if too_late or (self.watermark == "id" and (jumps or name in self.deleted)):
+            oracle.excuse([name], Excuse.LOST)
+        elif silently or (self.watermark == "id" and not is_new):
+            # The version that was read may have been dropped, or set aside.
+            oracle.excuse([name], Excuse.LOST if self.may_withhold else Excuse.STALE)
+        elif self.by_time:
+            oracle.is_within_reach(name)
+
+    @property
+    def may_withhold(self):
+        return self.dropping or self.edition or "query" in self.input
 
     def tick(self):
-        for due, id in self.uncommitted:
+        for id, due in list(self.uncommitted.items()):
             if due <= self.clock.time:
-                self.server.add(id, revision=0)
-        self.uncommitted = [it for it in self.uncommitted if it[0] > self.clock.time]
+                self._commit(id)
+                del self.uncommitted[id]
+
+    def settle(self):
+        if self.watermark == "id":  # a late ID is asked for once the lookback is over
+            self.clock.time = max([self.clock.time + LOOKBACK, *self.uncommitted.values()])
+        elif self.sends_until:  # the last window ends at the time on our clock
+            latest = max(map(changed_at, self.server.orders.values()), default=0)
+            self.clock.time = max(self.clock.time, latest + 2)
+        self.tick()
 
     def expire_page_tokens(self):
         self.server.cursor_epoch += 1
 
-    @rule(batch=st.lists(changes, min_size=1, max_size=8))
-    def change(self, batch):
-        for change in batch:
-            self.apply(change)
+    def lie(self, fault, request):
+        if fault not in LIES or request.path != "/api/orders":
+            return super().lie(fault, request)
+        truth = self.server.answer(request)
+        return (truth.status == 200 and LIES[fault](self.server, request, truth.body)) or truth
 
-    @rule(seconds=st.sampled_from([1, 100, 1000, 100_000]))
-    def wait(self, seconds):
-        self.clock.time += seconds
+    # What else can happen
 
     @rule()
     def its_clock_falls_back(self):
-        # The list is sorted by time, so by ID this could put a record behind a resume point.
-        self.server.skew -= 0 if self.by_id else 1800
+        self.server.skew -= 1800
+        self.in_order = False
 
-    @rule(
-        batch=st.lists(changes, min_size=1, max_size=8),
-        runs=troubles(changes),
-        sweep=st.sampled_from([False, False, True]),
-    )
-    def change_and_run_into_trouble(self, batch, runs, sweep):
-        self.change(batch)
-        for number, trouble in enumerate(runs):
-            trouble = trouble if self.resumable else trouble._replace(time_limit=None)
-            if self.cancelling:  # one is sure to fall among the pages of a stretch
-                trouble = trouble._replace(requests=(*trouble.requests, (6, batch[0])))
-            self.attempt(self.endpoints, self.pipeline, trouble, sweep and not number)
-            self.delivered()
+    @rule(what=st.sampled_from(["query", "initial"]), trouble=one_run)
+    def change_the_input(self, what, trouble):
+        if what == "initial" and self.by_time:
+            self._start_from(max(self.initial or 0, self.clock.time - 500))
+        else:
+            if not self.input.pop("query", None):
+                self.input["query"] = {"status": "paid"}
+            self.may_repeat = True
+            self.tally["reloads"] += 1
+        self.run(trouble)
 
+    @precondition(lambda self: self.in_tables and len(live(self.delivered())) > FEW)
     @rule()
-    def calm_down(self):
-        """A resumed run ends a poll that began earlier, so what came since is the next one's."""
-        entries = self.project.state("p").get("entries", {})
-        resumes = "http:round" in entries or "resume" in entries.get("http:progress", {})
-        for _ in range(1 + resumes):
-            self.clock.time += 300 * self.by_id  # a late ID is asked for after the lookback
-            assert self.attempt(self.endpoints, self.pipeline), self.last_run
-            doubts = [
-                w for w in self.last_run.warnings if not (self.may_repeat and "repeated" in w)
-            ]
-            assert not doubts, doubts
-        got = {record["id"]: record["revision"] for record in self.delivered()}
-        for id, order in self.server.orders.items():
-            assert id in got, f"order {id} is lost"
-            assert self.by_id or got[id] == order["revision"], f"order {id} is stale"
+    def sweep_a_list_that_is_wrongly_empty(self):
+        """Nothing shows that it lies, but for how many rows it would mark."""
+        self.finish_what_was_begun()
+        before = live(self.delivered())
+        self.server.answer = lambda _: Reply({"data": [], "meta": {"total": 0}})
+        self.attempt(self.endpoints, self.pipeline, sweep=True)
+        del self.server.answer
+        self.oracle.excuse(self.expected(), Excuse.LOST)  # the watermarks have moved on
+        if len(before) > FEW:
+            assert live(self.delivered()) == before, "most rows were marked at one stroke"
+        else:
+            self.oracle.excuse(before, Excuse.MARKED)
 
-    @precondition(lambda self: self.output in ("db", "duck"))
-    @rule()
-    def sweep_calmly(self):
-        self.clock.time += 300 * self.by_id
-        assert self.attempt(self.endpoints, self.pipeline, sweep=True), self.last_run
-        live = {row["id"]: row["revision"] for row in self.delivered() if not row["_deleted_at"]}
-        wanted = {id: order["revision"] for id, order in self.server.orders.items()}
-        assert live == wanted, "rows are lost, stale or surplus after a sweep"
+    # The output
 
-    def delivered(self):
+    def run_calmly(self, **order):
+        super().run_calmly(**order)
+        # Even a signed order is a new version only in each window that lists it.
+        most = 2 * len(self.server.orders)
+        assert self.in_tables or self.last_run.written <= most, "orders came twice in one run"
+
+    def stored(self, table):
         if self.output == "hook":
             return [record for request in self.hook.requests for record in request.json]
-        records = self.project.lines("p") if self.output == "lake" else self.table()
-        versions = Counter((record["id"], record["revision"]) for record in records)
-        assert self.may_repeat or max(versions.values(), default=1) == 1, "a version came twice"
-        marked = {record["id"] for record in records if record.get("_deleted_at")}
-        assert not marked & self.server.orders.keys(), "live orders were marked"
-        return records
+        return super().stored(table)
+
+    def version_of(self, row):
+        looked_up = "tier" in str(row.get("account"))
+        return super().version_of(row) if looked_up == self.looks_up else "without its lookup"
+
+    def as_verify_sees(self, expected):
+        """A URL that differs in each reply differs from the row's, too."""
+        if not self.server.signs:
+            return expected
+        return {name: it if isinstance(it, Fate) else "signed" for name, it in expected.items()}

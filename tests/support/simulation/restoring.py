@@ -1,6 +1,5 @@
 """Histories of several tables with bad records, whose output or state is emptied or restored."""
 
-import shutil
 from collections import Counter
 from types import SimpleNamespace
 
@@ -8,12 +7,13 @@ import pytest
 from hypothesis import strategies as st
 from hypothesis.stateful import initialize, precondition, rule
 
-from headwater.engine import sweeps
 from headwater.errors import RequestError
 
 from support.library import DELETED, LIBRARY, install
 from support.simulation.history import History, troubles
+from support.simulation.tables import Tables
 
+SHELVES = ["authors", "books", "visits"]
 KINDS = ["author", "author", "book", "visit", "visit", "bad", "junk", "delete"]
 changes = st.tuples(st.sampled_from(KINDS), st.integers(1, 6))
 FAILS_ON_ZERO = {"type": "set", "fields": {"share": "100 / record.v"}, "tables": "authors"}
@@ -27,14 +27,14 @@ class RestoringHistory(History):
     def _begin(self, output, page):
         patch = self.closing.enter_context(pytest.MonkeyPatch.context())
         install(patch, "sources", library="support.library:SOURCE")
-        patch.setattr(sweeps, "FEW", 10**6)  # most may well be deleted
         LIBRARY.__init__()
         LIBRARY.page, LIBRARY.before_call = page, self._call
-        self.output, self.version = output, 0
+        self.output, self.version, self.tables = output, 0, Tables(self.project, output)
+        self.sweep_broke_off = False
         self.server = SimpleNamespace(token=None, before=None)
         self.endpoints = {"source": {"type": "library"}}
         self.pipeline = {
-            "input": {"endpoint": "source", "shelves": ["authors", "books", "visits"]},
+            "input": {"endpoint": "source", "shelves": SHELVES},
             "filters": [FAILS_ON_ZERO],
             "output": {"endpoint": output},
         }
@@ -69,37 +69,52 @@ class RestoringHistory(History):
         for change in batch:
             self.apply(change)
         for number, trouble in enumerate(runs):
-            self.attempt(self.endpoints, self.pipeline, trouble, sweep and not number)
+            good = self.attempt(self.endpoints, self.pipeline, trouble, sweep and not number)
+            # A stated limit: the library lists every version, and a sweep writes each that differs.
+            self.sweep_broke_off |= sweep and not number and not good
 
-    @precondition(lambda self: self.output == "db")
     @rule(
         what=st.sampled_from(["tables", "state"]),
         batch=st.lists(changes, max_size=4),
         runs=troubles(changes),
     )
     def restore_a_backup(self, what, batch, runs):
-        kept = self.project.folder / "backup"
-        live = self.project.folder / "out.db" if what == "tables" else self.project.state_path("p")
-        if live.exists():
-            shutil.copy(live, kept)
+        path = self.tables.path if what == "tables" else self.project.state_path("p")
+        if path.exists():
+            backup = path.read_bytes()
             self.change_and_run_into_trouble(batch, runs, sweep=False)
-            shutil.copy(kept, live)
+            self.disk.put(path, backup)
+            self.may_repeat |= self.output == "lake"  # files cannot tell
             self.tally["restores"] += 1
 
+    @rule(batch=st.lists(changes, max_size=4), runs=troubles(changes))
+    def leave_the_books_out_for_a_while(self, batch, runs):
+        self.pipeline["input"]["shelves"] = ["authors", "visits"]
+        self.change_and_run_into_trouble(batch, runs, sweep=False)
+        self.pipeline["input"]["shelves"] = SHELVES
+        self.may_repeat |= self.output == "lake"  # they are loaded again
+
     @precondition(lambda self: self.output == "db")
-    @rule(table=st.sampled_from(["authors", "books", "visits"]), drop=st.booleans())
+    @rule(table=st.sampled_from(SHELVES), drop=st.booleans())
     def lose_a_table(self, table, drop):
         if self._rows(table):
             self.project.sql(f"{'DROP TABLE' if drop else 'DELETE FROM'} {table}")
             self.tally["lost tables"] += 1
 
-    @rule()
     def calm_down(self):
+        self.run_calmly(sweep=False)
+        if self.output == "db":
+            self.run_calmly(sweep=True)
+
+    @rule(sweep=st.booleans())
+    def run_calmly(self, sweep):
         self.attempt(self.endpoints, self.pipeline)
         if "To load it again, empty it" in (self.last_run.error or ""):
             self.project.sql("DELETE FROM visits")
             self.tally["questions"] += 1
-        assert self.attempt(self.endpoints, self.pipeline), self.last_run
+        good = self.attempt(self.endpoints, self.pipeline, sweep=sweep, force=sweep)
+        assert good, self.last_run
+        self.sweep_broke_off &= not sweep
         authors = self._authors()
         rejects = self.project.state("p")["rejects"]
         bad = {id for id, author in authors.items() if not author["v"]}
@@ -109,9 +124,9 @@ class RestoringHistory(History):
         assert not wanted - visits, "a visit is lost"
         assert visits == wanted or (self.may_repeat and self.output == "lake"), "a visit came twice"
         for table, key in [("authors", ["id"]), ("books", ["author", "id"])]:
-            self._check(table, key)
+            self._check(table, key, swept=sweep and self.output == "db")
 
-    def _check(self, table, key):
+    def _check(self, table, key, swept):
         def latest(records):
             return {tuple(it[name] for name in key): it for it in records}
 
@@ -119,10 +134,13 @@ class RestoringHistory(History):
         versions = Counter(row["n"] for row in rows)
         assert self.may_repeat or max(versions.values(), default=1) == 1, "a version came twice"
         got = latest(row for row in rows if not row.get("_deleted_at"))
-        for name, record in latest(it for it in LIBRARY.logs[table] if it is not DELETED).items():
+        listed = latest(it for it in LIBRARY.logs[table] if it is not DELETED)
+        assert not swept or got.keys() <= listed.keys(), f"{table} has surplus rows after a sweep"
+        for name, record in listed.items():
             if record.get("v") != 0:
                 assert name in got, f"{table} {name} is lost"
-                assert got[name]["n"] == record["n"], f"{table} {name} is stale"
+                excused = self.sweep_broke_off and self.output == "db"
+                assert excused or got[name]["n"] == record["n"], f"{table} {name} is stale"
 
     def _authors(self):
         return {it["id"]: it for it in LIBRARY.logs["authors"] if it is not DELETED}
@@ -130,5 +148,4 @@ class RestoringHistory(History):
     def _rows(self, table):
         if self.output == "lake":
             return self.project.lines(table)
-        found = self.project.sql("SELECT 1 FROM sqlite_master WHERE name = ?", table)
-        return [row for row in self.project.rows(table) if "n" in row] if found else []
+        return [row for row in self.tables.rows(table) if "n" in row]

@@ -1,0 +1,129 @@
+"""Without any one of the checks on a reply or a page, a history loses records."""
+
+from importlib import import_module
+
+from msgspec.structs import replace
+
+from headwater.filters.lookup import LookupFilter
+from headwater.sources.http import shapes
+from headwater.sources.http.paging.by_token import _Trail
+from headwater.sources.http.paging.pages import Pages
+from headwater.sources.http.paging.positions import Positions
+from headwater.sources.http.paging.seams import Pass
+from headwater.sources.http.paging.stretches import Stretches
+from headwater.sources.http.paging.versions import Versions
+
+from support.simulation.aiming import at, breaks, giving, polling
+
+by_token = import_module("headwater.sources.http.paging.by_token")  # a function hides its name
+
+DELETE_A_READ_ORDER = ("delete", 0, 0)
+# Its pages are read once. What changed lately fits on one, and a late commit lands before the last.
+LONG = polling(output="lake", paging="page", cap=12, size=73)
+
+
+# Replies that lie
+
+
+@breaks("is lost", polling(), (shapes, "refuse_failure", giving(None)))
+def test_errors_in_a_200(history):
+    history.run(at(0, "error in a 200"))
+
+
+@breaks("is lost", polling(), (shapes, "refuse_failure", giving(None)))
+def test_a_denial_of_success_beside_some_records(history):
+    history.run(at(0, "half of it failed"))
+
+
+@breaks("is stale", polling(looks_up=True), (LookupFilter, "_check", giving(None)))
+def test_errors_in_a_lookups_200(history, moment):
+    history.run(at(moment, "error in a 200"))
+
+
+@breaks("is lost", polling(), (_Trail, "_refuse_signs", giving(None)))
+def test_a_flag_that_says_there_is_more(history):
+    history.run(at(0, "no next page"))
+
+
+@breaks("is lost", polling(paging="unconfigured"), (_Trail, "_refuse_signs", giving(None)))
+def test_a_total_above_an_only_page(history):
+    history.run(at(0, "only a total"))
+
+
+@breaks("is lost", polling(paging="page", totals=False), (Positions, "_sign", giving(None)))
+def test_an_empty_page_before_the_total(history):
+    history.run(at(0, "empty too early"))
+
+
+@breaks("is lost", polling(), (by_token, "refuse_false_end", giving(None)))
+def test_a_204_after_a_page_that_said_there_is_more(history):
+    history.run(at(1, "no content"))
+
+
+@breaks(
+    "is lost",
+    polling(paging="link header"),
+    (Pages, "went_without_credentials", giving(False)),
+)
+def test_an_empty_page_from_another_origin(history):
+    history.run(at(0, "link to a mirror"))
+
+
+@breaks("is lost", polling(paging="scroll"), (_Trail, "may_be_scroll", False))
+def test_never_asking_a_scroll_twice(history):
+    history.run(at(1, "lost on the way"))
+
+
+@breaks(
+    "came twice",
+    polling(output="lake", paging="offset", signed=True),
+    (Versions, "learn", giving(None)),
+)
+def test_joining_pages_whose_urls_are_signed(history):
+    history.poll_calmly()
+
+
+# Lists that shift
+
+
+def trusting(self, position):
+    page = self._positions.fetch(position)
+    before, self.previous = getattr(self, "previous", []), page.records
+    return page, before, page.records
+
+
+@breaks(
+    "is lost",
+    polling(paging="offset", totals=False),
+    (Pass, "_fetch_with_before", trusting),
+)
+def test_the_check_of_seams(history):
+    history.run(at(1, DELETE_A_READ_ORDER))
+
+
+@breaks(
+    "is lost",
+    polling(paging="page", totals=False, size=30),
+    (Stretches, "_unmoved", lambda _, first, second: first),
+)
+def test_comparing_two_readings_of_a_page(history, moment):
+    history.run(at(moment, DELETE_A_READ_ORDER))
+
+
+@breaks("is lost", LONG, (Stretches, "_lately", giving([])))
+def test_asking_what_changed_lately(history, moment):
+    history.run(at(moment, ("delete and add", 0, 240)))
+
+
+def never_shifted(self, real=Pass.outcome):
+    return replace(real(self), shifted=False)
+
+
+@breaks(
+    "were marked",
+    polling(paging="offset", totals=False, watermark="id", newest_first=True),
+    (Pass, "outcome", never_shifted),
+)
+def test_reading_a_shifted_list_again_before_marking(history):
+    history.poll_calmly()
+    history.run(at(2, ("edit", 0, 0)), sweep=True)

@@ -1,0 +1,120 @@
+"""Judges an output by what its source holds, and by the limits in docs/promises.md.
+
+A history may do anything to its source. Where a limit says that polls may miss a change, that one
+record is *excused*. In a table a sweep ends all excuses, and elsewhere nothing does.
+
+A record is named by its ID and those above it, as in `(2, 7)`.
+"""
+
+from collections import Counter, defaultdict
+from enum import Enum, Flag, auto
+from typing import NamedTuple
+
+
+class Excuse(Flag):
+    NONE = 0
+    STALE = auto()  # its row may be of an earlier version
+    LOST = auto()  # it may have any row, or none, and so may its descendants
+    MARKED = auto()  # its row may be marked as gone
+
+
+class Fate(Enum):
+    """Of a listed record that is not simply delivered."""
+
+    DROPPED = auto()  # by a filter, so a table has no live row for it
+    DELETED = auto()  # the API lists its tombstone, so every output gets a mark
+    BAD = auto()  # it is set aside, and its row stays as it was
+    OPTIONAL = auto()  # such as one older than `initial`: it need have no row, but is not gone
+
+
+class Row(NamedTuple):
+    name: tuple
+    version: tuple
+    mark: str | None  # the reason
+
+
+def live(rows):
+    """The version of each. In files, a name's last line counts."""
+    latest = {row.name: row for row in rows}
+    return {name: row.version for name, row in latest.items() if not row.mark}
+
+
+class Oracle:
+    """`expected` is always a version or a `Fate` for each record that the source lists."""
+
+    def __init__(self, in_tables):
+        self._in_tables = in_tables
+        self._excuses = defaultdict(lambda: Excuse.NONE)
+        self._known = set()
+        self._forgiven = Counter()  # how often each line may be there, after a reload or the like
+
+    def excuse(self, names, excuse):
+        for name in names:
+            self._excuses[name] |= excuse
+
+    def is_within_reach(self, name):
+        """It has changed in a way that a poll must see."""
+        self._excuses[name] &= Excuse.MARKED
+
+    def note_listed(self, expected):
+        """Call it after each change. A record that was away may be marked, though it is back."""
+        there = {name for name, it in expected.items() if it is not Fate.DELETED}
+        self.excuse(self._known - there, Excuse.MARKED)
+        self._known |= expected.keys()
+
+    def forgive_repeats(self, rows):
+        self._forgiven = Counter(rows)
+
+    def check_any_time(self, rows, expected, may_repeat):
+        if self._in_tables:
+            gone = [row.name for row in rows if row.mark == "gone" and row.name in expected]
+            wrongly = [name for name in gone if not self._may_be(name, Excuse.MARKED)]
+            assert not wrongly, f"{wrongly} were marked, and are listed"
+        if self._in_tables or not may_repeat:
+            copies = Counter(row for row in rows if not row.mark)
+            twice = [row for row in copies if copies[row] > max(self._forgiven[row], 1)]
+            assert not twice, f"{twice[0]} came twice"
+
+    def check_after_poll(self, rows, expected, set_aside):
+        got = live(rows)
+        for name, wanted in expected.items():
+            if wanted is Fate.OPTIONAL or self._may_be(name, Excuse.LOST):
+                continue
+            if not isinstance(wanted, Fate):
+                assert name in got, f"{name} is lost"
+            if Excuse.STALE in self._excuses[name]:
+                continue
+            if wanted is Fate.BAD:
+                assert name in set_aside, f"the bad record {name} is lost"
+            elif isinstance(wanted, Fate):
+                stays = wanted is Fate.DROPPED and not self._in_tables
+                assert stays or name not in got, f"{name} is surplus"
+            else:
+                assert got[name] == wanted, f"{name} is stale: {got[name]}, not {wanted}"
+                assert name not in set_aside, f"a stale version of {name} is still set aside"
+
+    def check_after_sweep(self, rows, expected, set_aside):
+        self._excuses.clear()
+        self.note_listed(expected)
+        self.check_after_poll(rows, expected, set_aside)
+        surplus = live(rows).keys() - expected.keys()
+        assert not surplus, f"{surplus} are surplus after a sweep"
+        # A mark stays on a row that the sweep did not have to write.
+        unwritten = (Fate.BAD, Fate.OPTIONAL, Fate.DROPPED)
+        marked = [row.name for row in rows if row.mark and expected.get(row.name) in unwritten]
+        self.excuse(marked, Excuse.MARKED)
+
+    def _may_be(self, name, excuse):
+        return any(excuse in self._excuses[name[:depth]] for depth in range(1, len(name) + 1))
+
+
+def differences(rows, expected):
+    """What `verify` must say of each record. It may say anything of an optional one."""
+    got, found = live(rows), {}
+    for name in got.keys() | expected.keys():
+        wanted = expected.get(name, Fate.DELETED)
+        if wanted in (Fate.DELETED, Fate.DROPPED):
+            found |= {name: "surplus"} if name in got else {}
+        elif wanted is not Fate.OPTIONAL and got.get(name) != wanted:
+            found[name] = "stale" if name in got else "missing"
+    return found

@@ -1,0 +1,157 @@
+"""The sample shop with the habits of harder APIs, and the lies that it can tell."""
+
+from dataclasses import replace
+from itertools import count
+
+from headwater.demo.server import Reply, SampleServer
+from headwater.demo.shop import SampleShop
+from headwater.support import moments
+
+
+def changed_at(order):
+    return moments.parse(order["updated_at"]).timestamp()
+
+
+class Shop(SampleShop):
+    def __init__(self, now):
+        super().__init__(now)
+        self.signs = False  # each order has a URL that differs in each reply
+        self.zone = 0  # seconds east of UTC; it reads `since` on that clock
+        self.longest_span = None  # it then needs `until`, and leaves out both ends
+        self.scrolls = False  # it keeps the reader's place, under a token that stays the same
+        self.unconfigured = False  # its reader has no `pagination`
+        self.mirror = None  # the URL of another origin
+        self._signatures, self._rests, self._span = count(), {}, None
+
+    def _page(self, asked):
+        if self.scrolls and "cursor" in asked:
+            return self._signed(self._scrolled(asked["cursor"]))
+        self._span = self._span_of(asked) if self.longest_span else None
+        if not self.scrolls:
+            return self._signed(super()._page(self._in_utc(asked)))
+        usual, self.max_limit = self.max_limit, 10**6
+        token = f"s{self.cursor_epoch}_{len(self._rests)}"
+        self._rests[token], self.max_limit = super()._page(self._in_utc(asked)).body["data"], usual
+        return self._signed(self._scrolled(token))
+
+    def _in_utc(self, asked):
+        """Its own links say `utc`, so that a time is moved only once."""
+        if self.zone and "since" in asked and "utc" not in asked:
+            since = moments.parse(asked["since"]).timestamp() - self.zone
+            asked = asked | {"since": moments.rfc3339(moments.at(since)), "utc": 1}
+        return asked
+
+    def _span_of(self, asked):
+        since, until = (moments.parse(asked[end]).timestamp() for end in ("since", "until"))
+        assert until - since <= self.longest_span, "a request spans more than its window"
+        return since, until
+
+    def _select(self, after_id, status):
+        ids = super()._select(after_id, status)
+        if not self._span:
+            return ids
+        since, until = self._span
+        return [id for id in ids if since < changed_at(self.orders[id]) < until]
+
+    def _scrolled(self, token):
+        if not token.startswith(f"s{self.cursor_epoch}_"):
+            raise ValueError("The scroll has expired.")
+        rest = self._rests[token]
+        self._rests[token] = rest[self.max_limit :]
+        return Reply({"data": rest[: self.max_limit], "meta": {"next": token}})
+
+    def _signed(self, reply):
+        if self.signs:
+            signature = {"url": f"/invoice?signature={next(self._signatures)}"}
+            reply.body["data"] = [order | signature for order in reply.body["data"]]
+        return reply
+
+
+class Mirror(SampleServer):
+    """It shows nothing to a reader without credentials."""
+
+    def answer(self, request):
+        return Reply({"data": []})
+
+
+# Each lie is one that the docs say is seen through. It is told in place of a true page, or not at
+# all where it would leave no sign.
+
+
+def half_of_it_failed(shop, request, body):
+    said = f"Only some shards answered {request.headers.get('Authorization')}."
+    return Reply({"data": body["data"][1::2], "success": False, "message": said})
+
+
+def maintenance_page(shop, request, body):
+    return Reply(b"<html>Back soon</html>")
+
+
+def no_list(shop, request, body):
+    return Reply({"meta": {}})
+
+
+def no_next_page(shop, request, body):
+    """Only its flag says that there is more."""
+    if body["meta"].get("has_more"):
+        return Reply({"data": body["data"], "meta": body["meta"] | {"next": None}})
+    return None
+
+
+def only_a_total(shop, request, body):
+    """With no `pagination`, that is a sign too."""
+    if shop.unconfigured and body["meta"].get("has_more") and not _is_later_page(request):
+        return Reply({"data": body["data"], "meta": {"total": body["meta"]["total"]}})
+    return None
+
+
+def no_content(shop, request, body):
+    return Reply(None, 204) if _is_later_page(request) and not shop.scrolls else None
+
+
+def empty_too_early(shop, request, body):
+    by_position = {"offset", "page"} & request.query.keys()
+    if by_position and body["data"]:
+        return Reply({"data": [], "meta": {"total": body["meta"]["total"]}})
+    return None
+
+
+def link_to_a_mirror(shop, request, body):
+    if link := body.get("links", {}).get("next"):
+        link = link.replace(shop.url, shop.mirror)
+        return Reply(body | {"links": {"next": link}}, headers={"Link": f'<{link}>; rel="next"'})
+    return None
+
+
+def first_page_again(shop, request, body):
+    if shop.scrolls or "cursor" not in request.query:
+        return None
+    query = {name: it for name, it in request.query.items() if name != "cursor"}
+    return shop.answer(replace(request, query=query))
+
+
+def lost_on_the_way(shop, request, body):
+    """A scroll has moved on all the same."""
+    return Reply(b"<html>Gateway timeout</html>", 504)
+
+
+def _is_later_page(request):
+    query = request.query
+    return "cursor" in query or int(query.get("offset", 0)) > 0 or int(query.get("page", 1)) > 1
+
+
+LIES = {
+    lie.__name__.replace("_", " "): lie
+    for lie in (
+        half_of_it_failed,
+        maintenance_page,
+        no_list,
+        no_next_page,
+        only_a_total,
+        no_content,
+        empty_too_early,
+        link_to_a_mirror,
+        first_page_again,
+        lost_on_the_way,
+    )
+}

@@ -1,0 +1,165 @@
+"""What the owner of a copy does to it: reloads, backfills, restores, edits by hand, and repairs."""
+
+from collections import Counter
+from itertools import count
+
+from hypothesis import strategies as st
+from hypothesis.stateful import precondition, rule
+
+from headwater.errors import HeadwaterError
+from headwater.support import moments
+
+from support.simulation.copying import CopyingHistory, as_name, batches, in_order, runs
+from support.simulation.history import FAULTS
+from support.simulation.oracle import Excuse, Fate, Row, differences
+from support.simulation.shop import LIES
+
+DAMAGED_STATE = b'{"version": 2, "tables": 7}\n'
+DAMAGE = {
+    "delete": "DELETE FROM {table} WHERE {row}",
+    "edit": "UPDATE {table} SET revision = -1 WHERE {row}",
+    "add": "INSERT INTO {table} ({columns}, revision) VALUES ({values}, -1)",
+    "mark": "UPDATE {table} SET _deleted_at = '2027-01-01', _deleted_reason = 'gone' WHERE {row}",
+    "unmark": "UPDATE {table} SET _deleted_at = NULL, _deleted_reason = NULL WHERE {row}",
+    "empty": "DELETE FROM {table}",
+    "drop": "DROP TABLE {table}",
+}
+
+filters = st.tuples(st.sampled_from([False, False, True]), st.sampled_from([None, None, 1, 2]))
+one_run = runs.map(lambda troubles: troubles[0])
+damages = st.tuples(st.sampled_from([*DAMAGE, "delete", "edit", "add"]), st.integers(0, 60))
+faults = st.lists(st.tuples(st.integers(0, 12), st.sampled_from([*FAULTS, *LIES])), max_size=1)
+
+
+class TendedHistory(CopyingHistory):
+    """A subclass also gives `changed_between(start, end)`: the names that a backfill must bring."""
+
+    by_time = sends_until = False
+
+    def start(self, output):
+        super().start(output)
+        self._strays = count(9000)  # IDs of rows that are added by hand
+
+    @rule(filters=filters, trouble=one_run, back=st.booleans())
+    def change_the_filters(self, filters, trouble, back):
+        earlier = self.dropping, self.edition
+        self.choose_filters(filters)
+        self.may_repeat |= filters != earlier
+        self.tally["reloads"] += filters != earlier
+        self.run(trouble)
+        if back:
+            self.choose_filters(earlier)
+
+    @rule(how=st.sampled_from(["reset", "delete", "damage"]), trouble=one_run)
+    def lose_the_state(self, how, trouble):
+        path = self.project.state_path("p")
+        if how == "reset":
+            self.reset()
+        elif path.exists():
+            self.disk.put(path, DAMAGED_STATE if how == "damage" else None)
+            self.may_repeat = True
+        self.tally["reloads"] += 1
+        self.run(trouble)
+
+    @rule(what=st.sampled_from(["tables", "state"]), batch=batches, trouble=one_run)
+    def restore_a_backup(self, what, batch, trouble):
+        of_tables = what == "tables" and self.in_tables
+        path = self.tables.path if of_tables else self.project.state_path("p")
+        if path.exists():
+            backup, settings = path.read_bytes(), self._settings_in_state()
+            self.change_and_run_into_trouble(batch, [trouble])
+            if not self.in_tables and settings != self._settings_in_state():
+                # Nothing can tell the next run that the last lines were made under other settings.
+                self.oracle.excuse(self.expected(), Excuse.STALE)
+            self.disk.put(path, backup)
+            self.may_repeat = True
+            self.tally["restores"] += 1
+
+    def _settings_in_state(self):
+        state = self.project.state("p")
+        tables = state["tables"] if isinstance(state.get("tables"), dict) else {}
+        return [table.get("identity") for table in tables.values()]
+
+    @precondition(lambda self: self.by_time)
+    @rule(
+        back=st.sampled_from([500, 20_000, 150_000]),
+        ends=st.booleans(),
+        trouble=one_run,
+        again=st.booleans(),  # if it does not finish
+    )
+    def backfill(self, back, ends, trouble, again=True):
+        now = int(self.clock.time)
+        start, end = now - back, now - back // 2 if ends and self.sends_until else None
+        span = {"since": moments.at(start), "until": end and moments.at(end)}
+        watermark = self.project.state("p").get("lastTimestamp")
+        due, earlier = self.changed_between(start, end or now), Counter(self.delivered())
+        before, self.may_repeat = self.expected(), True
+        good = self.run(trouble, **span) or (again and self.run(**span))
+        assert self.project.state("p").get("lastTimestamp") == watermark, "a watermark has moved"
+        if good:
+            self.tally["backfills"] += 1
+            got = Counter(self.delivered()) - (Counter() if self.in_tables else earlier)
+            for name, wanted in self.expected().items():
+                if name in due and wanted == before[name] and not isinstance(wanted, Fate):
+                    assert got[Row(name, wanted, None)], f"{name} is lost to the backfill"
+
+    @precondition(lambda self: self.in_tables)
+    @rule(damages=st.lists(damages, min_size=1, max_size=4), repair=st.booleans())
+    def damage_by_hand(self, damages, repair):
+        for kind, pick in damages:
+            if names := in_order(row.name for row in self.delivered()):
+                self._damage(kind, names[pick % len(names)])
+        if repair:
+            self.verify()
+            self.run_calmly(repair=True)
+            self.assert_true_copy()
+            self.verify()
+            self.tally["repairs"] += 1
+
+    def _damage(self, kind, name):
+        if kind == "add":
+            name = (*name[:-1], next(self._strays))
+        columns = [*self.key_columns[: len(name) - 1], "id"]
+        values = [f"'{id}'" for id in name]
+        self.tables.execute(
+            DAMAGE[kind].format(
+                table=self.table_names[len(name) - 1],
+                row=" AND ".join(map(" = ".join, zip(columns, values, strict=True))),
+                columns=", ".join(columns),
+                values=", ".join(values),
+            )
+        )
+        if kind not in ("empty", "drop"):  # the next run must notice those
+            self.oracle.excuse([name], Excuse.LOST | Excuse.MARKED)
+        self.tally["edits by hand"] += 1
+
+    @precondition(lambda self: self.in_tables)
+    @rule(faults=faults)
+    def verify(self, faults=()):
+        """At any time it names just what differs, and writes nothing. After a fault it may fail."""
+        self.settle()
+        before = self.delivered(), self.project.state("p")
+        try:
+            with self.interfering(faults):
+                found = self.workspace(self.endpoints, self.pipeline).verify("p")
+        except HeadwaterError as error:
+            assert faults or self.may_fail(str(error)), error
+            return
+        finally:
+            assert (self.delivered(), self.project.state("p")) == before, "verify has written"
+        expected = self.expected()
+        said = {
+            name: kind
+            for kind in ("missing", "stale", "surplus")
+            for name in (as_name(it.split()[-1].split("/")) for it in getattr(found, kind))
+            if expected.get(name) is not Fate.OPTIONAL
+        }
+        wanted = differences(before[0], self.as_verify_sees(expected))
+        # A surplus row stands for its descendants, which go with it.
+        below = {it for it, kind in wanted.items() if kind == wanted.get(it[:-1]) == "surplus"}
+        wanted = {name: kind for name, kind in wanted.items() if name in said or name not in below}
+        assert said == wanted, f"verify is wrong about {said.items() ^ wanted.items()}"
+        self.tally["verifies"] += 1
+
+    def as_verify_sees(self, expected):
+        return expected

@@ -1,0 +1,47 @@
+"""An OAuth server whose refresh tokens work only once."""
+
+from urllib.parse import parse_qs
+
+from headwater.demo.server import Reply, SampleServer
+
+
+class TokenServer(SampleServer):
+    """Its tokens begin with `prefix`. `api` takes only the latest access token."""
+
+    def __init__(self, now, api, prefix):
+        super().__init__(now)
+        self._api, self._prefix, self._number, self.keep_requests = api, prefix, 0, 0
+        self.latest_is_unused = self.has_refused = False
+        answer = api.answer
+
+        def noting(request):
+            self.latest_is_unused &= request.headers.get("Authorization") != self._bearer()
+            return answer(request)
+
+        api.answer = noting
+
+    def auth(self):
+        """The settings of a new grant, as its user would put them in the config."""
+        self._number += 1
+        self.latest_is_unused = False
+        return {
+            "type": "oauth2",
+            "tokenUrl": f"{self.url}/token",
+            "clientId": "headwater",
+            "refreshToken": self._token("refresh"),
+        }
+
+    def answer(self, request):
+        if parse_qs(request.body.decode())["refresh_token"] != [self._token("refresh")]:
+            self.has_refused = True
+            return Reply({"error": "invalid_grant"}, 400)
+        self._number += 1
+        self._api.token, self.latest_is_unused = self._token("access"), True
+        tokens = {f"{kind}_token": self._token(kind) for kind in ("access", "refresh")}
+        return Reply(tokens | {"token_type": "Bearer", "expires_in": 900})
+
+    def _token(self, kind):
+        return f"{self._prefix}-{kind}-{self._number}"
+
+    def _bearer(self):
+        return f"Bearer {self._token('access')}"
