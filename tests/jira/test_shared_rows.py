@@ -200,3 +200,40 @@ def test_a_link_goes_with_an_end_that_was_deleted_from_a_project_no_longer_selec
     follow_all(sim, jira, ["links"], projectKeys=["OPS"])
     sim.run(sweep=True)
     assert marks(sim, "links") == {str(gone.id): "gone"}
+
+
+def test_a_link_is_not_repeated_when_one_end_leaves_as_the_other_joins(sim, jira):
+    site = jira.site
+    site.link(site.add("ENG", 9000), site.add("ENG", 9000, status="Done"), age=9000)
+    for status in ("To Do", "Done", "To Do"):
+        follow_all(sim, jira, ["links"], "lake", statuses=[status])
+        sim.run()
+    assert len(sim.lines("links")) == 1
+
+
+def test_a_worklog_from_a_project_no_longer_selected_goes_with_its_new_issue(sim, jira):
+    site = jira.site
+    [old], [new] = site.fill("OPS", 1), site.fill("ENG", 1)
+    id = site.log_work(old, 60, 9000)
+    follow_all(sim, jira, ["worklogs"])
+    sim.run()
+    follow_all(sim, jira, ["worklogs"], projectKeys=["ENG"])
+    site.move_worklog(old, id, new, 100)
+    sim.run()
+    site.delete(new)
+    sim.run()
+    assert marks(sim, "worklogs") == {str(id): "gone"}
+
+
+def test_a_worklog_that_moves_to_an_unreadable_issue_is_not_marked(sim, jira):
+    site, (old, new) = jira.site, jira.site.fill("ENG", 2)
+    id = site.log_work(old, 60, 9000)
+    follow_all(sim, jira, ["worklogs"])
+    sim.run()
+    site.move_worklog(old, id, new, 100)
+    jira.failing = {new.id: "worklog"}
+    assert sim.run().set_aside == 1
+    assert not marks(sim, "worklogs")
+    jira.failing = {}
+    sim.run()
+    assert [row["issue_id"] for row in live_rows(sim, "worklogs")] == [str(new.id)]

@@ -41,15 +41,16 @@ def _is_id(value: object) -> bool:
     return str(value).isdecimal() and len(str(value)) < 19
 
 
-def refill(coverage: Coverage, copy: Copy, table: str, *, is_audited: bool) -> None:
+def refill(coverage: Coverage, copy: Copy, table: str) -> None:
     """Has every row of one table delivered again, and no other table's."""
     held = coverage.ledgers.held()
+    copy.undecided.get(table, {}).clear()
     for issue, known in copy.digests[table]:
         if issue in held:
             copy.digests[table].put(issue, dict.fromkeys(known, UNKNOWN))
         else:  # it left while the table was not in the pipeline
             copy.digests[table].put(issue, {})
-            copy.doubt(table, () if is_audited else known, LEFT_FILTER)
+            copy.doubt(table, known if table in copy.appended else (), LEFT_FILTER)
     if table == ISSUES:
         coverage.ledgers.want_again(held)
     else:

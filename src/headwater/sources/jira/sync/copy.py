@@ -4,7 +4,7 @@ The ledgers know which issues are held. This knows their rows.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence, Set
 from dataclasses import dataclass, field
 
 import msgspec
@@ -58,6 +58,7 @@ class Reading:
 class _Notes(msgspec.Struct, rename="camel", omit_defaults=True):
     dropped: str = ""
     doubts: str = ""
+    undecided: str = ""
     displaced: str = ""
     excused: str = ""
     no_time_tracking: bool = False
@@ -72,9 +73,11 @@ class Copy:
         context: Context,
         *,
         marks: bool,
+        appended: Set[str],
     ) -> None:
         self.datasets = {dataset.name: dataset for dataset in datasets}
         self.children = [name for name in self.datasets if name != ISSUES]
+        self.appended = appended  # tables that cannot be read back, and show each repeat
         self._ledgers, self._state, self._context, self._marks = ledgers, state, context, marks
         self._entry = f"ingestion:{context.pipeline}:jira_copy"
         self._stored = state.get(self._entry)
@@ -84,6 +87,7 @@ class Copy:
             self.dropped = unpack_ids(notes.dropped)  # held issues that a filter keeps out
             self.displaced = unpack_ids(notes.displaced)  # issues that are gone, or have new keys
             doubts = unpack(notes.doubts, dict[str, dict[str, str]]) if notes.doubts else {}
+            undecided = unpack(notes.undecided, dict[str, Known]) if notes.undecided else {}
             self.excuses = Excuses(notes.excused)
         self.no_time_tracking = notes.no_time_tracking
         self.doubts = {name: doubts.get(name, {}) for name in self.datasets}
@@ -91,6 +95,12 @@ class Copy:
         # An issue's own row has a digest only if it can change while `updated` does not.
         self.digests = {name: Digests(context.pipeline, name, state) for name in self.datasets}
         self.mentions = Digests(context.pipeline, "mentions", state)
+        self.undecided: dict[str, Known] = {}
+        """For `appended` tables: the digests of the rows in doubt whose issues have left. Such a
+        row is still live, and must not come again if an issue turns out to have it."""
+        for name in appended & set(SHARED):
+            claimed = self.claims(name, rows := undecided.get(name, {}))
+            self.undecided[name] = {id: it for id, it in rows.items() if id not in claimed}
         self._out: dict[str, list[Record]] = defaultdict(list)
         self._rejected: list[Item] = []
         self._handed: dict[str, dict[str, tuple[int, Record]]] = defaultdict(dict)
@@ -138,6 +148,7 @@ class Copy:
             self.displaced.add(issue)
         for table, digests in self.digests.items():
             self._lose(table, [str(issue)] if table == ISSUES else digests.of(issue), reason)
+            self.undecided.get(table, {}).update(digests.of(issue))
             digests.put(issue, {})
 
     def reject(self, issue: int, key: str | None, reason: str) -> None:
@@ -198,6 +209,7 @@ class Copy:
         notes = _Notes(
             pack_ids(self.dropped),
             pack(doubts) if doubts else "",
+            pack(self.undecided) if any(self.undecided.values()) else "",
             pack_ids(self.displaced),
             self.excuses.packed(),
             self.no_time_tracking,
@@ -249,8 +261,10 @@ class Copy:
         """Notes these as the issue's rows, and gives those that were not delivered as they are."""
         before = self.digests[table].of(issue) if before is None else before
         now, differing = {} if self._marks else dict(before), []
+        undecided = self.undecided.get(table, {})
         for row in rows:
             known, current = None if new else before.get(row["id"]), digest(row)
+            known = undecided.pop(row["id"], known) if undecided else known
             if known and (abs(known) == current or upgrade.is_delivered(table, row, known)):
                 now[row["id"]] = current if known > 0 else -current
             else:

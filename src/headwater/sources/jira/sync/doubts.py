@@ -10,11 +10,13 @@ from headwater.sources.batches import Work
 from headwater.sources.jira.client.children import issues_of_worklogs
 from headwater.sources.jira.sync.copy import LINKS, WORKLOGS, Copy
 from headwater.sources.jira.sync.coverage import Coverage
+from headwater.sources.jira.sync.digests import UNKNOWN
 from headwater.sources.jira.sync.intake import Intake
 from headwater.sources.jira.sync.suspects import outside_jql
 
 
 def settle(coverage: Coverage, copy: Copy, intake: Intake) -> Work[None]:
+    _check_parked_worklogs(coverage, copy)
     _follow_moved_worklogs(coverage, copy)
     while True:
         _follow_displaced_parents(coverage, copy)
@@ -31,6 +33,7 @@ def settle(coverage: Coverage, copy: Copy, intake: Intake) -> Work[None]:
             if all(issue in copy.dropped for issue in claims.get(id, ())):
                 by_reason[reason].append(id)
         doubts.clear()
+        copy.undecided.get(table, {}).clear()
         for reason, ids in by_reason.items():
             copy.mark(table, ids, reason)
     yield copy.take()
@@ -56,6 +59,18 @@ def _follow_displaced_parents(coverage: Coverage, copy: Copy) -> None:
     copy.displaced.clear()
 
 
+def _check_parked_worklogs(coverage: Coverage, copy: Copy) -> None:
+    """An issue of a project that is not selected still claims those that have moved from it."""
+    claims = copy.claims(WORKLOGS, copy.doubts[WORKLOGS]) if WORKLOGS in copy.doubts else {}
+    selected = coverage.selected_issues()
+    parked = [(id, it) for id, issues in claims.items() for it in issues if it not in selected]
+    places = issues_of_worklogs(coverage.api, sorted({id for id, _ in parked}))
+    for id, issue in parked:
+        if places.get(id) != issue:
+            copy.digests[WORKLOGS].remove(issue, {id})
+            coverage.ledgers.revisit(BitMap64([issue]))  # it may only be hidden
+
+
 def _follow_moved_worklogs(coverage: Coverage, copy: Copy) -> None:
     """The issue that one has moved to may not show as changed until the index catches up."""
     doubts = copy.doubts.get(WORKLOGS, {})
@@ -71,5 +86,10 @@ def _follow_moved_worklogs(coverage: Coverage, copy: Copy) -> None:
         for id, (facts, _) in found.items():
             if id not in outside and (home := coverage.home(facts, listed=False)):
                 home.roster.want([id])
-    coverage.ledgers.revisit(issues)
+    unreadable = BitMap64(id for it in coverage.ledgers for id in it.roster.unreadable)
+    coverage.ledgers.revisit(issues - unreadable)  # those are tried again anyway
+    followed = coverage.selected_issues() - copy.dropped
+    for worklog, issue in moved.items():
+        if issue in followed:  # so that it stays, should that issue be unreadable
+            copy.digests[WORKLOGS].amend(issue, {worklog: UNKNOWN})
     doubts |= dict.fromkeys(moved.keys() & lost, LEFT_FILTER)  # unless that issue brings it

@@ -42,7 +42,15 @@ class IssueSync:
         self._task, self._tables = task, tables
         datasets = [dataset for dataset in input.chosen() if not dataset.is_list]
         upgrade.move_digests(self._context.pipeline, datasets[0].name, state)
-        self.copy = Copy(datasets, coverage.ledgers, state, self._context, marks=input.reconcile)
+        appended = {dataset.name for dataset in datasets} - tables.keys()
+        self.copy = Copy(
+            datasets,
+            coverage.ledgers,
+            state,
+            self._context,
+            marks=input.reconcile,
+            appended=appended,
+        )
         self._issue_ids = IssueIds(api)
 
         @cache
@@ -67,7 +75,7 @@ class IssueSync:
         if copy.is_released and input.mode == "cdm":
             refill |= upgrade.RESHAPED & self._tables.keys()
         for table in refill & copy.datasets.keys():
-            audit.refill(coverage, copy, table, is_audited=table in self._tables)
+            audit.refill(coverage, copy, table)
         for roster in (ledger.roster for ledger in coverage.renamed):
             roster.want_again(roster.held)
             copy.displaced |= roster.held
