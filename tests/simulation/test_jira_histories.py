@@ -68,6 +68,10 @@ def every_row(self, table, issue, rows, new, before=None, differing=Copy._differ
     return differing(self, table, issue, rows, True, before)
 
 
+def with_none_appended(*args, init=Copy.__init__, **options):
+    init(*args, **options | {"appended": set()})
+
+
 def first_page(api, query, fields):
     yield api.search(query.jql, fields, 5000).issues
     return True
@@ -247,7 +251,24 @@ SABOTAGES = {
             "worklogs", Change("move work", on.PLAIN, 0, SHORT_LAG), POLL, filter=Filter(days=10)
         ),
     ),
+    "checking the worklogs of projects that are not selected": (
+        (doubts, "_check_parked_worklogs", nothing),
+        "surplus",
+        Story(
+            "worklogs",
+            ONLY_ENG,
+            Change("move work", on.PLAIN, on.SOURCE),
+            POLL,
+            Change("delete", on.SOURCE),
+            POLL,
+        ),
+    ),
     # Links
+    "remembering a link whose end has left": (
+        (Copy, "__init__", with_none_appended),
+        "came twice",
+        Story("links", Filter(people=("bo",)), POLL, output="lake", filter=Filter(people=(None,))),
+    ),
     "waiting for a link's other end": (
         (copy, "SHARED", ()),
         "lost",

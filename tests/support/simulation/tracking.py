@@ -124,6 +124,8 @@ class TrackingHistory(JiraRuns):
             self.run()
         server.failing, server.may_list_users, server.time_tracking = {}, True, True
         self.jira.needs_sweep = True
+        for it in self.jira.issues if what == "worklogs" else filter(None, [issue]):
+            self.jira.owed_in[it.id] |= self.jira.homes[it.id]
 
     # The user acts
 
@@ -202,7 +204,7 @@ class TrackingHistory(JiraRuns):
         assert done.id in named, f"verify missed {done} in {table}: {found}"
         self._run_into([it._replace(requests=_faults(it)) for it in runs], repair=True)
         assert self.run(repair=True), self.last_run
-        self.jira.blind = {}
+        self.jira.see_links()
         self.assert_true_copy(self.config.tables, swept=True)
         found = self.open().verify("p")
         assert not found, f"repair left {found}"

@@ -72,6 +72,7 @@ class Expectation:
         site, config = self._site, self._config
         homes = {site.find_project(key.partition("-")[0]).id for key in keys}
         homes = homes or {home for id in issues for home in self._jira.homes[id]}
+        homes |= {home for id in issues for home in self._jira.owed_in[id] if table != "links"}
         is_parked = bool(homes - {it.id for it in self.selected})  # its project is not selected
         if table == "links":
             if any(site.find_project(str(home)).key in site.hidden for home in homes):

@@ -57,6 +57,8 @@ class ChangingSite:
         self.lagging = {}  # when the index will catch up, by issue ID
         self.needs_sweep = False
         self.homes = defaultdict(set)  # each project that an issue has been in
+        # Those in which some of its rows could not be read, and may still have an earlier key.
+        self.owed_in = defaultdict(set)
         self.parents = {}  # the ID of each issue's latest, though that may be deleted
         # A stated limit: an issue that was read only while its epic or a linked issue was hidden
         # lacks that until it next changes. This has its `updated`, by the IDs of both.
@@ -121,6 +123,10 @@ class ChangingSite:
         for pick, project in enumerate(self.projects):
             if project.key in self.site.hidden:
                 self._change_quietly("hide project", pick)
+
+    def see_links(self):
+        """`verify` finds the links that were never seen, though not the epics."""
+        self.blind = {ids: it for ids, it in self.blind.items() if ids in self.parents.items()}
 
     def _add(self, home, lag, **fields):
         issue = self.site.add(home.key, indexed=not lag, **fields)
