@@ -20,8 +20,9 @@ CALM = Trouble()
 def polling(**start):
     """Twenty orders in pages of three, most of them older than the lookback. 0 picks order 1."""
     usual = {"paging": "cursor", "totals": True, "watermark": "time", "output": "db", "size": 20}
+    usual |= {"apart": 40, "cap": 3, "skew": 0, "filters": NO_FILTERS}
     off = dict.fromkeys(["newest_first", "signed", "tombstones", "looks_up"], False)
-    return PollingHistory, usual | off | {"cap": 3, "skew": 0, "filters": NO_FILTERS} | start
+    return PollingHistory, usual | off | start
 
 
 def nesting(**start):

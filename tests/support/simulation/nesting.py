@@ -86,8 +86,8 @@ class NestingHistory(TendedHistory):
             self.oracle.excuse([name], Excuse.LOST)
         elif self._waits(name):
             self._touch(name[:-1])
-        # A parent that comes back loads its history again.
-        self.may_repeat |= len(name) < 3 and bool(fields)
+        if earlier and len(name) < 3 and self.filtered(earlier) is Fate.DROPPED:
+            self.may_repeat = True  # a parent that comes back loads its history again
 
     def remove(self, name, late):
         self.server.delete(*name)

@@ -43,6 +43,7 @@ class PollingHistory(TendedHistory):
         watermark=st.sampled_from([*WATERMARKS, "time", "time", "windows", "id"]),
         output=st.sampled_from(["lake"] * 10 + ["db"] * 16 + ["hook"] * 3 + ["duck"]),
         size=st.integers(0, 25),
+        apart=st.sampled_from([40, 40, 400]),  # seconds; with few recent, pages are read once
         cap=st.integers(1, 6),
         skew=st.sampled_from([0, -HOUR, HOUR]),
         newest_first=st.sampled_from([False, False, True]),
@@ -59,7 +60,7 @@ class PollingHistory(TendedHistory):
         self._configure(**given)
         self.choose_filters(filters)
 
-    def _open_shop(self, paging, watermark, size, cap, skew, newest_first, signed, **_):
+    def _open_shop(self, paging, watermark, size, apart, cap, skew, newest_first, signed, **_):
         self.server = shop = self.world.transport.add(Shop(self.clock.now))
         self.hook = self.world.transport.add(SampleServer(self.clock.now))
         shop.mirror = self.world.transport.add(Mirror(self.clock.now)).url
@@ -73,7 +74,7 @@ class PollingHistory(TendedHistory):
             self.clock.time = EARLIEST + 3 * DAY  # so that a search of all the past is short
         self.revisions, self.ids, self.uncommitted = count(1), count(size + 1), {}
         for id in range(1, size + 1):
-            self._commit(id, (size + 1 - id) * (2 * HOUR if shop.longest_span else 40))
+            self._commit(id, (size + 1 - id) * (2 * HOUR if shop.longest_span else apart))
 
     def _configure(self, paging, totals, watermark, signed, tombstones, **_):
         self.paging, self.watermark, self.tombstones = paging, watermark, tombstones
