@@ -2,8 +2,10 @@
 
 import pytest
 
+from headwater import RunFailed
 from headwater.demo.server import Reply
 from headwater.errors import UsageError
+from headwater.sinks.sql.sink import SqlSink
 
 from support.tracker import SINCE, Tracker, lines, live, nested, rows_of
 
@@ -312,3 +314,18 @@ def test_the_children_of_dropped_parents_left_the_filter_and_are_not_gone(sim, t
     sim.run()
     assert {name[0] for name in live(sim)} == {1}
     assert {row["_deleted_reason"] for row in rows_of(sim)} == {None, "left_filter"}
+
+
+def test_a_run_that_dies_after_dropping_a_parent_leaves_no_child_live(sim, tracker, monkeypatch):
+    kept = [{"type": "condition", "tables": "projects", "expression": "!has(record.hidden)"}]
+    tracker.configure(root=UNTIMED, pipeline={"filters": kept})
+    sim.run()
+    tracker.put(2, hidden=True)
+    write = SqlSink.write
+    with monkeypatch.context() as patch:
+        patch.setattr(SqlSink, "write", lambda sink, rows: (write(sink, rows), sink.flush(), 1 / 0))
+        with pytest.raises(RunFailed):
+            sim.run()
+    assert (2,) not in live(sim) and (2, 1) in live(sim)
+    sim.run()
+    assert {name[0] for name in live(sim)} == {1, 3}

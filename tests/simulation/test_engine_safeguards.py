@@ -4,6 +4,7 @@ from functools import partial
 
 from headwater.engine import listing, start, survey, sweeps
 from headwater.engine.checkpoints import Checkpointer
+from headwater.engine.delivery import Delivery
 from headwater.engine.descendants import Descendants
 from headwater.engine.listing import Listing
 from headwater.engine.rejects import Rejects
@@ -167,6 +168,20 @@ def test_marking_only_after_a_whole_listing(history):
 def test_marking_descendants(history):
     history.poll_calmly()
     history.change([("delete", 7, 0)])
+
+
+def not_rechecking(*args, real=Delivery.__init__, **_):
+    real(*args, recheck=False)
+
+
+@breaks(
+    "is surplus",
+    nesting(timed=(False, True, True), filters=DROPPING),
+    (Delivery, "__init__", not_rechecking),
+)
+def test_marking_descendants_after_a_crash(history, moment):
+    history.poll_calmly()
+    history.change_and_run_into_trouble([("cancel", 7, 0)], [Trouble(crash_at=moment)])
 
 
 @breaks("verify is wrong", polling(), (Listing, "surplus", lambda _: iter(())))

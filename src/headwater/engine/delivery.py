@@ -17,8 +17,16 @@ from headwater.support.columnar import Columnar
 
 class Delivery:
     def __init__(
-        self, session: Session, checkpointer: Checkpointer, rejects: Rejects, run: Run
+        self,
+        session: Session,
+        checkpointer: Checkpointer,
+        rejects: Rejects,
+        run: Run,
+        *,
+        recheck: bool,
     ) -> None:
+        """`recheck` says that an earlier run may have died between two of its writes."""
+        self._recheck = recheck
         self._outlets, self._checkpointer = session.outlets, checkpointer
         self._rejects, self._run = rejects, run
         self._descendants = Descendants(session.outlets)
@@ -34,6 +42,8 @@ class Delivery:
         self._rejects.take(outlet, share.results, bad=bool(rejected))
         if listing:
             listing.matches([dict(it.key) for it in rejected if it.key])  # listed, so not gone
+            if self._recheck:  # a parent may have its mark already, and its descendants not
+                self._descendants.note(outlet, [it for it in records if isinstance(it, Mark)])
             records = listing.differing(records)
         if records:
             self.write(outlet, records)

@@ -54,7 +54,7 @@ class Runner:
             session, state, asked=asked, paused=order.span is not None, repairing=order.repair
         )
         self._sorter = Sorter(session.outlets, session.context.clock)
-        self._delivery = Delivery(session, checkpointer, self._rejects, run)
+        self._delivery = Delivery(session, checkpointer, self._rejects, run, recheck=start.recheck)
         self._refetch = {} if order.span else self._rejects.to_refetch(all=order.retry)
         task = Task(
             sweep=self._sweeper.sweep,
