@@ -206,7 +206,7 @@ def test_a_sweep_asks_before_initial_only_while_it_must(sim, shop, world):
     assert earliest_asked_after_deleting(1) == initial
     sim.load().state.reset("orders")
     shop.delete(2)
-    assert sim.run().marked == 1 and shop.requests[-1].query["since"] < "1971"
+    assert sim.run().marked == 1 and shop.requests[-2].query["since"] < "1971"
     assert earliest_asked_after_deleting(3) == initial
     assert live(sim) == [4, 5]
 
@@ -283,3 +283,19 @@ def test_rows_from_just_before_a_recent_initial_are_not_marked(sim, shop, world)
     for _ in range(2):
         assert not sim.run(sweep=True).marked
         world.clock.time += DAY
+
+
+def test_a_row_from_before_initial_is_not_marked_if_it_is_edited_while_sought(sim, shop, world):
+    shop.fill(10)
+    shop.max_limit, shop.newest_first = 2, True
+    configure(sim, shop)
+    sim.run()
+    initial = {"initial": shop.orders[9]["updated_at"]}
+    configure(sim, shop, {"timestamp": SINCE["timestamp"] | initial})
+
+    def edit_while_sought(request):
+        if "cursor" in request.query and request.query["since"] < "2000":
+            shop.edit(1)
+
+    shop.before = edit_while_sought
+    assert not sim.run(sweep=True).marked and live(sim) == sorted(shop.orders)

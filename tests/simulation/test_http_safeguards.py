@@ -137,6 +137,18 @@ def test_looking_before_initial(history):
     history.change_the_input("initial", CALM)
 
 
+def asking_nothing(*_):
+    return True
+    yield
+
+
+@breaks("were marked", polling(newest_first=True), (errands, "up_to_now", asking_nothing))
+def test_a_closing_request_after_looking_before_initial(history, moment):
+    history.poll_calmly()
+    history.change_the_input("initial", CALM)
+    history.run(at(moment, EDIT_THE_FIRST), sweep=True)
+
+
 @breaks(
     "is surplus", polling(output="lake", tombstones=True), (Table, "_is_deleted", giving(False))
 )

@@ -9,13 +9,15 @@ from headwater.errors import UsageError
 from headwater.sources.http import reach
 from headwater.sources.http.digests import Copies, Digests
 from headwater.sources.http.paging.pages import Reading
+from headwater.sources.http.present import up_to_now
 from headwater.sources.http.reader import Bounds, Reader, Request, Take, initial_bounds, paging_of
 from headwater.sources.http.settings import Node
 from headwater.sources.http.steps import Steps
 from headwater.sources.http.stored import Errand, Resume, TableProgress
 from headwater.sources.http.table import ApiList
 from headwater.sources.http.watermarks.ids import LastId
-from headwater.sources.http.watermarks.timestamps import within
+from headwater.sources.http.watermarks.timestamps import FAR_WEST, ClockFace, within
+from headwater.support import moments
 
 
 def refuse_unfit_span(span: Span, root: Node) -> None:
@@ -81,15 +83,37 @@ def recall(list: ApiList) -> Steps[None]:
 
 
 def find_older(bounds: Bounds, progress: TableProgress, name: str, list: ApiList) -> Steps[bool]:
-    """Names to the listing those records from before `initial` that have a row."""
+    """Names to the listing those records from before `initial` that have a row.
 
-    def take(request: Request, reading: Reading) -> None:
-        records = list.table.with_rows(list.link, reading.records)
-        if records and request.since is not None:
-            progress.oldest = min(request.since, progress.oldest or request.since)
+    An edit takes one out of that span, so it then asks for what has changed since the listing.
+    """
+    table, state, closing = list.table, list.state, f"{name} closing"
+    timestamp, ahead = table.settings.timestamp, 0.0
+
+    def take(since: float | None, reading: Reading) -> None:
+        nonlocal ahead
+        ahead = max(ahead, -reading.behind)
+        records = table.with_rows(list.link, reading.records)
+        if records and since is not None:
+            progress.oldest = min(since, progress.oldest or since)
         list.deliver(records, records)
 
-    return _read(list, _errand(list, name), bounds, lambda it: partial(take, it), exact=True)
+    def read_closing(lately: Bounds) -> Steps[bool]:
+        return _read(
+            list, _errand(list, closing), lately, lambda _: partial(take, None), exact=True
+        )
+
+    if not (state.errand and state.errand.name == closing):
+        errand = _errand(list, name)
+        if not (
+            yield from _read(list, errand, bounds, lambda it: partial(take, it.since), exact=True)
+        ):
+            return False
+    if not (timestamp and table.settings.sends_timestamp and state.last_timestamp):
+        return True
+    margin = timestamp.lookback + state.behind + FAR_WEST * (not ClockFace(timestamp).zone_is_known)
+    lately = Bounds(moments.parse(state.last_timestamp).timestamp() - margin, bounds.after)
+    return (yield from up_to_now(table, read_closing, lately, ahead))
 
 
 def _errand(list: ApiList, name: str) -> Errand:

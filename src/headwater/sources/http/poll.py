@@ -7,15 +7,15 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from headwater.contracts import ListStart
-from headwater.errors import RequestError
 from headwater.sources.http import reach
 from headwater.sources.http.digests import Copies, Digests, Saved
 from headwater.sources.http.paging.pages import Reading
+from headwater.sources.http.present import up_to_now
 from headwater.sources.http.reader import Bounds, Ending, Reader, Request, Take, paging_of
 from headwater.sources.http.steps import HAND_OVER, Steps
 from headwater.sources.http.stored import Leg, Purpose, Resume
 from headwater.sources.http.table import ApiList
-from headwater.sources.http.watermarks.timestamps import FAR_EAST, ClockFace, within
+from headwater.sources.http.watermarks.timestamps import within
 from headwater.sources.http.watermarks.tracking import Watermarks
 
 
@@ -131,20 +131,10 @@ class Poll:
                 return Ending()
         if not self._settings.sends_timestamp:  # so only the whole list can show it
             return (yield from self._reader().read(self._marks.bounds()))
-        timestamp, clock = self._settings.timestamp, self._context.clock
-        margin = (
-            2 + self._ahead + (0 if timestamp and ClockFace(timestamp).zone_is_known else FAR_EAST)
-        )
         # No further back than the listing, or reach.py would not learn of the older rows it names.
         listed, since = self._marks.bounds(), self._marks.since(self._resume.started)
         bounds = Bounds(max(since, listed.since or since), listed.after)
-        try:
-            return (yield from self._reader().read(bounds._replace(until=clock.now() + margin)))
-        except RequestError as error:
-            if error.status not in (400, 422) or not self._settings.sends_until:
-                raise
-        self._context.stop.sleep(1)  # it refuses the future, so this second must pass
-        return (yield from self._reader().read(bounds._replace(until=clock.now())))
+        return (yield from up_to_now(self._table, self._reader().read, bounds, self._ahead))
 
     def _begin(self, request: Request, *, late: bool) -> Take:
         resume = self._resume
