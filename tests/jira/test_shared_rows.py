@@ -237,3 +237,13 @@ def test_a_worklog_that_moves_to_an_unreadable_issue_is_not_marked(sim, jira):
     jira.failing = {}
     sim.run()
     assert [row["issue_id"] for row in live_rows(sim, "worklogs")] == [str(new.id)]
+
+
+def test_a_backfill_leaves_the_link_of_a_dropped_issue_marked(sim, jira):
+    site = jira.site
+    site.link(site.add("ENG", 9000, priority="Low"), site.add("OPS", 9000), age=9000)
+    step = {"type": "condition", "expression": "record.priority != 'Low'", "tables": "issues"}
+    follow_all(sim, jira, ["issues", "links"], pipeline={"filters": [step]}, projectKeys=["ENG"])
+    sim.run()
+    sim.run(since="2020-01-01")
+    assert list(marks(sim, "links").values()) == ["left_filter"]

@@ -39,6 +39,15 @@ def settle(coverage: Coverage, copy: Copy, intake: Intake) -> Work[None]:
     yield copy.take()
 
 
+def settle_dropped_links(copy: Copy) -> Work[None]:
+    """All that a backfill may decide, since it does not read what else is due."""
+    doubts = copy.doubts.get(LINKS, {})
+    claims = copy.claims(LINKS, doubts) if doubts else {}
+    for id in (id for id, issues in claims.items() if all(it in copy.dropped for it in issues)):
+        copy.mark(LINKS, [id], doubts.pop(id))
+    yield copy.take()
+
+
 def _keeps_link(coverage: Coverage, copy: Copy, issue: int, link: str) -> bool:
     """The link's other end has lost it, which need not edit this one. But a link also vanishes
     while the project at this end is hidden."""

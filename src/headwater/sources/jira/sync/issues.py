@@ -111,7 +111,9 @@ class IssueSync:
         if links := self._links_to_check:
             self._links_to_check = None
             audit.doubt_parked_links(self.coverage, self.copy, links.table)
-        if self.copy.is_unsettled and not self.backfill:
+        if self.backfill:
+            yield from doubts.settle_dropped_links(self.copy)
+        elif self.copy.is_unsettled:
             yield from doubts.settle(self.coverage, self.copy, self.intake)
 
     def save(self) -> None:
