@@ -291,6 +291,17 @@ SABOTAGES = {
         "surplus",
         Story("links", Filter({on.OPS}), Change("delete", on.SOURCE), SWEEP, filter=ONLY_ENG),
     ),
+    "marking a dropped issue's links after a backfill": (
+        (doubts, "settle_dropped_links", always(iter(()))),
+        "surplus",
+        Story(
+            "issues links",
+            Change("priority", on.SOURCE, 2),
+            rule("migrate_and_backfill", on.EPIC, []),
+            filter=ONLY_ENG,
+            steps={"no low"},
+        ),
+    ),
     "looking for an issue that was hidden": (
         (copy, "with_lost_issues", lambda before, now: now),
         "lost",

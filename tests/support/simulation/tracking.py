@@ -167,6 +167,7 @@ class TrackingHistory(JiraRuns):
             self.forget()
         elif self.in_files:
             self.store.drop(table)
+            self.lacks_files = True
         elif what.startswith("table"):
             self.store.change(
                 table, f"{'DROP TABLE' if 'dropped' in what else 'DELETE FROM'} {table}"
@@ -181,11 +182,14 @@ class TrackingHistory(JiraRuns):
             self.change_and_run_into_trouble(batch, runs)
             self.store.restore()
         elif state.exists():
-            saved = state.read_bytes()
+            saved, lacked_files = state.read_bytes(), self.lacks_files
             self.change_and_run_into_trouble(batch, runs)
             state.write_bytes(saved)
             self.forget()
             self.reach.surely = surely
+            if lacked_files:  # a stated limit: files that are there are taken to be all there
+                self.open().state.reset("p")
+                self.forget()
         self.tally["restores"] += 1
         self.change_and_poll(after)
 

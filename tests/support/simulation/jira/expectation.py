@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from headwater.demo.jira.fields import TIME_TRACKING
 from headwater.demo.jira.model import SUBTASK
 
 from support.simulation.jira.directory import LISTS
@@ -79,6 +80,10 @@ class Expectation:
                 return True
             if any(it.id in issues for it in self.required):
                 return not self._swept and not self.polled >= set(issues)
+            # The other end may have given it a later key than that of the end that keeps it.
+            is_parked |= any(
+                self._jira.homes[id] - {it.id for it in self.selected} for id in issues
+            )
             is_parked |= not self._swept and any(it.id in issues for it in self._allowed)
         if table == "sprint_issues" and any(map(self._is_astray, issues)):
             return True
@@ -133,6 +138,8 @@ class Expectation:
         wants = {id: Want(True, row) for id, row in rows.items()}
         if table == "users" and config.has("only active"):
             return self._less(wants, [it.id for it in site.users.values() if not it.active])
+        if table == "fields" and not self._jira.server.time_tracking:
+            return {id: want for id, want in wants.items() if id not in TIME_TRACKING}
         if table == "sprints":  # one that an issue names is looked up, whatever its board
             wants = {it.id: Want(False, sprint_row(it)) for it in site.sprints.values()} | wants
             if "issues" in config.tables and not config.narrow:

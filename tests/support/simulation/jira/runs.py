@@ -28,6 +28,7 @@ class JiraRuns(History):
         self.reach = Reach()
         self.followed = set()  # issues that the last run was seen to hold
         self.forgot = False  # state has lost track of what was delivered
+        self.lacks_files = False  # that state takes as delivered
 
     def expire_page_tokens(self):
         self.server.token_epoch += 1
@@ -71,6 +72,7 @@ class JiraRuns(History):
             self.reach.note({*selected} & {*config.selected(jira)}, config.updated_from, good=True)
         if not changed and any(before.values()):
             self._assert_rightly_marked(before, lagged, was_hidden)
+        self.lacks_files &= not (good and not self.disk.was_full and not config.left_out)
         self.followed = set()
         return good
 
