@@ -40,6 +40,7 @@ class Expectation:
         """
         self._jira, self._site, self._config, self._swept = jira, jira.site, config, swept
         self.selected = config.selected(jira)
+        self._parked = reach.maybe.keys() - {it.id for it in self.selected}  # their rows stay
         matching = [it for it in config.matching(jira) if it.id not in (unsure or ())]
         self._is_good = unsure is None
         self._renamed = jira.directory.renamed and not swept
@@ -74,16 +75,14 @@ class Expectation:
         homes = {site.find_project(key.partition("-")[0]).id for key in keys}
         homes = homes or {home for id in issues for home in self._jira.homes[id]}
         homes |= {home for id in issues for home in self._jira.owed_in[id] if table != "links"}
-        is_parked = bool(homes - {it.id for it in self.selected})  # its project is not selected
+        is_parked = bool(homes & self._parked)
         if table == "links":
             if any(site.find_project(str(home)).key in site.hidden for home in homes):
                 return True
             if any(it.id in issues for it in self.required):
                 return not self._swept and not self.polled >= set(issues)
             # The other end may have given it a later key than that of the end that keeps it.
-            is_parked |= any(
-                self._jira.homes[id] - {it.id for it in self.selected} for id in issues
-            )
+            is_parked |= any(self._jira.homes[id] & self._parked for id in issues)
             is_parked |= not self._swept and any(it.id in issues for it in self._allowed)
         if table == "sprint_issues" and any(map(self._is_astray, issues)):
             return True
