@@ -75,12 +75,14 @@ class Round:
 
     def _kill_first_load(self, kills):
         steps, left = self._run(self._new(self._kind)), 1.0
-        while len(self.landed) < kills:
-            done = self._kill("first load", steps, left)
-            if done is None:
+        for _ in range(10 * kills):
+            if (done := self._kill("first load", steps, left)) is not None:
+                left -= done
+                self._maybe_change(sweeping=False)
+            elif not self.landed:  # threads made it a step shorter than the one that was counted
+                self._copy = self._new(self._kind)
+            if len(self.landed) == kills or (self.landed and done is None):
                 break
-            left -= done
-            self._maybe_change(sweeping=False)
         self._run(self._copy)
 
     def _kill_later_runs(self, total, *, sweep):
