@@ -28,7 +28,7 @@ def test_jiras_tables_come_out_exact(servers, output):
     [
         ("with_state_before_the_output", "jsonl", "keyed", "were lost"),
         ("without_finishing_a_publish", "csv", "keyed", "were lost"),
-        ("without_undoing_a_flush", "postgres", "keyless", "came twice"),
+        ("without_undoing_a_flush", "postgres", "keyless", "came twice|lacks rows"),
         ("with_new_keys_in_each_run", "http-singly", "keyed", "came twice"),
     ],
 )

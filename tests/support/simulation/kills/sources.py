@@ -133,24 +133,27 @@ class Jira:
         for table, key in copy.tables().items():
             read = partial(live, table=table, key=key, upserts=copy.output.upserts)
             found, expected = (
-                {id: _own(row, is_top=True) for id, row in read(it).items()}
-                for it in (copy, untouched)
+                {id: _own(row) for id, row in read(it).items()} for it in (copy, untouched)
             )
+            issues = self.server.site.issues
+            if table == "components" and not swept:  # one that no issue names may wait an hour
+                named = {(it.id,) for issue in issues.values() for it in issue.components}
+                expected = {id: row for id, row in expected.items() if id in named}
             # An API cannot be asked what it got from a run that then died before saving state.
             is_exact = swept and not isinstance(copy.output, Http)
             assert_same(table, found, expected, may_stay=lambda id, it=is_exact: not it)
             if table == "issues" or isinstance(copy.output, Http):
                 summaries = {id: row.get("fields", row)["summary"] for id, row in expected.items()}
-                issues = self.server.site.issues
                 assert summaries == {(id,): issue.summary for id, issue in issues.items()}
 
 
-def _own(value, is_top=False):
-    """Raw JSON quotes fields of other issues, such as its parent's status, as they were when it
-    was fetched. Jira does not count a change to those as an update."""
-    if isinstance(value, dict):
-        return {name: _own(it) for name, it in value.items() if is_top or name != "fields"}
-    return list(map(_own, value)) if isinstance(value, list) else value
+def _own(row):
+    """A raw issue quotes other issues, such as its parent's status, as they were when it was
+    fetched. Jira does not count a change to those, or their deletion, as an update."""
+    if "fields" not in row:
+        return row
+    parent = (row["fields"].get("parent") or {}).get("id")
+    return row | {"fields": row["fields"] | {"parent": parent, "issuelinks": [], "subtasks": []}}
 
 
 SOURCES = {"keyed": partial(Orders, "id"), "keyless": partial(Orders, None), "jira": Jira}
