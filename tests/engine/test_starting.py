@@ -1,5 +1,6 @@
 """What a run does with state that is missing, damaged, foreign or outdated."""
 
+import errno
 import json
 import shutil
 import stat
@@ -268,3 +269,17 @@ def test_a_rerun_at_another_pace_sends_an_http_output_the_same_requests(sim, sho
     sim.run()
     by_key = {request.headers["Idempotency-Key"]: request.json for request in hook.requests}
     assert [record["id"] for body in by_key.values() for record in body] == list(range(1, 501))
+
+
+def test_files_that_are_gone_wait_for_state_that_can_be_saved(sim, shop, monkeypatch):
+    def full(*_, **__):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    shop.fill(3)
+    sim.configure(shop_endpoint(shop), orders=orders(output="lake"))
+    sim.run()
+    shutil.rmtree(sim.folder / "lake")
+    with monkeypatch.context() as patch:
+        patch.setattr("headwater.state.state_file.replacing", full)
+        assert "while state cannot be saved" in sim.failure()
+    assert sim.run().written == 3

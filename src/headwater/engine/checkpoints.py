@@ -22,7 +22,7 @@ from headwater.engine.outlet import Outlet
 from headwater.engine.session import Session
 from headwater.engine.start import Start
 from headwater.engine.survey import carrying, survey
-from headwater.errors import DamagedState, StateUnavailable
+from headwater.errors import DamagedState, HeadwaterError, StateUnavailable
 from headwater.state.document import ListingState, Reject, StateDocument, SweepState, new_checkpoint
 from headwater.state.entries import Entries
 from headwater.state.store import Lease
@@ -111,6 +111,7 @@ class Checkpointer:
             self._phase = Phase.WRITING
         self._lease.confirm()
         if outlet.spec.name not in self._open:
+            self._refuse_unnoted_refill(outlet)
             self._open[outlet.spec.name] = self._touched[outlet.spec.name] = outlet
             if outlet.checkpointed:
                 outlet.checkpointed.hold(self._next)
@@ -152,6 +153,18 @@ class Checkpointer:
             self._phase = Phase.WRITING if following else Phase.SETTLED
         self._reached = self._clock.monotonic()
         self._saving_took = self._reached - began
+
+    def _refuse_unnoted_refill(self, outlet: Outlet) -> None:
+        """Files that are gone are known by that alone. Once some are back, only state can tell
+        that the rest are owed."""
+        now = self.document.tables[outlet.spec.name]
+        saved = self._saved.tables.get(outlet.spec.name) if self._saved else None
+        is_unnoted = saved and now.refill and not saved.refill and saved.identity == now.identity
+        if is_unnoted and not outlet.checkpointed:
+            raise HeadwaterError(
+                f"{outlet.name} must be loaded again, and that does not start while state cannot "
+                "be saved: if it were cut short, no later run would know. Mend that, and run again."
+            )
 
     def _carry_state(
         self, outlets: Mapping[str, Outlet], progress: Callable[[], Progress | None]
