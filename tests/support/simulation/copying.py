@@ -146,7 +146,7 @@ class CopyingHistory(History):
     def finish_what_was_begun(self):
         """A resumed run ends a poll that began earlier, so what came since is the next one's."""
         entries = self.project.state("p").get("entries", {})
-        if "http:round" in entries or "resume" in entries.get("http:progress", {}):
+        if "http:round" in entries or "'resume'" in str(entries):  # also in one parent's list
             self.run_calmly()
 
     def run_calmly(self, **order):
