@@ -6,6 +6,7 @@ from headwater.contracts import Step
 from headwater.errors import UsageError
 from headwater.sources.jira.client.values import rfc3339
 
+from support.jira import follow_all
 from support.pipelines import assert_copy, follow, live, reasons
 
 
@@ -140,3 +141,13 @@ def test_rows_without_a_key_of_a_project_that_is_not_selected_are_no_surplus(sim
     follow(sim, jira, pipeline=pipeline, projectKeys=["ENG"])
     assert not sim.load().repair("issues")
     assert not reasons(sim)
+
+
+def test_verify_finds_an_edited_value_in_a_list_that_is_filtered(sim, jira):
+    step = {"type": "condition", "expression": "record.name != 'Done'"}
+    follow_all(sim, jira, ["statuses"], pipeline={"filters": [step]})
+    sim.run()
+    assert not sim.load().verify("jira")
+    sim.sql("UPDATE statuses SET name = 'Other' WHERE id = '10000'")
+    assert sim.load().repair("jira").stale == ["10000"]
+    assert not sim.load().verify("jira")

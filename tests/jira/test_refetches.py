@@ -209,3 +209,12 @@ def test_a_rename_that_was_undone_and_is_made_again_reaches_the_issues(sim, jira
     site.rename("status", "To Do", "Open")
     sim.run(sweep=True)
     assert [row["status"] for row in live_rows(sim, "issues")] == ["Open"]
+
+
+def test_a_list_that_is_added_gets_what_only_the_issues_name(sim, jira):
+    sprint = jira.site.add_sprint(jira.site.add_board("OPS"))
+    jira.site.add("ENG", 9000, sprint=sprint)
+    for datasets in (["issues"], ["issues", "sprints"]):
+        follow_all(sim, jira, datasets, projectKeys=["ENG"])
+        sim.run()
+    assert [row["id"] for row in live_rows(sim, "sprints")] == [str(sprint.id)]

@@ -68,6 +68,9 @@ class IssueSync:
         self.sweeping = not task.span and (is_due or task.sweep is not Sweep.NONE)
         self._links_to_check = tables.get(LINKS) if self.sweeping and input.reconcile else None
         self._note_what_is_owed(input)
+        if not task.refill.isdisjoint(lists.tables):  # it lacks what only the issues name
+            for _, made in self.copy.mentions:
+                lists.note_mentions(made)
 
     def _note_what_is_owed(self, input: JiraInput) -> None:
         coverage, copy, task = self.coverage, self.copy, self._task

@@ -181,9 +181,10 @@ class ListTable:
         live, now = {str(id) for (id,) in table.live_rows([("id",)])}, self.read()
         same = {id: self._is_delivered(id, row) for id, row in now.rows.items()}
         kept = [row for row in (filters or list)(list(now.rows.values())) if isinstance(row, dict)]
-        if isinstance(table, Comparable) and not filters:  # a filter may add the time of day
-            matches = zip(kept, table.compare(as_signed_in(table, kept)), strict=True)
-            same = {row["id"]: bool(match and match.same) for row, match in matches}
+        if isinstance(table, Comparable):  # less the rows that a filter changes, as by the clock
+            plain = [row for row in kept if row.items() <= now.rows[row["id"]].items()]
+            matches = zip(plain, table.compare(as_signed_in(table, plain)), strict=True)
+            same |= {row["id"]: bool(match and match.same) for row, match in matches}
         wanted = {row["id"] for row in kept}
         found.checked += len(live)
         wrong = [id for id in now.rows if id in wanted and (id not in live or not same[id])]
