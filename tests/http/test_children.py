@@ -329,3 +329,17 @@ def test_a_run_that_dies_after_dropping_a_parent_leaves_no_child_live(sim, track
     assert (2,) not in live(sim) and (2, 1) in live(sim)
     sim.run()
     assert {name[0] for name in live(sim)} == {1, 3}
+
+
+def test_the_children_of_a_parent_that_is_set_aside_are_not_gone(sim, tracker, world):
+    failing = [{"type": "set", "tables": "projects", "fields": {"n": "1 / (record.id - 2)"}}]
+    tracker.configure(issues=UNTIMED, pipeline={"filters": failing})
+    assert sim.run().set_aside == 1
+    assert not sim.run().marked and (2, 1, 1) in live(sim)
+
+
+def test_a_refused_list_keeps_its_descendants_though_its_table_was_emptied(sim, tracker):
+    sim.run()
+    sim.sql("DELETE FROM issues")
+    tracker.refused = (2,)
+    assert [sim.run(sweep=True).marked for _ in range(2)] == [0, 0]

@@ -94,9 +94,16 @@ class Filling:
         if not isinstance(lists, ChildLists):
             return ListEnd(table.name)
         if self._progress.listing:
-            return ListEnd(table.name, skipped=list(lists.unread()))
+            unknown = lists.unaccounted_for(ancestors_listed=self._is_listed(table.parent))
+            return ListEnd(table.name, skipped=[*lists.unread(), *unknown])
         links = [link for name in self._whole if (link := lists.link_of(name or ""))]
         return ListEnd(table.name, only=links) if links and not reach.older(table) else None
+
+    def _is_listed(self, table: Table | None) -> bool:
+        """In this round, as are all its ancestors."""
+        if table is None:
+            return True
+        return self._round.tables[table.name].listing and self._is_listed(table.parent)
 
     def _begin(self) -> None:
         """The input's own list sees to this when its first page has come."""

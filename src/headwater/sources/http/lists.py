@@ -1,7 +1,7 @@
 """The lists that fill one table: the input's own, or one for each parent."""
 
 from collections.abc import Callable, Iterator
-from itertools import chain, islice
+from itertools import chain, groupby, islice
 from typing import Protocol
 from urllib.parse import quote
 
@@ -118,6 +118,20 @@ class ChildLists:
         for row in above.rows.live_rows([(it,) for it in fields]) if above and above.rows else ():
             if parent_name(self._parents.node.name, row) not in known:
                 yield self._link(dict(zip(fields, row, strict=True)))
+
+    def unaccounted_for(self, *, ancestors_listed: bool) -> Iterator[Key]:
+        """Unknown parents that rows belong to, and that no listing has shown to be gone.
+
+        A parent with no row is forgotten, as when it is set aside or its table was emptied.
+        """
+        parents, rows = self._parents, self._table.rows
+        seen, fields = set(parents.names()), parents.node.key
+        columns = [(self._table.node.link[field],) for field in fields]
+        for key, _ in groupby(rows.live_rows(columns) if rows else ()):
+            if (name := parent_name(parents.node.name, key)) not in seen:
+                seen.add(name)
+                if not ancestors_listed or parents.is_out_of_sight(name):
+                    yield self._link(dict(zip(fields, key, strict=True)))
 
     def _link(self, key: Key) -> Key:
         return {self._table.node.link[name]: value for name, value in key.items()}

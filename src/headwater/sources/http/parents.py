@@ -125,6 +125,14 @@ class Parents:
         state = higher[0][1].lists.get(self.node.name)
         return None if state and state.unread is Unread.REFUSED else [(self, parent), *higher]
 
+    def is_out_of_sight(self, name: str) -> bool:
+        """Whether the list that would name it, or one above that, was not read."""
+        if not (self._above and (above := self.above(name))):
+            return False
+        higher = self._above.get(above)
+        state = higher and higher.lists.get(self.node.name)
+        return bool(state and state.unread) or self._above.is_out_of_sight(above)
+
     # ---- Those that have gone
 
     def begin_listing(self) -> None:
