@@ -108,7 +108,7 @@ class CopyingHistory(History):
         rows = self.delivered()
         self.oracle.check_after_poll(rows, self.expected(), self.set_aside())
         if self.may_repeat and not self.in_tables:
-            self.oracle.forgive_repeats(rows)
+            self.oracle.forgive_repeats(rows, self.expected())
             self.may_repeat = False
 
     @precondition(lambda self: self.in_tables)

@@ -62,8 +62,10 @@ class Oracle:
         self.excuse(self._known - there, Excuse.MARKED)
         self._known |= expected.keys()
 
-    def forgive_repeats(self, rows):
-        self._forgiven = Counter(rows)
+    def forgive_repeats(self, rows, expected):
+        """An optional record may have come with a backfill, and a poll may yet bring it."""
+        optional = {row for row in rows if expected.get(row.name) is Fate.OPTIONAL}
+        self._forgiven = Counter([*rows, *optional])
 
     def check_any_time(self, rows, expected, may_repeat):
         if self._in_tables:
