@@ -247,3 +247,15 @@ def test_a_backfill_leaves_the_link_of_a_dropped_issue_marked(sim, jira):
     sim.run()
     sim.run(since="2020-01-01")
     assert list(marks(sim, "links").values()) == ["left_filter"]
+
+
+def test_a_link_stays_if_its_far_project_is_back_before_the_doubt_is_settled(sim, jira):
+    site = jira.site
+    site.link(site.add("ENG", 9000), site.add("OPS", 9000), age=9000)
+    follow_all(sim, jira, ["links"])
+    sim.run()
+    site.hidden.add("OPS")
+    sim.run(since="2020-01-01")
+    site.hidden.clear()
+    sim.run()
+    assert not marks(sim, "links")

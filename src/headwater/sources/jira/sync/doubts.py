@@ -16,6 +16,7 @@ from headwater.sources.jira.sync.suspects import outside_jql
 
 
 def settle(coverage: Coverage, copy: Copy, intake: Intake) -> Work[None]:
+    _ask_other_ends(coverage, copy)
     _check_parked_worklogs(coverage, copy)
     _follow_moved_worklogs(coverage, copy)
     while True:
@@ -46,6 +47,13 @@ def settle_dropped_links(copy: Copy) -> Work[None]:
     for id in (id for id, issues in claims.items() if all(it in copy.dropped for it in issues)):
         copy.mark(LINKS, [id], doubts.pop(id))
     yield copy.take()
+
+
+def _ask_other_ends(coverage: Coverage, copy: Copy) -> None:
+    """An earlier run may have missed a link only because that end's project was hidden then."""
+    if lost := [id for id, reason in copy.doubts.get(LINKS, {}).items() if reason == GONE]:
+        ends = (issue for issues in copy.claims(LINKS, lost).values() for issue in issues)
+        coverage.ledgers.revisit(BitMap64(ends))
 
 
 def _keeps_link(coverage: Coverage, copy: Copy, issue: int, link: str) -> bool:
