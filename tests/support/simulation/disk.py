@@ -28,6 +28,7 @@ class Disk:
         self._synced = {}  # bytes that are safe, by inode
         self._renames = []  # that are not safe yet: the folder, both names, and what was replaced
         self._numbers = itertools.count()
+        self._dead = self.was_full = False
 
     @contextmanager
     def failing(self, crash_at=None, full_at=None, full_for=10**6):

@@ -39,7 +39,7 @@ class NestingHistory(TendedHistory):
         root, issues, notes = ({"statePersistence": tracker.SINCE if it else {}} for it in timed)
         when = {"when": "parentChanges"} if waits else {}
         self.pipeline = tracker.nested(output, root, issues, notes | when)
-        self.tokens = self.world.transport.add(TokenServer(self.clock.now, api, TOKEN))
+        self.tokens = self.world.transport.add(TokenServer(self.clock.now, api, TOKEN, self.disk))
         auth = self.tokens.auth() if signs_in else {"type": "bearer", "token": TOKEN}
         self.endpoints = {"api": {"type": "http", "url": api.url, "auth": auth}}
         self.endpoints["api"]["concurrency"] = width

@@ -156,7 +156,8 @@ class TendedHistory(CopyingHistory):
         }
         wanted = differences(before[0], self.as_verify_sees(expected))
         # A surplus row stands for its descendants, which go with it.
-        below = {it for it, kind in wanted.items() if kind == wanted.get(it[:-1]) == "surplus"}
+        surplus = {name for name, kind in wanted.items() if kind == "surplus"}
+        below = {name for name in surplus if {name[:-1], name[:-2]} & surplus}
         wanted = {name: kind for name, kind in wanted.items() if name in said or name not in below}
         assert said == wanted, f"verify is wrong about {said.items() ^ wanted.items()}"
         self.tally["verifies"] += 1

@@ -8,14 +8,16 @@ from headwater.demo.server import Reply, SampleServer
 class TokenServer(SampleServer):
     """Its tokens begin with `prefix`. `api` takes only the latest access token."""
 
-    def __init__(self, now, api, prefix):
+    def __init__(self, now, api, prefix, disk):
         super().__init__(now)
         self._api, self._prefix, self._number, self.keep_requests = api, prefix, 0, 0
         self.latest_is_unused = self.has_refused = False
         answer = api.answer
 
         def noting(request):
-            self.latest_is_unused &= request.headers.get("Authorization") != self._bearer()
+            # What other threads send as the process dies, or fails to save it, shows nothing.
+            if not (disk.crashed or disk.was_full):
+                self.latest_is_unused &= request.headers.get("Authorization") != self._bearer()
             return answer(request)
 
         api.answer = noting
