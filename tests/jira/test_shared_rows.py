@@ -259,3 +259,14 @@ def test_a_link_stays_if_its_far_project_is_back_before_the_doubt_is_settled(sim
     site.hidden.clear()
     sim.run()
     assert not marks(sim, "links")
+
+
+def test_verify_finds_a_surplus_link_to_a_project_no_longer_selected(sim, jira):
+    link = jira.site.link(jira.site.add("ENG", 9000), jira.site.add("OPS", 9000), age=9000)
+    for keys in ([], ["ENG"]):
+        follow_all(sim, jira, ["links"], projectKeys=keys)
+        sim.run()
+    assert not sim.load().verify("jira")
+    jira.site.delete(link.target)
+    assert len(sim.load().repair("jira").surplus) == 1
+    assert marks(sim, "links") == {str(link.id): "gone"}

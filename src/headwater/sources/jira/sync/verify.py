@@ -210,8 +210,13 @@ class Verification:
         silent = self._coverage.ledgers.held()
         silent.update(*self._in_tables.values())
         silent = (silent - self._examined) | self._unchecked[table]
+        # Of a link, the word of one end is enough, unless the other's project is out of reach.
+        spoke = self._examined - self._kept_out - silent if table == LINKS else BitMap64()
+        hidden = (it for it in self._coverage.ledgers if not self._coverage.is_visible(it))
+        unseen = BitMap64().union(*(it.roster.held for it in hidden))
         for id, (key, named) in rows.items():
-            if not (owners := BitMap64(chain(named, claims.get(id, ())))).intersect(silent):
+            owners = BitMap64(chain(named, claims.get(id, ())))
+            if not owners.intersect(unseen if spoke.intersect(BitMap64(named)) else silent):
                 self._found.add("surplus", self._name(table, f"{id} ({key})" if key else id))
                 self._mend_surplus(table, id, owners)
 
