@@ -11,6 +11,7 @@ import headwater
 from headwater.demo.server import Reply, SampleServer
 from headwater.sinks.sql.sink import SqlSink
 from headwater.sources.http import digests, shortcut
+from headwater.support.columnar import Columnar
 
 from support.pipelines import SINCE
 from support.project import Project
@@ -212,6 +213,12 @@ def test_a_cursor_may_be_the_last_records_id(both_ways, sqlite):
     bodies = {cursor: f"[{','.join(page)}]" for cursor, page in bodies.items()}
     outcome = both_ways(sqlite, bodies, {"dataField": None, "pagination": paging})
     assert (outcome["raw"], len(outcome["rows"])) == (2, 30)
+
+
+def test_no_page_of_a_plain_first_load_is_decoded_after_all(both_ways, sqlite, monkeypatch):
+    monkeypatch.setattr(Columnar, "records", property(lambda _: pytest.fail("it was decoded")))
+    outcome = both_ways(sqlite, enveloped([orders(10 * page, 10) for page in range(20)]))
+    assert outcome["raw"] and len(outcome["rows"]) == 200
 
 
 def test_filters_get_records_and_the_shortcut_is_given_up(both_ways, sqlite, monkeypatch):

@@ -42,7 +42,8 @@ class Delivery:
         self._rejects.take(outlet, share.results, bad=bool(rejected))
         if listing:
             listing.matches([dict(it.key) for it in rejected if it.key])  # listed, so not gone
-            if self._recheck:  # a parent may have its mark already, and its descendants not
+            # A parent may have its mark already, and its descendants not. Columns hold no marks.
+            if self._recheck and not isinstance(records, Columnar):
                 self._descendants.note(outlet, [it for it in records if isinstance(it, Mark)])
             records = listing.differing(records)
         if records:
