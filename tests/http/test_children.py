@@ -316,7 +316,10 @@ def test_the_children_of_dropped_parents_left_the_filter_and_are_not_gone(sim, t
     assert {row["_deleted_reason"] for row in rows_of(sim)} == {None, "left_filter"}
 
 
-def test_a_run_that_dies_after_dropping_a_parent_leaves_no_child_live(sim, tracker, monkeypatch):
+@pytest.mark.parametrize("backfills", [False, True])
+def test_a_run_that_dies_after_dropping_a_parent_leaves_no_child_live(
+    sim, tracker, monkeypatch, backfills
+):
     kept = [{"type": "condition", "tables": "projects", "expression": "!has(record.hidden)"}]
     tracker.configure(root=UNTIMED, pipeline={"filters": kept})
     sim.run()
@@ -327,6 +330,10 @@ def test_a_run_that_dies_after_dropping_a_parent_leaves_no_child_live(sim, track
         with pytest.raises(RunFailed):
             sim.run()
     assert (2,) not in live(sim) and (2, 1) in live(sim)
+    if backfills:
+        tracker.asked()
+        sim.run(since="2020-01-01")
+        assert {path.split("/")[2] for path in tracker.asked()} == {"1", "3"}
     sim.run()
     assert {name[0] for name in live(sim)} == {1, 3}
 

@@ -70,6 +70,7 @@ class Round:
     def _announce(self, span: Span) -> Steps[None]:
         """State must say how old a table's rows may be before it gets any, in case the run dies."""
         for table in self.tables.values():
+            _agree_on_parents(table)
             if table.settings.polls_by_time:
                 reach.note(table, Bounds(span.start.timestamp(), table.notes.reach.after))
         yield HAND_OVER
@@ -147,8 +148,8 @@ class Round:
             self._lists[table.name].edit(relearn)
         notes.key, notes.fields = (list(table.node.key), parents.fields) if parents else ([], [])
         notes.children = [child.name for child in table.node.children]
-        if parents and table.rows and not fresh:
-            parents.agree_with(table.rows, filtered=bool(table.readback and table.readback.filters))
+        if not fresh:
+            _agree_on_parents(table)
 
     def _forget_other_tables(self) -> None:
         state = self._memory.state
@@ -157,6 +158,13 @@ class Round:
         others = [key for key in state.keys(TABLE) if key not in known]
         for key in others + [key for key in state.keys(PARENT) if not key.startswith(prefixes)]:
             state.delete(key)
+
+
+def _agree_on_parents(table: Table) -> None:
+    """A run that died may have marked or added some, and not saved that."""
+    if table.parents and table.rows:
+        filtered = bool(table.readback and table.readback.filters)
+        table.parents.agree_with(table.rows, filtered=filtered)
 
 
 def _forget(state: ListState) -> None:
