@@ -79,8 +79,10 @@ class Checkpointer:
         for receipt in [*own, *receipts.values()] or [""]:
             first.sink.recover(receipt or None)
 
-    def begin(self, source: Source[Any]) -> Start:
+    def begin(self, source: Source[Any], *, backfill: bool) -> Start:
         found, start = survey(self._session, source, self._saved)
+        # A backfill does not put right what a run that died has left, so the next run still must.
+        self._stays_in_doubt = backfill and found.writing is not None
         outlets = self._session.outlets
         self.document = replace(
             StateDocument(sweeps=SweepState(announced=found.sweeps.announced))
@@ -142,7 +144,8 @@ class Checkpointer:
         if made := progress():
             following = new_checkpoint() if self._phase is Phase.WRITING and not last else None
             changed = self.entries.changed if self._in_store and not last else None
-            self._save(replace(self._after(made, receipts), writing=following), changed)
+            reached = replace(self._after(made, receipts), writing=following)
+            self._save(reached.in_doubt() if self._stays_in_doubt else reached, changed)
             self.entries.changed = set()
             if not (last or self._in_store):  # once published, only they can tell the next run
                 for outlet in self._carry_state(self._open, progress):

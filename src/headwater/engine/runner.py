@@ -45,7 +45,7 @@ class Runner:
     ) -> None:
         self._session, self._checkpointer, self._order = session, checkpointer, order
         self._source: Source[Any] = session.open_source()
-        start = checkpointer.begin(self._source)
+        start = checkpointer.begin(self._source, backfill=order.span is not None)
         admit(session, start, backfill=order.span is not None)
         asked = order.sweep or (order.repair and not self._repair_in_its_own_way(start))
         state = checkpointer.document

@@ -94,7 +94,9 @@ class TendedHistory(CopyingHistory):
         watermark = self.project.state("p").get("lastTimestamp")
         due, earlier = self.changed_between(start, end or now), Counter(self.delivered())
         before, self.may_repeat = self.expected(), True
-        good = self.run(trouble, **span) or (again and self.run(**span))
+        if not (good := self.run(trouble, **span)):
+            earlier &= Counter(self.delivered())  # a crash takes what a failed run had not synced
+            good = again and self.run(**span)
         assert self.project.state("p").get("lastTimestamp") == watermark, "a watermark has moved"
         if good:
             self.tally["backfills"] += 1

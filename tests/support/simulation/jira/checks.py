@@ -18,7 +18,7 @@ def assert_true_copy(expectation, live, cloud):
             want = wants.get(id)
             wrong = want and _differences(want, row, cloud)
             if (wrong or not want) and not (want and want.required):
-                if expectation.excuses(table, *owners(table, row)):
+                if expectation.excuses(table, id, *owners(table, row)):
                     continue
                 assert want, f"surplus: {table} {row}"
             assert not wrong, f"stale: {table} {id} has, and should have, {wrong}"

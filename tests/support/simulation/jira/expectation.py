@@ -69,12 +69,15 @@ class Expectation:
                 found |= self._of_issue(table, issue)
         return {str(id): want for id, want in found.items()}
 
-    def excuses(self, table, issues, keys):
+    def excuses(self, table, row, issues, keys):
         """Whether a row that names these may stay as it is, whatever Jira says of it."""
         site, config = self._site, self._config
         homes = {site.find_project(key.partition("-")[0]).id for key in keys}
         homes = homes or {home for id in issues for home in self._jira.homes[id]}
         homes |= {home for id in issues for home in self._jira.owed_in[id] if table != "links"}
+        if table == "worklogs":  # it may have moved to an issue that could not be read
+            holders = (it for it in self._jira.issues if int(row) in (w.id for w in it.worklogs))
+            homes |= {home for it in holders for home in self._jira.owed_in[it.id]}
         is_parked = bool(homes & self._parked)
         if table == "links":
             if any(site.find_project(str(home)).key in site.hidden for home in homes):
