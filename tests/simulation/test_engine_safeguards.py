@@ -63,6 +63,15 @@ def test_syncing_folders(history, moment):
     history.change_and_run_into_trouble([("visit", 2)], [Trouble(crash_at=moment)], sweep=False)
 
 
+@breaks("came twice", restoring(page=1), (state_file.StateFile, "make_durable", giving(None)))
+def test_syncing_state_before_going_by_it(history, moment):
+    history.change_and_run_into_trouble([], [CALM], sweep=False)
+    history.change_and_run_into_trouble(
+        [("author", 5), ("visit", 5)], [Trouble(full=(moment, 8))], sweep=True
+    )
+    history.change_and_run_into_trouble([], [Trouble(crash_at=7)], sweep=False)
+
+
 @breaks("came twice", restoring(), (Commits, "_undo", giving(None)))
 def test_undoing_unsaved_rows_with_no_key(history, moment):
     history.change_and_run_into_trouble([("visit", 2)], [Trouble(crash_at=moment)], False)

@@ -133,6 +133,8 @@ class FileLease:
         self.cancel_note = runs / "cancel"
 
     def load(self) -> StateDocument | None:
+        """Outputs are published on its word, so a power cut must not take it back."""
+        self._file.make_durable()
         return _read(self._file)
 
     def save(self, document: StateDocument, changed: Set[str] | None = None) -> None:

@@ -13,7 +13,7 @@ import msgspec
 from msgspec.structs import replace
 
 from headwater.state.document import StateDocument, decode, encode
-from headwater.support.files import make_folder, replacing, sync_file
+from headwater.support.files import make_folder, replacing, sync_file, sync_folder
 
 JOURNAL_FROM = 256 * 2**10  # bytes of state; less is as quickly written whole
 
@@ -47,6 +47,13 @@ class StateFile:
                     for key in line.gone:
                         entries.pop(key, None)
         return replace(document, entries=entries)
+
+    def make_durable(self) -> None:
+        """A run may have died, or met a full disk, just before it synced its last checkpoint."""
+        with suppress(OSError):  # there is no journal, or saving will fail too and say why
+            sync_folder(self.path.parent)
+            with self._journal.open("r+b") as file:
+                sync_file(file)
 
     def write(self, document: StateDocument, changed: Set[str] | None) -> None:
         room, self._room = self._room, 0  # after a failure, nothing may follow a torn line
