@@ -1,6 +1,6 @@
 """Without any one of the safeguards of watermarks, sweeps or children, a history goes wrong."""
 
-from headwater.sources.http import errands, reach
+from headwater.sources.http import errands, present, reach
 from headwater.sources.http.digests import Digests
 from headwater.sources.http.lists import ChildLists
 from headwater.sources.http.parents import Parents
@@ -129,6 +129,14 @@ def test_a_second_reading_where_there_is_no_timestamp(history):
 def test_looking_past_the_last_window(history, moment):
     history.poll_calmly()
     history.run(at(moment, ("edit", 19, 0)), sweep=True)
+
+
+@breaks("were marked", polling(watermark="windows", skew=3600), (present, "FAR_EAST", 0))
+def test_looking_ahead_of_a_clock_that_was_set_back(history):
+    history.poll_calmly()
+    history.change([("edit", 19, 0)])
+    history.its_clock_falls_back()
+    history.run(sweep=True)
 
 
 @breaks("were marked", polling(), (reach, "older", giving(None)))

@@ -18,8 +18,12 @@ def up_to_now(
     """`ahead` is the seconds by which the server's clock leads ours."""
     timestamp, context = table.settings.timestamp, table.run.context
     margin = 2 + ahead + (0 if timestamp and ClockFace(timestamp).zone_is_known else FAR_EAST)
+    until = context.clock.now() + margin
+    # A clock that has been set back leaves times in the future. So it goes as far as costs nothing.
+    free = min(timestamp.window or FAR_EAST, FAR_EAST) - timestamp.unit if timestamp else 0
+    until = max(until, (bounds.since or 0) + free)
     try:
-        return (yield from read(bounds._replace(until=context.clock.now() + margin)))
+        return (yield from read(bounds._replace(until=until)))
     except RequestError as error:
         if error.status not in (400, 422) or not table.settings.sends_until:
             raise
