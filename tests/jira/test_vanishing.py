@@ -145,3 +145,15 @@ def test_files_get_the_marks_that_were_due_while_their_dataset_was_left_out(
         if len(jira.site.issues) == 2:
             jira.site.delete(issues[0])
     assert [it["id"] for it in sim.lines(table) if "_deleted_at" in it] == [str(ids[table])]
+
+
+def test_rows_with_no_issue_key_are_marked_for_a_move_while_their_dataset_was_left_out(sim, jira):
+    moving, _ = jira.site.fill("ENG", 2)
+    jira.site.fill("OPS", 1)
+    for datasets in (["issues", "field_history"], ["issues"], ["issues", "field_history"]):
+        follow_all(sim, jira, datasets, projectKeys=["ENG"])
+        sim.run()
+        if moving.home.key == "ENG":
+            jira.site.edit(moving, project="OPS")
+    rows = [row for row in sim.rows("field_history") if row["issue_id"] == str(moving.id)]
+    assert {row["_deleted_reason"] for row in rows} == {"left_filter"}

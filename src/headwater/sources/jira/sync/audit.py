@@ -43,14 +43,21 @@ def _is_id(value: object) -> bool:
 
 def refill(coverage: Coverage, copy: Copy, table: str) -> None:
     """Has every row of one table delivered again, and no other table's."""
-    held = coverage.ledgers.held()
+    held, left = coverage.ledgers.held(), BitMap64()
     copy.undecided.get(table, {}).clear()
     for issue, known in copy.digests[table]:
         if issue in held:
             copy.digests[table].put(issue, dict.fromkeys(known, UNKNOWN))
         else:  # it left while the table was not in the pipeline
             copy.digests[table].put(issue, {})
-            copy.doubt(table, known if table in copy.appended else (), LEFT_FILTER)
+            if table in copy.appended:
+                copy.doubt(table, known, LEFT_FILTER)
+            else:
+                left.add(issue)
+    if left and coverage.reconciles and (ledger := coverage.ledger_of_rows(None)):
+        # By its key of today, it could pass for an issue of a project whose rows are to stay.
+        coverage.ledgers.assume_held(ledger, left)
+        ledger.roster.want_again(left)
     if table == ISSUES:
         coverage.ledgers.want_again(held)
     else:
