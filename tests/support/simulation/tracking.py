@@ -6,7 +6,7 @@ from copy import deepcopy
 from hypothesis import strategies as st
 from hypothesis.stateful import initialize, precondition, rule
 
-from headwater.errors import UsageError
+from headwater.errors import DamagedState, UsageError
 from headwater.support import moments
 
 from support.simulation.history import Trouble, troubles
@@ -147,13 +147,13 @@ class TrackingHistory(JiraRuns):
         elif how == "fields":
             config.narrow = not config.narrow
         elif how == "rewind":
-            with suppress(UsageError):  # it has no cursor yet
+            with suppress(UsageError, DamagedState):  # it has no cursor to move
                 cursors = {it.key: it.value for it in self.open().state.cursors("p")}
                 if since < (cursors.get(project.key) or ""):
                     self.open().state.set("p", project.key, since)
                     self.may_repeat = True
         elif how.startswith("reset"):
-            with suppress(UsageError):
+            with suppress(UsageError, DamagedState):
                 self.open().state.reset("p", project.key if "project" in how else None)
                 self.forget()
         self._run_into(runs)
