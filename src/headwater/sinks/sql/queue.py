@@ -10,9 +10,6 @@ from headwater.support.quotations import quoted
 from headwater.support.threads import Spawn
 
 _MOST_CELLS = 900_000  # in a load; each is an object in memory
-_WARMING_CELLS = (
-    2_000  # a first load goes early, so that its driver starts up while the source waits
-)
 _CELL_BYTES = 8  # what a cell counts for, beside its text
 
 
@@ -24,7 +21,6 @@ class LoadQueue:
         self._loader, self._refusals, self._spawn = loader, refusals, spawn
         self._load_bytes = load_bytes
         self._filling = Load()
-        self._is_cold = spawn is not None
         self._under_way: tuple[Load, Future[Culprits]] | None = None
 
     @property
@@ -72,8 +68,7 @@ class LoadQueue:
     def _send_if_full(self) -> None:
         load = self._filling
         cells = max(load.count * len(load.columns), load.cells)
-        is_full = load.text + cells * _CELL_BYTES >= self._load_bytes or cells >= _MOST_CELLS
-        if is_full or (self._is_cold and cells >= _WARMING_CELLS):
+        if load.text + cells * _CELL_BYTES >= self._load_bytes or cells >= _MOST_CELLS:
             self._send()
 
     def _send(self) -> None:
@@ -81,7 +76,7 @@ class LoadQueue:
         if not load.count:
             return
         self.wait()
-        self._filling, self._is_cold = Load(), False
+        self._filling = Load()
         if self._spawn:
             self._under_way = load, self._spawn(lambda: self._loader.write(load))
         else:
