@@ -149,7 +149,6 @@ class Filling:
             yield from self._lists.each(progress, work, lambda state: not state.unread)
             yield HAND_OVER
         unread = isinstance(self._lists, ChildLists) and next(self._lists.unread(), None)
-        # After a crash the engine has no listing open, and so counts no row as unlisted.
         if unread or not (progress.listing and self._is_counted):
             return
         # A list that lacks most rows may be lying, and must not narrow what later sweeps search.
@@ -162,7 +161,10 @@ class Filling:
 
     @property
     def _is_counted(self) -> bool:
-        return self._run.task.sweep is not Sweep.NONE or bool(self._whole and not self._was_begun)
+        """Whether the engine's listing began with all the table's rows. One that an earlier run
+        began lacks those that came since, by a backfill or under an earlier `initial`."""
+        is_listing = self._run.task.sweep is not Sweep.NONE or bool(self._whole)
+        return is_listing and not self._was_begun
 
     def _find_older(self, bounds: Bounds, one: ApiList) -> Steps[None]:
         name = f"older {self._round.started}"
