@@ -192,6 +192,23 @@ def test_rows_older_than_initial_are_not_marked(sim, api, world, kind, how):
         assert api.live() == [id for id in loaded if id != 98]
 
 
+def test_a_load_that_goes_on_under_a_later_initial_keeps_its_older_rows(sim, shop, world):
+    for id in range(1, 9):
+        shop.add(id, age=(30 - id) * DAY)
+    shop.latency, shop.max_limit = 1, 2
+
+    def starting(days, **pipeline):
+        window = {"untilParam": "until", "window": "1000d", "initial": ago(world, days)}
+        configure(sim, shop, {"timestamp": SINCE["timestamp"] | window}, pipeline=pipeline)
+
+    starting(40, timeLimit="2s")
+    assert sim.run(sweep=True).status == "stopped"
+    loaded = live(sim)
+    starting(10)
+    assert sim.run().status == "succeeded"
+    assert sim.run(sweep=True).marked == 0 and live(sim) == loaded != []
+
+
 def test_a_sweep_asks_before_initial_only_while_it_must(sim, shop, world):
     shop.fill(5), shop.add(6, age=30 * DAY)
     initial = ago(world, 10)
