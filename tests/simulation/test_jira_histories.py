@@ -30,6 +30,7 @@ from headwater.sources.jira.sync.list_table import ListTable
 from headwater.sources.jira.sync.reader import IssueReader
 from headwater.support.values import to_json
 
+from support.simulation.aiming import giving
 from support.simulation.history import Trouble, simulate
 from support.simulation.jira import stories as on
 from support.simulation.jira.config import Filter
@@ -42,12 +43,7 @@ def test_once_faults_stop_the_output_equals_the_source():
     simulate(TrackingHistory, 100)
 
 
-def nothing(*_, **__):
-    return None
-
-
-def always(value):
-    return lambda *_, **__: value
+nothing = giving(None)
 
 
 def from_the_cursor(coverage, ledger):
@@ -117,17 +113,17 @@ SABOTAGES = {
         Story("issues", EDIT._replace(lag=SHORT_LAG), Change("edit", 1), POLL, 700, POLL),
     ),
     "the ledger comparison": (
-        (changes, "miscounted", always({})),
+        (changes, "miscounted", giving({})),
         "surplus",
         Story("issues", DELETE, POLL),
     ),
     "the look-up before marking": (
-        (suspects, "_look_up", always(suspects._Finding(Answer(Reading(), []), set()))),
+        (suspects, "_look_up", giving(suspects._Finding(Answer(Reading(), []), set()))),
         "were marked",
         Story("issues", Change("blink", on.PLAIN), POLL),
     ),
     "the test of an unlisted issue by jql": (
-        (suspects, "outside_jql", always(set())),
+        (suspects, "outside_jql", giving(set())),
         "surplus",
         Story("issues", Change("priority", on.PLAIN, 0), POLL, filter=Filter(jql=True)),
     ),
@@ -137,7 +133,7 @@ SABOTAGES = {
         Story("issues", cloud=False, cap=3),
     ),
     "asking whether a project is out of reach": (
-        (Coverage, "out_of_reach", always([])),
+        (Coverage, "out_of_reach", giving([])),
         "were marked",
         Story("issues", *before_each_request(Change("hide project", on.OPS))),
     ),
@@ -147,7 +143,7 @@ SABOTAGES = {
         Story("issues", refuse("updated", on.PLAIN, EDIT)),
     ),
     "refusing an error in a 200": (
-        (api, "_reports_failure", always(False)),
+        (api, "_reports_failure", giving(False)),
         "were marked",
         Story("issues", *before_each_request("error in a 200")),
     ),
@@ -161,7 +157,7 @@ SABOTAGES = {
         ),
     ),
     "the audit of rows that follow issues": (
-        (audit, "_check_children", always({})),
+        (audit, "_check_children", giving({})),
         "surplus",
         Story("issues comments", Change("uncomment", on.PLAIN), lose("state"), POLL),
     ),
@@ -214,7 +210,7 @@ SABOTAGES = {
         Story("comments", EDIT, POLL, output="lake"),
     ),
     "going by updated, and not by a clock in a field": (
-        (Copy, "may_show_other", always(True)),
+        (Copy, "may_show_other", giving(True)),
         "came twice",
         Story(
             "issues comments",
@@ -277,12 +273,12 @@ SABOTAGES = {
         ),
     ),
     "delivering a link for one end only": (
-        (LinkEnds, "_is_due", always(True)),
+        (LinkEnds, "_is_due", giving(True)),
         "came twice",
         Story("links", output="lake"),
     ),
     "marking a link that one end has lost": (
-        (doubts, "_keeps_link", always(True)),
+        (doubts, "_keeps_link", giving(True)),
         "surplus",
         Story("links", ONLY_ENG, Change("unlink", on.SOURCE), SWEEP),
     ),
@@ -292,7 +288,7 @@ SABOTAGES = {
         Story("links", Filter({on.OPS}), Change("delete", on.SOURCE), SWEEP, filter=ONLY_ENG),
     ),
     "marking a dropped issue's links after a backfill": (
-        (doubts, "settle_dropped_links", always(iter(()))),
+        (doubts, "settle_dropped_links", giving(iter(()))),
         "surplus",
         Story(
             "issues links",
@@ -314,7 +310,7 @@ SABOTAGES = {
         Story("issues", Change("delete", on.EPIC), POLL),
     ),
     "fetching the sub-tasks of an issue that changed sprints": (
-        (Copy, "may_show_other", always(False)),
+        (Copy, "may_show_other", giving(False)),
         "stale",
         Story("issues", REPLAN, POLL),
     ),
@@ -359,18 +355,18 @@ SABOTAGES = {
         Story("issues boards", Change("rename boards"), SWEEP),
     ),
     "marking what a list has lost": (
-        (ListTable, "_may_mark", always(False)),
+        (ListTable, "_may_mark", giving(False)),
         "surplus",
         Story("versions", Change("delete versions"), POLL),
     ),
     "looking up a sprint whose board is hidden": (
-        (Catalog, "look_up", always({})),
+        (Catalog, "look_up", giving({})),
         "lost",
         Story("issues sprints", Change("alter boards"), SWEEP),
     ),
     # verify and repair
     "verify's comparison of versions": (
-        (verify.Verification, "_version", always("the same")),
+        (verify.Verification, "_version", giving("the same")),
         "verify missed",
         Story("issues comments", damage("edit", 1)),
     ),
