@@ -121,6 +121,25 @@ def test_the_time_zone_that_is_typed_is_the_one_that_is_saved(page, visit, proje
     assert written(project, "orders")["timezone"] == "Europe/Berlin"
 
 
+def test_enter_takes_a_time_zone_that_was_listed_after_it_was_typed(page, visit):
+    held = []
+
+    def hold_zones(route):
+        held.append(route) if "timeZones" in route.request.post_data else route.continue_()
+
+    page.route("**/graphql", hold_zones)
+    visit("pipelines/orders")
+    with page.expect_request(lambda request: "timeZones" in (request.post_data or "")):
+        button(page, "Edit the schedule").click()
+    zone = field(page, "Time zone")
+    zone.fill("New York")
+    expect(zone).to_have_accessible_description(re.compile("not a time zone"))
+    held.pop().continue_()
+    expect(page.get_by_role("option", name="America/New_York")).to_be_visible()
+    zone.press("Enter")
+    expect(zone).to_have_value("America/New_York")
+
+
 def test_pickers_take_the_person_and_the_label_that_were_meant(page, visit, project, jira):
     for name in ("ed", "sam1", "sam2"):
         jira.site.add_user(name, "Ed Sample" if name == "ed" else "Sam Twin")

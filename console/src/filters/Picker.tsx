@@ -1,6 +1,7 @@
 import { Group, Loader, MultiSelect, Pill, Text } from "@mantine/core";
-import { type KeyboardEvent, useRef, useState } from "react";
+import { useRef, useState } from "react";
 import { Icon } from "../ui/Icon";
+import { takeFirst } from "../ui/takeFirst";
 import { finder, MOST, matching, type Option } from "./options";
 
 export interface Selection {
@@ -47,17 +48,6 @@ export function Picker(props: Props) {
   function changeSearch(next: string) {
     setSearch(next);
     props.onSearch?.(next);
-  }
-
-  // Mantine highlights the first option as the text changes, and so none that Jira sends later.
-  function takeFirst({ key, nativeEvent, currentTarget }: KeyboardEvent<HTMLInputElement>) {
-    const list = document.getElementById(currentTarget.getAttribute("aria-controls") ?? "");
-    const [first] = offered.keys();
-    if (key !== "Enter" || nativeEvent.isComposing || !text || !first || !list) return;
-    if (list.querySelector("[data-combobox-selected]")) return;
-    nativeEvent.preventDefault();
-    props.onChange([...chosen, first]);
-    changeSearch("");
   }
 
   return (

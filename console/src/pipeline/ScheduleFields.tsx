@@ -2,6 +2,7 @@ import { Autocomplete, Group } from "@mantine/core";
 import type { useTicks } from "../api/previews";
 import { useTimeZones } from "../api/server";
 import { fold } from "../ui/format";
+import { takeFirst } from "../ui/takeFirst";
 
 export interface Timing {
   schedule: string;
@@ -62,6 +63,7 @@ export function ScheduleFields({ value, ticks, onChange }: Props) {
         label="Time zone"
         placeholder="A city, such as Berlin"
         selectFirstOptionOnChange
+        onKeyDown={takeFirst}
         // Its list would cover Save for someone who only tabs past.
         openOnFocus={false}
         error={said?.timezoneProblem}

@@ -2,6 +2,7 @@ import { MultiSelect, Select, TextInput } from "@mantine/core";
 import { useDatasets } from "../api/jira";
 import type { Endpoint } from "../api/server";
 import { ALL } from "../filters/scope";
+import { takeFirst } from "../ui/takeFirst";
 import { type FormProps, hasManyDatasets, sourcesFor } from "./form";
 
 const MODES = [
@@ -42,6 +43,7 @@ export function DatasetFields(props: FormProps) {
         className="picker"
         searchable
         selectFirstOptionOnChange
+        onKeyDown={takeFirst}
         description="Each gets a table."
         error={
           form.datasets.length
