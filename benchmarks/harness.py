@@ -1,6 +1,7 @@
 """What the benchmarks share: the two sources' configs, and measuring a whole process."""
 
 import json
+import resource
 import subprocess
 import sys
 import time
@@ -28,6 +29,15 @@ def measure(command, folder):
     if done.returncode:
         raise SystemExit(f"{' '.join(map(str, command[:3]))} failed:\n{done.stderr[-3000:]}")
     return time.perf_counter() - began, int(done.stdout)
+
+
+def cost(command, folder):
+    """Seconds of CPU, MB written (on Linux) and peak memory in MB. No sample server is counted."""
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    _, peak = measure(command, folder)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    seconds = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    return seconds, (after.ru_oublock - before.ru_oublock) // 2048, peak
 
 
 def order_input(shop):

@@ -1,7 +1,6 @@
-"""Peak memory of a large sweep, and of many parents with what their checkpoints cost."""
+"""What loads, polls and sweeps cost with a large table, and with many parents."""
 
 import argparse
-import json
 import sqlite3
 import statistics
 import sys
@@ -9,11 +8,11 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from harness import HEADWATER, configure, measure
+from harness import HEADWATER, configure, cost
 
 from headwater.demo.server import Reply, SampleServer
 
-PAGE = 1000
+PAGE, PARTS = 1000, 10
 SINCE = {"timestamp": {"queryParam": "since"}}
 LIST = {
     "path": "/items",
@@ -22,38 +21,40 @@ LIST = {
     "pagination": {"type": "cursor", "param": "cursor", "nextField": "next"},
     "statePersistence": SINCE,
 }
+CHILD = {"path": "/items/{items.id}/parts", "dataField": "data", "key": "id"}
 
-# Runs headwater, and notes the seconds and the bytes of each write of state.
+# Runs headwater, and notes the bytes of each write of state.
 _WATCHED = """
-import json, sys, time
+import sys
 from headwater.__main__ import main
 from headwater.state.state_file import StateFile
 
 def watched(self, document, changed, write=StateFile.write):
     size = lambda path: path.stat().st_size if path.exists() else 0
-    before, began = size(self._journal), time.thread_time()
+    before = size(self._journal)
     write(self, document, changed)
-    took, grown = time.thread_time() - began, size(self._journal) - before
-    with open("writes.jsonl", "a") as file:
-        print(json.dumps([took, grown if grown > 0 else size(self.path)]), file=file)
+    grown = size(self._journal) - before
+    with open("writes.txt", "a") as file:
+        print(grown if grown > 0 else size(self.path), file=file)
 
-StateFile.write, sys.argv = watched, ["headwater", "run"]
+StateFile.write, sys.argv = watched, ["headwater", "run", *sys.argv[1:]]
 main()
 """
 
 
 class Items(SampleServer):
-    """Every item has one part. Nothing is recent, so a poll finds nothing."""
+    """Every item has `PARTS` parts. A poll finds nothing, but for the items in `recent`."""
 
     def __init__(self, count):
         super().__init__()
         self.count, self.keep_requests, self.changed = count, 0, False
+        self.recent = []
 
     def answer(self, request):
         if "since" in request.query:
-            return Reply({"data": []})
+            return Reply({"data": self.recent if request.path == "/items" else []})
         if request.path != "/items":
-            return Reply({"data": [{"id": 1}]})
+            return Reply({"data": [{"id": id} for id in range(PARTS - bool(self.recent))]})
         start = int(request.query.get("cursor", 0))
         ids = range(start, min(start + PAGE, self.count))
         items = [
@@ -75,34 +76,50 @@ def set_up(folder, api, input):
     configure(folder, (endpoint, input), {"type": "sqlite", "path": "out.db"}, "items")
 
 
-def sweep(count):
+def report(title, folder, *options):
+    seconds, _, peak = cost([sys.executable, "-c", _WATCHED, *options], folder)
+    log = Path(folder, "writes.txt")
+    sizes = list(map(int, log.read_text().split()))
+    log.unlink()
+    print(
+        f"| {title} | {seconds:.1f} s | {peak} MB | {sizes[-1] / 2**20:.1f} MB "
+        f"| {statistics.median(sizes) / 1024:,.0f} KB |",
+        flush=True,
+    )
+
+
+def large_table(count):
     with Items(count) as api, tempfile.TemporaryDirectory() as folder:
         set_up(folder, api, LIST)
-        measure(HEADWATER, folder)
+        report(f"{count:,} rows: first load", folder)
+        report("Quiet poll", folder)
         api.changed = True
-        seconds, peak = measure([*HEADWATER, "--sweep"], folder)
+        report("Sweep", folder, "--sweep")
         edited = "sum(price != id % 997)"
         expect(folder, f"SELECT count(_deleted_at), {edited} FROM items", (count // PAGE,) * 2)
-    print(f"A sweep of {count:,} rows: {peak} MB, {seconds:.0f} s", flush=True)
 
 
 def parents(count):
-    parts = {"path": "/items/{items.id}/parts", "dataField": "data", "key": "id"}
+    """Each run asks for the parts of every item."""
     with Items(count) as api, tempfile.TemporaryDirectory() as folder:
-        set_up(folder, api, LIST | {"children": {"parts": parts | {"statePersistence": SINCE}}})
-        for title in ("first load", "poll"):
-            seconds, peak = measure([sys.executable, "-c", _WATCHED], folder)
-            expect(folder, "SELECT count(*) FROM parts", (count,))
-            log = Path(folder, "writes.jsonl")
-            took, sizes = zip(*map(json.loads, log.read_text().splitlines()), strict=True)
-            log.unlink()
-            print(
-                f"{count:,} parents, {title}: {peak} MB, {seconds:.0f} s. State is "
-                f"{sizes[-1] / 2**20:.1f} MB. The median of {len(sizes)} checkpoints writes "
-                f"{statistics.median(sizes) / 1024:.0f} KB in "
-                f"{statistics.median(took) * 1000:.0f} ms of CPU.",
-                flush=True,
-            )
+        set_up(folder, api, LIST | {"children": {"parts": CHILD | {"statePersistence": SINCE}}})
+        report(f"{count:,} parents: first load", folder)
+        report("Quiet poll", folder)
+        expect(folder, "SELECT count(*), count(_deleted_at) FROM parts", (count * PARTS, 0))
+
+
+def waiting_parents(count):
+    """A poll asks only for the parts of items that have changed."""
+    with Items(count) as api, tempfile.TemporaryDirectory() as folder:
+        set_up(folder, api, LIST | {"children": {"parts": CHILD | {"when": "parentChanges"}}})
+        report(f"{count:,} parents, `when: parentChanges`: first load", folder)
+        report("Quiet poll", folder)
+        api.recent = [{"id": 7, "name": "With a part less", "price": 7}]
+        report("Poll that finds one change", folder)
+        expect(folder, "SELECT count(*), count(_deleted_at) FROM parts", (count * PARTS, 1))
+        api.recent, api.changed = [], True
+        report("Sweep", folder, "--sweep")
+        expect(folder, "SELECT count(_deleted_at) FROM parts", (count // PAGE * PARTS,))
 
 
 if __name__ == "__main__":
@@ -110,7 +127,9 @@ if __name__ == "__main__":
     parser.add_argument("--rows", type=int, default=2_000_000, help="0 leaves it out.")
     parser.add_argument("--parents", type=int, default=100_000, help="0 leaves it out.")
     options = parser.parse_args()
+    print("| Run | CPU | Peak memory | State | A checkpoint writes |\n|---|---|---|---|---|")
     if options.rows:
-        sweep(options.rows)
+        large_table(options.rows)
     if options.parents:
+        waiting_parents(options.parents)
         parents(options.parents)

@@ -71,6 +71,7 @@ class SqliteFile:
     def _connect(self) -> sqlite3.Connection:
         db = sqlite3.connect(self._file, timeout=0.1, isolation_level=None)
         db.execute("PRAGMA wal_autocheckpoint = 0")  # `_copy_log` does that
+        db.execute("PRAGMA temp.secure_delete = OFF")  # or some builds write each stage twice more
         return db
 
     def _copy_log(self) -> None:

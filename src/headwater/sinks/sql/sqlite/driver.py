@@ -1,8 +1,10 @@
 """The driver of a table in a SQLite file."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import islice
+from operator import gt
 from typing import Any
 
 from headwater.contracts import DELETED_AT, DELETED_REASON, SYNCED_AT, Context
@@ -21,6 +23,7 @@ _TYPES |= {Kind.DATE: "TEXT", Kind.DECIMAL: "TEXT"}  # as a number, a decimal wo
 _TYPES |= {Kind.BOOL: "INTEGER", Kind.INT: "INTEGER", Kind.FLOAT: "REAL"}
 _TYPES |= {Kind.NULL: "", Kind.ANY: ""}  # with no type, SQLite leaves "007" alone
 _MANY = 5000  # rows
+_UNSORTED = "_headwater_unsorted"
 _AFFINITIES = {
     ("INT",): (Kind.INT, Kind.BOOL),
     ("CHAR", "CLOB", "TEXT"): (Kind.TEXT, Kind.JSON, Kind.TIMESTAMP, Kind.DATE),
@@ -116,10 +119,15 @@ class Sqlite(SqliteFile):
         # ANY means no type only in a STRICT table.
         types = ["" if column.type.upper() == "ANY" else column.type for column in grid.columns]
         columns = ["n INTEGER", *(f"c{at} {it}" for at, it in enumerate(types))]
-        self.sql(f"CREATE TEMPORARY TABLE {STAGE} ({', '.join(columns)})")
-        rows = _in_good_order(grid)
+        first = _UNSORTED if _is_worth_sorting(grid) else STAGE
+        self.sql(f"CREATE TEMPORARY TABLE {first} ({', '.join(columns)})")
+        rows = zip(range(len(grid)), *map(_bindable, grid.columns, grid.cells), strict=True)
         with self._explained() as db:
-            db.executemany(f"INSERT INTO {STAGE} VALUES ({', '.join('?' * len(columns))})", rows)
+            db.executemany(f"INSERT INTO {first} VALUES ({', '.join('?' * len(columns))})", rows)
+        if first != STAGE:  # here, since Python is slow to visit its objects in another order
+            key = ", ".join(f"c{at}" for at in range(grid.key_length))
+            self.sql(f"CREATE TEMPORARY TABLE {STAGE} AS SELECT * FROM {first} ORDER BY {key}")
+            self.sql(f"DROP TABLE {first}")
         yield
         self.sql(f"DROP TABLE {STAGE}")
 
@@ -163,13 +171,12 @@ class Sqlite(SqliteFile):
         return f"INSERT OR ABORT {insertion} WHERE {which} {staged.on_conflict(rows)}"
 
 
-def _in_good_order(grid: Grid) -> Iterable[tuple[Any, ...]]:
+def _is_worth_sorting(grid: Grid) -> bool:
     """Many rows go by key, so that each page of its index is read and written only once."""
-    indexes, columns = range(len(grid)), map(_bindable, grid.columns, grid.cells)
-    if len(grid) < _MANY or not grid.key or any(it.kind is Kind.ANY for it in grid.key):
-        return zip(indexes, *columns, strict=True)
-    order = sorted(indexes, key=grid.keys().__getitem__)
-    return zip(order, *(map(cells.__getitem__, order) for cells in columns), strict=True)
+    if len(grid) < _MANY or not grid.key:
+        return False
+    keys, are_mixed = grid.keys(), any(it.kind is Kind.ANY for it in grid.key)
+    return are_mixed or any(map(gt, keys, islice(keys, 1, None)))
 
 
 def _bindable(column: Column, cells: list[Any]) -> list[Any]:
