@@ -7,7 +7,7 @@ from headwater.sources.http.parents import Parents
 from headwater.sources.http.poll import Poll
 from headwater.sources.http.reader import Reader
 from headwater.sources.http.table import Table
-from headwater.sources.http.watermarks import tracking
+from headwater.sources.http.watermarks import timestamps
 from headwater.sources.http.watermarks.ids import LastId
 from headwater.sources.http.watermarks.timestamps import ClockFace
 from headwater.sources.http.watermarks.tracking import Watermarks
@@ -40,7 +40,7 @@ def test_following_a_clock_that_falls_back(history):
     history.change([ADD])
 
 
-@breaks("is lost", polling(watermark="unknown zone"), (tracking, "FAR_WEST", 0))
+@breaks("is lost", polling(watermark="unknown zone"), (timestamps, "FAR_WEST", 0))
 def test_looking_further_back_in_an_unknown_zone(history):
     history.poll_calmly()
     history.change([ADD])

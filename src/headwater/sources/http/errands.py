@@ -16,7 +16,7 @@ from headwater.sources.http.steps import Steps
 from headwater.sources.http.stored import Errand, Resume, TableProgress
 from headwater.sources.http.table import ApiList
 from headwater.sources.http.watermarks.ids import LastId
-from headwater.sources.http.watermarks.timestamps import FAR_WEST, ClockFace, within
+from headwater.sources.http.watermarks.timestamps import margin, within
 from headwater.support import moments
 
 
@@ -88,7 +88,7 @@ def find_older(bounds: Bounds, progress: TableProgress, name: str, list: ApiList
     An edit takes one out of that span, so it then asks for what has changed since the listing.
     """
     table, state, closing = list.table, list.state, f"{name} closing"
-    timestamp, ahead = table.settings.timestamp, 0.0
+    ahead = 0.0
 
     def take(since: float | None, reading: Reading) -> None:
         nonlocal ahead
@@ -109,10 +109,10 @@ def find_older(bounds: Bounds, progress: TableProgress, name: str, list: ApiList
             yield from _read(list, errand, bounds, lambda it: partial(take, it.since), exact=True)
         ):
             return False
-    if not (timestamp and table.settings.sends_timestamp and state.last_timestamp):
+    if not (table.settings.timestamp and table.settings.sends_timestamp and state.last_timestamp):
         return True
-    margin = timestamp.lookback + state.behind + FAR_WEST * (not ClockFace(timestamp).zone_is_known)
-    lately = Bounds(moments.parse(state.last_timestamp).timestamp() - margin, bounds.after)
+    listed = moments.parse(state.last_timestamp).timestamp()
+    lately = Bounds(listed - margin(table.settings, state.behind), bounds.after)
     return (yield from up_to_now(table, read_closing, lately, ahead))
 
 

@@ -20,7 +20,7 @@ from headwater.sources.http.settings import HttpList
 from headwater.sources.http.steps import Steps, together
 from headwater.sources.http.stored import Place, Resume
 from headwater.sources.http.table import ApiList
-from headwater.sources.http.watermarks.timestamps import FAR_WEST, ClockFace, Window
+from headwater.sources.http.watermarks.timestamps import ClockFace, Window, margin
 from headwater.support import moments
 
 LATELY = 60  # seconds, at the least
@@ -142,9 +142,8 @@ class Reader:
         if self._exact or not (timestamp and settings.sends_timestamp):
             comes_again = not (settings.has_watermark or self._list.table.node.waits_for_changes)
             return Means(width, self._context.spawn, once=comes_again and not self._exact)
-        face, behind = ClockFace(timestamp), max(self._list.state.behind, self._resume.behind)
-        margin = max(timestamp.lookback, LATELY) + behind + FAR_WEST * (not face.zone_is_known)
-        lately = face.start(self._context.clock.now() - margin)
+        now, behind = self._context.clock.now(), max(self._list.state.behind, self._resume.behind)
+        lately = ClockFace(timestamp).start(now - margin(settings, behind, least_lookback=LATELY))
         if until is not None and settings.sends_until:
             lately = min(lately, until - timestamp.unit)
         changes = partial(self._pages, max(lately, since or 0), until, after, narrowed=True)

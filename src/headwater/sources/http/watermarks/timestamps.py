@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from email.utils import formatdate, parsedate_to_datetime
 from typing import Any
 
+from headwater.sources.http.settings import HttpList
 from headwater.sources.http.settings.watermarks import TimestampState
 from headwater.support import moments
 from headwater.support.values import dig
@@ -68,6 +69,18 @@ class ClockFace:
     def _shown(self, seconds: float) -> float:
         offset = self._zone and moments.at(seconds).astimezone(self._zone).utcoffset()
         return seconds + (offset.total_seconds() if offset else 0)
+
+
+def margin(settings: HttpList, behind: float, *, least_lookback: float = 0) -> float:
+    """How many seconds before a moment to ask from, to get all that has changed since it.
+
+    A record may show late, the server's clock may be `behind` ours, and a time that is sent with
+    no zone may be read in any.
+    """
+    timestamp = settings.timestamp
+    assert timestamp
+    unknown_zone = settings.sends_timestamp and not ClockFace(timestamp).zone_is_known
+    return max(timestamp.lookback, least_lookback) + behind + FAR_WEST * unknown_zone
 
 
 def within(

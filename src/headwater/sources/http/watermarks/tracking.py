@@ -15,7 +15,7 @@ from headwater.sources.http.stored import (
     Resume,
 )
 from headwater.sources.http.watermarks.ids import LastId, is_above, number_in, text_of
-from headwater.sources.http.watermarks.timestamps import FAR_WEST, ClockFace
+from headwater.sources.http.watermarks.timestamps import margin
 from headwater.support import moments
 from headwater.support.values import dig
 
@@ -69,11 +69,9 @@ class Watermarks:
 
     def since(self, started: float) -> float:
         """Where to ask from, for what has changed since a poll that started then."""
-        timestamp, resume = self._settings.timestamp, self._resume
-        assert timestamp
-        unknown_zone = self._settings.sends_timestamp and not ClockFace(timestamp).zone_is_known
+        resume = self._resume
         behind = resume.asked_behind if self.purpose is Purpose.POLL else resume.behind
-        return started - timestamp.lookback - behind - FAR_WEST * unknown_zone
+        return started - margin(self._settings, behind)
 
     def unseen(self, records: list[Any]) -> list[Any]:
         if not self._ids:
