@@ -64,7 +64,6 @@ class SqlSink:
     def standing(self) -> Standing:
         with self._guard():
             self._loads.drain()
-            self._layout.read()
             return self._commits.standing(adopt=self._output.adopt)
 
     def hold(self, checkpoint: str) -> None:
