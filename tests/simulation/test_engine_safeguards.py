@@ -2,16 +2,17 @@
 
 from functools import partial
 
-from headwater.engine import listing, start, survey, sweeps
+from headwater.engine import listing, marking, start, survey, sweeps
 from headwater.engine.checkpoints import Checkpointer
 from headwater.engine.delivery import Delivery
 from headwater.engine.descendants import Descendants
 from headwater.engine.listing import Listing
+from headwater.engine.marking import Listings
 from headwater.engine.rejects import Rejects
 from headwater.engine.runner import Ending, Runner
 from headwater.engine.sorting import DropMark, Sorter
 from headwater.engine.start import Condition
-from headwater.engine.sweeps import Sweeper
+from headwater.engine.sweeps import SweepSchedule
 from headwater.sinks.sql.commits import Commits
 from headwater.state import state_file
 from headwater.support import files
@@ -134,7 +135,7 @@ def test_sweeping_unasked(history):
     history.sweep_calmly(asked=False)
 
 
-@breaks("surplus after a sweep", polling(), (Sweeper, "marks", lambda *_, **__: iter(())))
+@breaks("surplus after a sweep", polling(), (Listings, "marks", lambda *_, **__: iter(())))
 def test_marking_what_is_gone(history):
     history.poll_calmly()
     history.change([DELETE])
@@ -146,7 +147,7 @@ def test_comparing_values_in_a_sweep(history):
     history.change([("edit silently", 0, 0)])
 
 
-@breaks("were marked", polling(), (sweeps, "FEW", 10**6))
+@breaks("were marked", polling(), (marking, "FEW", 10**6))
 def test_refusing_to_mark_most_of_a_table(history):
     history.poll_calmly()
     history.sweep_a_list_that_is_wrongly_empty()
@@ -165,7 +166,7 @@ def finishing_however_it_ends(self, ending=None, real=Runner._checkpoint):
 @breaks(
     "were marked",
     polling(size=9),
-    (Sweeper, "ended", every_listing_has_ended),
+    (Listings, "ended", every_listing_has_ended),
     (Runner, "_checkpoint", finishing_however_it_ends),
 )
 def test_marking_only_after_a_whole_listing(history):
@@ -205,11 +206,11 @@ def test_verify_finding_edited_and_deleted_rows(history):
     history.damage_by_hand([("edit", 0), ("delete", 1)], repair=True)
 
 
-def resuming(*args, real=Sweeper.__init__, **options):
+def resuming(*args, real=SweepSchedule.__init__, **options):
     real(*args, **options | {"repairing": False})
 
 
-@breaks("is stale", polling(), (Sweeper, "__init__", resuming))
+@breaks("is stale", polling(), (SweepSchedule, "__init__", resuming))
 def test_a_repair_beginning_anew(history):
     history.poll_calmly()
     history.run(Trouble(time_limit=2), sweep=True)

@@ -11,13 +11,15 @@ from headwater.engine import retrying, verification
 from headwater.engine.admission import admit
 from headwater.engine.checkpoints import Checkpointer, Progress
 from headwater.engine.delivery import Delivery
+from headwater.engine.marking import Listings
 from headwater.engine.order import Order
 from headwater.engine.rejects import Rejects
 from headwater.engine.session import BATCH_SIZE, Session
 from headwater.engine.sorting import Sorter
 from headwater.engine.start import Start
-from headwater.engine.sweeps import Sweeper
+from headwater.engine.sweeps import SweepSchedule
 from headwater.errors import DamagedState, HeadwaterError
+from headwater.state.document import SweepState
 from headwater.state.history import Run
 from headwater.state.store import Lease
 from headwater.support import moments
@@ -50,24 +52,25 @@ class Runner:
         asked = order.sweep or (order.repair and not self._repair_in_its_own_way(start))
         state = checkpointer.document
         self._rejects = Rejects(session, state.rejects)
-        self._sweeper = Sweeper(
+        self._schedule = SweepSchedule(
             session, state, asked=asked, paused=order.span is not None, repairing=order.repair
         )
+        self._listings = Listings(session, self._schedule.resumed, announced=state.sweeps.announced)
         self._sorter = Sorter(session.outlets, session.context.clock)
         self._delivery = Delivery(session, checkpointer, self._rejects, run, recheck=start.recheck)
         self._refetch = {} if order.span else self._rejects.to_refetch(all=order.retry)
         task = Task(
-            sweep=self._sweeper.sweep,
+            sweep=self._schedule.sweep,
             refill=frozenset() if start.reload else start.refill,
             recheck=start.recheck,
             span=order.span,
             refetch=list(self._refetch.values()),
         )
-        session.assign(self._source, task, self._sweeper.unlisted)
+        session.assign(self._source, task, self._listings.unlisted)
         run.kind = order.kind(task)
 
     def sync(self) -> Ending:
-        with closing(self._sweeper):
+        with closing(self._listings):
             announcing = self._order.span is not None  # what a backfill notes first is saved first
             while (ending := self._next_batch()) is None:
                 if self._checkpointer.due or (announcing and not self._delivery.offered.total()):
@@ -92,7 +95,7 @@ class Runner:
 
     def _next_batch(self) -> Ending | None:
         session, entries = self._session, self._checkpointer.entries
-        size = session.pipeline.parts.output.group_size() or self._sweeper.batch_size(BATCH_SIZE)
+        size = session.pipeline.parts.output.group_size() or self._listings.batch_size(BATCH_SIZE)
         try:
             batch = list(self._source.ingest_batch(session.filter, entries, size))
         except HeadwaterError:
@@ -109,17 +112,19 @@ class Runner:
             self._rejects.take(share.outlet, share.dropped, bad=False)  # later versions, too
             if share.starts_listing:  # or it would take a dropped parent's children for gone
                 self._delivery.mark_descendants()
-            self._delivery.deliver(share, self._sweeper.listing_for(share))
+            self._delivery.deliver(share, self._listings.listing_for(share))
             if share.dropped and isinstance(self._source, Nested):
                 table = share.outlet.spec.name
                 self._source.dropped(table, share.dropped, self._checkpointer.entries)
 
     def _finish(self) -> None:
-        for outlet, marks in self._sweeper.marks(force=self._order.force):
+        for outlet, marks in self._listings.marks(force=self._order.force):
             self._rejects.take(outlet, marks, bad=False)
             self._delivery.write(outlet, marks)
+        if self._listings.swept_all:
+            self._schedule.note_swept()
         self._rejects.clear_unseen(self._refetch)
-        for outlet in self._sweeper.wholly_listed():
+        for outlet in self._listings.wholly_listed():
             self._rejects.clear_unlisted(outlet)
         if self._order.retry:
             retrying.retry(self._session, self._rejects, self._sorter, self._delivery)
@@ -136,8 +141,8 @@ class Runner:
 
     def _checkpoint(self, ending: Ending | None = None) -> None:
         if ending is Ending.FAILED and not self._delivery.offered:
-            if self._sweeper.sweep is not Sweep.NONE:
-                self._checkpointer.note_failed_sweep(self._sweeper.progress(resumable=False)[0])
+            if self._schedule.sweep is not Sweep.NONE:
+                self._checkpointer.note_failed_sweep(self._sweeps(resumable=False))
             return
         self._delivery.mark_descendants()
         self._checkpointer.checkpoint(partial(self._progress, ending), last=ending is not None)
@@ -149,8 +154,12 @@ class Runner:
         if not self._rejects.may_pass(self._delivery.offered, last=ending is not None):
             return None  # a good record may yet come
         # After a failure polls come first. A sweep that always fails must not keep them waiting.
-        polling = self._sweeper.sweep is Sweep.NONE
+        polling = self._schedule.sweep is Sweep.NONE
         resumable = ending is Ending.STOPPED or (ending is Ending.FAILED and polling)
-        sweeps, listings = self._sweeper.progress(resumable=resumable)
-        filled = set(+self._delivery.written)
-        return Progress(filled, list(self._rejects.held.values()), sweeps, listings)
+        # A listing is worth its size in state only when the next run is to go on with it.
+        listings = self._listings.saved() if resumable else {}
+        filled, rejects = set(+self._delivery.written), list(self._rejects.held.values())
+        return Progress(filled, rejects, self._sweeps(resumable=resumable), listings)
+
+    def _sweeps(self, *, resumable: bool) -> SweepState:
+        return self._schedule.progress(resumable=resumable, announced=self._listings.announced)

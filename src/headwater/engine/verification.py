@@ -6,12 +6,11 @@ from typing import Any
 from headwater.abilities import Nested, Sweep, Task, Tasked
 from headwater.contracts import MOST_NAMED, Difference, Differences, Key, Mark, Source, Verifiable
 from headwater.engine.listing import differs
+from headwater.engine.marking import Listings
 from headwater.engine.outlet import Outlet
 from headwater.engine.session import Session
 from headwater.engine.sorting import Sorter
-from headwater.engine.sweeps import Sweeper
 from headwater.errors import HeadwaterError, UsageError
-from headwater.state.document import StateDocument
 from headwater.state.entries import Entries
 
 NEEDS = "that takes an input with a `key`, and an output of tables that can be read back"
@@ -32,10 +31,10 @@ def verify(session: Session, source: Source[Any], entries: Entries) -> Differenc
     if isinstance(source, Verifiable):
         session.assign(source, Task())
         return source.verify(session.filter, entries)
-    with closing(Sweeper(session, StateDocument(), asked=True)) as sweeper:
-        session.assign(source, Task(Sweep.START), sweeper.unlisted)
-        found = _compare(session, source, entries, sweeper)
-        ended = sweeper.ended()
+    with closing(Listings(session, {})) as listings:
+        session.assign(source, Task(Sweep.START), listings.unlisted)
+        found = _compare(session, source, entries, listings)
+        ended = listings.ended()
         for outlet in session.outlets.values():
             if not outlet.comparable:
                 session.context.warn(f"{outlet.name} has no key, so it was not checked.")
@@ -56,7 +55,7 @@ def verify(session: Session, source: Source[Any], entries: Entries) -> Differenc
 
 
 def _compare(
-    session: Session, source: Source[Any], entries: Entries, sweeper: Sweeper
+    session: Session, source: Source[Any], entries: Entries, listings: Listings
 ) -> Differences:
     sorter, found = Sorter(session.outlets, session.context.clock), Differences()
     named: set[str] = set()
@@ -68,12 +67,12 @@ def _compare(
             if len(named) < MOST_NAMED:
                 named.add(name)
 
-    for batch in session.read_through(source, entries, sweeper.batch_size):
+    for batch in session.read_through(source, entries, listings.batch_size):
         for share in sorter.shares(batch):
             outlet = share.outlet
             if share.dropped and isinstance(source, Nested):
                 source.dropped(outlet.spec.name, share.dropped, entries)
-            if not (listing := sweeper.listing_for(share)):
+            if not (listing := listings.listing_for(share)):
                 continue
             for record, match in zip(share.records, listing.matches(share.records), strict=True):
                 if differs(record, match):

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import initialize, precondition, rule
 
 from headwater.demo.server import Reply, SampleServer
-from headwater.engine.sweeps import FEW
+from headwater.engine.marking import FEW
 from headwater.sources.http.stored import EARLIEST
 from headwater.support import moments
 
