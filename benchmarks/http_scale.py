@@ -8,7 +8,7 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from harness import HEADWATER, configure, cost
+from harness import configure, cost
 
 from headwater.demo.server import Reply, SampleServer
 
