@@ -5,8 +5,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-import msgspec
-
 from headwater.contracts import Context
 from headwater.errors import BrokenReply, RequestError
 from headwater.net.reply import Reply
@@ -37,12 +35,6 @@ class SearchPage:
     total: int = 0  # on Data Center
 
 
-class _Errors(msgspec.Struct, rename="camel"):
-    error_messages: Any = None
-    errors: Any = None
-    error: Any = None  # as a gateway in front of Jira has it
-
-
 class JiraApi:
     """Signs in as it is made."""
 
@@ -55,7 +47,7 @@ class JiraApi:
             [self._server_info, self.check_signed_in], lambda ask: ask(), 2, context
         )
         with expected_shape("serverInfo"):
-            about = info.json()
+            about = _body(info)
             self.cloud: bool = about.get("deploymentType") == "Cloud"
             self.site_url: str = (about.get("baseUrl") or self._client.endpoint.url).rstrip("/")
             by_header = int((info.received - info.behind) * 1000)
@@ -76,20 +68,21 @@ class JiraApi:
     def _server_info(self) -> Any:
         return self._call("GET", "serverInfo"), self.context.clock.monotonic()
 
-    def check_signed_in(self) -> Any:
+    def check_signed_in(self) -> None:
         """Cloud serves a bad token as anonymous, with empty 200s. Only this call says 401."""
         endpoint = self._client.endpoint
         if endpoint.auth or endpoint.headers:
-            return self._call("GET", "myself", tolerate=() if endpoint.auth else (401,)).status
-        return None
+            reply = self._call("GET", "myself", tolerate=() if endpoint.auth else (401,))
+            if reply.status != 401:
+                _body(reply)
 
     def get(self, path: str, **query: Any) -> Any:
-        return self._call("GET", path, query=query).json()
+        return _body(self._call("GET", path, query=query))
 
     def find(self, path: str, absent: tuple[int, ...] = (404,), **query: Any) -> Any:
         """None for a status in `absent`. A 404 means deleted or hidden."""
         reply = self._call("GET", path, query=query, tolerate=absent)
-        return None if reply.status in absent else reply.json()
+        return None if reply.status in absent else _body(reply)
 
     def array(self, path: str, **query: Any) -> list[Json]:
         rows = self.get(path, **query)
@@ -119,16 +112,16 @@ class JiraApi:
         reply = self._call("GET", f"issue/{path}", query=query, tolerate=absent)
         if reply.status == 403 and b"errorMessages" not in reply.body:
             raise _forbidden(reply)  # by a proxy, and not by Jira
-        return None if reply.status in absent else _with_rich_text(reply)
+        return None if reply.status in absent else _body(reply)
 
     def post(self, path: str, body: Any, *, once: bool = False) -> Any:
         """With `once`, a fault is not tried again."""
-        return _with_rich_text(self._call("POST", path, json=body, retries=0 if once else None))
+        return _body(self._call("POST", path, json=body, retries=0 if once else None))
 
     def offer(self, path: str, body: Json, **query: Any) -> Any:
         """A POST that only adds certainty. None if this site or this token does not have it."""
         try:
-            return self._call("POST", path, json=body, query=query).json()
+            return _body(self._call("POST", path, json=body, query=query))
         except RequestError as error:
             if error.status not in (401, 403, 404, 405):
                 raise
@@ -196,10 +189,6 @@ class JiraApi:
             )
         if reply.status == 403 and 403 not in tolerate:
             raise _forbidden(reply)
-        if reply.status < 300 and _reports_failure(reply):
-            raise BrokenReply(
-                f"{reply.request} answered {reply.status}, but with an error: {reply.excerpt()}"
-            )
         return reply
 
 
@@ -208,15 +197,18 @@ def page_numbers(path: str) -> Iterator[int]:
     raise BrokenReply(f"Jira's {path} goes on past the limit of {MOST_PAGES:,} pages.")
 
 
-def _reports_failure(reply: Reply) -> bool:
+def _body(reply: Reply) -> Any:
+    if _reports_failure(body := _with_rich_text(reply)):
+        raise BrokenReply(
+            f"{reply.request} answered {reply.status}, but with an error: {reply.excerpt()}"
+        )
+    return body
+
+
+def _reports_failure(body: Any) -> bool:
     """Whatever else came with it, such as an empty list of issues, is then no answer."""
-    if b'"error' not in reply.body:
-        return False
-    try:
-        said = msgspec.json.decode(reply.body, type=_Errors)
-    except (ValueError, RecursionError):  # a list, or for its reader to refuse
-        return False
-    return bool(said.error_messages or said.errors or said.error)
+    names = ("errorMessages", "errors", "error")  # the last is a gateway's, in front of Jira
+    return isinstance(body, dict) and any(map(body.get, names))
 
 
 def _with_rich_text(reply: Reply) -> Any:
