@@ -46,6 +46,8 @@ def fails_twice(sim):
         {"data": [], "error": True, "message": "Timed out"},
         {"data": [], "success": "false", "message": "Timed out"},
         {"ok": False, "message": "Timed out"},
+        {"data": [], "Errors": ["Timed out"]},
+        {"data": [], "Success": False, "Message": "Timed out"},
     ],
 )
 def test_a_200_that_reports_a_failure_delivers_nothing(sim, api, body):

@@ -19,6 +19,11 @@ ROWS = [{"id": id} for id in ALL]
         {"timezone": "Europe/Berlin", "offset": "+01:00"},
         {"offset": "-5"},
         {"cursor": "for the next poll"},
+        {"stats": {"total": 99, "total_count": 99, "count": 99}},
+        {"export": {"done": False, "more": True, "next": "/exports/2", "continue": "later"}},
+        {"users": {"items": [], "has_more": True, "page_size": 5, "total": 99}},
+        {"owner": {"id": 7, "next_page": "/people/8"}},
+        {"total_users": 99, "found": True},
     ],
 )
 def test_these_are_no_signs(sim, api, envelope):
@@ -35,11 +40,37 @@ def test_these_are_no_signs(sim, api, envelope):
         {"more_pages": True},
         {"isDone": False},
         {"num_results": 99},
+        {"additional_data": {"next_cursor": "c"}},
+        {"additional_data": {"pagination": {"more_items_in_collection": True}}},
+        {"extra": {"has_more": False}, "next_cursor": "c"},
+        {"pages": {"next": {"starting_after": "c"}, "per_page": 25}},
+        {"records": {"totalRecords": 99, "currentPageSize": 25}},
+        {"meta": {"results": {"skip": 0, "limit": 25, "total": 99}}},
+        {"paginationOutput": {"totalEntries": "99"}},
+        {"hydra:view": {"@id": "/", "hydra:first": "/", "hydra:next": "/items?page=2"}},
+        {"ia::meta": {"totalCount": 99}},
+        {"metadata": {"continue": "c"}},
+        {"continue": {"apcontinue": "c", "continue": "-||"}},
+        {"moreResult": True},
+        {"nextPageExists": True},
+        {"list_complete": False},
+        {"meta": {"filter_count": 99}},
+        {"totalSetSize": "99"},
+        {"totalDocs": 99},
+        {"estimatedTotalHits": 99},
+        {"numberMatched": 99},
+        {"found": 99},
     ],
 )
 def test_these_are(sim, api, envelope):
     api.serve({"data": ROWS} | envelope)
     assert "To read on" in sim.failure()
+
+
+@pytest.mark.parametrize("name", ["total_transactions", "transactionsCount"])
+def test_a_total_can_be_named_after_the_list(sim, api, name):
+    api.serve({"transactions": ROWS, name: 99}, dataField="transactions")
+    assert f"totalField: {name}" in sim.failure()
 
 
 @pytest.mark.parametrize("paging", [None, {"type": "cursor", "param": "cursor", "nextField": "c"}])

@@ -33,8 +33,9 @@ def failure_in(body: Any, field: ErrorField = None, data_field: str | None = Non
     if field:
         return field if _says_something(dig(body, field)) else None
     top = (data_field or "").partition(".")[0]
-    errors = (name for name in _ERRORS if name != top and _says_something(body.get(name)))
-    denials = (name for name in _SUCCESSES if _is_false(body.get(name)))
+    names = [name for name in body if name != top]
+    errors = (it for it in names if it.lower() in _ERRORS and _says_something(body[it]))
+    denials = (it for it in names if it.lower() in _SUCCESSES and _is_false(body[it]))
     return next(errors, None) or next(denials, None)
 
 

@@ -6,57 +6,17 @@ or `next` is no sign, and nor is a token for the next poll, such as `nextSyncTok
 
 import re
 from collections.abc import Iterator, Mapping
-from enum import Enum, auto
+from itertools import chain
 from typing import Any
 
 from msgspec import Struct
 
+from headwater.net import paging_terms as terms
+from headwater.net.paging_terms import Kind, count_in, plain
 from headwater.net.reply import Reply
 
-
-class Kind(Enum):
-    LINK = auto()  # the next page's URL
-    TOKEN = auto()  # the next page's cursor or number
-    MORE = auto()  # a flag that is true while there is more
-    DONE = auto()  # a flag that is true on the last page
-    TOTAL = auto()  # how many records there are
-    PAGES = auto()  # how many pages there are
-    # These say nothing of further pages, but show how to ask for one.
-    CURSOR = auto()
-    OFFSET = auto()
-    PAGE = auto()
-
-
-_RECORDS = "(count|results?|resultcount|records?|recordcount|items?|itemcount|entries|elements"
-_RECORDS += "|size|rows|hits)"
-_HANDLE = "(page|cursor|token|url|uri|link|href|offset|marker|key|start|startat|index|range)"
-_NAMES = {  # in lower case, with only letters and digits
-    Kind.TOKEN: rf"(odata)?next((?!.*(sync|poll|refresh|update|delta)).*{_HANDLE}"
-    r"|(page)?number|(max|min)?id)?|(ms)?continuation(token)?|lastevaluatedkey",
-    Kind.MORE: r"has(more|next)(pages?|results|records|items|data)?|(is)?truncated"
-    r"|more(pages|results|records|items|data|available|itemsincollection)?"
-    r"|exceededtransferlimit",
-    Kind.DONE: r"(is)?done|(is)?last(page)?|endofstream",
-    Kind.TOTAL: rf"(wp)?total{_RECORDS}?|(odata|records?|results?)?count|numfound|recordstotal"
-    r"|(num|nb)(results|records|hits)|filteredtablerowscount",
-    Kind.PAGES: r"(wp)?totalpages|pagecount|(num|nb)?pages|lastpage",
-    Kind.CURSOR: r"(end|after)?cursor|after|bookmark|scrollid",
-    Kind.OFFSET: r"offset|start(at|index)?|skip",
-    Kind.PAGE: r"(current)?page(number)?",
-}
-_ENVELOPE = re.compile(
-    r"(response|result|page|paging|pagination)?(meta(data)?|info)|pag(e|er|ing|ination)"
-    r"|links?|cursors?|next(page)?|total"
-)
-_OF_A_THING = re.compile(r"id|currency(code)?|subtotal")
-_OF_A_PAGE = re.compile(
-    r"offset|startat|(current|per)?page(size|number)?|maxresults|totalpages|total(count|results)"
-)
-_ZONE = re.compile(r"(utc|gmt|z)?\s*[-+]?[\d:.]*")
-_INSIDE_NEXT = re.compile(rf"{_HANDLE}|after|startingafter")
 _LINK = re.compile(r"<([^>]*)>([^<]*)")
 _REL_NEXT = re.compile(r"""\brel\s*=\s*(?:next\b|["'](?:[^"']*\s)?next[\s"'])""", re.IGNORECASE)
-_COUNT = re.compile(r"[0-9]{1,18}")
 _MOST_FIELDS = 200  # of one object; an envelope has few
 
 
@@ -143,7 +103,7 @@ def lists_in(body: Any, depth: int = 3, *, of_records: bool = True) -> dict[str,
     return {
         f"{name}.{inner}".rstrip("."): found
         for name, item in body.items()
-        if not _ENVELOPE.fullmatch(_plain(name))
+        if not terms.is_envelope(name, item)
         for inner, found in lists_in(item, depth - 1, of_records=of_records).items()
         if isinstance(found[0], dict) or not of_records
     }
@@ -170,79 +130,46 @@ def next_in_rel_list(links: list[Any]) -> Any:
     return None
 
 
-def count_in(value: Any) -> int | None:
-    """A whole number, as JSON or as text. Of a Content-Range such as `0-24/220`, the total."""
-    text = str(value).rpartition("/")[2].strip() if type(value) in (int, str) else ""
-    return int(text) if _COUNT.fullmatch(text) else None
-
-
-def _plain(name: str) -> str:
-    return re.sub("[^a-z0-9]", "", name.lower())
-
-
 def _in_headers(reply: Reply) -> Iterator[Sign]:
     for name, value in reply.headers.items():
-        plain = _plain(re.sub("(?i)^(x-)?(pagination-|paging-)?", "", name))
-        if plain == "link":
+        own = plain(re.sub("(?i)^(x-)?(pagination-|paging-)?", "", name))
+        if own == "link":
             if url := next_in_link_header(value):
                 yield Sign(Kind.LINK, "Link", url, True)
-        elif plain == "contentrange":
+        elif own == "contentrange":
             if not value.startswith("bytes") and "/" in value and (total := count_in(value)):
                 yield Sign(Kind.TOTAL, name, total, True)
-        elif found := _read(plain, value.strip()):
+        elif found := terms.meaning(own, value.strip()):
             yield Sign(found[0], name, found[1], True)
 
 
 def _in_body(value: Any, path: str, data_field: str) -> Iterator[Sign]:
     if not isinstance(value, dict) or len(value) > _MOST_FIELDS:
         return
-    holder = _plain(path[:-1].rpartition(".")[2])
+    holder, records = (plain(it.rpartition(".")[2]) for it in (path[:-1], data_field))
+    asides = []
     for name, item in value.items():
-        place, plain = path + name, _plain(name)
+        place = path + name
         if data_field in (place, f"{place}.*") or data_field.startswith((f"{place}.*", f"{path}*")):
             continue
         if isinstance(item, list):
             if url := next_in_rel_list(item[:_MOST_FIELDS]):
                 yield Sign(Kind.LINK, place, url)
-        elif isinstance(item, dict) and plain != "lastevaluatedkey":
-            if data_field.startswith(f"{place}.") or _ENVELOPE.fullmatch(plain):
-                yield from _in_body(item, f"{place}.", data_field)
-        else:
-            if holder.startswith("next"):
-                plain = "next" if _INSIDE_NEXT.fullmatch(plain) else ""
-            elif holder == "total":
-                plain = "total" if plain == "value" else ""
-            found = _read(plain, item)
-            if found and not (found[0] in (Kind.TOTAL, Kind.DONE, Kind.PAGES) and _is_thing(value)):
-                yield Sign(found[0], place, found[1])
-
-
-def _is_thing(holder: dict[str, Any]) -> bool:
-    """Such as an order that lists its items: its `total` is its own. A page's ID is a request's."""
-    names = [_plain(name) for name in holder]
-    return any(map(_OF_A_THING.fullmatch, names)) and not any(map(_OF_A_PAGE.fullmatch, names))
-
-
-def _read(name: str, value: Any) -> tuple[Kind, Any] | None:
-    """The kind of sign that a field is, by its name and its value, with that value made plain."""
-    text = str(value).lower()
-    for kind in (kind for kind, pattern in _NAMES.items() if re.fullmatch(pattern, name)):
-        if kind in (Kind.MORE, Kind.DONE):
-            if name == "truncated" and text == "false":
-                continue  # it may be about something else, such as a limit on one page
-            if text in ("true", "false") or (name.startswith("has") and text in ("0", "1")):
-                return kind, text in ("true", "1")
-        elif kind in (Kind.TOKEN, Kind.CURSOR):
-            if text == "true":
-                return Kind.MORE, True
-            if value and text not in ("0", "-1", "false", "null", "none"):
-                is_link = kind is Kind.TOKEN and text.startswith(("http://", "https://", "/", "?"))
-                return Kind.LINK if is_link else kind, value
-        elif (count := count_in(value)) is not None and "/" not in text:
-            return kind, count
-        elif name == "offset" and isinstance(value, str) and not _ZONE.fullmatch(text):
-            return Kind.TOKEN, value  # an offset that is no number is the next page's cursor
-    return None
+        elif isinstance(item, dict) and plain(name) != "lastevaluatedkey":
+            inner = _in_body(item, f"{place}.", data_field)
+            if data_field.startswith(f"{place}.") or terms.is_envelope(name, item):
+                yield from inner
+            elif not (path or terms.holds_list(item) or terms.is_thing(item)):
+                asides.append(inner)
+        elif found := terms.meaning(terms.usual_name(plain(name), holder, records), item):
+            kind, said = found
+            if not (kind in (Kind.TOTAL, Kind.DONE, Kind.PAGES) and terms.is_thing(value)):
+                yield Sign(kind, place, said)
+    # An object of no known kind may be about anything, so it cannot say that the list has ended.
+    for sign in chain.from_iterable(asides):
+        says_more = sign.kind in (Kind.LINK, Kind.TOKEN, Kind.MORE) and sign.value
+        if says_more and terms.is_outspoken(sign.place):
+            yield sign
 
 
 def _param_for(sign: Sign) -> str:
@@ -250,6 +177,6 @@ def _param_for(sign: Sign) -> str:
     name = re.sub("(?i)^(x-)?(pagination-)?(next[-_]?)?", "", name)
     if sign.in_header:
         name = name.lower().replace("-", "_")
-    if _plain(name) == "endcursor":
+    if plain(name) == "endcursor":
         return "after"
     return name[:1].lower() + name[1:] or "cursor"

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from headwater.errors import BrokenReply
-from headwater.net.signs import Kind, as_yaml
+from headwater.net.paging_terms import Kind
+from headwater.net.signs import as_yaml
 from headwater.sources.http.discovery import parameters
 from headwater.sources.http.discovery.probe import Answer, OutOfRequests, Probe, Query
 from headwater.sources.http.discovery.turns import (

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urljoin, urlsplit
 
-from headwater.net.signs import Kind, Sign, next_in_link_header, next_in_rel_list
+from headwater.net.paging_terms import Kind
+from headwater.net.signs import Sign, next_in_link_header, next_in_rel_list
 from headwater.net.urls import origin
 from headwater.sources.http.discovery import fields, parameters
 from headwater.sources.http.discovery.probe import Answer, Probe, Query

@@ -5,7 +5,8 @@ from typing import Any
 from urllib.parse import urljoin
 
 from headwater.errors import BrokenReply, RequestError
-from headwater.net.signs import Kind, next_in_link_header, next_in_rel_list
+from headwater.net.paging_terms import Kind
+from headwater.net.signs import next_in_link_header, next_in_rel_list
 from headwater.sources.http.digests import digest
 from headwater.sources.http.paging.ends import cursor_that_leads_on, more_pages, refuse_false_end
 from headwater.sources.http.paging.pages import Page, Pages, Reading

@@ -3,7 +3,8 @@
 from msgspec.structs import replace
 
 from headwater.errors import BrokenReply, RequestError
-from headwater.net.signs import Kind, Sign, as_yaml
+from headwater.net.paging_terms import Kind
+from headwater.net.signs import Sign, as_yaml
 from headwater.sources.http.digests import digest
 from headwater.sources.http.paging.pages import Page, Pages
 from headwater.sources.http.paging.repeats import known_by
