@@ -1,6 +1,6 @@
 """Talks to one Jira site, and never takes a failed read for an empty one."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -43,9 +43,8 @@ class JiraApi:
         self._client = context.http(endpoint)
         self.width = self._client.endpoint.concurrency
         self._version = 2
-        (info, arrived), _ = gather(
-            [self._server_info, self.check_signed_in], lambda ask: ask(), 2, context
-        )
+        asks: list[Callable[[], Any]] = [self._server_info, self.check_signed_in]
+        (info, arrived), _ = gather(asks, lambda ask: ask(), 2, context)
         with expected_shape("serverInfo"):
             about = _body(info)
             self.cloud: bool = about.get("deploymentType") == "Cloud"
