@@ -45,6 +45,7 @@ def fails_twice(sim):
         {"data": [], "error": "Timed out"},
         {"data": [], "error": True, "message": "Timed out"},
         {"data": [], "success": "false", "message": "Timed out"},
+        {"data": [], "status": "ERROR", "message": "Timed out"},
         {"ok": False, "message": "Timed out"},
         {"data": [], "Errors": ["Timed out"]},
         {"data": [], "Success": False, "Message": "Timed out"},
@@ -60,6 +61,7 @@ def test_a_200_that_reports_a_failure_delivers_nothing(sim, api, body):
     ("envelope", "settings"),
     [
         ({"errors": [], "error": None, "success": True}, {}),
+        ({"status": "failed"}, {}),
         ({"error": {"code": 0, "message": ""}}, {}),
         ({"error": "0"}, {}),
         ({"errors": ["a hint"]}, {"errorField": False}),

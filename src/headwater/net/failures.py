@@ -11,6 +11,7 @@ from headwater.support.quotations import quoted
 from headwater.support.values import MISSING, dig, to_json
 
 _ERRORS, _SUCCESSES = ("errors", "error"), ("success", "ok")
+_FAILED = ("error", "fail", "failed", "failure")
 _SHOWN = 300  # characters
 
 
@@ -36,7 +37,10 @@ def failure_in(body: Any, field: ErrorField = None, data_field: str | None = Non
     names = [name for name in body if name != top]
     errors = (it for it in names if it.lower() in _ERRORS and _says_something(body[it]))
     denials = (it for it in names if it.lower() in _SUCCESSES and _is_false(body[it]))
-    return next(errors, None) or next(denials, None)
+    verdicts = (it for it in names if it.lower() == "status" and str(body[it]).lower() in _FAILED)
+    # Beside records or an ID, a `status` may be that of the thing which is listed.
+    is_bare = data_field and "id" not in body and not body.get(top)
+    return next(errors, None) or next(denials, None) or (next(verdicts, None) if is_bare else None)
 
 
 def refuse_failure(
