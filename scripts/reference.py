@@ -111,7 +111,7 @@ def _commands(command: Any, name: str) -> Iterator[str]:
             yield from _commands(inner, f"{name} {word}")
         return
     options = [it for it in command.params if it.opts[0].startswith("-") and it.name != "config"]
-    arguments = [it for it in command.params if not it.opts[0].startswith("-")]
+    arguments = [it for it in command.params if not (it.opts[0].startswith("-") or it.hidden)]
     usage = [_usage(it) for it in arguments]
     yield from ["", f"## `{' '.join([name, *usage])}`", "", " ".join(command.help.split())]
     rows = [f"| `{it.name.upper()}` | {it.help} |" for it in arguments if "pipeline" not in it.name]

@@ -5,7 +5,9 @@ from base64 import b64encode
 from urllib.parse import quote
 
 import pytest
+from dotenv import dotenv_values
 
+from headwater.cli.init_env import EnvFile
 from headwater.cli.init_http import set_up
 from headwater.demo.server import Reply
 from headwater.demo.shop import SampleShop
@@ -21,9 +23,9 @@ def init(sim, shop):
     shop.fill(130)
     shop.edit(3)
 
-    def call(*headers, path="/api/orders", user="", name=None):
+    def call(*headers, path="/api/orders", user="", name=None, **how):
         url = shop.url.replace("//", f"//{user}") + path
-        return set_up(sim.path, url, list(headers), name, sim.world)
+        return set_up(sim.path, url, list(headers), name, sim.world, **how)
 
     return call
 
@@ -96,10 +98,86 @@ def test_a_refusal_that_echoes_a_secret_does_not_show_it(sim, shop, init, way):
     assert not list(sim.folder.iterdir())
 
 
-def test_a_variable_of_the_users_own_is_kept(sim, shop, init, monkeypatch):
+RANDOM = "k8Xq2Lr9Zp0Rt5Vw7Yb3"
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        f"/hook/{RANDOM}/orders",
+        f"/orders/{RANDOM}.json",
+        f"/orders?z={RANDOM}",
+        f"/orders?code={RANDOM}",
+    ],
+)
+def test_a_random_value_in_the_url_is_taken_for_its_credential(sim, shop, init, capsys, path):
+    def serve(request):
+        is_sent = RANDOM in f"{request.path}{request.query}"
+        return Reply([{"n": 1}]) if is_sent else Reply({}, 401)
+
+    shop.before = serve
+    assert init(path=path) == "orders"
+    assert sim.run().written == 1
+    assert RANDOM not in "".join(capsys.readouterr())
+    files = [it for it in sim.folder.rglob("*") if it.is_file()]
+    assert [it.name for it in files if RANDOM.encode() in it.read_bytes()] == [".env"]
+
+
+def test_beside_a_credential_a_random_value_is_an_id(sim, shop, init):
+    init("X-Key: sample-token", path=f"/api/orders?shop={RANDOM}")
+    assert RANDOM in sim.path.read_text()
+
+
+def test_a_pasted_cursor_is_no_secret(sim, init):
+    init(path=f"/api/orders?continuationToken={RANDOM}")
+    assert not (sim.folder / ".env").exists()
+    assert RANDOM not in sim.path.read_text()
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["http", "http://127.0.0.1:1/orders", "-H", "Authorization:", "Bearer", "sample-token"],
+        ["-H", "X-Key:", "sample-token", "http://127.0.0.1:1/orders"],
+    ],
+)
+def test_a_header_without_quotes_is_not_echoed(project, arguments):
+    printed = project.cli("init", *arguments, status=2)
+    assert "in quotes" in printed
+    assert "sample-token" not in printed
+
+
+@pytest.mark.parametrize("secret", ["ends in \\", "a\\'b\\\\c", '"quoted" # so', "é€"])
+def test_an_env_gives_back_each_secret_and_keeps_its_own_bytes(tmp_path, secret):
+    (path := tmp_path / ".env").write_bytes(before := b"\xef\xbb\xbf# Ours.\r\nexport A=1")
+    env = EnvFile(tmp_path / "headwater.yaml")
+    env.refer("B", secret)
+    env.refer("C", "next")
+    env.save()
+    assert dotenv_values(path, encoding="utf-8-sig") == {"A": "1", "B": secret, "C": "next"}
+    assert path.read_bytes().startswith(before + b"\r\nB=")
+
+
+def test_an_env_that_would_swallow_the_secret_is_left_alone(sim, init):
+    (sim.folder / ".env").write_text(before := "A='open\n")
+    with pytest.raises(UsageError, match="a quote that is not closed"):
+        init("X-Key: sample-token")
+    assert ((sim.folder / ".env").read_text(), sim.path.exists()) == (before, False)
+
+
+def test_a_virtual_environment_named_env_is_left_alone(sim, init):
+    (folder := sim.folder / ".env").mkdir()
+    mode = folder.stat().st_mode
+    with pytest.raises(UsageError, match="is not a file"):
+        init("X-Key: sample-token")
+    assert (folder.stat().st_mode, sim.path.exists()) == (mode, False)
+
+
+@pytest.mark.parametrize("reference", ["${SHOP_TOKEN}", "$SHOP_TOKEN"])
+def test_a_variable_of_the_users_own_is_kept(sim, shop, init, monkeypatch, reference):
     monkeypatch.setenv("SHOP_TOKEN", token := "sample-token")
     shop.token = token
-    init("Authorization: Bearer ${SHOP_TOKEN}")
+    init(f"Authorization: Bearer {reference}", "Cookie: session=${SHOP_TOKEN}")
     assert sim.run().written == 130
     assert not (sim.folder / ".env").exists()
 
@@ -137,6 +215,31 @@ def test_it_adds_to_a_config_and_an_env_and_changes_neither(sim, shop, init, new
     assert (sim.path.read_text(), shop.requests) == (text, [])
 
 
+def test_an_empty_file_is_a_place_for_the_config(sim, init):
+    sim.path.touch()
+    init()
+    assert sim.run().written == 130
+
+
+def test_a_second_config_in_the_folder_takes_no_name_of_the_first(sim, shop, init):
+    (sim.folder / "first.yml").write_text(EXISTING)
+    (sim.folder / "broken.yaml").write_text("[")
+    with pytest.raises(UsageError, match=r"first\.yml has a pipeline Other too"):
+        init(name="Other")
+    assert not shop.requests
+    assert init() == "orders"
+
+
+def test_what_may_be_a_first_page_is_written_only_on_the_users_word(project):
+    with SampleShop() as shop:
+        shop.before = lambda _: Reply([{"id": id} for id in range(50)])
+        url = f"{shop.url}/api/orders"
+        assert "add --one-page" in project.cli("init", url, status=1)
+        assert not list(project.folder.iterdir())
+        project.cli("init", url, "--one-page")
+        assert "50 written" in project.cli("run")
+
+
 def test_doubts_are_said_and_kept_in_the_config(sim, shop, init, capsys):
     shop.before = lambda _: Reply({"a\npipelines: ${HOME}": [{"n": 1}], "b": [{"n": 1}]})
     init()
@@ -152,6 +255,7 @@ def test_doubts_are_said_and_kept_in_the_config(sim, shop, init, capsys):
         (["Accept: */*", "Authorization: Bearer "], {}, "check that the variable is set"),
         (["X-Key: sample-token\r\nHost: b"], {}, "on one line"),
         (["X-Key: sample-token", "x-key: b"], {}, "twice"),
+        (["Range: 0-24"], {}, "picks a part of the list"),
         ([], {"user": "me:sample-token#1@"}, "write # as %23"),
         ([], {"name": "two words"}, "two words"),
     ],

@@ -1,6 +1,7 @@
 """What discovery proposes reads the whole list, and what it cannot prove it leaves out."""
 
 from itertools import count
+from random import Random
 
 import pytest
 
@@ -17,6 +18,8 @@ from support.services import TOKEN, SampleGitHub, SampleOData, SampleStripe
 
 @pytest.fixture
 def api(world):
+    """At six in the morning, since what a filter by date can be shown to do depends on the hour."""
+    world.clock.time += (6 * HOUR - world.clock.time) % (24 * HOUR)
     return lambda serve, **how: world.transport.add(SampleList(world.clock.now, serve, **how))
 
 
@@ -24,12 +27,12 @@ def api(world):
 def find(sim):
     """Also writes what was found into the config."""
 
-    def ask(server, path="/v1/books", **endpoint):
+    def ask(server, path="/v1/books", one_page=False, **endpoint):
         endpoints = {"api": {"type": "http", "url": server.url} | endpoint}
         output = {"endpoint": "db", "table": "books"}
         sim.configure(endpoints, books={"input": {"endpoint": "api"}, "output": output})
         with sim.load() as loaded, Connections(loaded.config, sim.world, print) as connections:
-            found = discover(connections.context.http("api"), path)
+            found = discover(connections.context.http("api"), path, one_page=one_page)
         assert {request.method for request in server.requests} == {"GET"}
         assert found.requests <= MOST_REQUESTS
         input = {"endpoint": "api"} | found.input
@@ -134,6 +137,10 @@ PAGING = {
     "links": links(),
     "links from behind a proxy": links("http://127.0.0.1:9"),
     "links beside a flag about something else": links(truncated=False),
+    "null past the end": lambda api, q: {"items": offsets(api, q) or None},
+    "no list past the end": lambda api, q: (
+        {"v": 1} | ({"a": it} if (it := offsets(api, q)) else {})
+    ),
     "signed URLs": lambda api, q: [it | {"url": next(_signatures)} for it in offsets(api, q)],
 }
 
@@ -183,6 +190,117 @@ def test_a_pasted_page_number_hides_no_page(sim, api, find, first, required):
     stays_true(sim, server)
 
 
+def after(param):
+    def serve(api, q):
+        rest = api.all[int(q.get(param, "c0")[1:]) :]
+        end = len(api.all) - len(rest) + size(q)
+        link = api.link(q, **{param: f"c{end}"}) if rest[size(q) :] else None
+        return {"data": rest[: size(q)], "next": link}
+
+    return serve
+
+
+@pytest.mark.parametrize("param", ["after", "page[after]", "page_info", "continuationToken"])
+def test_a_pasted_cursor_hides_no_page(sim, api, find, param):
+    server = api(after(param))
+    find(server, f"/v1/books?{param}=c50")
+    stays_true(sim, server)
+
+
+def test_a_pasted_start_is_an_offset_unless_it_is_a_time(sim, api, find):
+    server = api(lambda api, q: cut(api.all, int(q.get("_start", 0)), size(q)))
+    found = find(server, "/v1/books?_start=40&start=1769423100&after=2026-01-31")
+    assert found.input["query"] == {"start": "1769423100", "after": "2026-01-31"}
+    stays_true(sim, server)
+
+
+def takes_in_all(api, q):
+    items, start = api.all[: int(q.get("take", 10**6))], int(q.get("at", 0))
+    link = api.link(q, at=start + 20) if items[start + 20 :] else None
+    return {"data": cut(items, start, 20), "next": link}
+
+
+@pytest.mark.parametrize(
+    ("serve", "query"),
+    [(after("resume"), "resume=c50"), (after("resume"), "resume=c220"), (takes_in_all, "take=50")],
+)
+def test_any_other_parameter_that_picks_a_part_is_named(api, find, serve, query):
+    with pytest.raises(RequestError, match=f"`{query.partition('=')[0]}` in the URL picks a part"):
+        find(api(serve), f"/v1/books?{query}")
+
+
+def counted_links(param, order=lambda api, start: api.all):
+    def serve(api, q):
+        n = size(q)
+        start = (int(q.get(param, 1)) - 1) * n if param == "page" else int(q.get(param, 0))
+        following = {param: start // n + 2 if param == "page" else start + n}
+        link = api.link(q, **following) if start + n < len(api.all) else None
+        return {"count": len(api.all), "next": link, "results": cut(order(api, start), start, n)}
+
+    return serve
+
+
+@pytest.mark.parametrize("records", [7, 230])
+@pytest.mark.parametrize("param", ["page", "offset"])
+def test_a_delete_during_a_run_hides_no_record_behind_numbered_links(
+    sim, api, find, param, records
+):
+    server = api(counted_links(param), size=records)
+    assert find(server, concurrency=1).input["pagination"]["type"] == param
+    for id in range(300, 430):
+        server.add(id)
+
+    def delete_the_first(request):
+        if int(request.query.get(param, 0)) > 1:
+            server.books.pop(1, None)
+
+    server.before = delete_the_first
+    sim.run()
+    assert 1 not in server.books
+    assert titles(sim).keys() >= server.books.keys()
+
+
+def with_ties(stable):
+    """As a database sorts by a column with equal values: otherwise for each offset."""
+
+    def order(api, start):
+        tied = api.all[stable:]
+        return api.all[:stable] + Random(start).sample(tied, len(tied))
+
+    return order
+
+
+def in_link_header(serve):
+    def moved(api, q):
+        body = serve(api, q)
+        link = {"Link": f'<{body["next"]}>; rel="next"'} if body["next"] else {}
+        return Reply(body["results"], headers=link)
+
+    return moved
+
+
+@pytest.mark.parametrize("stable", [0, 60])
+@pytest.mark.parametrize("place", [lambda serve: serve, in_link_header], ids=["body", "header"])
+def test_a_list_with_no_stable_order_is_refused(api, find, place, stable):
+    with pytest.raises(RequestError, match="no stable order, add the API's parameter for sorting"):
+        find(api(place(counted_links("offset", with_ties(stable)))))
+
+
+def test_a_short_list_that_links_to_an_empty_page_is_read(sim, api, find):
+    def serve(api, q):
+        start = int(q.get("at", 0))
+        return {"data": cut(api.all, start, 20), "next": api.link(q, at=start + 20)}
+
+    find(server := api(serve, size=7))
+    stays_true(sim, server)
+
+
+def test_a_refusal_past_the_last_page_is_foretold(sim, api, find):
+    found = find(api(pages_from(1, lambda api, n: Reply({}, 400)), size=30))
+    assert "add `endOn: 400`" in found.doubts[0]
+    assert "add `endOn: 400`" in sim.failure()
+
+
 def test_pages_that_cannot_be_turned_fail_the_run(sim, api, find):
     found = find(api(lambda api, q: {"total": 230, "data": api.all[:20]}))
     assert "A run will fail rather than load a part" in found.doubts[0]
@@ -218,10 +336,37 @@ def test_a_record_that_arrives_meanwhile_never_yields_a_first_page_only(sim, api
     stays_true(sim, server)
 
 
-def test_a_reply_that_looks_like_one_page_marks_nothing(api, find):
-    found = find(api(lambda api, q: api.all[-50:]))
+MAY_BE_CUT = {
+    "a usual page size": (lambda api, q: api.all[-50:], 230),
+    "a count of the page": (lambda api, q: {"count": 25, "data": api.all[:25]}, 230),
+    "a total of the page": (lambda api, q: {"total": 25, "data": api.all[:25]}, 230),
+    "a short list that takes a page size": (lambda api, q: api.all[: size(q)], 7),
+}
+
+
+@pytest.mark.parametrize("way", MAY_BE_CUT)
+def test_a_reply_that_may_be_a_first_page_is_taken_for_all_only_on_the_users_word(api, find, way):
+    serve, records = MAY_BE_CUT[way]
+    found = find(server := api(serve, size=records))
+    assert "nothing would tell a run that records are missing" in found.may_be_cut
     assert (found.input["deletions"], "pagination" in found.input) == ("ignore", False)
-    assert "looks like a page size" in found.doubts[0]
+    found = find(server, one_page=True)
+    assert not (found.may_be_cut or found.input.keys() & {"deletions", "pagination"})
+
+
+def test_a_whole_list_of_no_usual_size_has_its_deletions_marked(sim, api, find):
+    find(server := api(lambda api, q: api.all, size=230))
+    sim.run()
+    del server.books[5]
+    sim.run()
+    assert titles(sim).keys() == server.books.keys()
+
+
+def test_a_list_that_will_name_its_next_page_needs_no_ones_word(sim, api, find):
+    server = api(lambda api, q: links()(api, q | {"limit": 20}) if "from" not in q else {}, size=20)
+    assert "A run will say so" in find(server).findings[0]
+    server.add(21)
+    assert "The rest would be missed" in sim.failure()
 
 
 def test_an_outage_is_not_taken_for_an_answer(api, find):
@@ -286,6 +431,9 @@ def test_what_is_no_list_is_refused_with_the_cause(api, find, reply, said):
         (lambda n: {"ID": n}, 23, "ID"),
         (lambda n: {"author_id": n, "book_id": n}, 23, "book_id"),
         (lambda n: {"sys": {"id": f"b{n}"}, "author": {"id": n}}, 23, "sys.id"),
+        (lambda n: {"uid": n}, 3, None),  # it may be the author's
+        (lambda n: {"event": "sold", "data": {"id": n}}, 3, None),
+        (lambda n: {"uid": n}, 23, "uid"),
         (lambda n: {"slug": f"b{n}"}, 23, "slug"),
         (lambda n: {"slug": f"b{n}"}, 230, None),  # the rest was not seen
         (lambda n: {"author_id": n}, 23, None),
@@ -302,10 +450,24 @@ def test_a_key_is_unique_and_named_as_one(sim, api, find, record, records, key):
 
 
 def test_only_times_that_fit_a_timestamp_column_are_pinned(api, find):
-    times = {"zoned": "2026-01-31T09:30:00+01:00", "local": "2026-01-31T09:30:00"}
-    times |= {"fine": "2026-01-31T09:30:00.1230000Z", "count": 1769423100, "mixed": stamp(0)}
-    records = [{"id": 1} | times, {"id": 2, "zoned": None, "mixed": "soon"}]
-    assert find(api(lambda api, q: records)).columns == {"zoned": "timestamp"}
+    times = {"zoned_at": "2026-01-31T09:30:00+01:00", "local_at": "2026-01-31T09:30:00"}
+    times |= {
+        "fine_at": "2026-01-31T09:30:00.1230000Z",
+        "count_at": 1769423100,
+        "mixed_at": stamp(0),
+    }
+    records = [{"id": 1} | times, {"id": 2, "zoned_at": None, "mixed_at": "soon"}]
+    assert find(api(lambda api, q: records)).columns == {"zoned_at": "timestamp"}
+
+
+def test_a_few_times_in_a_field_of_any_kind_set_no_later_record_aside(sim, api, find):
+    def serve(api, q):
+        values = {1: stamp(0), 1000: "soon"}
+        return [it | {"value": values.get(it["id"]), "seen": stamp(0)} for it in offsets(api, q)]
+
+    server = api(serve)
+    assert find(server).columns.keys() == {"created_at", "updated_at", "seen"}
+    stays_true(sim, server)
 
 
 def filtered(param, **how):
@@ -333,7 +495,8 @@ def a_date(text):
 def test_a_filter_by_last_change_becomes_the_watermark(sim, api, find, param, how, format):
     server = api(filtered(param, **how))
     found = find(server)
-    assert found.input["statePersistence"] == {"timestamp": {"queryParam": param, "format": format}}
+    state = found.input["statePersistence"]["timestamp"]
+    assert (state["queryParam"], state["format"]) == (param, format)
     assert not found.doubts
     stays_true(sim, server)
 
@@ -371,6 +534,33 @@ def test_a_filter_that_would_lose_edits_is_not_used(sim, api, find, liar, record
 def test_a_filter_that_drops_the_zone_is_asked_only_by_day(sim, api, find):
     server = api(filtered("since", read=shifted(5)))
     assert find(server).input["statePersistence"]["timestamp"]["format"] == "%Y-%m-%d"
+    stays_true(sim, server)
+
+
+def test_a_filter_that_leaves_out_the_day_it_is_given_loses_no_edit(sim, api, find):
+    server = api(filtered("updated_after", read=lambda text: a_date(text) + 24 * HOUR), size=40)
+    server.edit(2)  # in the morning, which hides what the filter does
+    assert "statePersistence" in find(server).input
+    sim.world.clock.time += 8 * HOUR
+    stays_true(sim, server)
+
+
+NOTHING_FOUND = {
+    "null": (lambda api, items: {"data": items or None}, True),
+    "no list": (lambda api, items: {"kind": "books"} | ({"data": items} if items else {}), True),
+    "404": (lambda api, items: items or Reply({}, 404), False),
+    "an error in a 200": (lambda api, items: items or {"error": "No results."}, False),
+    "the total of all": (lambda api, items: {"total": len(api.all), "data": items}, False),
+}
+
+
+@pytest.mark.parametrize("way", NOTHING_FOUND)
+def test_a_poll_that_finds_nothing_ends_well(sim, api, find, way):
+    wrap, can_poll = NOTHING_FOUND[way]
+    server = api(lambda api, q: wrap(api, api.since(q.get("since"))), size=43)
+    server.books[43]["updated_at"] = server.books[43]["created_at"] = stamp(server.clock() - HOUR)
+    assert ("statePersistence" in find(server).input) is can_poll
+    assert [sim.run().written, sim.run().written] == [43, 0]
     stays_true(sim, server)
 
 

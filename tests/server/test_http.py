@@ -57,6 +57,18 @@ def test_what_is_detected_can_be_saved_with_a_child_and_run(api, shop, configure
     assert written(configured, "customers")["output"]["columns"]["theirs.created_at"] == "timestamp"
 
 
+@pytest.mark.parametrize("empty", [{"data": None}, {}])
+def test_a_detected_way_to_say_empty_can_be_saved(api, shop, empty):
+    def paged(request):
+        rest = [{"id": id} for id in range(int(request.query.get("offset", 0)), 7)]
+        return Reply({"data": rest} if rest else empty)
+
+    shop.before = paged
+    api.save("things", http=api.ask(READ, path="/things")["detection"]["http"], **NEW)
+    run = api.run("things")
+    assert (run["status"], run["written"]) == ("SUCCEEDED", 7)
+
+
 def test_a_reply_that_is_no_list_is_shown_with_the_reason(api):
     read = api.ask(READ, path="/nothing")
     assert (read["status"], read["detection"]) == (404, None)

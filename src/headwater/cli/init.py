@@ -2,7 +2,6 @@
 
 import json
 import shlex
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -12,23 +11,16 @@ from headwater.cli.common import ConfigFile, config_path, start_logging
 from headwater.errors import HeadwaterError, UsageError
 
 
-class Kind(StrEnum):
-    http = "http"
-    jira = "jira"
-
-
 def init(
     context: typer.Context,
     kind: Annotated[
-        Kind,
-        typer.Argument(
-            case_sensitive=False, help="`http`, or `jira`, which asks for a site and tests it."
-        ),
-    ] = Kind.http,
+        str, typer.Argument(help="`http`, or `jira`, which asks for a site and tests it.")
+    ] = "http",
     url: Annotated[
         str | None,
         typer.Argument(help="With `http`: a list in an API. Without one, a starter is written."),
     ] = None,
+    surplus: Annotated[list[str] | None, typer.Argument(hidden=True)] = None,
     header: Annotated[
         list[str] | None,
         typer.Option("--header", "-H", help='To send, as "Name: value". Can be repeated.'),
@@ -37,17 +29,28 @@ def init(
         str | None,
         typer.Option(help="Of the pipeline and its table.", show_default="the path's last part"),
     ] = None,
+    one_page: Annotated[
+        bool, typer.Option("--one-page", help="If no paging is found, one reply is the whole list.")
+    ] = False,
     config: ConfigFile = None,
 ) -> None:
     """Write a config, and its JSON Schema for editors."""
     from headwater.config.schema import json_schema
 
     path = config_path(context, config)
-    if url is not None and kind is Kind.jira:
+    if "://" in kind and url is None:
+        kind, url = "http", kind
+    # The parser's own errors would quote these, and they may be part of a header.
+    if (kind := kind.lower()) not in ("http", "jira") or surplus:
+        raise UsageError(
+            "Write `headwater init http URL` or `headwater init jira`. Put the URL and each "
+            '--header in quotes, as in --header "Authorization: Bearer TOKEN".'
+        )
+    if url is not None and kind == "jira":
         raise UsageError("`init jira` asks for the site's address. Leave the URL out.")
-    if url is None and (header or name):
-        raise UsageError("--header and --name need a URL: headwater init http URL")
-    if (existed := path.exists()) and url is None:
+    if url is None and (header or name or one_page):
+        raise UsageError("--header, --name and --one-page need a URL: headwater init http URL")
+    if (existed := is_written(path)) and url is None:
         raise UsageError(f"{path} exists already. Name a new file with -c FILE.")
     start_logging()
     try:
@@ -55,9 +58,9 @@ def init(
         if url is not None:
             from headwater.cli.init_http import set_up
 
-            name = set_up(path.absolute(), url, header or [], name)
+            name = set_up(path.absolute(), url, header or [], name, one_page=one_page)
             then = f"To fill the table {name} in out.db: headwater run" + f" {name}" * existed
-        elif kind is Kind.jira:
+        elif kind == "jira":
             from headwater.cli.init_jira import interview
 
             path.write_text(interview(path.absolute()), encoding="utf-8")
@@ -69,6 +72,11 @@ def init(
             schema = json.dumps(json_schema(), indent=2) + "\n"
             path.with_name("headwater.schema.json").write_text(schema)
     except OSError as error:
-        raise HeadwaterError(f"{error.filename} cannot be written: {error.strerror}.") from None
+        raise HeadwaterError(f"{error.filename} cannot be used: {error.strerror}.") from None
     option = f" -c {shlex.quote(str(path))}" if path != Path("headwater.yaml") else ""
     print(f"{'Added to' if existed else 'Wrote'} {path}. {then}{option}")
+
+
+def is_written(path: Path) -> bool:
+    """An empty file is only a place for a config."""
+    return path.exists() and path.stat().st_size > 0

@@ -4,16 +4,17 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Self
-from urllib.parse import SplitResult, unquote, unquote_plus, urlsplit
+from urllib.parse import SplitResult, parse_qsl, unquote, unquote_plus, urlsplit
 
 from headwater.config.variables import REFERENCE, escape
 from headwater.errors import UsageError
-from headwater.sources.http.discovery import Address
+from headwater.sources.http.discovery.address import looks_random, picks_a_page
 from headwater.support.redaction import is_credential, sounds_secret
 
 # Any other header may be a credential, whatever its name.
 _PLAIN_HEADER = re.compile(r"accept(-\w+)?|content-type|user-agent|prefer|[\w-]*version", re.I)
-_SECRET_PARAMS = ("key", "jwt", "appid")
+_NARROWING_HEADER = re.compile(r"(x-)?range|if-[\w-]+", re.I)  # as a browser's "copy" has them
+_SECRET_PARAMS = ("key", "jwt", "appid", "pass", "pw")
 _LONG = 16  # characters; `project_key=ENG` selects records, and is no secret
 
 Hide = Callable[[str, str], str]
@@ -48,6 +49,11 @@ class Target:
                     f'--header number {number} must be like "Name: value", on one line. If its '
                     "value comes from a variable, check that the variable is set."
                 )
+            if _NARROWING_HEADER.fullmatch(match[1]):
+                raise UsageError(
+                    f"The header {match[1]} picks a part of the list, so runs would miss the "
+                    "rest. Leave it out."
+                )
             if match[1].lower() in map(str.lower, found):
                 raise UsageError(f"--header gives {match[1]} twice. Keep one.")
             found[match[1]] = match[2]
@@ -61,12 +67,28 @@ class Target:
         pairs = [pair for pair in self.url.query.split("&") if pair and not _is_secret(pair)]
         return f"{self.url.path}?{'&'.join(pairs)}".removesuffix("?")
 
+    @property
+    def has_credentials(self) -> bool:
+        in_query = any(map(_is_secret, self.url.query.split("&")))
+        in_headers = not all(map(_PLAIN_HEADER.fullmatch, self.headers))
+        return in_query or in_headers or bool(self.url.username)
+
+    @property
+    def suspects(self) -> dict[str, str]:
+        """What may open the API if nothing else does: each value, with a variable's name for it."""
+        parts = [re.sub(r"\.[a-z]+$", "", part) for part in self.url.path.split("/")]
+        pairs = [*(("path", part) for part in parts), *parse_qsl(self.url.query)]
+        found = {it: name for name, it in pairs if looks_random(it.replace(" ", "+"))}
+        found = {it: _variable(name) for it, name in found.items() if not picks_a_page(name, it)}
+        return {} if self.has_credentials else found
+
     def endpoint(self, hide: Hide) -> dict[str, Any]:
         def hidden(name: str, secret: str) -> str:
-            if (match := REFERENCE.fullmatch(secret)) and (match["name"] or match["file"]):
+            secret = re.sub(r"^\$([A-Z]+_[A-Z0-9_]+|TOKEN|KEY)$", r"${\1}", secret)
+            match = REFERENCE.fullmatch(re.sub(r"^\w{1,12}=", "", secret))  # as in token=${NAME}
+            if match and (match["name"] or match["file"]):
                 return secret  # the user keeps it somewhere already
-            stem = re.sub("[^A-Z0-9]+", "_", name.upper()).strip("_").removeprefix("X_")
-            return hide(f"API_{stem.removeprefix('API_')}", secret)
+            return hide(_variable(name), secret)
 
         url, auth, headers = self.url, None, {}
         user, password = unquote(url.username or ""), unquote(url.password or "")
@@ -97,9 +119,14 @@ class Target:
         return {name: value for name, value in settings.items() if value}
 
 
+def _variable(name: str) -> str:
+    stem = re.sub("[^A-Z0-9]+", "_", name.upper()).strip("_").removeprefix("X_")
+    return f"API_{stem.removeprefix('API_')}"
+
+
 def _is_secret(pair: str) -> bool:
     name, _, value = map(unquote_plus, pair.partition("="))
-    if not value or Address.of(f"?{pair}").place:
+    if not value or picks_a_page(name, value):
         return False
-    is_likely = sounds_secret(name) and len(value) >= _LONG
+    is_likely = (sounds_secret(name) or name.lower() == "code") and len(value) >= _LONG
     return is_credential(name) or name.lower() in _SECRET_PARAMS or is_likely

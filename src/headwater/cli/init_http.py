@@ -4,6 +4,7 @@ import json
 import sys
 import textwrap
 from collections.abc import Container, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -12,6 +13,7 @@ from typing import Any
 import typer
 
 from headwater.cli.common import say_error
+from headwater.cli.init import is_written
 from headwater.cli.init_endpoint import Target
 from headwater.cli.init_env import EnvFile
 from headwater.config.check import check
@@ -21,8 +23,9 @@ from headwater.config.layout import inline
 from headwater.config.variables import REFERENCE, escape
 from headwater.engine.connections import Connections
 from headwater.engine.world import World
-from headwater.errors import RequestError, UsageError
+from headwater.errors import ConfigError, RequestError, UsageError
 from headwater.sources.http.discovery import Address, Discovery, discover
+from headwater.support.redaction import Private
 
 _DB = {"type": "sqlite", "path": "out.db"}
 _SCHEDULE = '    # schedule: "*/5 * * * *" # followed by `headwater serve`'
@@ -30,22 +33,33 @@ _WIDTH = 100
 
 
 def set_up(
-    path: Path, url: str, headers: list[str], name: str | None, world: World | None = None
+    path: Path,
+    url: str,
+    headers: list[str],
+    name: str | None,
+    world: World | None = None,
+    *,
+    one_page: bool = False,
 ) -> str:
     """Gives the pipeline's name. Nothing is written unless the API gave a list."""
     target = Target.of(url, headers)
     name = name or Address.of(target.path).name
-    existing = read(path) if path.exists() else None
+    existing = read(path) if is_written(path) else None
     _check_place(existing or Document(path, {}), name)
     used = {it["name"] for it in REFERENCE.finditer(json.dumps(existing.data if existing else ""))}
     env = EnvFile(path, used)
-    target, found = _ask(path, target, world or World())
+    target, found = _ask(path, target, world or World(), one_page)
+    if found.may_be_cut:
+        raise RequestError(
+            f"{found.may_be_cut} If it has none, add --one-page. Nothing was written."
+        )
 
     endpoints = dict(existing.data.get("endpoints") or {}) if existing else {}
     source = _name_for(target.endpoint(env.refer), "api", endpoints)
     output: dict[str, Any] = {"endpoint": _name_for(_DB, "db", endpoints), "table": name}
+    hidden = {value: env.refer(stem, value) for value, stem in target.suspects.items()}
     pipeline = {
-        "input": {"endpoint": source, **_escaped(found.input)},
+        "input": {"endpoint": source, **_escaped(found.input, hidden)},
         "output": output | ({"columns": found.columns} if found.columns else {}),
     }
     check(Document(path, {"endpoints": endpoints, "pipelines": {name: pipeline}}))
@@ -54,8 +68,7 @@ def set_up(
     if existing:
         edit_pipeline(path, name, lambda _: pipeline, endpoints)
     else:
-        with path.open("x", encoding="utf-8") as file:
-            file.write(_text(endpoints, name, pipeline, found.doubts))
+        path.write_text(_text(endpoints, name, pipeline, found.doubts), encoding="utf-8")
     return name
 
 
@@ -64,8 +77,18 @@ def _check_place(document: Document, name: str) -> None:
     if document.data and name in check(document).pipelines:
         raise UsageError(
             f"{document.path.name} has a pipeline {name} already, and it is left as it is. "
-            "Name the new one with --name, or a new file with -c FILE."
+            "Name the new one with --name."
         )
+    for other in sorted({*document.path.parent.glob("*.y*ml")} - {document.path}):
+        with suppress(ConfigError):
+            pipelines = read(other).data.get("pipelines")
+            if isinstance(pipelines, dict) and name.lower() in (
+                str(it).lower() for it in pipelines
+            ):
+                raise UsageError(
+                    f"{other.name} has a pipeline {name} too, and in one folder the two would "
+                    "share their state and table. Name the new one with --name."
+                )
     endpoints = dict(document.data.get("endpoints") or {})
     source = _name_for({"type": "http", "url": "https://example.com"}, "api", endpoints)
     output = {"endpoint": _name_for(_DB, "db", endpoints), "table": name}
@@ -75,30 +98,31 @@ def _check_place(document: Document, name: str) -> None:
     check(with_endpoints.with_pipeline(name, {"input": {"endpoint": source}, "output": output}))
 
 
-def _ask(path: Path, target: Target, world: World) -> tuple[Target, Discovery]:
+def _ask(path: Path, target: Target, world: World, one_page: bool) -> tuple[Target, Discovery]:
     """At a terminal, an API that wants a token gets one that stays out of the shell's history."""
-    secrets: dict[str, str] = {}
+    secrets: list[tuple[str, str]] = [(name, Private(it)) for it, name in target.suspects.items()]
 
     def as_it_is(name: str, secret: str) -> str:
-        secrets[f"${{{name}}}"] = secret
+        secrets.append((name, secret))
         return escape(secret)
 
     endpoint = target.endpoint(as_it_is) | {"retries": 2}
     config = check(Document(path, {"endpoints": {"api": endpoint}}))
     with Connections(config, world, say_error) as connections:
-        for shown, secret in secrets.items():
-            if shown != "${API_USERNAME}":  # hiding a name such as `admin` would garble messages
-                connections.context.secrets.add(shown, secret)
+        context = connections.context
+        for name, secret in secrets:
+            if name != "API_USERNAME":  # hiding a name such as `admin` would garble messages
+                context.secrets.add(f"${{{name}}}", secret)
         try:
-            return target, discover(connections.context.http("api"), target.path)
+            return target, discover(context.http("api"), target.path, one_page=one_page)
         except RequestError as error:
-            message, status = connections.context.secrets.redact(str(error)), error.status
-    if status == 401 and not secrets and "auth" not in endpoint and sys.stdin.isatty():
+            message, status = context.secrets.redact(str(error)), error.status
+    if status == 401 and not target.has_credentials and sys.stdin.isatty():
         token = typer.prompt("The API wants credentials. Bearer token", hide_input=True).strip()
         signed = replace(target, headers=target.headers | {"Authorization": f"Bearer {token}"})
-        return _ask(path, signed, world)
+        return _ask(path, signed, world, one_page)
     message, _, advice = message.partition(" Check the endpoint's ")  # there is none yet
-    if status in (401, 403) and (secrets or "auth" in endpoint):
+    if status in (401, 403) and target.has_credentials:
         message += " Check the credentials, and what they may see."
     elif status in (401, 403):
         message += ' Send credentials, such as --header "Authorization: Bearer TOKEN".'
@@ -119,13 +143,17 @@ def _free(stem: str, taken: Container[str]) -> str:
     return next(it for n in count(1) if (it := f"{stem}_{n}" if n > 1 else stem) not in taken)
 
 
-def _escaped(value: Any) -> Any:
-    """What the server or the URL says is text, and must not read a variable."""
+def _escaped(value: Any, hidden: dict[str, str]) -> Any:
+    """What the server or the URL says is text, and reads no variable but those for `hidden`."""
     if isinstance(value, dict):
-        return {name: _escaped(item) for name, item in value.items()}
+        return {name: _escaped(item, hidden) for name, item in value.items()}
     if isinstance(value, list):
-        return list(map(_escaped, value))
-    return escape(value) if isinstance(value, str) else value
+        return [_escaped(item, hidden) for item in value]
+    if isinstance(value, str):
+        value = escape(value)
+        for secret, reference in hidden.items():
+            value = value.replace(secret, reference)
+    return value
 
 
 def _report(found: Discovery) -> None:

@@ -39,7 +39,7 @@ def failure_in(body: Any, field: ErrorField = None, data_field: str | None = Non
     denials = (it for it in names if it.lower() in _SUCCESSES and _is_false(body[it]))
     verdicts = (it for it in names if it.lower() == "status" and str(body[it]).lower() in _FAILED)
     # Beside records or an ID, a `status` may be that of the thing which is listed.
-    is_bare = data_field and "id" not in body and not body.get(top)
+    is_bare = data_field and "id" not in body and not _has_records(body, data_field)
     return next(errors, None) or next(denials, None) or (next(verdicts, None) if is_bare else None)
 
 
@@ -59,6 +59,11 @@ def refuse_failure(
         f"{quoted(text[:_SHOWN] + '…' * (len(text) > _SHOWN))} Nothing of that reply was used. "
         "If this is no failure, set `errorField: false`."
     )
+
+
+def _has_records(body: Any, data_field: str) -> bool:
+    records = dig(body, data_field.partition(".*")[0])
+    return records is not MISSING and bool(records)
 
 
 def _says_something(value: Any) -> bool:

@@ -23,7 +23,7 @@ HIDDEN = "[hidden]"
 MOST_LEVELS, LONGEST_PATH = 20, 2000
 
 _OPEN = {"path", "query", "format", "dataField", "columnsField", "single", "key", "deletions"}
-_OPEN |= {"pagination", "statePersistence", "when", "children"}
+_OPEN |= {"nullIsEmpty", "absentIsEmpty", "pagination", "statePersistence", "when", "children"}
 _EXACT_IN_A_BROWSER = 2**53
 
 Redact = Callable[[str], str]

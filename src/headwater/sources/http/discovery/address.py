@@ -5,9 +5,29 @@ from dataclasses import dataclass
 from typing import Any, Self
 from urllib.parse import parse_qs, unquote
 
-_NUMBERED = re.compile(r"[_$]?(page(_?(number|num|no)|\[number\])?|offset|skip|startat|top)", re.I)
-_CURSOR = re.compile(r"[_$]?(cursor|next|(page|next|skip)_?token|starting_after)", re.I)
+from headwater.sources.http.discovery.fields import plain
+
+A_POSITION = re.compile(r"page(number|num|no|index|offset)?|offset|skip|start(at|index)?")
+_A_CURSOR = re.compile(
+    r"\w*cursor|next|(page|starting)?after|pageinfo|continuation"
+    r"|\w*(page|next|skip|continuation|pagination)token"
+)
+_A_TIME = re.compile(r"\d{4}-\d\d-\d\d.*|[12]\d{9}(\d{3})?")
 _NO_NAME = re.compile(r"v?[\d.]+|api|records|items|rows|list|all|search|index|data", re.I)
+
+
+def picks_a_page(name: str, value: str) -> bool:
+    """Going by its name. `start` and `after` are as often filters by a time."""
+    if _A_CURSOR.fullmatch(name := plain(name)):
+        return not (name == "after" and _A_TIME.fullmatch(value))
+    is_position = name == "top" or A_POSITION.fullmatch(name)
+    return bool(is_position and re.fullmatch(r"\d{1,7}", value))
+
+
+def looks_random(text: str) -> bool:
+    """As a token or a UUID does, and no word, number or time."""
+    changes = re.findall(r"(?=[A-Za-z]\d|\d[A-Za-z]|[a-z][A-Z])", text)
+    return len(changes) >= 4 and bool(re.fullmatch(r"(?=.*\d)[\w+/=.:~%-]{16,}", text))
 
 
 @dataclass(frozen=True)
@@ -20,11 +40,7 @@ class Address:
     def of(cls, text: str) -> Self:
         path, _, rest = text.strip().partition("#")[0].partition("?")
         given = {n: it[0] if len(it) == 1 else it for n, it in parse_qs(rest, True).items()}
-        place = {
-            name: value
-            for name, value in given.items()
-            if _CURSOR.fullmatch(name) or (_NUMBERED.fullmatch(name) and str(value).isdecimal())
-        }
+        place = {name: it for name, it in given.items() if picks_a_page(name, str(it))}
         query = {name: value for name, value in given.items() if name not in place}
         return cls(path.replace("{", "%7B").replace("}", "%7D"), query, place)
 
@@ -37,8 +53,9 @@ class Address:
     @property
     def name(self) -> str:
         """The last part that says what is listed: `posts` for /collections/posts/records."""
-        telling = [part for part in self.parts if not _NO_NAME.fullmatch(part)]
-        last = self.parts[-1] if self.parts else ""
+        parts = [part for part in self.parts if not looks_random(part)]
+        telling = [part for part in parts if not _NO_NAME.fullmatch(part)]
+        last = parts[-1] if parts else ""
         if last.lower() != "items" and telling:  # /orders/7/items lists no orders
             last = telling[-1]
         name = re.sub("[^a-z0-9]+", "_", last.lower()).strip("_")[:50]

@@ -6,6 +6,7 @@ from typing import Any
 from urllib.parse import parse_qsl
 
 from headwater.net.signs import Sign
+from headwater.sources.http.discovery import address
 from headwater.sources.http.discovery.fields import plain
 from headwater.sources.http.discovery.probe import Probe
 
@@ -17,8 +18,8 @@ _POSITIONS_TOO = ("pageNumber", "page_number", "page[offset]", "$offset", "p")
 _CURSORS = ("cursor", "after", "page_token", "pageToken", "next", "page", "start_cursor")
 _CURSORS_TOO = ("starting_after", "continuation", "marker", "offset", "_next")
 
-_A_SIZE = re.compile(r"(page)?(limit|size|len(gth)?)|\w*perpage|max(results|items)?|take|top")
-_A_POSITION = re.compile(r"page(number|num|no|index|offset)?|offset|skip|start(at|index)?|from")
+A_SIZE = re.compile(r"(page)?(limit|size|len(gth)?)|\w*perpage|max(results|items)?|take|top")
+A_POSITION = re.compile(rf"{address.A_POSITION.pattern}|from")
 
 
 def is_odata(probe: Probe) -> bool:
@@ -30,12 +31,12 @@ def is_odata(probe: Probe) -> bool:
 
 
 def for_size(probe: Probe) -> list[str]:
-    return ["$top"] if is_odata(probe) else _ranked(probe, _A_SIZE, [*_SIZES, *_SIZES_TOO])
+    return ["$top"] if is_odata(probe) else _ranked(probe, A_SIZE, [*_SIZES, *_SIZES_TOO])
 
 
 def for_position(probe: Probe) -> list[str]:
     usual = [*_POSITIONS, *_POSITIONS_TOO]
-    return ["$skip"] if is_odata(probe) else _ranked(probe, _A_POSITION, usual)
+    return ["$skip"] if is_odata(probe) else _ranked(probe, A_POSITION, usual)
 
 
 def for_cursor(probe: Probe, sign: Sign, guessed: dict[str, Any]) -> list[str]:
@@ -45,7 +46,7 @@ def for_cursor(probe: Probe, sign: Sign, guessed: dict[str, Any]) -> list[str]:
 
 
 def _ranked(probe: Probe, pattern: re.Pattern[str], usual: Sequence[str]) -> list[str]:
-    numbers = [name for name, value in _envelope(probe.first.body) if type(value) is int]
+    numbers = [name for name, value in envelope(probe.first.body) if type(value) is int]
     shown = [*probe.query, *probe.address.place, *dict(_in_links(probe)), *numbers]
     shown = [it for it in shown if pattern.fullmatch(plain(it))]
     # Where other parameters are filters, those for paging have a prefix that their echo lacks.
@@ -54,12 +55,12 @@ def _ranked(probe: Probe, pattern: re.Pattern[str], usual: Sequence[str]) -> lis
 
 
 def _in_links(probe: Probe) -> Iterator[tuple[str, str]]:
-    texts = [it for _, it in _envelope(probe.first.body) if isinstance(it, str)]
+    texts = [it for _, it in envelope(probe.first.body) if isinstance(it, str)]
     for link in [*re.findall("<(.*?)>", probe.first.reply.headers.get("Link", "")), *texts]:
         yield from parse_qsl(link.partition("?")[2])
 
 
-def _envelope(body: Any, depth: int = 3) -> Iterator[tuple[str, Any]]:
+def envelope(body: Any, depth: int = 3) -> Iterator[tuple[str, Any]]:
     for name, value in body.items() if isinstance(body, dict) and depth else ():
         yield name, value
-        yield from _envelope(value, depth - 1)
+        yield from envelope(value, depth - 1)

@@ -1,6 +1,7 @@
 """Sends discovery's requests, counts them, and tells one record from another."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -11,8 +12,8 @@ from headwater.net.reply import Reply
 from headwater.net.signs import Signs
 from headwater.sources.http import shapes
 from headwater.sources.http.discovery.address import Address
-from headwater.sources.http.discovery.fields import own_id
-from headwater.sources.http.discovery.listing import empty, find_list
+from headwater.sources.http.discovery.keys import own_id
+from headwater.sources.http.discovery.listing import Shape, empty, find_list
 from headwater.sources.http.settings import HttpList
 from headwater.support.values import dig, to_json
 
@@ -38,10 +39,15 @@ class Answer:
     prints: list[bytes]  # one for each record, the same in every reply
     good: bool
     data_field: str | None
+    empty_by: dict[str, bool]  # the setting that a run needs to take this for an empty page
 
     @cached_property
     def signs(self) -> Signs:
         return Signs(self.reply, self.body, self.data_field)
+
+    def after(self, before: "Answer") -> list[bytes]:
+        """Its prints, less the last of the page before, which some cursors repeat."""
+        return self.prints[1:] if self.prints[:1] == before.prints[-1:] else self.prints
 
     def begins_like(self, prints: Sequence[bytes]) -> bool:
         """As far as the shorter goes, since a parameter may bring a page size of its own."""
@@ -56,6 +62,7 @@ class Probe:
         self.client, self.address, self.query = client, address, dict(address.query)
         self.findings: list[str] = []
         self.doubts: list[str] = []
+        self.leniency: dict[str, bool] = {}  # each `Answer.empty_by` that runs will meet
         self.requests = 0
         self._replies: dict[bytes, Reply] = {}
         self._restless: set[str] = set()  # fields that differ in each reply, such as signed URLs
@@ -65,6 +72,7 @@ class Probe:
         again = again if again.records else self._answer(self._send(self.query, None))
         self._restless = _restless(self._answer(reply).records, again.records)
         self.first = self._answer(reply)
+        self.url = reply.request.partition(" ")[2]  # as messages show it
 
     def ask(self, query: Query | None = None, url: str | None = None) -> Answer:
         """The list with more parameters, or a link that it gave. Nothing is asked for twice."""
@@ -126,8 +134,9 @@ class Probe:
         self.requests += 1
         reply = self.client.request("GET", self.address.path, query=self.query)
         self.shape, others = find_list(reply, self.address)
-        self._settings = HttpList.model_validate(self.shape)
-        if not any(isinstance(it, dict) for it in shapes.unpack(reply, self._settings)[1]):
+        self._ways = [(it, HttpList.model_validate(self.shape | it)) for it in _empties(self.shape)]
+        self._first_body, records = shapes.unpack(reply, self._ways[0][1])
+        if not any(isinstance(it, dict) for it in records):
             raise empty(reply)
         if others:
             self.doubts.append(
@@ -149,20 +158,38 @@ class Probe:
                 raise
             return Reply("", "", 500, {}, b"", 0, str, lambda _: None)
 
+    def _unpacked(self, reply: Reply) -> tuple[Any, list[Any], dict[str, bool]] | None:
+        """The body, its items and `Answer.empty_by`. None if it is no page of the list."""
+        if reply.status == 204:
+            return None, [], {}
+        for empty_by, settings in self._ways:
+            with suppress(BrokenReply):
+                body, items = shapes.unpack(reply, settings)
+                # A field that the first page lacks, in place of the list, may tell of a failure.
+                if not settings.absent_is_empty or body.keys() <= self._first_body.keys():
+                    return body, items, empty_by
+        return None
+
     def _answer(self, reply: Reply) -> Answer:
-        records: list[Any] = []
-        body, good = None, reply.status < 300
-        if good and reply.status != 204:
-            try:
-                body, records = shapes.unpack(reply, self._settings)
-            except BrokenReply:
-                good = False
+        found = self._unpacked(reply) if reply.status < 300 else None
+        body, records, empty_by = found or (None, [], {})
         records = [it for it in records if isinstance(it, dict)]
         prints = [
             to_json(sorted((name, it) for name, it in each.items() if name not in self._restless))
             for each in records
         ]
-        return Answer(reply, body, records, prints, good, self._settings.data_field)
+        return Answer(
+            reply, body, records, prints, bool(found), self.shape.get("dataField"), empty_by
+        )
+
+
+def _empties(shape: Shape) -> Iterator[dict[str, bool]]:
+    """The settings by which a reply of this shape may be an empty page, the strictest first."""
+    yield {}
+    if "format" not in shape:
+        yield {"nullIsEmpty": True}
+    if shape.get("dataField", "*")[0] != "*":
+        yield {"absentIsEmpty": True}
 
 
 def _from(start: str, name: str, pasted: Any) -> Any:

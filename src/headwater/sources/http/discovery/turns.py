@@ -3,18 +3,16 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import parse_qsl, urljoin, urlsplit
 
 from headwater.net.paging_terms import Kind
-from headwater.net.signs import Sign, next_in_link_header, next_in_rel_list
+from headwater.net.signs import Sign
 from headwater.net.urls import origin
-from headwater.sources.http.discovery import fields, parameters
+from headwater.sources.http.discovery import keys, parameters
+from headwater.sources.http.discovery.fields import plain
 from headwater.sources.http.discovery.probe import Answer, Probe, Query
+from headwater.sources.http.discovery.sample import Paging, next_token, turn
 from headwater.support.values import MISSING, dig
-
-Paging = dict[str, Any]
-"""`pagination`, as in a config."""
 
 
 @dataclass(frozen=True)
@@ -28,10 +26,20 @@ class Opening:
     def page(self) -> Answer:
         return self.probe.ask(self.query)
 
+    @property
+    def size_param(self) -> str:
+        return next(iter(self.query))
+
+    @property
+    def is_all(self) -> bool:
+        """Whether no record past it was seen, counted or flagged."""
+        page = self.page
+        has_more = page.signs.of_more(read=len(page.records), nexts=())
+        return page.prints == self.probe.first.prints and not has_more
+
     def goes_on_in(self, second: Answer) -> bool:
-        """It may repeat one record, as some cursors do. It may skip none that is known to exist."""
-        seen = self.page.prints
-        fresh = second.prints[1:] if second.prints[:1] == seen[-1:] else second.prints
+        """It must repeat no record, and skip none that is known to exist."""
+        seen, fresh = self.page.prints, second.after(self.page)
         if not fresh or set(fresh) & set(seen):
             return False
         due = self.probe.first.prints[len(seen) :]
@@ -41,45 +49,66 @@ class Opening:
         return turn(self.probe, paging, self.query, [self.page])
 
 
-def turn(probe: Probe, paging: Paging, query: Query, pages: list[Answer]) -> Answer | None:
-    """The page after `pages`, asked for as a run would. None if they say that there is none."""
-    if not pages:
-        start = {"offset": 0, "page": paging.get("firstPage")}.get(paging.get("type", ""))
-        return probe.ask(query if start is None else query | {paging["param"]: start})
-    last, read = pages[-1], sum(len(page.records) for page in pages)
-    has_flag = "hasMoreField" in paging or "doneField" in paging
-    if not paging or (has_flag and last.signs.has_more is False):
-        return None
-    if paging["type"] in ("offset", "page"):
-        place = read if paging["type"] == "offset" else paging["firstPage"] + len(pages)
-        return probe.ask(query | {paging["param"]: place}) if last.records else None
-    if (token := _token(last, paging)) in (MISSING, None, "", False, "null"):
-        return None
-    if paging["type"] == "cursor":
-        return probe.ask(query | {paging["param"]: token})
-    url = urlsplit(urljoin(last.reply.url, str(token)))
-    if paging.get("keepOrigin"):
-        own = urlsplit(probe.client.endpoint.url)
-        url = url._replace(scheme=own.scheme, netloc=own.netloc)
-    return probe.ask(url=url.geturl())
-
-
 def by_token(opening: Opening) -> Paging | None:
     """A link or a cursor that the page gives. It is tried whatever a flag beside it says."""
-    signs = opening.page.signs
+    first = opening.page
     for kind in (Kind.LINK, Kind.TOKEN, Kind.CURSOR):
-        for sign in (it for it in signs.all if it.kind is kind):
+        for sign in (it for it in first.signs.all if it.kind is kind):
             for paging in (_links if kind is Kind.LINK else _cursors)(opening, sign):
-                if (second := opening.turned(paging)) and opening.goes_on_in(second):
-                    return paging | _flag(opening.page, second)
+                if not (second := opening.turned(paging)):
+                    continue
+                # A short list may link to an empty page. For a cursor, that may be a wrong name.
+                ends = kind is Kind.LINK and opening.is_all and second.good and not second.records
+                if ends or opening.goes_on_in(second):
+                    return paging | _flag(first, second)
     return None
+
+
+def by_number_in_link(opening: Opening, link: Paging) -> Paging | None:
+    """The offset or page number that a link merely spells out, if the reply counts the list too.
+
+    A delete during a run makes such links skip a record. By number, a run notices and mends that.
+    """
+    probe, first, second = opening.probe, opening.page, opening.turned(link)
+    news = _new_in_link(opening, link)
+    news = {name: it for name, it in news.items() if not parameters.A_SIZE.fullmatch(plain(name))}
+    if not second or len(news) != 1 or "totalField" not in (total := _total(probe, first, second)):
+        return None
+    ((name, value),) = news.items()
+    if "page" in name.lower() and "offset" not in name.lower():
+        paging = {"type": "page", "param": name, "firstPage": int(value == "2")}
+    else:
+        paging = {"type": "offset", "param": name}
+    if not (parameters.A_POSITION.fullmatch(plain(name)) and value.isdecimal()):
+        return None
+    same = opening.turned(paging)
+    return paging | _flag(first, second) | total if same and same.prints == second.prints else None
+
+
+def pasted_place(opening: Opening, link: Paging) -> str | None:
+    """The parameter by which links turn the page, if the user's own query has it."""
+    probe, second = opening.probe, opening.turned(link)
+    for name, value in _new_in_link(opening, link).items():
+        is_pasted = name in probe.query and name not in probe.address.place
+        if is_pasted and second and probe.ask({name: value}).begins_like(second.prints):
+            return name
+    return None
+
+
+def _new_in_link(opening: Opening, paging: Paging) -> dict[str, str]:
+    """The parameters in which the link to the second page differs from the first's request."""
+    if paging["type"] != "link":
+        return {}
+    asked = parse_qsl(urlsplit(opening.page.reply.url).query)
+    linked = parse_qsl(str(next_token(opening.page, paging)).partition("?")[2])
+    return dict(pair for pair in linked if pair not in asked)
 
 
 def by_position(opening: Opening) -> Paging | None:
     """An offset or a page number. Which of the two a parameter is, its replies say."""
     probe, first = opening.probe, opening.page
     # Where the list is no longer than the page, the proof is that the next one is empty.
-    fits = first.prints == probe.first.prints and not first.signs.of_more(read=len(first.records))
+    fits = opening.is_all and not first.signs.of_more()
     guesses = [{name: 2} for name in parameters.for_position(probe)]
     for (name,) in probe.heeded(guesses, opening.query):
         if not (paging := _counting(opening, name)):
@@ -108,7 +137,7 @@ def _counting(opening: Opening, name: str) -> Paging | None:
 def by_last_id(opening: Opening) -> Paging | None:
     """A cursor that is the last record's ID."""
     probe, page = opening.probe, opening.page
-    field = fields.own_id(page.records, probe.address.name)
+    field = keys.own_id(page.records, probe.address.name)
     place = f"{page.data_field or ''}.*".partition(".*")
     if not field or page.body is None or "columnsField" in probe.shape:
         return None
@@ -120,14 +149,6 @@ def by_last_id(opening: Opening) -> Paging | None:
         if (second := opening.turned(paging)) and opening.goes_on_in(second):
             return paging | _flag(page, second)
     return None
-
-
-def _token(page: Answer, paging: Paging) -> Any:
-    if "nextField" in paging:
-        value = dig(page.body, paging["nextField"])
-        return next_in_rel_list(value) if isinstance(value, list) else value
-    text = page.reply.headers.get(paging.get("nextHeader", "Link"), "").strip()
-    return next_in_link_header(text) if text.startswith("<") else text
 
 
 def _links(opening: Opening, sign: Sign) -> Iterator[Paging]:

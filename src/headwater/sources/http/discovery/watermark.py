@@ -13,8 +13,8 @@ from typing import Any
 
 from headwater.sources.http.discovery import fields
 from headwater.sources.http.discovery.filters import DAY, TIME, Filter, filters_for, formats_for
-from headwater.sources.http.discovery.paging import Sample, read
 from headwater.sources.http.discovery.probe import OutOfRequests, Probe, Query
+from headwater.sources.http.discovery.sample import Sample, is_by_token, read
 from headwater.support import moments
 from headwater.support.values import dig
 
@@ -24,6 +24,7 @@ _CHANGE = re.compile(
 )
 _CREATION = re.compile("creat|insert|added|placed")
 _HALF_A_DAY = 43_200  # which a run looks back further when the API's zone is unknown
+_FUTURE = 2_100_000_000  # in 2036: past all records, and within 32 bits
 _COST = "So each run reads the whole list, which is slower and misses nothing."
 
 
@@ -46,7 +47,8 @@ def find_watermark(probe: Probe, sample: Sample, key: list[str]) -> Watermark:
     # A record that has no such time until its first edit would never be polled.
     full = [it for it in changes if all(fields.seconds(dig(r, it)) is not None for r in records)]
     if not (key and full):
-        why = "not every record has a time of last change" if key else "there is no key"
+        lack = f"{'not every' if changes else 'no'} record has a time of last change"
+        why = lack if key else "there is no key"
         probe.doubts.append(f"There is no watermark: {why}. {_COST}")
         return Watermark()
     trial = _Trial(probe, sample, key, full[0], [it for it in times if it not in changes])
@@ -68,11 +70,14 @@ class _Trial:
         self._probe, self._sample, self._key = probe, sample, key
         self._changed, self._others = changed, others
         self._records = sorted(sample.records, key=self._time, reverse=True)
+        self._leniency: dict[str, bool] = {}
         self.nearest: str | None = None  # why a filter that seemed to work is not used
 
     def search(self) -> Watermark | None:
         probe = self._probe
-        given = {name: at for name, it in probe.query.items() if (at := _moment(it)) is not None}
+        given = {
+            name: at for name, it in probe.query.items() if (at := fields.moment(it)) is not None
+        }
         filters = filters_for(probe, self._changed, list(given))
         formats = formats_for(dig(self._records[0], self._changed))
         for format in formats:
@@ -95,13 +100,27 @@ class _Trial:
         asks = [(early, [record]), (late, []), (outset, [])]
         if not all(self._is_right(filter, format, since, musts) for since, musts in asks):
             return False
-        if not witness:
+        if not self._can_be_empty(filter, format):
+            self.nearest = (
+                f"when `{filter.param}` finds nothing, the API reports an error or still counts "
+                f"records, and a run would fail. {_COST}"
+            )
+        elif not witness:
             self.nearest = (
                 f"`{filter.param}` filters by a time, but no record that was read shows whether "
                 f"that is its last change or its creation. {_COST} To settle it, edit one of the "
-                "first records, and have the API asked again."
+                "first records, and set this pipeline up anew."
             )
-        return bool(witness)
+        return not self.nearest
+
+    def _can_be_empty(self, filter: Filter, format: str) -> bool:
+        """Whether a poll that finds nothing ends well. A refusal of the future tells nothing."""
+        paging = self._sample.paging
+        page = read(self._probe, paging, filter.query(_FUTURE, format)).pages[0]
+        self._leniency = page.empty_by
+        if not page.good and page.reply.status in (200, 404):
+            return False
+        return bool(page.records or is_by_token(paging) or not page.signs.of_more(read=0, nexts=()))
 
     def _is_right(self, filter: Filter, format: str, since: float, musts: list[Any]) -> bool:
         """Whether it lists no record from before `since`, and each known one from after it."""
@@ -144,6 +163,9 @@ class _Trial:
     def _watermark(self, filter: Filter, format: str, initial: float | None) -> Watermark:
         state: dict[str, Any] = {"queryParam": filter.param} if filter.value == TIME else {}
         state["format"] = format
+        if format == DAY:
+            state["lookback"] = "1d"  # "after a date" may mean from the next one on
+        self._probe.leniency |= self._leniency
         if initial is not None:
             state["initial"] = moments.rfc3339(moments.at(initial))
         self._probe.findings.append(
@@ -164,8 +186,3 @@ def _around(at: float, format: str) -> tuple[float, float]:
     if format == DAY:
         return at - _HALF_A_DAY - (at - _HALF_A_DAY) % 86400, at - at % 86400 + 2 * 86400
     return math.floor(at) - 1, math.floor(at) + 2
-
-
-def _moment(value: Any) -> float | None:
-    is_date = re.fullmatch(r"\d{4}-\d\d-\d\d", str(value))
-    return fields.seconds(f"{value}T00:00:00" if is_date else value)

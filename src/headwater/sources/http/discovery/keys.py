@@ -1,0 +1,72 @@
+"""Finds the key. Rows that share one overwrite each other, so unique so far is not enough."""
+
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from headwater.sources.http.discovery.fields import ENOUGH, paths, plain
+from headwater.support.values import MISSING, dig
+
+_IDS = ("uuid", "guid", "pk", "sysid", "objectid", "gid", "rowid", "uid", "sid")
+_WRAPPERS = ("node", "sys", "metadata", "resource", "data")
+# As often a user's or a session's, or that of the thing which an event is about.
+_MAYBE_ANOTHERS = re.compile(r"uid|sid|(resource|data)\..*", re.IGNORECASE)
+_NATURAL = ("key", "slug", "sku", "code", "number", "sha")
+_WORTH_A_HINT = re.compile(rf"{'|'.join(_NATURAL)}|url|uri|self|href|name|email|\w+(id|key)")
+
+
+class Key(NamedTuple):
+    fields: list[str]
+    remark: str
+    is_proved: bool = False
+
+
+def own_id(records: list[Any], table: str) -> str | None:
+    return next((it for it in _named_as_ids(records, table) if _is_unique(records, [it])), None)
+
+
+def find_key(records: list[Any], table: str, body: Any, *, whole: bool) -> Key:
+    """`body` is a reply, which may declare one. `whole` says that `records` are all there are."""
+    ids = list(_named_as_ids(records, table))
+    sure = [[it] for it in ids if not _MAYBE_ANOTHERS.fullmatch(it)]
+    declared = body.get("primary_keys") if isinstance(body, dict) else None
+    if declared and isinstance(declared, list):
+        sure.insert(0, list(map(str, declared)))
+    count = f"the {len(records):,} record{'s' * (len(records) != 1)} read"
+    if key := next((it for it in sure if _is_unique(records, it)), None):
+        return Key(key, f"Key: {', '.join(key)}, which is unique in {count}.", is_proved=True)
+
+    others = [*ids, *(it for it in records[0] if _WORTH_A_HINT.fullmatch(plain(it)))]
+    unique = [it for it in dict.fromkeys(others) if _is_unique(records, [it])]
+    # `customer_id` in a list of orders is unique only until a customer comes back.
+    likely = [it for it in unique if it in ids or (whole and plain(it) in _NATURAL)]
+    if likely and not sure and len(records) >= ENOUGH:
+        return Key(
+            likely[:1],
+            f"No field is surely the ID. The key is {likely[0]}, which is unique in {count}. "
+            "If two records can ever share it, change `key`.",
+        )
+    why = f"{sure[0][0]} is missing or repeated in {count}" if sure else "no field is surely the ID"
+    hint = f" These were unique so far: {', '.join(unique[:5])}." if unique else ""
+    return Key(
+        [],
+        f"There is no key, since {why}. So an edit adds a row, and a deletion is not seen. "
+        f"Set `key` to the field or fields that identify a record.{hint}",
+    )
+
+
+def _named_as_ids(records: list[Any], table: str) -> Iterator[str]:
+    word = plain(table)
+    things = {word, word.removesuffix("s"), word.removesuffix("es"), re.sub("ies$", "y", word)}
+    named = [thing + ending for ending in ("id", "uuid", "key") for thing in sorted(things)]
+    found = [it for it in paths(records) if it.rpartition(".")[0] in ("", *_WRAPPERS)]
+    for name in ("id", *named, *_IDS):
+        yield from (path for path in found if plain(path.rpartition(".")[2]) == name)
+
+
+def _is_unique(records: list[Any], key: list[str]) -> bool:
+    rows = [tuple(dig(record, path) for path in key) for record in records]
+    values = (value for row in rows for value in row)
+    if not all(it is not MISSING and it != "" and type(it) in (int, str) for it in values):
+        return False
+    return len({tuple(map(str, row)) for row in rows}) == len(rows)
