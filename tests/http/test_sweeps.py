@@ -316,3 +316,14 @@ def test_a_row_from_before_initial_is_not_marked_if_it_is_edited_while_sought(si
 
     shop.before = edit_while_sought
     assert not sim.run(sweep=True).marked and live(sim) == sorted(shop.orders)
+
+
+def test_a_poll_revives_a_marked_row_that_is_back_as_it_was(sim, api):
+    rows = [{"id": 1}, {"id": 2}]
+    api.serve(lambda _: {"data": rows}, "db", statePersistence=SINCE)
+    sim.run()
+    hidden = rows.pop()
+    assert sim.run(sweep=True).marked == 1
+    rows.append(hidden)
+    sim.run()
+    assert api.live() == [1, 2]

@@ -41,7 +41,8 @@ class Round:
 
     def steps(self) -> Steps[None]:
         span, own = self._task.span, self._own.list
-        if self._task.recheck and own.table.upserts:  # it may hold later versions than they know
+        # The table may hold later versions than the digests know of, or be about to get marks.
+        if own.table.upserts and (self._task.recheck or self._task.sweep is Sweep.START):
             own.state.digests = None
         entry = BACKFILL if span else ROUND
         state = self._backfill_state(span) if span else self._unfinished() or self._new_state()
