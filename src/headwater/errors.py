@@ -71,7 +71,7 @@ class Stopped(HeadwaterError):
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:
     """` Did you mean X?` for the nearest of `known`, or nothing when none is near."""
-    spelled = {name.casefold(): name for name in known}
+    spelled = {name.casefold(): name for name in known if name != word}
     near = difflib.get_close_matches(word.casefold(), spelled, n=1)
     return f" Did you mean {spelled[near[0]]}?" if near else ""
 

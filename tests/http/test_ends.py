@@ -47,6 +47,9 @@ def fails_twice(sim):
         {"data": [], "success": "false", "message": "Timed out"},
         {"data": [], "status": "ERROR", "message": "Timed out"},
         {"ok": False, "message": "Timed out"},
+        {"data": ten(0), "incomplete_results": True, "message": "Timed out"},
+        {"data": ten(0), "timed_out": True, "message": "Timed out"},
+        Reply({"data": [], "message": "Timed out"}, 202),
         {"data": [], "Errors": ["Timed out"]},
         {"data": [], "Success": False, "Message": "Timed out"},
     ],
@@ -64,6 +67,9 @@ def test_a_200_that_reports_a_failure_delivers_nothing(sim, api, body):
         ({"status": "failed"}, {}),
         ({"error": {"code": 0, "message": ""}}, {}),
         ({"error": "0"}, {}),
+        ({"timed_out": False, "incomplete_results": False}, {}),
+        ({"id": "job-7", "timed_out": True}, {}),
+        ({"job": {"errors": 3, "steps": ten(0)}}, {"dataField": "job.steps"}),
         ({"errors": ["a hint"]}, {"errorField": False}),
         ({"errors": ["a hint"], "meta": {"fault": None}}, {"errorField": "meta.fault"}),
         ({"errors": ten(0)}, {"dataField": "errors"}),
@@ -72,6 +78,11 @@ def test_a_200_that_reports_a_failure_delivers_nothing(sim, api, body):
 def test_what_is_no_failure(sim, api, envelope, settings):
     api.serve({"data": ten(0)} | envelope, **settings)
     assert sim.run().written == 10
+
+
+def test_a_failure_can_stand_beside_an_empty_list_further_in(sim, api):
+    api.serve({"response": {"data": [], "errors": ["Timed out"]}}, dataField="response.data")
+    assert '`response.errors`: “["Timed out' in sim.failure()
 
 
 def test_a_failure_can_be_in_another_place(sim, api):

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator
 
 from headwater.errors import BrokenReply
+from headwater.net.paging_terms import plain
 from headwater.net.reply import Reply
 from headwater.settings import Text
 from headwater.support.quotations import quoted
@@ -12,6 +13,7 @@ from headwater.support.values import MISSING, dig, to_json
 
 _ERRORS, _SUCCESSES = ("errors", "error"), ("success", "ok")
 _FAILED = ("error", "fail", "failed", "failure")
+_PARTIAL = ("incompleteresults", "incompletesearch", "partialresults", "timedout")
 _SHOWN = 300  # characters
 
 
@@ -33,14 +35,20 @@ def failure_in(body: Any, field: ErrorField = None, data_field: str | None = Non
         return None
     if field:
         return field if _says_something(dig(body, field)) else None
-    top = (data_field or "").partition(".")[0]
-    names = [name for name in body if name != top]
-    errors = (it for it in names if it.lower() in _ERRORS and _says_something(body[it]))
-    denials = (it for it in names if it.lower() in _SUCCESSES and _is_false(body[it]))
-    verdicts = (it for it in names if it.lower() == "status" and str(body[it]).lower() in _FAILED)
-    # Beside records or an ID, a `status` may be that of the thing which is listed.
-    is_bare = data_field and "id" not in body and not _has_records(body, data_field)
-    return next(errors, None) or next(denials, None) or (next(verdicts, None) if is_bare else None)
+    top, _, rest = (data_field or "").partition(".")
+    said: dict[str, Any] = {name: value for name, value in body.items() if name != top}
+    places = (name for name, value in said.items() if _reports(name.lower(), value))
+    # Beside an ID, the further signs may be about the thing which is listed.
+    if (place := next(places, None)) or not data_field or "id" in body:
+        return place
+    if place := next((it for it in said if plain(it) in _PARTIAL and said[it] is True), None):
+        return place
+    if _has_records(body, data_field):
+        return None
+    if place := rest and failure_in(body.get(top), None, rest):
+        return f"{top}.{place}"
+    statuses = (name for name in said if name.lower() == "status")
+    return next((name for name in statuses if str(said[name]).lower() in _FAILED), None)
 
 
 def refuse_failure(
@@ -59,6 +67,10 @@ def refuse_failure(
         f"{quoted(text[:_SHOWN] + '…' * (len(text) > _SHOWN))} Nothing of that reply was used. "
         "If this is no failure, set `errorField: false`."
     )
+
+
+def _reports(name: str, value: Any) -> bool:
+    return _says_something(value) if name in _ERRORS else name in _SUCCESSES and _is_false(value)
 
 
 def _has_records(body: Any, data_field: str) -> bool:

@@ -29,6 +29,11 @@ def unpack(reply: Reply, settings: HttpList) -> tuple[Any, list[Any]]:
         items = _items(reply, body, settings)
         if settings.columns_field and items:
             items = _named(_column_names(reply, body, settings.columns_field), items)
+    if reply.status == 202 and not items:
+        raise BrokenReply(
+            f"{reply.request} answered 202 with no records, so its list is not ready. Run again "
+            f"later. The reply: {reply.excerpt()}"
+        )
     for path in settings.key:
         if "." in path:  # outputs upsert on top-level fields, so it is copied up, dots and all
             found = ((it, dig(it, path) if isinstance(it, dict) else MISSING) for it in items)
@@ -164,8 +169,9 @@ def _csv_rows(reply: Reply, settings: HttpList) -> list[Any]:
     names = _distinct(reply, [name.strip() for name in names])
     for name in settings.key if names else ():
         if name not in names:
-            advice = " Values must be separated by commas."
-            raise lacks(reply, dict.fromkeys(names), "the key column", name, advice)
+            known = dict.fromkeys(names) if len(names) > 1 else None
+            advice = " Values must be separated by commas, under a first line of names."
+            raise lacks(reply, known, "the key column", name, advice)
     return _named(names, [[cell or None for cell in row] for row in rows])
 
 
