@@ -73,6 +73,63 @@ def test_a_total_can_be_named_after_the_list(sim, api, name):
     assert f"totalField: {name}" in sim.failure()
 
 
+@pytest.mark.parametrize(
+    ("body", "field"),
+    [
+        ({"results": [{"hits": ROWS, "nbHits": 99}]}, "results.0.hits"),
+        ([{"page": 1, "per_page": 25, "total": 99}, ROWS], "1"),
+    ],
+)
+def test_an_envelope_can_be_in_a_list(sim, api, body, field):
+    api.serve(body, dataField=field)
+    assert "counts 99 records" in sim.failure()
+
+
+def test_the_total_of_another_search_in_that_list_is_no_sign(sim, api):
+    results = [{"hits": ROWS, "nbHits": 25}, {"hits": [], "nbHits": 99, "page_size": 5}]
+    api.serve({"results": results[::-1]}, dataField="results.1.hits")
+    assert sim.run().written == 25
+
+
+FULL_PAGES = {
+    "its offset": ("skip", lambda at: {"skip": at, "limit": 10}, {}),
+    "its number": ("page", lambda at: {"page": at // 10 + 1, "per_page": 10}, {}),
+    "our limit, by offset": ("offset", lambda at: {}, {"limit": 10}),
+    "our limit, by number": ("page", lambda at: {}, {"page_size": "10"}),
+}
+
+
+@pytest.mark.parametrize("style", FULL_PAGES)
+@pytest.mark.parametrize("size", [9, 10, 25])
+def test_a_full_only_page_is_a_sign_if_there_is_a_second(sim, api, style, size):
+    param, envelope, query = FULL_PAGES[style]
+
+    def answer(request):
+        said = request.query.get(param)
+        at = (int(said or 1) - 1) * 10 if param == "page" else int(said or 0)
+        return {"data": ROWS[:size][at : at + 10]} | envelope(at)
+
+    api.serve(answer, query=query)
+    if size > 10:
+        advice = re.search("To read on, set `(.*?)`", sim.failure())[1]
+        api.serve(answer, query=query, **yaml.safe_load(advice))
+    run = sim.run()
+    assert sim.ids("t") == ALL[:size] and not run.warnings
+    assert size > 9 or run.requests == 1
+
+
+def test_a_link_header_may_lack_its_brackets(sim, api):
+    first = Reply({"data": ROWS[:20]}, headers={"Link": "?at=0; rel=first, ?at=20; rel=next"})
+    api.serve(lambda r: {"data": ROWS[20:]} if r.query else first)
+    assert sim.run().written == 25
+
+
+def test_a_last_record_with_no_cursor_is_no_end(sim, api):
+    paging = {"type": "cursor", "param": "after", "nextField": "data.-1.ID"}
+    api.serve({"data": ROWS}, pagination=paging)
+    assert "the last record's cursor" in sim.failure()
+
+
 @pytest.mark.parametrize("paging", [None, {"type": "cursor", "param": "cursor", "nextField": "c"}])
 def test_a_plain_cursor_is_a_sign_if_it_brings_other_records(sim, api, paging):
     def answer(request):

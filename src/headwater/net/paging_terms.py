@@ -19,6 +19,7 @@ class Kind(Enum):
     CURSOR = auto()
     OFFSET = auto()
     PAGE = auto()
+    SIZE = auto()  # how many records a page may have
 
 
 _RECORDS = "(count|results?|resultcount|records?|recordcount|items?|itemcount|entries|elements"
@@ -26,7 +27,8 @@ _RECORDS += "|(set)?size|rows|hits|docs|documents|objects|matches)"
 _HANDLE = "(page|cursor|token|url|uri|link|href|offset|marker|key|start|startat|index|range)"
 _NAMES = {
     Kind.TOKEN: rf"(odata)?next((?!.*(sync|poll|refresh|update|delta)).*{_HANDLE}"
-    r"|(page)?number|(max|min)?id)?|(ms)?continu(e|ation)(token)?|lastevaluatedkey",
+    r"|(page)?number|(max|min)?id)?|(ms)?continu(e|ation)(token)?|lastevaluatedkey"
+    r"|sforcelocator",
     Kind.MORE: r"has(more|next)(pages?|results|records|items|data)?|(is)?truncated"
     r"|more(pages|results?|records|items|data|available|itemsincollection)?"
     r"|nextpage(exists|available)|exceededtransferlimit",
@@ -38,6 +40,7 @@ _NAMES = {
     Kind.CURSOR: r"(end|after)?cursor|after|bookmark|scrollid",
     Kind.OFFSET: r"offset|start(at|index)?|skip",
     Kind.PAGE: r"(current)?page(number)?",
+    Kind.SIZE: r"limit|(items|results|hits)?perpage|page(size|len)|maxresults|top",
 }
 _ENVELOPE = re.compile(
     r"(response|result|page|paging|pagination)?(meta(data)?|info)|pag(e|er|ing|ination.*)"

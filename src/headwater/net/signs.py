@@ -16,6 +16,7 @@ from headwater.net.paging_terms import Kind, count_in, plain
 from headwater.net.reply import Reply
 
 _LINK = re.compile(r"<([^>]*)>([^<]*)")
+_BARE_LINK = re.compile(r"([^\s;,]+)\s*(;[^,]*)")
 _REL_NEXT = re.compile(r"""\brel\s*=\s*(?:next\b|["'](?:[^"']*\s)?next[\s"'])""", re.IGNORECASE)
 _MOST_FIELDS = 200  # of one object; an envelope has few
 
@@ -74,6 +75,16 @@ class Signs:
                 return sign
         return None
 
+    def next_positions(self, count: int) -> Iterator[tuple[dict[str, Any], int]]:
+        """Guesses at the `pagination`, each with the position after a first page of `count`."""
+        offset, page = self.first(Kind.OFFSET), self.first(Kind.PAGE)
+        if offset or not page:
+            param = _param_for(offset) if offset else "offset"
+            yield {"type": "offset", "param": param}, count + (offset.value if offset else 0)
+        if page or not offset:
+            first = page.value if page else 1
+            yield {"type": "page", "param": "page", "firstPage": min(first, 1)}, first + 1
+
     def pagination(self, sign: Sign) -> dict[str, Any]:
         """Settings that would read past the page with this sign. `param` is a guess."""
         if sign.kind is Kind.LINK:
@@ -119,7 +130,8 @@ def as_yaml(settings: Mapping[str, Any]) -> str:
 
 
 def next_in_link_header(header: str) -> str | None:
-    return next((url for url, rest in _LINK.findall(header) if _REL_NEXT.search(rest)), None)
+    links = (_LINK if "<" in header else _BARE_LINK).findall(header)
+    return next((url for url, rest in links if _REL_NEXT.search(rest)), None)
 
 
 def next_in_rel_list(links: list[Any]) -> Any:
@@ -144,6 +156,8 @@ def _in_headers(reply: Reply) -> Iterator[Sign]:
 
 
 def _in_body(value: Any, path: str, data_field: str) -> Iterator[Sign]:
+    if isinstance(value, list):  # one on the way to the records, as in `results.0.hits`
+        value = {str(at): item for at, item in enumerate(value[: _MOST_FIELDS + 1])}
     if not isinstance(value, dict) or len(value) > _MOST_FIELDS:
         return
     holder, records = (plain(it.rpartition(".")[2]) for it in (path[:-1], data_field))
@@ -152,12 +166,14 @@ def _in_body(value: Any, path: str, data_field: str) -> Iterator[Sign]:
         place = path + name
         if data_field in (place, f"{place}.*") or data_field.startswith((f"{place}.*", f"{path}*")):
             continue
-        if isinstance(item, list):
+        if data_field.startswith(f"{place}."):
+            yield from _in_body(item, f"{place}.", data_field)
+        elif isinstance(item, list):
             if url := next_in_rel_list(item[:_MOST_FIELDS]):
                 yield Sign(Kind.LINK, place, url)
         elif isinstance(item, dict) and plain(name) != "lastevaluatedkey":
             inner = _in_body(item, f"{place}.", data_field)
-            if data_field.startswith(f"{place}.") or terms.is_envelope(name, item):
+            if terms.is_envelope(name, item):
                 yield from inner
             elif not (path or terms.holds_list(item) or terms.is_thing(item)):
                 asides.append(inner)

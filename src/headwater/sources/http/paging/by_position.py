@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from headwater.sources.http.digests import digest, key_values
+from headwater.sources.http.paging import numbering
 from headwater.sources.http.paging.pages import Pages, Reading
 from headwater.sources.http.paging.parallel import Means
 from headwater.sources.http.paging.positions import Positions
@@ -25,7 +26,7 @@ def by_position(
 ) -> Iterator[Reading]:
     versions, earlier, delivered = Versions(pages.key), None, Recent()
     for _ in range(PASSES):
-        one = Pass(Positions(pages, paging), versions, means)
+        one = Pass(positions := Positions(pages, paging), versions, means)
         for reading in one.read():
             found = (key_values(record, pages.key) for record in reading.records)
             keys = [digest(values) if values else None for values in found]
@@ -44,6 +45,10 @@ def by_position(
         earlier = outcome.order
     if outcome.false_end:
         raise outcome.false_end
+    if not (positions.reached or positions.totals or pages.narrowed):
+        numbering.refuse_page_zero(positions)
+    if steady and outcome.shifted:
+        numbering.refuse_offset_in_pages(positions)
     if steady:
         yield Reading([], 0, last=True, doubt=outcome.shortfall, shifted=outcome.came_twice)
     else:

@@ -8,7 +8,7 @@ from headwater.errors import BrokenReply, RequestError
 from headwater.net.paging_terms import Kind
 from headwater.net.signs import next_in_link_header, next_in_rel_list
 from headwater.sources.http.digests import digest
-from headwater.sources.http.paging.ends import cursor_that_leads_on, more_pages, refuse_false_end
+from headwater.sources.http.paging.ends import more_pages, refuse_false_end, refuse_only_page
 from headwater.sources.http.paging.pages import Page, Pages, Reading
 from headwater.sources.http.paging.repeats import Laps, Recent, stuck
 from headwater.sources.http.settings.paging import NOTHING_NEW, CursorPaging, LinkPaging
@@ -118,6 +118,8 @@ class _Trail:
                 value = next_in_link_header(value)
             elif value == "null":
                 value = None
+        if value is MISSING and page.records and "-1" in place.split(".")[:-1]:
+            raise page.lacks("the last record's cursor at nextField", place)
         if value is MISSING or value is None or value is False or value == "":
             if page.has_more:
                 raise page.lacks("the next page, though it has more:", place)
@@ -170,9 +172,10 @@ class _Trail:
         only_page = 1 if first and page.records and read is not None else None
         if sign := self._pages.signs(page).of_more(read=read, pages=only_page, nexts=nexts):
             raise more_pages(self._pages, page, sign, self._read)
-        if first and len(nexts) > 1 and (sign := cursor_that_leads_on(self._pages, page)):
-            raise more_pages(self._pages, page, sign, self._read)
-        if first and paging.limit and len(page.records) >= paging.limit and len(nexts) > 1:
+        if not first or len(nexts) < 2:
+            return
+        refuse_only_page(self._pages, page)
+        if paging.limit and len(page.records) >= paging.limit:
             page.reply.warn(
                 f"The only page was full, and has no "
                 f"{paging.next_field or paging.next_header or 'Link header'}. "

@@ -1,13 +1,14 @@
 """Refuses a page that seems to be the last, and is not."""
 
+from typing import Any
+
 from msgspec.structs import replace
 
 from headwater.errors import BrokenReply, RequestError
-from headwater.net.paging_terms import Kind
+from headwater.net.paging_terms import Kind, meaning, plain
 from headwater.net.signs import Sign, as_yaml
-from headwater.sources.http.digests import digest
 from headwater.sources.http.paging.pages import Page, Pages
-from headwater.sources.http.paging.repeats import known_by
+from headwater.sources.http.paging.repeats import keys_of
 from headwater.sources.http.settings.paging import CursorPaging, Paging, PositionPaging
 from headwater.support.values import MISSING, dig
 
@@ -36,20 +37,25 @@ def refuse_false_end(pages: Pages, page: Page, before: Page | None, *, said_more
         )
 
 
-def cursor_that_leads_on(pages: Pages, first: Page) -> Sign | None:
-    """A plain `cursor` or `after` may be the next page's or the next poll's, so it is tried."""
-    signs, paging = pages.signs(first), pages.paging
-    if not (first.records and signs.has_more is None and (found := signs.first(Kind.CURSOR))):
-        return None
-    sign = replace(found, kind=Kind.TOKEN)
-    param = paging.param if isinstance(paging, CursorPaging) else signs.pagination(sign)["param"]
-    try:
-        records = pages.without_retries().fetch({param: sign.value}).records
-    except RequestError:
-        return None
-    read = {digest(known_by(record, pages.key)) for record in first.records}
-    is_new = records and read.isdisjoint(digest(known_by(it, pages.key)) for it in records)
-    return sign if is_new else None
+def refuse_only_page(pages: Pages, page: Page) -> None:
+    """Where a first page leaves it open whether there is a second, one is asked for."""
+    signs, paging, count = pages.signs(page), pages.paging, len(page.records)
+    if not count or signs.has_more is not None:
+        return
+    if cursor := signs.first(Kind.CURSOR):  # it may be the next page's, or the next poll's
+        sign = replace(cursor, kind=Kind.TOKEN)
+        param = paging.param if isinstance(paging, CursorPaging) else None
+        if _brings_others(pages, page, {param or signs.pagination(sign)["param"]: sign.value}):
+            raise more_pages(pages, page, sign, count)
+    if pages.settings.pagination or signs.first(Kind.TOTAL):
+        return
+    said = (it.value for it in signs.all if it.kind is Kind.SIZE)
+    asked = (meaning(plain(name), value) for name, value in pages.settings.query.items())
+    if count in said or (Kind.SIZE, count) in asked:
+        for better, position in signs.next_positions(count):
+            if _brings_others(pages, page, {better["param"]: position}):
+                why = f"it is full, and {better['param']}={position} brings other records"
+                raise _seems_to_end(pages, page, why, better, count)
 
 
 def more_pages(pages: Pages, page: Page, sign: Sign, read: int | None) -> BrokenReply:
@@ -59,13 +65,27 @@ def more_pages(pages: Pages, page: Page, sign: Sign, read: int | None) -> Broken
         better["param"] = paging.param
     elif dig(pages.settings.body, variable := f"variables.{better.get('param')}") is not MISSING:
         better["param"] = variable  # of a GraphQL query
+    return _seems_to_end(pages, page, str(sign), better, read)
+
+
+def _brings_others(pages: Pages, first: Page, position: dict[str, Any]) -> bool:
+    try:
+        records = pages.without_retries().fetch(position).records
+    except RequestError:
+        return False
+    return bool(records) and not keys_of(first.records, pages.key) & keys_of(records, pages.key)
+
+
+def _seems_to_end(
+    pages: Pages, page: Page, why: str, better: dict[str, Any], read: int | None
+) -> BrokenReply:
     advice = "If this one page is all, set `pagination: {type: none}`."
-    if paging:
+    if pages.settings.pagination:
         advice = "If the API says so on every page, add `endOn: nothingNew` instead."
     elif "param" in better:
         advice = f"Check `param` against the API's documentation. {advice}"
     after = "" if read is None else f" after {read:,} record{'s' * (read != 1)}"
     return BrokenReply(
-        f"{page.reply.request} seems to end the list{after}, but {sign}. The rest would be missed. "
+        f"{page.reply.request} seems to end the list{after}, but {why}. The rest would be missed. "
         f"To read on, set `pagination: {as_yaml(better)}`. {advice}"
     )

@@ -66,7 +66,7 @@ class Pages:
         unpack: shapes.Unpack = shapes.unpack,
     ) -> None:
         self._unpack = unpack
-        self._client, self.settings, self._narrowed = client, settings, narrowed
+        self._client, self.settings, self.narrowed = client, settings, narrowed
         self.key, self.retries = tuple(settings.key), client.endpoint.retries
         self.had_no_first_page = False  # by `endOn` the list is empty, but it may be out of reach
         self.paging = settings.pagination or LinkPaging.model_construct(type="link")
@@ -91,7 +91,7 @@ class Pages:
         """The page at `position` (paging parameters), or at a `url` that the server gave."""
         end = self.paging.end_on if isinstance(self.paging, Paging) else None
         # On the first page of a whole list, that status more likely means a wrong path.
-        ends = [end] if isinstance(end, int) and (self._narrowed or not first) else []
+        ends = [end] if isinstance(end, int) and (self.narrowed or not first) else []
         plain = {n: value for n, value in self._headers.items() if n.lower() != _CONDITIONAL}
         unchanged = [304] if plain != self._headers else []
         reply = self._request(position, url, self._headers, ends + unchanged)

@@ -5,6 +5,7 @@ it gets without a shift, the further ahead this goes again.
 """
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import count
 from math import ceil
 
@@ -77,6 +78,8 @@ class Parallel:
         if may_try and left >= FEWEST_ONCE:
             self._tried_once = True
             places = range(previous, position + left * step, step)
+            if (positions.total or 0) % step == 0:
+                self._pool.submit(partial(positions.look_past_total, places.stop))
             witness = Positions(means.changes(), positions.paging) if means.changes else None
             return stretches.once(places, self._stretch_length(), witness)
         pages = min(self._calm if self._upset or not left else left, 2 * means.width - 1)

@@ -6,7 +6,7 @@ from headwater.errors import BrokenReply, RequestError
 from headwater.net.paging_terms import Kind, count_in
 from headwater.sources.http.paging.ends import more_pages, refuse_false_end
 from headwater.sources.http.paging.pages import Page, Pages
-from headwater.sources.http.paging.repeats import alike, stuck
+from headwater.sources.http.paging.repeats import keys_of, stuck
 from headwater.sources.http.settings.paging import NOTHING_NEW, OffsetPaging, PagePaging
 from headwater.support.values import MISSING, dig
 
@@ -26,7 +26,9 @@ class Positions:
         self.total: int | None = None  # the latest
         self.size = self.bytes = 0  # of the largest page
         self._empty = 0  # pages in a row
+        self._first: Page | None = None
         self._before: Page | None = None
+        self._nothing_at: tuple[int, int | None] | None = None  # a position, and the total then
 
     def fetch(self, position: int) -> Page:
         paging = self.paging
@@ -51,7 +53,7 @@ class Positions:
         self.size = max(self.size, len(page.records))
         self.bytes = max(self.bytes, len(page.reply.body))
         skipped = position if self.by_offset else (position - self.start) * self.size
-        before, self._before = self._before, page
+        before, self._before, self._first = self._before, page, self._first or page
         if records:
             self._empty = 0
             self.reached = skipped + (len(records) if self.by_offset else self.size)
@@ -59,7 +61,8 @@ class Positions:
                 return not page.has_more
             if self.total != skipped + len(records) or self._pages.signs(page).of_more():
                 return False
-            return before is not None or self._is_only_page(position, records)
+            is_short = len(page.records) < self.size
+            return is_short or self._is_last(page, self.after(position, records))
         if page.has_more or (page.has_more is None and skipped < (self.total or 0)):
             self._empty += 1
             if self._empty < MOST_EMPTY_PAGES:
@@ -94,10 +97,19 @@ class Positions:
             setting = "totalField" if field else "totalHeader"
             raise page.lacks(setting if value is MISSING else "a number in", field or header or "")
 
-    def _is_only_page(self, position: int, records: list[Any]) -> bool:
-        """A `totalField` that counts just this page would agree with it too."""
-        after = self.probe(self.after(position, records))
-        return not (after and after.records) or alike(records, after.records, self.key)
+    def look_past_total(self, position: int) -> None:
+        """Ahead of time, so that `ends` need not wait for it after a full last page."""
+        total = self.total
+        if not ((page := self.probe(position)) and page.records):
+            self._nothing_at = position, total
+
+    def _is_last(self, page: Page, following: int) -> bool:
+        """A total that is capped, cached or only this page's would agree with a full page too."""
+        if self._nothing_at == (following, self.total) or not (after := self.probe(following)):
+            return True
+        # Past the end, some APIs give their first page or their last.
+        known = keys_of([*(self._first or page).records, *page.records], self.key)
+        return keys_of(after.records, self.key) <= known
 
     def probe(self, position: int) -> Page | None:
         """None where the API refuses to look there."""

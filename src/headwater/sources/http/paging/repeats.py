@@ -16,6 +16,10 @@ def known_by(record: Any, key: tuple[str, ...]) -> object:
     return key_values(record, key) or record
 
 
+def keys_of(records: Iterable[Any], key: tuple[str, ...]) -> set[bytes]:
+    return {digest(known_by(record, key)) for record in records}
+
+
 def alike(one: list[Any], other: list[Any], key: tuple[str, ...]) -> bool:
     """Whether two pages list the same records."""
     if len(one) != len(other):

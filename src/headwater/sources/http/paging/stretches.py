@@ -14,7 +14,7 @@ from headwater.sources.http.digests import digest
 from headwater.sources.http.paging.pages import Page
 from headwater.sources.http.paging.pool import Pool
 from headwater.sources.http.paging.positions import Positions
-from headwater.sources.http.paging.repeats import alike, known_by
+from headwater.sources.http.paging.repeats import alike, keys_of
 from headwater.sources.http.paging.versions import Versions
 
 
@@ -155,7 +155,6 @@ class Stretches:
 
     def _refuse_repeats(self, pages: list[Page]) -> None:
         """A record that came twice took another's place."""
-        key = self._positions.key
-        known = [digest(known_by(record, key)) for page in pages for record in page.records]
-        if len(set(known)) < len(known):
+        records = [record for page in pages for record in page.records]
+        if len(keys_of(records, self._positions.key)) < len(records):
             raise Unproven
