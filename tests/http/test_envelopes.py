@@ -6,6 +6,9 @@ import pytest
 import yaml
 
 from headwater.demo.server import Reply
+from headwater.support import moments
+
+from support.pipelines import SINCE
 
 ALL = list(range(1, 26))
 ROWS = [{"id": id} for id in ALL]
@@ -200,3 +203,16 @@ def test_windows_that_all_get_the_status_of_end_on_move_and_mark_nothing(sim, ap
     api.serve(Reply({}, 404), "db", **settings)
     assert "check the `path`" in sim.run(sweep=True).warnings[0]
     assert api.live() == ALL[:5] and sim.state("t")["lastTimestamp"] == before is not None
+
+
+def test_a_reply_from_a_cache_loses_nothing_that_came_since(sim, api, world):
+    added = world.clock.time - 1800
+
+    def answer(request):
+        if "since" not in request.query:
+            return Reply({"data": ROWS[:24]}, headers={"Age": "3600"})
+        return {"data": ROWS[24:] * (moments.parse(request.query["since"]).timestamp() <= added)}
+
+    api.serve(answer, statePersistence=SINCE)
+    sim.run(), sim.run()
+    assert sim.ids("t") == ALL

@@ -18,6 +18,7 @@ MAX_DEPTH = 128
 
 _SQUARED = bytes.maketrans(b"{}", b"[]")
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"[{]}"))
+_SECONDS = re.compile("[0-9]{1,8}")
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 
 
@@ -57,6 +58,14 @@ class Reply(Struct, frozen=True):
         """Seconds by which the server's clock trails ours, by its `Date` header."""
         date = http_date(self.headers.get("Date", ""))
         return 0 if date is None else self.received - date
+
+    @property
+    def lag(self) -> float:
+        """Seconds by which what it says trails our clock: `behind`, and its time in a cache."""
+        age = self.headers.get("Age", "").strip()
+        if not (_SECONDS.fullmatch(age) and int(age)):
+            return self.behind
+        return max(self.behind, 0) + int(age)
 
     def excerpt(self) -> str:
         # Redact before cutting: half a secret would no longer be recognised.

@@ -35,7 +35,7 @@ def by_token(
         records, token = trail.take(page, token)
         # A scroll has moved on at the server by all that was fetched ahead, so it cannot resume.
         resume = None if paging.end_on == NOTHING_NEW else token
-        yield Reading(records, page.reply.behind, resume, anew, last=token is None)
+        yield Reading(records, page.reply.lag, resume, anew, last=token is None)
         if token is None:
             return
         anew = False

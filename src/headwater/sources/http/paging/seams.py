@@ -85,7 +85,7 @@ class Pass:
                 fresh = self._unseen(joint)
             self._note(joint, fresh)
             ends = self._positions.ends(joint.page, position, joint.records)
-            yield Reading(fresh, joint.page.reply.behind, anew=not self._seams)
+            yield Reading(fresh, joint.page.reply.lag, anew=not self._seams)
             if ends:
                 return
             self._trail.append(position)
