@@ -216,3 +216,33 @@ def test_a_reply_from_a_cache_loses_nothing_that_came_since(sim, api, world):
     api.serve(answer, statePersistence=SINCE)
     sim.run(), sim.run()
     assert sim.ids("t") == ALL
+
+
+def test_a_link_to_a_bare_page_number_gets_the_query_back(sim, api):
+    def answer(request):
+        rows = ROWS if request.query.get("status") == "any & all" else ROWS[::2]
+        page = int(request.query.get("page", 1))
+        more = {"next": f"/items?page={page + 1}"} if page * 10 < len(rows) else {}
+        return {"data": rows[page * 10 - 10 : page * 10]} | more
+
+    paging = {"type": "link", "nextField": "next"}
+    api.serve(answer, query={"status": "any & all"}, pagination=paging)
+    sim.run()
+    assert sim.ids("t") == ALL
+
+
+@pytest.mark.parametrize(
+    ("link", "query"),
+    [
+        ("/items?page_info=c&limit=5", {"page_info": "c", "limit": "5"}),
+        ("/items?page=2&search_id=7", {"page": "2", "search_id": "7"}),
+        ("/results/7?page=2", {"page": "2"}),
+        ("/items?page=2&status=open", {"page": "2", "status": "open"}),
+    ],
+)
+def test_any_other_link_is_followed_as_it_is(sim, api, link, query):
+    replies = iter([{"data": ROWS[:5], "next": link}, {"data": ROWS[5:]}])
+    paging = {"type": "link", "nextField": "next"}
+    api.serve(lambda _: next(replies), query={"status": "any"}, pagination=paging)
+    sim.run()
+    assert api.requests[1].query == query

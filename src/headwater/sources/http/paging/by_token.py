@@ -9,6 +9,7 @@ from headwater.net.paging_terms import Kind
 from headwater.net.signs import next_in_link_header, next_in_rel_list
 from headwater.sources.http.digests import digest
 from headwater.sources.http.paging.ends import more_pages, refuse_false_end, refuse_only_page
+from headwater.sources.http.paging.links import with_lost_query
 from headwater.sources.http.paging.pages import Page, Pages, Reading
 from headwater.sources.http.paging.repeats import Laps, Recent, stuck
 from headwater.sources.http.settings.paging import NOTHING_NEW, CursorPaging, LinkPaging
@@ -134,7 +135,8 @@ class _Trail:
             url = urljoin(page.reply.url, value)
         except ValueError:
             raise page.lacks("a URL in", place) from None
-        return self._pages.on_own_origin(url) if paging.keep_origin else url
+        url = self._pages.on_own_origin(url) if paging.keep_origin else url
+        return with_lost_query(url, page.reply.url)
 
     def _unseen(self, records: list[Any]) -> list[Any]:
         if records and self._laps.goes_round(records):
