@@ -327,3 +327,22 @@ def test_a_poll_revives_a_marked_row_that_is_back_as_it_was(sim, api):
     rows.append(hidden)
     sim.run()
     assert api.live() == [1, 2]
+
+
+@pytest.mark.parametrize("strategy", ["max", "last"])
+@pytest.mark.parametrize("deleted", [[], [3, 14], [25]])
+def test_a_sweep_reads_on_where_the_id_watermark_is_the_only_paging(sim, api, strategy, deleted):
+    ids = list(range(1, 26))
+
+    def answer(request):
+        later = [id for id in ids if id > int(request.query.get("after", 0))]
+        return {"data": [{"id": id} for id in later[:10]]}
+
+    remember = {"id": {"idField": "id", "queryParam": "after", "strategy": strategy}}
+    api.serve(answer, "db", statePersistence=remember, deletions="mark")
+    assert [sim.run().written for _ in range(3)] == [10, 10, 5]
+    ids = [id for id in ids if id not in deleted]
+    assert sim.load().verify("t").surplus == list(map(str, deleted))
+    assert sim.run(sweep=True).marked == len(deleted) and api.live() == ids
+    sim.load().state.reset("t")
+    assert sim.run().marked == 0 and api.live() == ids

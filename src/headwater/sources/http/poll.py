@@ -1,6 +1,7 @@
 """One poll of one list: from its watermarks or its very start, to new watermarks."""
 
 import math
+from collections.abc import Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -15,6 +16,7 @@ from headwater.sources.http.reader import Bounds, Ending, Reader, Request, Take,
 from headwater.sources.http.steps import HAND_OVER, Steps
 from headwater.sources.http.stored import Leg, Purpose, Resume
 from headwater.sources.http.table import ApiList
+from headwater.sources.http.watermarks.ids import reached_by
 from headwater.sources.http.watermarks.timestamps import within
 from headwater.sources.http.watermarks.tracking import Watermarks
 
@@ -39,6 +41,7 @@ class Poll:
         self._resumed = self._resume.is_worth_keeping
         self._digests = self._open_digests()
         self._has_page = self._resumed
+        self._page: Sequence[Any] = ()  # the latest
         self._ahead = 0.0  # seconds by which the server's clock leads ours
 
     def run(self) -> Steps[Outcome]:
@@ -93,23 +96,37 @@ class Poll:
         except ValueError as error:
             raise self._table.run.memory.damaged(error) from None
 
-    def _reader(self, *, late: bool = False) -> Reader:
+    def _reader(self, *, late: bool = False, narrowed: bool = False) -> Reader:
         closing = self._resume.leg is Leg.CLOSING and self._settings.sends_timestamp
         return Reader(
             self._list,
             self._resume,
             partial(self._begin, late=late),
-            narrowed=not self._lists or closing,
+            narrowed=narrowed or closing or not self._lists,
             exact=self._lists and self._table.may_mark,
         )
 
     def _main(self) -> Steps[Ending]:
         reach.note(self._table, self._marks.bounds())
         try:
-            return (yield from self._reader().read(self._marks.bounds()))
+            ending = yield from self._reader().read(self._marks.bounds())
         except _ClockFellBack:
             self._has_page = True
             return (yield from self._main())
+        if self._lists and self._table.may_mark and self._settings.sends_id:
+            return (yield from self._read_on_by_id(ending))
+        return ending
+
+    def _read_on_by_id(self, ending: Ending) -> Steps[Ending]:
+        """Where the ID watermark is an API's only paging, one reply is not the whole list."""
+        bounds, id = self._marks.bounds(), self._settings.id
+        assert id
+        asked = {None, bounds.after}
+        while ending.readings == 1 and (after := reached_by(self._page, id)) not in asked:
+            asked.add(after)
+            ending = yield from self._reader(narrowed=True).read(bounds._replace(after=after))
+            ending.unanswered = False
+        return ending
 
     def _needs_closing(self, ending: Ending) -> bool:
         if ending.doubt or ending.unanswered or not (self._lists and self._table.may_mark):
@@ -145,6 +162,7 @@ class Poll:
         return partial(self._take, copies, late=late)
 
     def _take(self, copies: Copies, reading: Reading, *, late: bool) -> None:
+        self._page = reading.records
         if not late:
             self._note_clock(reading)
         if not (self._has_page or late):

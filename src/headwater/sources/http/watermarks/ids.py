@@ -1,7 +1,7 @@
 """The last ID: what it drops, and where it moves to."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from decimal import Decimal
 from typing import Any
 
@@ -113,6 +113,13 @@ class LastId:
             return False
         # As text, A-10 is below A-9. Where the two readings disagree, deliver.
         return text <= floor and _naturally(text) <= _naturally(floor)
+
+
+def reached_by(records: Sequence[Any], state: IdState) -> str | None:
+    """What `lastID` would be after these alone."""
+    ids = LastId(state, lambda _: None, floor=None, sent=True)
+    ids.unseen(list(records))
+    return ids.value
 
 
 def text_of(id: Any) -> str | None:
