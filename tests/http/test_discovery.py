@@ -229,6 +229,20 @@ def test_any_other_parameter_that_picks_a_part_is_named(api, find, serve, query)
         find(api(serve), f"/v1/books?{query}")
 
 
+@pytest.mark.parametrize(("start", "first"), [("0", 1), ("1700000100", 101)])
+def test_a_start_that_links_move_on_is_kept_if_it_is_the_first_or_a_time(
+    sim, api, find, start, first
+):
+    def serve(api, q):
+        done = max(int(q.get("start_time", 0)) - 1_700_000_000, 0)
+        link = api.link(q, start_time=1_700_000_020 + done) if api.all[done + 20 :] else None
+        return {"data": cut(api.all, done, 20), "next": link}
+
+    find(api(serve), f"/v1/books?start_time={start}")
+    sim.run()
+    assert sorted(titles(sim)) == list(range(first, 231))
+
+
 def counted_links(param, order=lambda api, start: api.all):
     def serve(api, q):
         n = size(q)

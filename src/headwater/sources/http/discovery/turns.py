@@ -9,7 +9,7 @@ from headwater.net.paging_terms import Kind
 from headwater.net.signs import Sign
 from headwater.net.urls import origin
 from headwater.sources.http.discovery import keys, parameters
-from headwater.sources.http.discovery.fields import plain
+from headwater.sources.http.discovery.fields import moment, plain
 from headwater.sources.http.discovery.probe import Answer, Probe, Query
 from headwater.sources.http.discovery.sample import Paging, next_token, turn
 from headwater.support.values import MISSING, dig
@@ -70,27 +70,32 @@ def by_number_in_link(opening: Opening, link: Paging) -> Paging | None:
     A delete during a run makes such links skip a record. By number, a run notices and mends that.
     """
     probe, first, second = opening.probe, opening.page, opening.turned(link)
-    news = _new_in_link(opening, link)
-    news = {name: it for name, it in news.items() if not parameters.A_SIZE.fullmatch(plain(name))}
-    if not second or len(news) != 1 or "totalField" not in (total := _total(probe, first, second)):
+    news = _new_in_link(opening, link).items()
+    places = [pair for pair in news if not parameters.A_SIZE.fullmatch(plain(pair[0]))]
+    if not second or len(places) != 1:
         return None
-    ((name, value),) = news.items()
+    ((name, value),), total = places, _total(probe, first, second)
+    if not (parameters.A_POSITION.fullmatch(plain(name)) and "totalField" in total):
+        return None
+    paging: Paging = {"type": "offset", "param": name}
     if "page" in name.lower() and "offset" not in name.lower():
-        paging = {"type": "page", "param": name, "firstPage": int(value == "2")}
-    else:
-        paging = {"type": "offset", "param": name}
-    if not (parameters.A_POSITION.fullmatch(plain(name)) and value.isdecimal()):
-        return None
+        paging |= {"type": "page", "firstPage": int(value == "2")}
     same = opening.turned(paging)
     return paging | _flag(first, second) | total if same and same.prints == second.prints else None
 
 
 def pasted_place(opening: Opening, link: Paging) -> str | None:
-    """The parameter by which links turn the page, if the user's own query has it."""
+    """A parameter in the user's query by which links turn the page, and which hides records.
+
+    A time is left to the user: it says where they want the list to start.
+    """
     probe, second = opening.probe, opening.turned(link)
     for name, value in _new_in_link(opening, link).items():
-        is_pasted = name in probe.query and name not in probe.address.place
-        if is_pasted and second and probe.ask({name: value}).begins_like(second.prints):
+        if not second or name not in probe.query or moment(probe.query[name]) is not None:
+            continue
+        without = probe.ask({name: []})
+        hides_some = without.records and not without.begins_like(probe.first.prints)
+        if hides_some and probe.ask({name: value}).begins_like(second.prints):
             return name
     return None
 
