@@ -1,8 +1,15 @@
 """Whole runs into Delta tables, on disk and in a bucket."""
 
+import threading
+from concurrent.futures import wait
+
 import pytest
 
+from headwater.errors import Stopped
+from headwater.sinks.delta.settings import DeltaEndpoint
 from headwater.sinks.files import objects
+from headwater.support.clock import Stop, SystemClock
+from headwater.support.threads import in_thread
 
 from support.buckets import KEY_ID, SECRET_KEY, Bucket
 from support.pipelines import AFTER_ID, orders, shop_endpoint
@@ -129,6 +136,46 @@ def test_a_store_that_refuses_is_one_clear_error_and_loses_nothing(
     proxy.answer = Call.forward
     sim.run()
     assert delta_in_s3.column("status")[0] == "changed" and len(delta_in_s3.rows()) == 5
+
+
+@pytest.mark.parametrize(
+    "hangs",
+    [
+        lambda call: "/_delta_log/0" in call.path,
+        lambda call: call.kind == "GET" and "/part-" in call.path,
+        is_commit,
+    ],
+    ids=["the log", "a data file", "the commit"],
+)
+def test_a_stop_does_not_wait_for_a_request_that_hangs(
+    bucket, proxy, delta_in_s3, monkeypatch, hangs
+):
+    stop, over, calls = Stop(SystemClock()), threading.Event(), []
+
+    def hanging(call):
+        reply = call.forward()
+        if hangs(call):
+            stop.request()
+            over.wait(50)
+        return reply
+
+    def spawn(work):
+        calls.append(in_thread(work))
+        return calls[-1]
+
+    delta_in_s3.endpoint = DeltaEndpoint(**bucket.endpoint("delta", proxy.url))
+    delta_in_s3.run([{"id": 1}])
+    monkeypatch.setattr(objects, "GRACE", 0.2)
+    proxy.answer = hanging
+    with pytest.raises(Stopped), delta_in_s3.open(stop=stop, spawn=spawn) as sink:
+        list(sink.live_rows([("id",)]))
+        sink.write([{"id": 2}])
+        sink.flush()
+    assert not calls[-1].done()
+    over.set()
+    wait(calls)
+    delta_in_s3.run([{"id": 2}])
+    assert delta_in_s3.column("id") == [1, 2]
 
 
 def test_a_missing_bucket_is_named(sim, shop, bucket):

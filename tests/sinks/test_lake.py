@@ -1,5 +1,7 @@
 """The settings that say where a lake is."""
 
+import os
+
 import pytest
 from pydantic import ValidationError
 
@@ -96,6 +98,22 @@ def test_the_session_token_of_another_key_is_refused(monkeypatch):
         lake("s3://b", accessKeyId="ours")
     assert lake("s3://b", accessKeyId="the-jobs-own").secrets()["sessionToken"] == "its-token"
     assert lake("s3://b", accessKeyId="ours", sessionToken="t").secrets()["sessionToken"] == "t"
+
+
+@pytest.mark.parametrize("type", ["files", "delta"])
+@pytest.mark.parametrize("blank", ["", " "])
+def test_a_blank_variable_counts_as_unset(sim, shop, bucket, monkeypatch, type, blank):
+    shop.fill(5)
+    for variables in (CLOUDS["s3"].keys | CLOUDS["s3"].others).values():
+        for variable in variables.split():
+            monkeypatch.setenv(variable, blank)
+    with StoreProxy(bucket.server) as proxy:
+        endpoint = bucket.endpoint(type, proxy.url)
+        sim.configure(shop_endpoint(shop) | {"lake": endpoint}, orders=orders())
+        assert sim.run().written == 5
+    sent = {name.lower() for call in proxy.calls for name in call.headers}
+    assert "authorization" in sent and "x-amz-security-token" not in sent
+    assert os.environ["AWS_SESSION_TOKEN"] == blank, "a config may name it"
 
 
 @pytest.mark.parametrize("type", ["files", "delta"])

@@ -3,12 +3,14 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 from io import BytesIO, RawIOBase
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import quote
 
 from headwater.contracts import Context
 from headwater.sinks.files import objects
 from headwater.sinks.lake import LakeEndpoint
+
+T = TypeVar("T")
 
 _IN_MEMORY = 48 * 2**20  # bytes; a larger file is fetched column by column
 _LOG_LIMIT = 60  # seconds for one of deltalake's requests, which may be for a data file
@@ -23,6 +25,7 @@ class InStore:
     is_local = False
 
     def __init__(self, url: str, endpoint: LakeEndpoint, context: Context) -> None:
+        self._context = context
         self.location, self.uri = url, quote(url, safe=":/")
         self._objects, self._prefix = _Objects(url, endpoint, context), url.split("/", 3)[3]
         self.options = endpoint.client_options() | {
@@ -33,6 +36,9 @@ class InStore:
         }
         if url.startswith("s3:"):
             self.options["conditional_put"] = "etag"  # a commit must fail if its version is there
+
+    def awaited(self, call: Callable[[], T]) -> T:
+        return objects.heeding_stop(call, self._context)
 
     def may_hold_a_table(self) -> bool:
         return not self._objects.is_empty(f"{self._prefix}/_delta_log")

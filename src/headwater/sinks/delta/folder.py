@@ -1,15 +1,17 @@
 """The files of one table, on disk or in an object store. Names are relative, with `/`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 from headwater.contracts import Context
 from headwater.errors import OutputError, needs_extra
 from headwater.sinks.lake import LakeEndpoint
 from headwater.support.files import make_folder, replacing, sync_file, sync_folder
+
+T = TypeVar("T")
 
 
 class Folder(Protocol):
@@ -17,6 +19,9 @@ class Folder(Protocol):
     location: str  # as the user knows it
     uri: str
     options: dict[str, str]  # for deltalake
+
+    def awaited(self, call: Callable[[], T]) -> T:
+        """Makes a call that has deltalake read or write here. A stop does not wait long for it."""
 
     def may_hold_a_table(self) -> bool:
         """Raises if that cannot be told, which deltalake would take for a missing table."""
@@ -58,6 +63,9 @@ class _OnDisk:
                 f"The path {path} holds {escape[0]}, which deltalake takes for another character. "
                 "Put the table in another folder."
             )
+
+    def awaited(self, call: Callable[[], T]) -> T:
+        return call()
 
     def may_hold_a_table(self) -> bool:
         try:

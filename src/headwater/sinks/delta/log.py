@@ -1,9 +1,10 @@
 """One version of a table, as deltalake has it, and the commits that lead to the next."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from hashlib import sha256
 from typing import Any, cast
 
@@ -53,9 +54,14 @@ class Log:
 
     def refresh(self) -> bool:
         """Moves to the latest version, and says whether that is another."""
+        if not (self._table or self.folder.may_hold_a_table()):
+            return False
+        return self.folder.awaited(self._load)
+
+    def _load(self) -> bool:
         if self._table:
             self._table.update_incremental()
-        elif self.folder.may_hold_a_table():
+        else:
             with suppress(TableNotFoundError):  # a crash cut its first commit short
                 self._table = DeltaTable(self.folder.uri, storage_options=self.folder.options)
         if not self._table or self._table.version() == self.version:
@@ -95,10 +101,11 @@ class Log:
         # One partition, since each holds a row group in memory.
         config = {"target_partitions": "1", "batch_size": str(_SCAN_ROWS)}
         builder = QueryBuilder({f"datafusion.execution.{name}": it for name, it in config.items()})
+        table, awaited = self._table, self.folder.awaited
         # By way of pyarrow's reader, which lets other threads run while it waits.
-        for batch in pa.RecordBatchReader.from_stream(
-            builder.register("t", self._table).execute(sql)
-        ):
+        stream = awaited(lambda: builder.register("t", table).execute(sql))
+        batches = iter(pa.RecordBatchReader.from_stream(stream))
+        while (batch := awaited(lambda: next(batches, None))) is not None:
             yield pa.Table.from_batches([batch])
 
     def any(self, condition: str) -> bool:
@@ -106,42 +113,42 @@ class Log:
 
     def add_columns(self, fields: Sequence["pa.Field[Any]"], note: int) -> None:
         assert self._table
-        with self._committing(note) as properties:
-            added = Schema.from_arrow(pa.schema(fields)).fields
-            self._table.alter.add_columns(added, commit_properties=properties)
+        added = Schema.from_arrow(pa.schema(fields)).fields
+        self._send(partial(self._table.alter.add_columns, added), note)
 
     def commit(
         self, added: Sequence[AddAction], removed: Sequence[RemoveAction], note: int
     ) -> None:
         assert self._table
-        with self._committing(note) as properties:
-            self._table.create_write_transaction(
-                [*removed, *added], "append", self._table.schema(), commit_properties=properties
-            )
+        write = self._table.create_write_transaction
+        self._send(partial(write, [*removed, *added], "append", self._table.schema()), note)
 
     def replace(self, schema: pa.Schema, added: list[AddAction], note: int) -> None:
         """Makes these all of the table's files, and makes the table if need be."""
         stored = Schema.from_arrow(schema)
-        with self._committing(note) as properties:
-            if self._table:
-                self._table.create_write_transaction(
-                    [*added], "overwrite", stored, commit_properties=properties
-                )
-            else:
-                create_table_with_add_actions(
-                    self.folder.uri,
-                    stored,
-                    added,
-                    configuration={RETENTION: _AS_LONG_AS_THE_LOG},
-                    storage_options=self.folder.options,
-                    commit_properties=properties,
-                )
+        if self._table:
+            write = partial(self._table.create_write_transaction, [*added], "overwrite", stored)
+        else:
+            write = partial(
+                create_table_with_add_actions,
+                self.folder.uri,
+                stored,
+                added,
+                configuration={RETENTION: _AS_LONG_AS_THE_LOG},
+                storage_options=self.folder.options,
+            )
+        self._send(write, note)
 
     def expired(self) -> list[str]:
         """Files that no version has used for as long as the table says. None if it does not say."""
         if not (self._table and RETENTION in self._table.metadata().configuration):
             return []
-        return self._table.vacuum(dry_run=True, full=True)  # `full` finds what a crash left, too
+        # `full` finds what a crash left, too.
+        return self.folder.awaited(partial(self._table.vacuum, dry_run=True, full=True))
+
+    def _send(self, commit: Callable[..., object], note: int) -> None:
+        with self._committing(note) as properties:
+            self.folder.awaited(partial(commit, commit_properties=properties))
 
     @contextmanager
     def _committing(self, note: int) -> Iterator[CommitProperties]:

@@ -1,5 +1,6 @@
 """Requests to one bucket. They give up soon, hear a request to stop, and fail in plain words."""
 
+import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import wait
 from contextlib import suppress
@@ -32,12 +33,36 @@ _STORES: dict[str, Callable[..., ObjectStore]] = {
 }
 
 
+def heeding_stop(call: Callable[[], T], context: Context) -> T:
+    """On another thread, since a call into obstore or deltalake hears no signal.
+
+    One that is given up may still take effect, as after a kill.
+    """
+    answer, grace = context.spawn(call), float(GRACE)
+    while not wait([answer], _TICK).done:
+        grace -= _TICK * context.stop.requested
+        if grace <= 0:
+            raise Stopped
+    return answer.result()
+
+
+def _hide_blank_variables() -> None:
+    """obstore and deltalake read the clouds' variables themselves, and take a blank for a value.
+
+    Compose and CI systems leave them so. `os.environ` keeps them, for the config's `${NAME}`.
+    """
+    for name, value in list(os.environ.items()):
+        if name.upper().startswith(("AWS_", "AZURE_", "GOOGLE_")) and not value.strip():
+            os.unsetenv(name)
+
+
 class Objects:
     """A path starts at the top of the bucket that `url` is in. Errors name `url`."""
 
     def __init__(self, url: str, endpoint: LakeEndpoint, context: Context) -> None:
         self._url, self._endpoint, self._context = url, endpoint, context
         self._clients: dict[float, ObjectStore] = {}
+        _hide_blank_variables()
 
     def names(self, folder: str) -> Iterator[str]:
         pages = self._ask(lambda store: store.list(folder, chunk_size=1000))
@@ -89,13 +114,7 @@ class Objects:
     def _ask(self, request: Callable[[ObjectStore], T], size: int = 0, may_lack: bool = False) -> T:
         try:
             client = self._client(LARGE_LIMIT if size > _LARGE else SMALL_LIMIT)
-            # On another thread, since a call into obstore hears no signal.
-            answer, grace = self._context.spawn(partial(request, client)), float(GRACE)
-            while not wait([answer], _TICK).done:
-                grace -= _TICK * self._context.stop.requested
-                if grace <= 0:
-                    raise Stopped
-            return answer.result()
+            return heeding_stop(partial(request, client), self._context)
         except (BaseError, OSError, ValueError) as error:
             if may_lack and isinstance(error, FileNotFoundError):
                 raise
