@@ -13,7 +13,7 @@ A sink      TakesRaw      takes records field by field
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import Enum
@@ -51,6 +51,9 @@ class Task:
     """A backfill: deliver what was changed in this time, and nothing else. Move no cursor."""
     refetch: Sequence[Rejected] = ()
     """Try these again. One that a finished run does not reject again is cleared."""
+    unsettled: Sequence[str] = ()
+    """Names what the engine may write unasked: each record that is set aside, and each listing
+    that it goes on with. While these stay the same, it has written none of them."""
     sample: bool = False
     """Only the first records of each table are wanted, and nothing will be saved."""
     concealed: frozenset[str] = frozenset()
@@ -140,7 +143,16 @@ class Match(NamedTuple):
 
 @runtime_checkable
 class Comparable(Table, Protocol):
-    """A table that can be swept. Both calls come after all that was written before them."""
+    """A table that can be swept. Each call comes after all that was written before it."""
+
+    def count_live(self, most: int) -> int:
+        """How many rows are not marked. It counts no further than `most`."""
+
+    def live_keys(self, having: Mapping[str, Set[str]]) -> Iterator[tuple[Any, ...]]:
+        """The keys that `live_rows` gives.
+
+        `having` holds values of key fields, as text. Rows with other values may be left out.
+        """
 
     def compare(self, records: Sequence[Record]) -> list[Match | None]:
         """The live row of each record's key, or None. No key is there twice. It changes nothing."""

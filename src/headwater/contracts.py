@@ -66,6 +66,7 @@ class Records:
 
     table: str
     items: Sequence[Record] = ()
+    again: bool = False  # this run has given them before, so they count only if they are written
 
     def records(self) -> Sequence[Record]:
         return self.items
@@ -91,9 +92,12 @@ class ListStart:
 
     From here on it yields every record that it reads, changed or not. If the table is
     `Comparable`, the engine writes only those that differ from their rows.
+
+    `only` may name all the parents that its `ListEnd` can, which spares reading the others' rows.
     """
 
     table: str
+    only: Sequence[Key] | None = None
 
 
 @dataclass(frozen=True)

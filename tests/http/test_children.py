@@ -3,7 +3,9 @@
 import pytest
 
 from headwater import RunFailed
+from headwater.contracts import ListEnd
 from headwater.demo.server import Reply
+from headwater.engine.runner import Runner
 from headwater.errors import UsageError
 from headwater.sinks.sql.sink import SqlSink
 
@@ -350,3 +352,82 @@ def test_a_refused_list_keeps_its_descendants_though_its_table_was_emptied(sim, 
     sim.sql("DELETE FROM issues")
     tracker.refused = (2,)
     assert [sim.run(sweep=True).marked for _ in range(2)] == [0, 0]
+
+
+@pytest.fixture
+def looked_at(monkeypatch):
+    """Gets each key that is read from a table, and each record that is compared with one."""
+    seen, live_rows, compare = [], SqlSink.live_rows, SqlSink.compare
+
+    def reading(*args):
+        rows = list(live_rows(*args))
+        seen.extend(rows)
+        return iter(rows)
+
+    monkeypatch.setattr(SqlSink, "live_rows", reading)
+    monkeypatch.setattr(SqlSink, "compare", lambda it, new: seen.extend(new) or compare(it, new))
+    return seen
+
+
+@pytest.mark.parametrize("notes", [WAITS, {"statePersistence": SINCE}], ids=str)
+def test_a_quiet_poll_reads_no_rows(sim, tracker, world, looked_at, notes):
+    tracker.configure(notes=notes)
+    for new in (4, 5):
+        world.clock.time += 5000
+        sim.run()
+        looked_at.clear()
+        assert sim.run().written == 0 and not looked_at
+        tracker.put(new), tracker.put(new, 1), tracker.put(new, 1, 1), tracker.put(1)
+
+
+def test_a_changed_parent_has_only_its_own_rows_read(sim, tracker, looked_at):
+    tracker.configure(notes=WAITS)
+    sim.run()
+    tracker.put(1, 2), tracker.delete(1, 2, 1), looked_at.clear()
+    assert sim.run().marked == 1
+    assert sorted(it for it in looked_at if isinstance(it, tuple)) == [(1, 2, 1), (1, 2, 2)]
+
+
+@pytest.mark.parametrize(("notes", "is_trusted"), [(42, True), (43, False)])
+def test_what_a_changed_parent_lacks_is_weighed_against_the_whole_table(
+    sim, tracker, notes, is_trusted
+):
+    tracker.configure(notes=WAITS)
+    tracker.put(1, 8)
+    for note in range(notes):
+        tracker.put(1, 8, note)
+    sim.run()
+    tracker.delete(1, 8), tracker.put(1, 8)
+    if is_trusted:
+        assert sim.run().marked == notes
+    else:
+        assert "43 of the 85 live rows" in sim.failure()
+
+
+def test_a_sweep_forgets_a_parent_whose_row_was_deleted_by_hand(sim, tracker):
+    tracker.configure(notes=False, root={"deletions": "ignore"})
+    sim.run()
+    tracker.put(1), sim.run(), sim.run()
+    tracker.delete(2), sim.sql("DELETE FROM projects WHERE id = 2"), tracker.asked()
+    sim.run(sweep=True)
+    assert not [path for path in tracker.asked() if "projects/2" in path]
+
+
+def test_a_parent_that_is_marked_for_an_earlier_runs_listing_is_not_read_again(
+    sim, tracker, monkeypatch
+):
+    def stopping(runner, batch, deliver=Runner._deliver):
+        deliver(runner, batch)
+        if any(isinstance(item, ListEnd) for item in batch):
+            runner._session.context.stop.request()
+
+    tracker.configure(notes=False)
+    sim.run()
+    tracker.delete(2)
+    sim.load().state.reset("t", "lastTimestamp")
+    with monkeypatch.context() as patch:
+        patch.setattr(Runner, "_deliver", stopping)
+        assert sim.run().status == "stopped"
+    assert sim.run().marked == 8
+    tracker.asked(), sim.run()
+    assert not [path for path in tracker.asked() if "projects/2" in path]

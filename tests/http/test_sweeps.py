@@ -346,3 +346,15 @@ def test_a_sweep_reads_on_where_the_id_watermark_is_the_only_paging(sim, api, st
     assert sim.run(sweep=True).marked == len(deleted) and api.live() == ids
     sim.load().state.reset("t")
     assert sim.run().marked == 0 and api.live() == ids
+
+
+@pytest.mark.parametrize("remember", [{}, AFTER_ID, SINCE], ids=str)
+@pytest.mark.parametrize("dropped", [0, 20])
+def test_a_record_that_is_read_twice_before_marking_counts_once(sim, shop, remember, dropped):
+    shop.fill(250)
+    filters = [{"type": "condition", "expression": f"record.id > {dropped}"}][:dropped]
+    configure(sim, shop, remember, pipeline={"filters": filters})
+    sim.run()
+    shop.delete(27), shop.edit(29, status="changed"), shop.add(251)
+    run = sim.run(sweep=True)
+    assert (run.read, run.written, run.dropped, run.marked) == (250, 2, dropped, 1)

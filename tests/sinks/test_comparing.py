@@ -123,3 +123,30 @@ def test_mark_where_marks_and_counts_the_live_rows_of_a_parent(table):
         sink.flush()
     assert table.live("parent", "id", key=key) == [(3, 1)]
     assert table.column("_deleted_reason").count(LEFT_FILTER) == 1
+
+
+def test_live_rows_are_counted_no_further_than_asked(table):
+    with table.open() as sink:
+        assert sink.count_live(3) == 0
+        sink.write([*({"id": id} for id in range(6)), Mark({"id": 0}, GONE, NOON)])
+        assert [sink.count_live(most) for most in (1, 5, 9)] == [1, 5, 5]
+
+
+@pytest.mark.parametrize(
+    ("parents", "sought", "found"),
+    [
+        ([1, -2, 3], {"1", "-2", "x", "9" * 19, "1) OR (1=1"}, [-2, 1]),
+        ([1, 2], {"x"}, []),
+        (["it's", "a\\", "1", "b"], {"it's", "a\\", "1", "' OR ''='"}, ["1", "a\\", "it's"]),
+        (["a", "b"], {"a", "a\0"}, ["a", "b"]),
+        ([0.5, 1.0], {"1"}, ["1"]),
+    ],
+)
+def test_the_keys_of_some_parents_are_read_alone_if_sql_can_name_them(
+    table, parents, sought, found
+):
+    key = ("parent", "id")
+    marks = [Mark({"parent": it, "id": 2}, GONE, NOON) for it in parents]
+    table.run([{"parent": it, "id": id} for it in parents for id in (1, 2)], marks, key=key)
+    with table.open(key=key) as sink:
+        assert sorted(sink.live_keys({"parent": sought})) == [(it, 1) for it in found]

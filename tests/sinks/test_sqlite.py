@@ -118,3 +118,11 @@ def test_a_large_load_is_written_by_key_yet_the_sources_order_decides_what_is_re
     ]
     matches = sqlite.compare(*({"id": id, "v": id + (id == 6000)} for id in ids))
     assert [it and it.same for it in matches] == [False, *[True] * 5998, None]
+
+
+def test_a_large_load_with_a_key_of_no_type_is_written_by_key_too(sqlite):
+    sqlite.sql("CREATE TABLE orders (id, v)")
+    sqlite.run([{"id": f"k{id:04}", "v": "007"} for id in range(6000, 0, -1)])
+    assert sqlite.sql("SELECT id, v FROM orders ORDER BY rowid") == [
+        {"id": f"k{id:04}", "v": "007"} for id in range(1, 6001)
+    ]

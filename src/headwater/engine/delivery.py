@@ -35,10 +35,10 @@ class Delivery:
 
     def deliver(self, share: Share, listing: Listing | None = None) -> None:
         outlet, records, rejected = share.outlet, share.records, share.rejected
-        read = share.read
-        self.offered[outlet.spec.name] += read
+        self.offered[outlet.spec.name] += share.read
+        read, dropped = share.new_to_the_run()
         self._run.read += read
-        self._run.dropped += len(share.dropped)
+        self._run.dropped += dropped
         self._rejects.take(outlet, share.results, bad=bool(rejected))
         if listing:
             listing.matches([dict(it.key) for it in rejected if it.key])  # listed, so not gone
@@ -46,6 +46,9 @@ class Delivery:
             if self._recheck and not isinstance(records, Columnar):
                 self._descendants.note(outlet, [it for it in records if isinstance(it, Mark)])
             records = listing.differing(records)
+        if share.again:  # what a second reading finds changed counts as read, too
+            changed = sum(not isinstance(it, Mark) for it in records)
+            self._run.read += max(0, changed + dropped - read)
         if records:
             self.write(outlet, records)
 

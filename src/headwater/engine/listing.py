@@ -11,7 +11,7 @@ from typing import Any
 
 from headwater.abilities import Comparable, Match
 from headwater.contracts import Key, ListEnd, Mark, Record
-from headwater.engine.keys import key_in
+from headwater.engine.keys import key_in, key_text
 from headwater.errors import HeadwaterError
 from headwater.settings import TableSpec
 from headwater.state.document import ListingState
@@ -31,14 +31,18 @@ class Listing:
     """
 
     def __init__(
-        self, spec: TableSpec, table: Comparable, saved: ListingState | None = None
+        self,
+        spec: TableSpec,
+        table: Comparable,
+        saved: ListingState | None = None,
+        only: Sequence[Key] | None = None,
     ) -> None:
-        """`saved` is for a listing that an earlier run began."""
+        """`saved` is for a listing that an earlier run began. `only` is as in `ListStart`."""
         self._spec, self._table = spec, table
         self._end: ListEnd | None = None
         self.reach = (saved or ListingState(unnamed="")).reach
         self.saw_all = saved is None  # in this run, and with no parent skipped
-        self.live = 0  # rows, when it began
+        self.live = 0  # the table's rows, when it began
         self.batch_size = 0  # how many records it would rather compare at once
         with _explained():
             self._db = sqlite3.connect("", isolation_level=None)
@@ -47,9 +51,12 @@ class Listing:
                 "CREATE TABLE live (digest, key); CREATE TABLE named (digest);"
             )
             if not saved or saved.unnamed:
-                keys = table.live_rows([(name,) for name in spec.key])
+                link = () if only is None else spec.link.values()
+                keys = table.live_keys({it: _texts(only or (), it) for it in link})
                 rows = ((_digest(key), pickle.dumps(key)) for key in keys)
                 self.live = self._db.executemany("INSERT INTO live VALUES (?, ?)", rows).rowcount
+            if only is not None:  # counted far enough to tell whether these are most of them
+                self.live = table.count_live(2 * max(self.live, 1))
             if saved:
                 self._keep_only(b64decode(saved.unnamed))
 
@@ -129,6 +136,10 @@ class Listing:
 
 def differs(record: Record, match: Match | None) -> bool:
     return match is not None if isinstance(record, Mark) else not (match and match.same)
+
+
+def _texts(keys: Sequence[Key], field: str) -> set[str]:
+    return set(key_text(key[field] for key in keys))
 
 
 def _how_many_fit(records: Sequence[Record]) -> int:

@@ -1,9 +1,9 @@
 """The listings of one run, one for each table at most, and which rows their end may mark."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
-from headwater.contracts import GONE, Mark
+from headwater.contracts import GONE, Key, Mark
 from headwater.engine.listing import Listing
 from headwater.engine.outlet import Outlet
 from headwater.engine.session import Session
@@ -35,7 +35,7 @@ class Listings:
     def listing_for(self, share: Share) -> Listing | None:
         """The one that these records belong to, if the table is being listed."""
         if share.starts_listing:
-            self._open(share.outlet, None)
+            self._open(share.outlet, only=share.starts_listing.only)
         if (listing := self._listings.get(share.outlet.spec.name)) and share.ends_listing:
             listing.end(share.ends_listing)
         self._latest = listing
@@ -92,8 +92,10 @@ class Listings:
     def saved(self) -> dict[str, ListingState]:
         return {name: listing.saved() for name, listing in self._listings.items()}
 
-    def _open(self, outlet: Outlet, saved: ListingState | None) -> None:
+    def _open(
+        self, outlet: Outlet, saved: ListingState | None = None, only: Sequence[Key] | None = None
+    ) -> None:
         if earlier := self._listings.get(outlet.spec.name):
             earlier.close()
         if outlet.comparable:
-            self._listings[outlet.spec.name] = Listing(outlet.spec, outlet.comparable, saved)
+            self._listings[outlet.spec.name] = Listing(outlet.spec, outlet.comparable, saved, only)

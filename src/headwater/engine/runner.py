@@ -65,6 +65,7 @@ class Runner:
             recheck=start.recheck,
             span=order.span,
             refetch=list(self._refetch.values()),
+            unsettled=sorted([*self._rejects.held, *self._schedule.resumed]),
         )
         session.assign(self._source, task, self._listings.unlisted)
         run.kind = order.kind(task)

@@ -37,20 +37,25 @@ class Share(Struct):
     """One table's part of a batch."""
 
     outlet: Outlet
-    starts_listing: bool = False
+    starts_listing: ListStart | None = None
     ends_listing: ListEnd | None = None
     given: list[Any] = field(default_factory=list)  # by the source, unless `records` are raw
     results: Sequence[Record | Rejected] = ()  # what became of those, in order
     records: Sequence[Record] = ()  # the results that can be written, marks among them
     withheld: list[Record] = field(default_factory=list)
     dropped: list[Record] = field(default_factory=list)
+    again: list[Sequence[Record]] = field(default_factory=list)  # those that it gave before, too
 
     @property
     def read(self) -> int:
         """How many records the source gave."""
-        if isinstance(self.records, Columnar):
-            return len(self.records)
-        return len(self.given) - list(map(type, self.given)).count(Mark)
+        return _count(self.records if isinstance(self.records, Columnar) else self.given)
+
+    def new_to_the_run(self) -> tuple[int, int]:
+        """How many were read, and how many dropped, for the first time."""
+        again = {id(it) for some in self.again for it in some} if self.dropped else set()
+        dropped = sum(id(it) not in again for it in self.dropped)
+        return self.read - sum(map(_count, self.again)), dropped
 
     @property
     def rejected(self) -> list[Rejected]:
@@ -100,7 +105,8 @@ class Sorter:
             return None
         if any(None in values_of(raw, name) for name in outlet.spec.key):
             return None
-        return Share(outlet, results=raw, records=raw)
+        again = [it.items for it in batch if isinstance(it, Records) and it.again]
+        return Share(outlet, results=raw, records=raw, again=again)
 
     def unfiltered(self, batch: Iterable[Item]) -> list[Share]:
         shares = {name: Share(outlet) for name, outlet in self._outlets.items()}
@@ -115,13 +121,15 @@ class Sorter:
                 elif (share := shares.get(item.table)) is None:
                     raise HeadwaterError(f"The source gave a table that it lacks: {item.table}.")
                 elif isinstance(item, ListStart):
-                    share.starts_listing, share.ends_listing = True, None
+                    share.starts_listing, share.ends_listing = item, None
                 elif isinstance(item, ListEnd):
                     share.ends_listing = item
                 elif isinstance(item, Withheld):
                     share.withheld += item.records
                 else:
                     share.given += [item] if isinstance(item, Rejected) else item.records()
+                    if isinstance(item, Records) and item.again:
+                        share.again.append(item.items)
         return [
             it
             for it in shares.values()
@@ -154,6 +162,11 @@ class Sorter:
                 kept.append(DropMark(key, LEFT_FILTER, now))
         share.results = kept
         share.records = [result for result in kept if not isinstance(result, Rejected)]
+
+
+def _count(items: Sequence[Any]) -> int:
+    """Less the marks."""
+    return len(items) - (0 if isinstance(items, Columnar) else list(map(type, items)).count(Mark))
 
 
 def _are_sound(items: list[Any], outlet: Outlet) -> bool:

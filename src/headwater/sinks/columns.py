@@ -1,16 +1,17 @@
 """A table's columns: our own, and how cells are looked for in one and read back from it."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
 from headwater.contracts import DELETED_AT, DELETED_REASON, SYNCED_AT
 from headwater.sinks.batch import OVERFLOW, Values
-from headwater.sinks.kinds import Kind, as_own_type, as_text
+from headwater.sinks.kinds import INT_LIMIT, Kind, as_own_type, as_text
 from headwater.sinks.mending import Unfit
 from headwater.sinks.pins import fit
-from headwater.sinks.quoting import quote
+from headwater.sinks.quoting import literal, quote
 from headwater.support.values import from_json
 
 
@@ -52,6 +53,18 @@ def _sought(cell: Any, kind: Kind) -> Any:
     # The keys 1 and "1" are one row, and "01" is another.
     by_spelling = isinstance(cell, str) and kind in (Kind.INT, Kind.DATE, Kind.TIMESTAMP)
     return None if by_spelling and as_text(found) != cell else found
+
+
+def may_be_among(column: Column, texts: Set[str]) -> str:
+    """SQL that holds at least for the rows whose cell, as text, is one of these."""
+    if column.kind is Kind.INT:
+        numbers = (it for it in texts if re.fullmatch(r"-?[0-9]{1,19}", it))
+        values = [it for it in numbers if -INT_LIMIT <= int(it) < INT_LIMIT]
+    elif column.kind is Kind.TEXT and all(map(str.isprintable, texts)):  # SQL cannot hold a NUL
+        values = list(map(literal, texts))
+    else:
+        return "1 = 1"
+    return f"{column.sql} IN ({', '.join(values)})" if values else "1 = 0"
 
 
 def value_of(cell: Any, column: Column) -> Any:

@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import replace
 from typing import Any
 
@@ -11,7 +11,7 @@ import pyarrow as pa
 from headwater.abilities import Match
 from headwater.contracts import DELETED_AT, DELETED_REASON, Mark, Record
 from headwater.sinks.batch import OVERFLOW, Batch, Batcher, Values
-from headwater.sinks.columns import inside
+from headwater.sinks.columns import inside, may_be_among
 from headwater.sinks.delta.arrays import Column, digests_of, keys_of, values_of
 from headwater.sinks.delta.layout import Layout
 from headwater.sinks.delta.log import Log
@@ -20,32 +20,47 @@ from headwater.sinks.delta.rows import laid_out, sought_table
 from headwater.sinks.kinds import Kind, kind_of
 
 
-def live(log: Log, layout: Layout, columns: Iterable[Column]) -> Iterator[pa.Table]:
-    """These columns of the rows that are not marked, in chunks."""
+def live(log: Log, layout: Layout, columns: Iterable[Column], *tests: str) -> Iterator[pa.Table]:
+    """These columns of the rows that are not marked and pass the `tests`, in chunks."""
     if not log.parts:
         return
     names = [column.name for column in columns]
     was = {name: layout.stored[name] for name in names if name in layout.stored}
     selected = ", ".join(old.sql for old in was.values()) or "1"
-    where = f"WHERE {DELETED_AT} IS NULL" if DELETED_AT in layout.stored else ""
     types = pa.schema([(old.name, old.arrow.type) for old in was.values()])
-    for chunk in log.query(f"SELECT {selected} FROM t {where}"):
+    for chunk in log.query(f"SELECT {selected} FROM t {_only_live(layout, *tests)}"):
         table = layout.conform(chunk.cast(types), was) if was else chunk
         for name in set(names) - was.keys():
             table = with_column(table, name, pa.nulls(len(chunk), layout.columns[name].arrow.type))
         yield table
 
 
+def count_live(log: Log, layout: Layout, most: int) -> int:
+    query = f"SELECT count(*) FROM (SELECT 1 FROM t {_only_live(layout)} LIMIT {most:d}) live"
+    return int(pa.concat_tables(log.query(query))[0][0].as_py()) if log.parts else 0
+
+
+def _only_live(layout: Layout, *tests: str) -> str:
+    if DELETED_AT in layout.stored:
+        tests += (f"{DELETED_AT} IS NULL",)
+    return f"WHERE {' AND '.join(tests)}" if tests else ""
+
+
 def live_rows(
-    log: Log, layout: Layout, paths: Sequence[tuple[str, ...]]
+    log: Log, layout: Layout, paths: Sequence[tuple[str, ...]], having: Mapping[str, Set[str]]
 ) -> Iterator[Sequence[tuple[Any, ...]]]:
-    """In chunks."""
+    """In chunks. `having` is as in `Comparable.live_keys`."""
     layout.claim({path[0]: set() for path in paths})
     overflow = layout.columns.get(OVERFLOW)
     sources = [(layout.column(it[0]), it[1:]) for it in paths]
     sources = [it if it[0] else (overflow, path) for it, path in zip(sources, paths, strict=True)]
     columns = {column for column, _ in sources if column}
-    for chunk in live(log, layout, columns):
+    tests = [
+        may_be_among(column, texts)
+        for field, texts in having.items()
+        if (column := layout.column(field)) and layout.stored.get(column.name) == column
+    ]
+    for chunk in live(log, layout, columns, *tests):
         values = {column: values_of(chunk[column.name], column) for column in columns}
         found = [
             [inside(value, path) for value in values[column]]

@@ -1,7 +1,7 @@
 """The sink of the `delta` output."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime
@@ -19,7 +19,7 @@ from headwater.sinks.batch import Batch, Batcher
 from headwater.sinks.delta import upkeep
 from headwater.sinks.delta.arrays import OrderingMender
 from headwater.sinks.delta.browsing import DeltaBrowser
-from headwater.sinks.delta.comparing import Digests, live_rows, marks_for
+from headwater.sinks.delta.comparing import Digests, count_live, live_rows, marks_for
 from headwater.sinks.delta.failures import explained
 from headwater.sinks.delta.folder import folder_of
 from headwater.sinks.delta.rows import laid_out, sought_keys
@@ -125,10 +125,21 @@ class DeltaSink:
         with self._guard() as table:
             self._bring_up_to_date(table)
 
-    def live_rows(self, paths: Sequence[tuple[str, ...]]) -> Iterator[tuple[Any, ...]]:
+    def live_rows(
+        self, paths: Sequence[tuple[str, ...]], having: Mapping[str, Set[str]] | None = None
+    ) -> Iterator[tuple[Any, ...]]:
         with self._guard() as table:
             self._commit_load(table)
-            return chain.from_iterable(spooled(live_rows(table.log, table.layout, paths)))
+            chunks = live_rows(table.log, table.layout, paths, having or {})
+            return chain.from_iterable(spooled(chunks))
+
+    def live_keys(self, having: Mapping[str, Set[str]]) -> Iterator[tuple[Any, ...]]:
+        return self.live_rows([(field,) for field in self._key], having)
+
+    def count_live(self, most: int) -> int:
+        with self._guard() as table:
+            self._commit_load(table)
+            return count_live(table.log, table.layout, most)
 
     def compare(self, records: Sequence[Record]) -> list[Match | None]:
         with self._guard() as table:

@@ -1,20 +1,20 @@
 """Reads a table's live rows back."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from typing import Any
 
 from headwater.contracts import DELETED_AT
 from headwater.sinks.batch import OVERFLOW
-from headwater.sinks.columns import Column, inside, value_of
+from headwater.sinks.columns import Column, inside, may_be_among, value_of
 from headwater.sinks.kinds import Kind
 from headwater.sinks.sql.driver import Driver
 from headwater.sinks.sql.layout import Layout
 
 
 def live_rows(
-    db: Driver, layout: Layout, paths: Sequence[tuple[str, ...]]
+    db: Driver, layout: Layout, paths: Sequence[tuple[str, ...]], having: Mapping[str, Set[str]]
 ) -> Iterator[Sequence[tuple[Any, ...]]]:
-    """In chunks."""
+    """In chunks. `having` is as in `Comparable.live_keys`."""
     if not layout.declared:
         return
     fields = layout.fields | layout.claimable({path[0]: set() for path in paths})
@@ -34,12 +34,23 @@ def live_rows(
     # A sweep asks for every key, and those are nearly always plain.
     is_plain = sources == list(range(len(columns))) and all(len(path) == 1 for path in paths)
     is_plain &= bool(columns) and all(it.kind in (Kind.INT, Kind.TEXT) for it in columns)
-    for chunk in db.stream(f"SELECT {values} FROM {db.path(db.table)} t {only_live(layout)}"):
+    tests = [may_be_among(fields[it], texts) for it, texts in having.items() if it in fields]
+    for chunk in db.stream(
+        f"SELECT {values} FROM {db.path(db.table)} t {only_live(layout, *tests)}"
+    ):
         yield chunk if is_plain else list(map(at_paths, chunk))
 
 
-def only_live(layout: Layout) -> str:
-    return f"WHERE t.{DELETED_AT} IS NULL" if DELETED_AT in layout.declared else ""
+def count_live(db: Driver, layout: Layout, most: int) -> int:
+    rows = f"SELECT 1 FROM {db.path(db.table)} t {only_live(layout)} LIMIT {most:d}"
+    return int(db.sql(f"SELECT count(*) FROM ({rows}) live")[0][0]) if layout.declared else 0
+
+
+def only_live(layout: Layout, *tests: str) -> str:
+    """A WHERE clause, with any further `tests`."""
+    if DELETED_AT in layout.declared:
+        tests += (f"t.{DELETED_AT} IS NULL",)
+    return f"WHERE {' AND '.join(tests)}" if tests else ""
 
 
 def selected(db: Driver, column: Column) -> str:

@@ -1,7 +1,7 @@
 """The sink of every SQL output."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime
@@ -28,7 +28,7 @@ from headwater.sinks.sql.grid import Grid, joined, mark_grid, record_grid, round
 from headwater.sinks.sql.layout import Layout
 from headwater.sinks.sql.loading import Loader
 from headwater.sinks.sql.queue import LoadQueue
-from headwater.sinks.sql.reading import live_rows
+from headwater.sinks.sql.reading import count_live, live_rows
 from headwater.sinks.sql.settings import SqlOutput
 from headwater.support.columnar import Columnar
 from headwater.support.quotations import quoted
@@ -133,10 +133,21 @@ class SqlSink:
                 self._is_prepared = False
                 self._make_room(known)
 
-    def live_rows(self, paths: Sequence[tuple[str, ...]]) -> Iterator[tuple[Any, ...]]:
+    def live_rows(
+        self, paths: Sequence[tuple[str, ...]], having: Mapping[str, Set[str]] | None = None
+    ) -> Iterator[tuple[Any, ...]]:
         with self._guard():
             self._loads.drain()
-            return chain.from_iterable(spooled(live_rows(self._db, self._layout, paths)))
+            chunks = live_rows(self._db, self._layout, paths, having or {})
+            return chain.from_iterable(spooled(chunks))
+
+    def live_keys(self, having: Mapping[str, Set[str]]) -> Iterator[tuple[Any, ...]]:
+        return self.live_rows([(field,) for field in self._key], having)
+
+    def count_live(self, most: int) -> int:
+        with self._guard():
+            self._loads.drain()
+            return count_live(self._db, self._layout, most)
 
     def browse(self) -> SqlBrowser:
         return SqlBrowser(self._db, self._layout)

@@ -121,10 +121,10 @@ class Filling:
 
     def _poll(self, one: ApiList) -> Steps[None]:
         table, state = self.table, one.state
-        if self._lists_some and not self._has_started:
+        if self._lists_some and not self._has_started and isinstance(self._lists, ChildLists):
             self._has_started = True
             reach.begin_listing(table)
-            self._run.outbox.append(ListStart(table.name))
+            self._run.outbox.append(ListStart(table.name, self._lists.few_due(self._is_due)))
         if state.relearn and (yield from errands.relearn(one)):
             state.relearn = False
         outcome = yield from Poll(one, sweep=self._sweep).run()

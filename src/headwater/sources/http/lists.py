@@ -19,6 +19,7 @@ from headwater.support.values import describe_key
 MOST_NAMED = 10  # refused parents, in warnings
 MOST_FAILURES = 20  # in a row; then it is the API that fails, and not one list
 SAMPLED_PARENTS = 200
+MOST_SOUGHT = 10_000  # parents; the rows of more are found as fast by reading the whole table
 _OURS = (401, 407, 408, 429)  # these need not be about the list that was asked for
 _WEIGHT_OF_OURS = 7  # so that the third in a row ends the run
 
@@ -87,7 +88,7 @@ class ChildLists:
         turns = (
             self._turn(progress, found, work)
             for name in chain(list(progress.under_way), rest, list(progress.failed))
-            if (found := self._list_of(name)) and due(found[0].state)
+            if due(self._state_of(name)) and (found := self._list_of(name))
         )
         sampled = islice(turns, SAMPLED_PARENTS if self._run.task.sample else None)
         yield from together(sampled, self._run.client.endpoint.concurrency, self._context)
@@ -105,6 +106,12 @@ class ChildLists:
     def link_of(self, name: str) -> Key | None:
         parent = self._parents.get(name)
         return self._link(self._parents.key_of(parent)) if parent else None
+
+    def few_due(self, due: Callable[[ListState], bool]) -> list[Key] | None:
+        """The parents of the lists that are due. None if they are many."""
+        names = (it for it in self._parents.names() if due(self._state_of(it)))
+        few = list(islice(names, MOST_SOUGHT + 1))
+        return None if len(few) > MOST_SOUGHT else list(filter(None, map(self.link_of, few)))
 
     def unread(self) -> Iterator[Key]:
         """The parents that a listing does not speak for."""
@@ -135,6 +142,10 @@ class ChildLists:
 
     def _link(self, key: Key) -> Key:
         return {self._table.node.link[name]: value for name, value in key.items()}
+
+    def _state_of(self, name: str) -> ListState:
+        parent = self._parents.get(name)
+        return (parent and parent.lists.get(self._table.name)) or ListState()
 
     def _list_of(self, name: str) -> tuple[ApiList, Parent] | None:
         if not (lineage := self._parents.lineage(name)):

@@ -11,7 +11,7 @@ from headwater.contracts import Key, Record
 from headwater.sources.http.digests import digest, key_values
 from headwater.sources.http.placeholders import as_text
 from headwater.sources.http.settings import Node
-from headwater.sources.http.stored import PARENT, ListState, Memory, Parent, Unread
+from headwater.sources.http.stored import AGREEMENT, PARENT, ListState, Memory, Parent, Unread
 from headwater.support.redaction import is_credential
 from headwater.support.values import MISSING, dig
 
@@ -40,6 +40,7 @@ class Parents:
         self._waiting = [it.name for it in node.children if it.waits_for_changes]
         self._unseen: set[str] = set()
         self._just_gone: list[str] = []  # by the listing that ended last
+        self.were_all_seen = False  # by that one
         self._latest: dict[str, Record] = {}  # what was noted in this call
 
     def names(self) -> list[str]:
@@ -51,6 +52,12 @@ class Parents:
     def put(self, name: str, parent: Parent | None) -> None:
         if parent != self.get(name):  # so that a checkpoint holds only what changed
             self._memory.save(PARENT + name, parent)
+            if parent is None:
+                self.doubt()
+
+    def doubt(self) -> None:
+        """Has the next round compare all parents with their tables."""
+        self._memory.save(AGREEMENT, None)
 
     def edit(self, change: Callable[[Parent], None]) -> None:
         for name in self.names():
@@ -146,7 +153,9 @@ class Parents:
                 parent.unlisted = parent.unlisted or now
                 expired = now - parent.unlisted > KEPT_UNLISTED and self._expires
                 self.put(name, None if expired else parent)
-        self._unseen = set()
+        self.were_all_seen, self._unseen = not self._unseen, set()
+        if self._just_gone and self._expires:
+            self.doubt()
 
     @property
     def _expires(self) -> bool:

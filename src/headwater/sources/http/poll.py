@@ -42,6 +42,7 @@ class Poll:
         self._digests = self._open_digests()
         self._has_page = self._resumed
         self._page: Sequence[Any] = ()  # the latest
+        self._rereads = False  # it is closing a listing that this run has read
         self._ahead = 0.0  # seconds by which the server's clock leads ours
 
     def run(self) -> Steps[Outcome]:
@@ -56,7 +57,7 @@ class Poll:
             resume.leg = Leg.MAIN
         ending = (yield from self._main()) if resume.leg is Leg.MAIN else Ending()
         if resume.leg is Leg.CLOSING or self._needs_closing(ending):
-            resume.leg = Leg.CLOSING
+            self._rereads, resume.leg = resume.leg is Leg.MAIN, Leg.CLOSING
             ending = replace((yield from self._closing()), unanswered=False)  # nothing was edited
         self._state.resume = None
         self._warn_of(ending)
@@ -171,7 +172,8 @@ class Poll:
                 self._table.run.outbox.append(ListStart(self._table.name))
         records = self._marks.late(reading.records) if late else self._wanted(reading.records)
         fresh = self._digests.changed(records, copies) if self._digests else records
-        self._list.deliver(records if self._lists and self._table.upserts else fresh, records)
+        to_write = records if self._lists and self._table.upserts else fresh
+        self._list.deliver(to_write, records, again=self._rereads)
 
     def _wanted(self, page: list[Any]) -> list[Any]:
         since = self._marks.bounds().since

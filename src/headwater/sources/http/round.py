@@ -4,16 +4,19 @@ from contextlib import suppress
 
 from headwater.abilities import Span, Sweep
 from headwater.sources.http import reach
+from headwater.sources.http.digests import digest
 from headwater.sources.http.filling import Filling
 from headwater.sources.http.lists import ChildLists, Lists, OwnList
 from headwater.sources.http.reader import Bounds
 from headwater.sources.http.settings import HttpInput, Node
 from headwater.sources.http.steps import HAND_OVER, Steps
 from headwater.sources.http.stored import (
+    AGREEMENT,
     BACKFILL,
     PARENT,
     ROUND,
     TABLE,
+    Agreement,
     ListState,
     Reach,
     RoundState,
@@ -28,6 +31,7 @@ from headwater.sources.http.watermarks.tracking import in_force
 class Round:
     def __init__(self, input: HttpInput, run: Run) -> None:
         self._input, self._run, self._task, self._memory = input, run, run.task, run.memory
+        self._agreement = Agreement(unsettled=digest(list(run.task.unsettled)).hex())
         self.tables: dict[str, Table] = {}
         self._lists: dict[str, Lists] = {}
         for node in Node(run.context.spec.name, input).family():
@@ -44,6 +48,8 @@ class Round:
         # The table may hold later versions than the digests know of, or be about to get marks.
         if own.table.upserts and (self._task.recheck or self._task.sweep is Sweep.START):
             own.state.digests = None
+        if self._task.recheck or self._task.refill or not self._is_agreed():
+            self._memory.save(AGREEMENT, None)
         entry = BACKFILL if span else ROUND
         state = self._backfill_state(span) if span else self._unfinished() or self._new_state()
         self._memory.open[entry] = lambda: self._memory.save(entry, state)
@@ -81,6 +87,9 @@ class Round:
             unwanted = self._input.sweep is None and not filling.table.settings.has_watermark
             if (state.sweep or not unwanted) and (end := filling.list_end()):
                 self._run.outbox.append(end)
+                parents = filling.table.parents
+                if parents and filling.table.may_mark and not parents.were_all_seen:
+                    parents.doubt()  # the engine may be about to mark some
 
     def _backfill_state(self, span: Span) -> RoundState:
         name = f"{span.start.isoformat()}/{span.end.isoformat() if span.end else ''}"
@@ -106,9 +115,11 @@ class Round:
         sweep = self._task.sweep is not Sweep.NONE
         state = RoundState(started=self._run.context.clock.now(), sweep=sweep)
         self._forget_other_tables()
+        anew: set[Table] = set()  # those whose lists are read as if for the first time
         for name, table in self.tables.items():
             lists, settings = self._lists[name], table.settings
             if fresh := name in self._task.refill or bool(table.parent and not table.is_known):
+                anew.add(table)
                 lists.edit(_forget)
                 table.notes.reach = Reach()  # it may hold rows that this state never knew of
             swept = sweep and table.upserts
@@ -124,8 +135,24 @@ class Round:
             if fresh and table.node.waits_for_changes:
                 lists.edit(_owe)
             state.tables[name] = TableProgress(listing=listing)
-            self._review_parents(table, fresh=fresh)
+            self._review_parents(table)
+        self._reach_agreement(anew, sweep=sweep)
         return state
+
+    def _reach_agreement(self, anew: set[Table], *, sweep: bool) -> None:
+        """A sweep takes none on trust, since only it can find what was changed by hand."""
+        tables = [it for it in self.tables.values() if it.parents and it.rows]
+        if self._is_agreed() and not (sweep or anew):
+            return
+        for table in (it for it in tables if it not in anew):
+            _agree_on_parents(table)
+        unchecked = any(
+            it.has_rows() or (it.parents and it.parents.names()) for it in tables if it in anew
+        )
+        self._memory.save(AGREEMENT, self._agreement if tables and not unchecked else None)
+
+    def _is_agreed(self) -> bool:
+        return self._memory.load(AGREEMENT, Agreement) == self._agreement
 
     def _needs_other_fields(self, table: Table) -> bool:
         notes, parents = table.notes, table.parents
@@ -133,9 +160,10 @@ class Round:
             return False
         return notes.key != list(table.node.key) or not set(parents.fields) <= set(notes.fields)
 
-    def _review_parents(self, table: Table, *, fresh: bool) -> None:
+    def _review_parents(self, table: Table) -> None:
         notes, parents = table.notes, table.parents
         if self._needs_other_fields(table) and parents:
+            parents.doubt()
             for name in parents.names() if notes.key != list(table.node.key) else ():
                 parents.put(name, None)
 
@@ -149,8 +177,6 @@ class Round:
             self._lists[table.name].edit(relearn)
         notes.key, notes.fields = (list(table.node.key), parents.fields) if parents else ([], [])
         notes.children = [child.name for child in table.node.children]
-        if not fresh:
-            _agree_on_parents(table)
 
     def _forget_other_tables(self) -> None:
         state = self._memory.state

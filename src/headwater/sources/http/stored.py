@@ -4,6 +4,7 @@ watermarks, http:progress, http:digests    the `ListState` of the input's own li
 http:parent:NAME                           a `Parent`, with the `ListState` of each child
 http:table:NAME                            `TableNotes`
 http:round, http:backfill                  an unfinished `RoundState`
+http:agreement                             an `Agreement`, for as long as it holds
 """
 
 from collections.abc import Callable
@@ -20,7 +21,7 @@ from headwater.support.redaction import Piece
 T = TypeVar("T")
 
 PROGRESS, DIGESTS, ROUND, BACKFILL = "http:progress", "http:digests", "http:round", "http:backfill"
-PARENT, TABLE = "http:parent:", "http:table:"
+PARENT, TABLE, AGREEMENT = "http:parent:", "http:table:", "http:agreement"
 LAST_TIMESTAMP, LAST_ID = "lastTimestamp", "lastID"
 EARLIEST = 2 * 86400.0  # as good as no start, and after 1970 in every zone
 
@@ -142,6 +143,16 @@ class TableNotes(_Stored, kw_only=True):
     key: list[str] = []  # the fields in each `Parent.key`
     fields: list[str] = []  # and in each `Parent.values`
     children: list[str] = []
+
+
+class Agreement(_Stored, kw_only=True):
+    """The parents in state are the live rows of their tables, so a poll need not compare them.
+
+    It ends with anything that could part the two: a crash, a refill, a mark, a parent that is
+    forgotten or is noted without being written, or a change in `Task.unsettled`.
+    """
+
+    unsettled: str  # a digest
 
 
 class Stage(Enum):

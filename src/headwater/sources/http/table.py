@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from itertools import islice
 from typing import Any
 
 from msgspec import Struct, field
@@ -72,15 +71,16 @@ class Table:
         return not self.has_fewer_rows_than(1)
 
     def has_fewer_rows_than(self, count: int) -> bool:
-        keys = self.rows.live_rows([self.node.key[:1]]) if self.rows else ()
-        return next(islice(keys, count - 1, None), None) is None
+        return not self.rows or self.rows.count_live(count) < count
 
     def unlisted(self) -> int:
         """Call it after a handover."""
         return self.readback.unlisted() if self.readback else 0
 
-    def deliver(self, link: Mapping[str, Any], fresh: list[Any], read: list[Any]) -> None:
-        """`fresh` are those of `read` that are to be written."""
+    def deliver(
+        self, link: Mapping[str, Any], fresh: list[Any], read: list[Any], *, again: bool
+    ) -> None:
+        """`fresh` are those of `read` that are to be written. `again` is as in `Records`."""
         outbox = self.run.outbox
         self.run.has_progressed = True
         self.hold(link, read)
@@ -89,6 +89,7 @@ class Table:
             others = _linked([it for it in read if id(it) not in written], link)
             new = [it for it in others if not self._is_deleted(it) and self.parents.note(it)]
             if new:
+                self.parents.doubt()  # they may have no rows
                 outbox.append(Withheld(self.name, new))
         records = _linked(fresh, link)
         if self.settings.deleted_field:
@@ -99,7 +100,7 @@ class Table:
             elif self.parents and not self.parents.note(record):
                 self._warn_if_nameless(record)
         # Even with no records, it is progress that a checkpoint should keep.
-        outbox.append(Records(self.name, records))
+        outbox.append(Records(self.name, records, again))
         self._delivered += len(records)
         if self.run.task.sample and self._delivered >= SAMPLED:
             raise Enough
@@ -163,8 +164,8 @@ class ApiList(Struct):
     link: Mapping[str, Any] = field(default_factory=dict)  # the columns that its rows get
     values: Values = field(default_factory=dict)  # of its ancestors' placeholders
 
-    def deliver(self, fresh: list[Any], read: list[Any]) -> None:
-        self.table.deliver(self.link, fresh, read)
+    def deliver(self, fresh: list[Any], read: list[Any], *, again: bool = False) -> None:
+        self.table.deliver(self.link, fresh, read, again=again)
 
 
 def _linked(records: list[Any], link: Mapping[str, Any]) -> list[Any]:

@@ -12,6 +12,7 @@ from urllib.parse import quote, unquote
 from headwater.contracts import Cursor, TransientState
 from headwater.errors import UsageError, did_you_mean
 from headwater.sources.http.stored import (
+    AGREEMENT,
     LAST_ID,
     LAST_TIMESTAMP,
     PARENT,
@@ -103,6 +104,7 @@ def _edit(memory: Memory, key: str, change: Callable[[ListState], None]) -> None
 def _reset_family(memory: Memory, name: str) -> None:
     """Its descendants are forgotten, and come again as new when its lists are read again."""
     memory.save(ROUND, None)
+    memory.save(AGREEMENT, None)
     parent, (table, _, key) = _found(memory, name)[1], name.partition("/")
     children = _children_of(memory, unquote(table))
     parent.lists = {child: ListState(unread=Unread.CHANGED) for child in children}
