@@ -84,7 +84,7 @@ def test_one_table_has_one_claim_however_it_is_spelled(sqlite, tmp_path):
 
 
 def test_the_log_is_copied_only_while_nobody_can_write_and_stays_short(sqlite, tmp_path):
-    refusals, sizes = [], []
+    refusals = []
 
     def another_writer(statement):
         if "wal_checkpoint" in statement:
@@ -103,9 +103,27 @@ def test_the_log_is_copied_only_while_nobody_can_write_and_stays_short(sqlite, t
         for id in range(20):
             sink.write([{"id": id, "filler": "x" * 2**20}])
             sink.flush()
-            sizes.append((tmp_path / "out.db-wal").stat().st_size)
-    assert set(refusals) == {"database is locked"} and max(sizes) < 6 * 2**20
+            log, file = ((tmp_path / it).stat().st_size for it in ("out.db-wal", "out.db"))
+            assert log < max(file / 2, 4 * 2**20) + 2 * 2**20
+    assert set(refusals) == {"database is locked"}
     assert sqlite.sql("PRAGMA integrity_check") == [{"integrity_check": "ok"}]
+
+
+def test_a_long_log_waits_for_the_end_of_the_run_though_a_reader_has_the_file_open(
+    sqlite, tmp_path
+):
+    def size():
+        return (tmp_path / "out.db").stat().st_size // 2**20
+
+    rows = [{"id": id, "filler": "x" * 2**20} for id in range(26)]
+    sqlite.run(rows[:20])
+    with closing(sqlite.connect()) as reader, sqlite.open() as sink:
+        reader.execute("SELECT 1 FROM orders").fetchall()
+        sink.write(rows[20:])
+        sink.flush()
+        assert size() == 20
+        sink.close()
+        assert size() == 26
 
 
 def test_a_large_load_is_written_by_key_yet_the_sources_order_decides_what_is_refused(sqlite):

@@ -11,7 +11,7 @@ from headwater.errors import OutputError
 from headwater.sinks.sql.driver import Busy, RowRefused, patiently
 from headwater.support.quotations import quoted
 
-_LOG_BYTES = 4 * 2**20  # a longer write-ahead log is copied into the file
+_SHORT_LOG, _LONGEST_LOG = 4 * 2**20, 256 * 2**20  # bytes of the write-ahead log
 _REMEDIES = {
     sqlite3.SQLITE_FULL: "Free some disk space.",
     sqlite3.SQLITE_IOERR: "Check the disk and its free space.",
@@ -26,6 +26,7 @@ class SqliteFile:
     def __init__(self, file: Path, table: str, context: Context) -> None:
         self._file, self.table, self._context = file, table, context
         self._connection: sqlite3.Connection | None = None
+        self._has_written = False
 
     def sql(self, statement: str) -> list[tuple[Any, ...]]:
         cursor = self._execute(statement)
@@ -55,7 +56,8 @@ class SqliteFile:
             with self._explained() as db, suppress(sqlite3.Error):
                 db.rollback()
         if writes:
-            self._copy_log()
+            self._has_written = True
+            self._copy_log(running=True)
 
     def evict_older_runs(self) -> None:
         """A file's lock cannot be taken from its holder."""
@@ -65,6 +67,8 @@ class SqliteFile:
             self._connection.interrupt()
 
     def close(self) -> None:
+        if self._has_written:
+            self._copy_log(running=False)
         if self._connection:
             self._connection.close()
 
@@ -74,20 +78,24 @@ class SqliteFile:
         db.execute("PRAGMA temp.secure_delete = OFF")  # or some builds write each stage twice more
         return db
 
-    def _copy_log(self) -> None:
+    def _copy_log(self, *, running: bool) -> None:
         """What SQLite calls a checkpoint, made while nobody can write.
 
         Before 3.51.3, one that starts just as another connection's commit resets the log can
         leave pages uncopied for good (sqlite.org/wal.html#walresetbug). A second connection holds
         the write lock meanwhile. SQLite's own FULL mode would not do: it goes ahead without that
         lock when it cannot have it. If the lock is taken, the next commit tries again.
+
+        While a run goes on, the log may grow to half the file. With random keys each commit writes
+        most of the key's index, and only the last of those versions needs to be copied.
         """
         with suppress(OSError, sqlite3.Error, OutputError):
-            if Path(f"{self._file}-wal").stat().st_size > _LOG_BYTES:
+            room = min(self._file.stat().st_size // 2, _LONGEST_LOG) if running else 0
+            if Path(f"{self._file}-wal").stat().st_size > max(room, _SHORT_LOG):
                 with closing(self._connect()) as guard:
                     guard.execute("BEGIN IMMEDIATE")
                     self.sql("PRAGMA wal_checkpoint(PASSIVE)")
-                self.sql(f"PRAGMA journal_size_limit = {_LOG_BYTES}")  # so that its size tells
+                self.sql(f"PRAGMA journal_size_limit = {_SHORT_LOG}")  # so that its size tells
 
     def _execute(self, statement: str) -> sqlite3.Cursor:
         def attempt() -> sqlite3.Cursor:
