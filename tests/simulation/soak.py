@@ -16,19 +16,21 @@ from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack, contextmanager
 from itertools import count, cycle
+from math import ceil
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from support.buckets import throwaway_s3
 from support.postgres import throwaway_server
-from support.simulation.history import History, simulate
+from support.simulation.history import SLOW_OUTPUTS, History, simulate
 from support.simulation.kills.outputs import OUTPUTS, Servers
 from support.simulation.kills.rounds import Round
 from support.simulation.kills.sources import SOURCES
 from support.simulation.nesting import NestingHistory
 from support.simulation.polling import PollingHistory
 from support.simulation.restoring import RestoringHistory
+from support.simulation.tables import Postgres
 from support.simulation.tracking import TrackingHistory
 
 MACHINES = {
@@ -37,6 +39,8 @@ MACHINES = {
 # Jira's tables get three rounds into each kind of lake.
 ROUNDS = 2 * ["s3-parquet:jira", "delta:jira"]
 ROUNDS += [f"{output}:{source}" for source in SOURCES for output in OUTPUTS]
+SLOW = [f"{machine}:{output}" for machine in MACHINES for output in SLOW_OUTPUTS]
+SLOW_SHARE = 0.032  # of the histories
 HISTORIES_A_JOB, KILLS_A_JOB = 125, 7  # few, so that a failure is quick to replay
 LONGEST_JOB = 3600  # seconds
 
@@ -58,7 +62,11 @@ def work(job, servers):
     logging.disable()
     *subject, seed, size = job.split(":")
     if subject[0] in MACHINES:
-        simulate(MACHINES[subject[0]], int(size), int(seed), shrink=False)
+        fixed = {"output": subject[1]} if subject[1:] else {}
+        with ExitStack() as stack:
+            if "postgres" in subject:
+                Postgres.server = servers[0] if servers else stack.enter_context(throwaway_server())
+            simulate(MACHINES[subject[0]], int(size), int(seed), shrink=False, **fixed)
         histories = {subject[0]: History.tally.pop("histories")}
         return {"Histories": histories, "Events in histories": History.tally}
     with ExitStack() as stack:
@@ -133,9 +141,10 @@ def main():
         return
     began = time.monotonic()
     jobs = plan(ROUNDS, options.kills, KILLS_A_JOB, options.seed)
-    jobs += plan(MACHINES, options.histories, HISTORIES_A_JOB, options.seed)
-    with ExitStack() as stack:
-        servers = stack.enter_context(started_servers()) if options.kills else None
+    slow = round(options.histories * SLOW_SHARE)
+    jobs += plan(SLOW, slow, min(HISTORIES_A_JOB, ceil(slow / len(SLOW)) or 1), options.seed)
+    jobs += plan(MACHINES, options.histories - slow, HISTORIES_A_JOB, options.seed)
+    with started_servers() as servers:
         tally, failed = soak(jobs, servers, options.processes)
     for heading, counts in sorted(tally.items()):
         if counts:

@@ -2,15 +2,25 @@
 
 import pytest
 
-from support.simulation.history import simulate
+from support.simulation.history import SLOW_OUTPUTS, simulate
 from support.simulation.nesting import NestingHistory
 from support.simulation.polling import PollingHistory
 from support.simulation.restoring import RestoringHistory
+from support.simulation.tracking import TrackingHistory
 
 
 @pytest.mark.parametrize("machine", [PollingHistory, NestingHistory, RestoringHistory])
 def test_once_faults_stop_the_output_equals_the_source(machine):
     simulate(machine, 100)
+
+
+@pytest.mark.usefixtures("postgres_histories")
+@pytest.mark.parametrize("output", SLOW_OUTPUTS)
+@pytest.mark.parametrize(
+    "machine", [PollingHistory, NestingHistory, RestoringHistory, TrackingHistory]
+)
+def test_so_do_the_outputs_that_are_slow_to_simulate(machine, output):
+    simulate(machine, 3, output=output)
 
 
 def test_pages_that_are_read_once_lose_nothing():

@@ -6,7 +6,6 @@ from hypothesis.stateful import precondition, rule
 from support.simulation.history import FAULTS, History, Trouble, troubles
 from support.simulation.oracle import Fate, Oracle, Row
 from support.simulation.shop import LIES
-from support.simulation.tables import Tables
 
 LOOKBACK, TOO_LATE = 300, 3000
 TOKEN = "sample-token-7Qx2"
@@ -39,8 +38,7 @@ class CopyingHistory(History):
     always_repeats = False
 
     def start(self, output):
-        self.output, self.tables = output, Tables(self.project, output)
-        self.in_tables = output in ("db", "duck")
+        self.write_to(output)
         self.oracle, self.deleted = Oracle(self.in_tables), []
         self.edition, self.dropping, self.mid_run = None, False, False
 
@@ -195,7 +193,7 @@ class CopyingHistory(History):
         ]
 
     def stored(self, table):
-        return self.tables.rows(table) if self.in_tables else self.project.lines(table)
+        return self.store.rows(table)
 
     def set_aside(self):
         return {self.name_of(it["key"]) for it in self.project.state("p").get("rejects", [])}

@@ -1,8 +1,8 @@
 """A disk that can fill up, under a process that can die at any step.
 
-A step is a write, a sync, a rename, a SQLite commit or a call of the sink. A crash comes just
-before or just after one, and takes the power with it: bytes that were never synced are lost,
-and some of the renames in folders that were never synced are undone.
+A step is a write, a sync, a rename, a commit (see commits.py) or a call of a SQL sink. A crash
+comes just before or just after one, and takes the power with it: bytes that were never synced are
+lost, and some of the renames in folders that were never synced are undone.
 """
 
 import builtins
@@ -10,12 +10,14 @@ import errno
 import io
 import itertools
 import os
-import sqlite3
+import shutil
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from unittest.mock import patch
 
 from headwater.sinks.sql.sink import SqlSink
+
+_WRITTEN_IN_PYTHON = (".json", ".jsonl", ".csv", ".parquet", ".tmp")
 
 
 class Crash(BaseException):
@@ -37,23 +39,18 @@ class Disk:
         self._crash_at = crash_at
         self._full = range(0) if full_at is None else range(full_at, full_at + full_for)
         self.was_full = False
-        real_open, real_connect, real_replace = io.open, sqlite3.connect, os.replace
-        disk = self
-
-        class Connection(sqlite3.Connection):
-            def execute(self, statement, *values):
-                if statement != "COMMIT":
-                    return super().execute(statement, *values)
-                error = sqlite3.OperationalError("database or disk is full")
-                error.sqlite_errorcode = sqlite3.SQLITE_FULL
-                return disk._step(super().execute, error)(statement)
+        real_open, real_replace = io.open, os.replace
 
         def opener(path, mode="r", *args, **options):
             file = real_open(path, mode, *args, **options)
             if "r" in mode or not self._watches(path):
                 return file
             self._synced[os.fstat(file.fileno()).st_ino] = 0
-            return _File(file, self._step(file.write, _no_space()))
+            write = self._stepping(file.write, no_space())
+            if ".parquet." not in str(path):
+                return _File(file, write)
+            # Parquet is written in dozens of pieces, which would take most crashes.
+            return _File(file, lambda data: (file.write if file.tell() > 4 else write)(data))
 
         def sync(descriptor):
             about = os.fstat(descriptor)
@@ -67,10 +64,10 @@ class Disk:
                 replaced = Path(self.folder, f"replaced-{next(self._numbers)}")
                 replaced.hardlink_to(target)
             real_replace(source, target)
-            self._renames.append((target.parent.stat().st_ino, source, target, replaced))
+            self.note_rename(source, target, replaced)
 
         def when_watched(real, watched=None):
-            stepping = self._step(watched or real)
+            stepping = self._stepping(watched or real)
             return lambda path, *rest, **options: (stepping if self._watches(path) else real)(
                 path, *rest, **options
             )
@@ -78,14 +75,11 @@ class Disk:
         patches = [
             patch.object(io, "open", opener),
             patch.object(builtins, "open", opener),
-            patch.object(os, "fsync", self._step(sync, _no_space())),
+            patch.object(os, "fsync", self._stepping(sync, no_space())),
             patch.object(os, "replace", when_watched(os.replace, rename)),
             patch.object(os, "unlink", when_watched(os.unlink)),
-            patch.object(
-                sqlite3, "connect", lambda *a, **k: real_connect(*a, factory=Connection, **k)
-            ),
-            patch.object(SqlSink, "write", self._step(SqlSink.write)),
-            patch.object(SqlSink, "flush", self._step(SqlSink.flush)),
+            patch.object(SqlSink, "write", self._stepping(SqlSink.write)),
+            patch.object(SqlSink, "flush", self._stepping(SqlSink.flush)),
         ]
         with ExitStack() as stack:
             for each in patches:
@@ -95,13 +89,48 @@ class Disk:
         if self._dead:
             self._lose_power()
 
+    @contextmanager
+    def step(self, when_full=None, may_go_through=False):
+        """With `may_go_through`, a full disk may also fail it after it has taken effect."""
+        fails = self._pass_edge() in self._full and when_full
+        self.was_full |= bool(fails)
+        if fails and not (may_go_through and self._full.start % 4):
+            raise when_full
+        yield
+        self._pass_edge()
+        if fails:
+            raise when_full
+
+    def note_rename(self, source, target, replaced=None):
+        self._renames.append((target.parent.stat().st_ino, source, target, replaced))
+
+    # What its owner does between runs, and for good
+
+    def settle(self, path):
+        """No crash undoes a rename of this file, or in this folder."""
+        self._renames = [it for it in self._renames if not it[2].is_relative_to(path)]
+
     def put(self, path, content):
-        """As its owner would between runs, and for good. None removes the file."""
-        self._renames = [it for it in self._renames if it[2] != path]
+        """None removes the file or folder."""
+        self.settle(path)
+        if path.is_dir():
+            shutil.rmtree(path)
         path.unlink(missing_ok=True)
         if content is not None:
+            path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content)
             self._synced.pop(path.stat().st_ino, None)
+
+    def back_up(self, path):
+        """Gives what restores this file or folder, or None if there is none."""
+        files = {it: it.read_bytes() for it in [path, *path.rglob("*")] if it.is_file()}
+
+        def restore():
+            self.put(path, None)
+            for file, content in files.items():
+                self.put(file, content)
+
+        return restore if files else None
 
     @property
     def crashed(self):
@@ -112,14 +141,10 @@ class Disk:
         name = str(path)
         return name.startswith(self.folder) and "/runs/" not in name and "/locks/" not in name
 
-    def _step(self, act, when_full=None):
+    def _stepping(self, act, when_full=None):
         def stepping(*args, **options):
-            if self._pass_edge() in self._full and when_full:
-                self.was_full = True
-                raise when_full
-            result = act(*args, **options)
-            self._pass_edge()
-            return result
+            with self.step(when_full):
+                return act(*args, **options)
 
         return stepping
 
@@ -140,12 +165,12 @@ class Disk:
         self._renames = []
         for folder, _, names in os.walk(self.folder):
             for path in (os.path.join(folder, name) for name in names):  # noqa: PTH118
-                if path.endswith((".json", ".jsonl", ".tmp")) and self._watches(path):
+                if path.endswith(_WRITTEN_IN_PYTHON) and self._watches(path):
                     about = os.stat(path)  # noqa: PTH116
                     os.truncate(path, min(about.st_size, self._synced.get(about.st_ino, 2**60)))
 
 
-def _no_space():
+def no_space():
     return OSError(errno.ENOSPC, "No space left on device")
 
 

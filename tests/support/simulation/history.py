@@ -5,15 +5,17 @@ import shutil
 import sys
 import tempfile
 from collections import Counter
-from contextlib import ExitStack, contextmanager
-from functools import cache
+from contextlib import ExitStack, contextmanager, nullcontext
+from functools import cache, partial
 from pathlib import Path
 from typing import ClassVar, NamedTuple
 from unittest.mock import patch
 
 from hypothesis import HealthCheck, Phase, Verbosity, seed, settings
 from hypothesis import strategies as st
+from hypothesis.internal.conjecture import providers
 from hypothesis.internal.conjecture.engine import ConjectureRunner
+from hypothesis.internal.constants_ast import Constants
 from hypothesis.stateful import RuleBasedStateMachine, run_state_machine_as_test
 
 from headwater import RunFailed, Workspace
@@ -23,12 +25,18 @@ from headwater.config.document import Document
 from headwater.demo.server import Reply
 from headwater.engine import runner
 
-from support.project import OUTPUTS, Project
+from support.project import Project
+from support.simulation.commits import COMMITS
 from support.simulation.disk import Disk
+from support.simulation.lakes import Delta, Files
+from support.simulation.tables import Duck, Postgres, Sqlite
 from support.world import fake_world
 
 START = 1_800_000_000.0
-DUCK = {"duck": {"type": "duckdb", "path": "out.duckdb"}}
+TABLES = {"db": Sqlite, "duck": Duck, "postgres": Postgres, "delta": Delta}
+FORMATS = {"lake": "jsonl", "csv": "csv", "parquet": "parquet"}
+STORES = TABLES | {name: partial(Files, format) for name, format in FORMATS.items()}
+SLOW_OUTPUTS = ["postgres", "delta"]  # no history draws them, so `simulate` is told
 FAULTS = ["429", "500", "cut", "outage", "credentials", "page tokens", "error in a 200"]
 IN_MEMORY = "/dev/shm" if Path("/dev/shm").is_dir() else None  # `Disk` decides what is durable
 
@@ -61,6 +69,14 @@ def troubles(changes, faults=FAULTS):
     return st.lists(trouble, min_size=1, max_size=3)
 
 
+def outputs(**weights):
+    """One of these, unless `simulate` was given another. A failure then prints that one."""
+    drawn = [name for name, weight in weights.items() for _ in range(weight)]
+    return st.builds(
+        lambda history, it: history.fixed.get("output", it), st.runner(), st.sampled_from(drawn)
+    )
+
+
 class History(RuleBasedStateMachine):
     tally: ClassVar[Counter] = Counter()
 
@@ -84,10 +100,18 @@ class History(RuleBasedStateMachine):
             if self.server and not sys.exception():  # one failure is enough
                 self.calm_down()
                 self.tally["histories"] += 1
+                endpoint = self.store.endpoint if self.store else {"type": "http"}
+                self.tally[f"histories into {endpoint.get('format', endpoint['type'])}"] += 1
+
+    def write_to(self, output):
+        """The name of an endpoint. Unless the history has its own, `store` reads and edits it."""
+        self.output, self.in_tables = output, output in TABLES
+        self.store = STORES[output](self) if output in STORES else None
 
     def workspace(self, endpoints, pipeline):
         """As a new process would open it. The pipeline is named `p`."""
-        data = {"endpoints": OUTPUTS | DUCK | endpoints, "pipelines": {"p": pipeline}}
+        own = {self.output: self.store.endpoint} if self.store else {}
+        data = {"endpoints": own | endpoints, "pipelines": {"p": pipeline}}
         if (text := json.dumps(data)) not in self._configs:
             self._configs[text] = check(Document(self.project.path, json.loads(text)))
         return Workspace(self._configs[text], self.world)
@@ -100,6 +124,7 @@ class History(RuleBasedStateMachine):
         workspace, runs = self.workspace(endpoints, pipeline), []
         with (
             self.interfering(trouble.requests),
+            COMMITS.get(self.output, nullcontext)(self.disk),
             self.disk.failing(trouble.crash_at, *(trouble.full or ())),
         ):
             try:
@@ -174,6 +199,10 @@ def simulate(machine, histories, start_seed=0, shrink=True, **fixed):
         report_multiple_bugs=False,
         verbosity=Verbosity.normal,
     )
-    # Left to itself, Hypothesis spends most of its examples on near copies of the others.
-    with patch.object(ConjectureRunner, "generate_mutations_from", lambda *_: None):
+    with (
+        # Left to itself, Hypothesis spends most of its examples on near copies of the others.
+        patch.object(ConjectureRunner, "generate_mutations_from", lambda *_: None),
+        # It also draws numbers that it finds in the modules that happen to have been imported.
+        patch.object(providers, "_get_local_constants", Constants),
+    ):
         run_state_machine_as_test(seed(start_seed)(lambda: machine(fixed)), settings=options)

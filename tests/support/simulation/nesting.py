@@ -7,6 +7,7 @@ from headwater.support import moments
 
 from support import tracker
 from support.simulation.copying import LOOKBACK, TOKEN
+from support.simulation.history import outputs
 from support.simulation.oracle import Excuse, Fate
 from support.simulation.tending import TendedHistory, filters
 from support.simulation.token_server import TokenServer
@@ -17,7 +18,7 @@ class NestingHistory(TendedHistory):
     table_names = tracker.TABLES
 
     @initialize(
-        output=st.sampled_from(["db", "db", "lake"]),
+        output=outputs(db=6, lake=1, csv=1, parquet=1),
         timed=st.tuples(st.booleans(), st.booleans(), st.booleans()),  # each table's watermark
         waits=st.booleans(),  # notes have `when: parentChanges`
         width=st.integers(1, 3),

@@ -12,6 +12,7 @@ from headwater.support import moments
 
 from support import pipelines
 from support.simulation.copying import LOOKBACK, TOKEN
+from support.simulation.history import outputs
 from support.simulation.oracle import Excuse, Fate, live
 from support.simulation.shop import LIES, Mirror, Shop, changed_at
 from support.simulation.tending import TendedHistory, filters, one_run
@@ -41,7 +42,7 @@ class PollingHistory(TendedHistory):
         paging=st.sampled_from([*PAGING, "offset", "page"]),
         totals=st.booleans(),
         watermark=st.sampled_from([*WATERMARKS, "time", "time", "windows", "id"]),
-        output=st.sampled_from(["lake"] * 10 + ["db"] * 16 + ["hook"] * 3 + ["duck"]),
+        output=outputs(lake=4, csv=3, parquet=3, db=16, hook=3, duck=1),
         size=st.integers(0, 25),
         apart=st.sampled_from([40, 40, 400]),  # seconds; with few recent, pages are read once
         cap=st.integers(1, 6),

@@ -10,8 +10,7 @@ from hypothesis.stateful import initialize, precondition, rule
 from headwater.errors import RequestError
 
 from support.library import DELETED, LIBRARY, install
-from support.simulation.history import History, troubles
-from support.simulation.tables import Tables
+from support.simulation.history import History, outputs, troubles
 
 SHELVES = ["authors", "books", "visits"]
 KINDS = ["author", "author", "book", "visit", "visit", "bad", "junk", "delete"]
@@ -20,7 +19,7 @@ FAILS_ON_ZERO = {"type": "set", "fields": {"share": "100 / record.v"}, "tables":
 
 
 class RestoringHistory(History):
-    @initialize(output=st.sampled_from(["db", "db", "lake"]), page=st.integers(1, 4))
+    @initialize(output=outputs(db=6, lake=1, csv=1, parquet=1), page=st.integers(1, 4))
     def begin(self, **drawn):
         self._begin(**drawn | self.fixed)
 
@@ -29,8 +28,8 @@ class RestoringHistory(History):
         install(patch, "sources", library="support.library:SOURCE")
         LIBRARY.__init__()
         LIBRARY.page, LIBRARY.before_call = page, self._call
-        self.output, self.version, self.tables = output, 0, Tables(self.project, output)
-        self.sweep_broke_off = False
+        self.write_to(output)
+        self.version, self.sweep_broke_off = 0, False
         self.server = SimpleNamespace(token=None, before=None)
         self.endpoints = {"source": {"type": "library"}}
         self.pipeline = {
@@ -79,12 +78,14 @@ class RestoringHistory(History):
         runs=troubles(changes),
     )
     def restore_a_backup(self, what, batch, runs):
-        path = self.tables.path if what == "tables" else self.project.state_path("p")
-        if path.exists():
-            backup = path.read_bytes()
+        if what == "state":
+            restore = self.disk.back_up(self.project.state_path("p"))
+        else:
+            restore = self.in_tables and self.store.back_up()
+        if restore:
             self.change_and_run_into_trouble(batch, runs, sweep=False)
-            self.disk.put(path, backup)
-            self.may_repeat |= self.output == "lake"  # files cannot tell
+            restore()
+            self.may_repeat |= not self.in_tables  # files cannot tell
             self.tally["restores"] += 1
 
     @rule(batch=st.lists(changes, max_size=4), runs=troubles(changes))
@@ -92,25 +93,25 @@ class RestoringHistory(History):
         self.pipeline["input"]["shelves"] = ["authors", "visits"]
         self.change_and_run_into_trouble(batch, runs, sweep=False)
         self.pipeline["input"]["shelves"] = SHELVES
-        self.may_repeat |= self.output == "lake"  # they are loaded again
+        self.may_repeat |= not self.in_tables  # they are loaded again
 
-    @precondition(lambda self: self.output == "db")
+    @precondition(lambda self: self.in_tables)
     @rule(table=st.sampled_from(SHELVES), drop=st.booleans())
     def lose_a_table(self, table, drop):
         if self._rows(table):
-            self.project.sql(f"{'DROP TABLE' if drop else 'DELETE FROM'} {table}")
+            (self.store.drop if drop else self.store.delete)(table)
             self.tally["lost tables"] += 1
 
     def calm_down(self):
         self.run_calmly(sweep=False)
-        if self.output == "db":
+        if self.in_tables:
             self.run_calmly(sweep=True)
 
     @rule(sweep=st.booleans())
     def run_calmly(self, sweep):
         self.attempt(self.endpoints, self.pipeline)
         if "To load it again, empty it" in (self.last_run.error or ""):
-            self.project.sql("DELETE FROM visits")
+            self.store.delete("visits")
             self.tally["questions"] += 1
         good = self.attempt(self.endpoints, self.pipeline, sweep=sweep, force=sweep)
         assert good, self.last_run
@@ -122,9 +123,9 @@ class RestoringHistory(History):
         wanted = Counter(it["n"] for it in LIBRARY.logs["visits"] if isinstance(it, dict))
         visits = Counter(it["n"] for it in self._rows("visits"))
         assert not wanted - visits, "a visit is lost"
-        assert visits == wanted or (self.may_repeat and self.output == "lake"), "a visit came twice"
+        assert visits == wanted or (self.may_repeat and not self.in_tables), "a visit came twice"
         for table, key in [("authors", ["id"]), ("books", ["author", "id"])]:
-            self._check(table, key, swept=sweep and self.output == "db")
+            self._check(table, key, swept=sweep and self.in_tables)
 
     def _check(self, table, key, swept):
         def latest(records):
@@ -139,13 +140,11 @@ class RestoringHistory(History):
         for name, record in listed.items():
             if record.get("v") != 0:
                 assert name in got, f"{table} {name} is lost"
-                excused = self.sweep_broke_off and self.output == "db"
+                excused = self.sweep_broke_off and self.in_tables
                 assert excused or got[name]["n"] == record["n"], f"{table} {name} is stale"
 
     def _authors(self):
         return {it["id"]: it for it in LIBRARY.logs["authors"] if it is not DELETED}
 
     def _rows(self, table):
-        if self.output == "lake":
-            return self.project.lines(table)
-        return [row for row in self.tables.rows(table) if "n" in row]
+        return [row for row in self.store.rows(table) if "n" in row or not self.in_tables]

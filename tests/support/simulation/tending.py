@@ -15,14 +15,11 @@ from support.simulation.oracle import Excuse, Fate, Row, differences
 from support.simulation.shop import LIES
 
 DAMAGED_STATE = b'{"version": 2, "tables": 7}\n'
-DAMAGE = {
-    "delete": "DELETE FROM {table} WHERE {row}",
-    "edit": "UPDATE {table} SET revision = -1 WHERE {row}",
-    "add": "INSERT INTO {table} ({columns}, revision) VALUES ({values}, -1)",
-    "mark": "UPDATE {table} SET _deleted_at = '2027-01-01', _deleted_reason = 'gone' WHERE {row}",
-    "unmark": "UPDATE {table} SET _deleted_at = NULL, _deleted_reason = NULL WHERE {row}",
-    "empty": "DELETE FROM {table}",
-    "drop": "DROP TABLE {table}",
+DAMAGE = ["delete", "edit", "add", "mark", "unmark", "empty", "drop"]
+EDITS = {
+    "edit": {"revision": "-1"},
+    "mark": {"_deleted_at": "'2027-01-01'", "_deleted_reason": "'gone'"},
+    "unmark": {"_deleted_at": "NULL", "_deleted_reason": "NULL"},
 }
 
 filters = st.tuples(st.sampled_from([False, False, True]), st.sampled_from([None, None, 1, 2]))
@@ -64,14 +61,14 @@ class TendedHistory(CopyingHistory):
     @rule(what=st.sampled_from(["tables", "state"]), batch=batches, trouble=one_run)
     def restore_a_backup(self, what, batch, trouble):
         of_tables = what == "tables" and self.in_tables
-        path = self.tables.path if of_tables else self.project.state_path("p")
-        if path.exists():
-            backup, settings = path.read_bytes(), self._settings_in_state()
+        state = self.project.state_path("p")
+        if restore := self.store.back_up() if of_tables else self.disk.back_up(state):
+            settings = self._settings_in_state()
             self.change_and_run_into_trouble(batch, [trouble])
             if not self.in_tables and settings != self._settings_in_state():
                 # Nothing can tell the next run that the last lines were made under other settings.
                 self.oracle.excuse(self.expected(), Excuse.STALE)
-            self.disk.put(path, backup)
+            restore()
             self.may_repeat = True
             self.tally["restores"] += 1
 
@@ -122,15 +119,20 @@ class TendedHistory(CopyingHistory):
         if kind == "add":
             name = (*name[:-1], next(self._strays))
         columns = [*self.key_columns[: len(name) - 1], "id"]
-        values = [f"'{id}'" for id in name]
-        self.tables.execute(
-            DAMAGE[kind].format(
-                table=self.table_names[len(name) - 1],
-                row=" AND ".join(map(" = ".join, zip(columns, values, strict=True))),
-                columns=", ".join(columns),
-                values=", ".join(values),
-            )
-        )
+        table = self.table_names[len(name) - 1]
+        key = {column: f"'{id}'" for column, id in zip(columns, name, strict=True)}
+        row = " AND ".join(map(" = ".join, key.items()))
+        match kind:
+            case "add":
+                self.store.insert(table, key | EDITS["edit"])
+            case "delete":
+                self.store.delete(table, row)
+            case "empty":
+                self.store.delete(table)
+            case "drop":
+                self.store.drop(table)
+            case _:
+                self.store.update(table, EDITS[kind], row)
         if kind not in ("empty", "drop"):  # the next run must notice those
             self.oracle.excuse([name], Excuse.LOST | Excuse.MARKED)
         self.tally["edits by hand"] += 1
@@ -140,7 +142,7 @@ class TendedHistory(CopyingHistory):
     def verify(self, faults=()):
         """At any time it names just what differs, and writes nothing. After a fault it may fail."""
         self.settle()
-        before = self.delivered(), self.project.state("p")
+        before = Counter(self.delivered()), self.project.state("p")
         try:
             with self.interfering(faults):
                 found = self.workspace(self.endpoints, self.pipeline).verify("p")
@@ -148,7 +150,8 @@ class TendedHistory(CopyingHistory):
             assert faults or self.may_fail(str(error)), error
             return
         finally:
-            assert (self.delivered(), self.project.state("p")) == before, "verify has written"
+            after = Counter(self.delivered()), self.project.state("p")
+            assert after == before, "verify has written"
         expected = self.expected()
         said = {
             name: kind

@@ -9,7 +9,7 @@ from hypothesis.stateful import initialize, precondition, rule
 from headwater.errors import DamagedState, UsageError
 from headwater.support import moments
 
-from support.simulation.history import Trouble, troubles
+from support.simulation.history import Trouble, outputs, troubles
 from support.simulation.jira.config import Config, datasets, filters, steps
 from support.simulation.jira.damage import DAMAGES, damage
 from support.simulation.jira.runs import JiraRuns
@@ -29,7 +29,7 @@ class TrackingHistory(JiraRuns):
         cloud=st.booleans(),
         datasets=datasets,
         raw=st.sampled_from([False, False, True]),
-        output=st.sampled_from(["db"] * 24 + ["lake"] * 15 + ["duck"]),
+        output=outputs(db=24, lake=7, csv=4, parquet=4, duck=1),
         size=st.sampled_from([*range(13), *range(4, 25, 2)]),
         cap=st.integers(3, 7),
         skew=st.sampled_from([0, -5 * 3600, 3600]),
@@ -169,18 +169,16 @@ class TrackingHistory(JiraRuns):
             self.store.drop(table)
             self.lacks_files = True
         elif what.startswith("table"):
-            self.store.change(
-                table, f"{'DROP TABLE' if 'dropped' in what else 'DELETE FROM'} {table}"
-            )
+            (self.store.drop if "dropped" in what else self.store.delete)(table)
         self.tally["lost tables" if what.startswith("table") else "lost states"] += 1
         self.change_and_run_into_trouble(batch, runs)
 
     @rule(what=st.sampled_from(["tables", "state"]), batch=batches, runs=runs, after=batches)
     def restore_a_backup(self, what, batch, runs, after):
         state, surely = self.project.state_path("p"), deepcopy(self.reach.surely)
-        if what == "tables" and not self.in_files and self.store.back_up():
+        if what == "tables" and not self.in_files and (restore := self.store.back_up()):
             self.change_and_run_into_trouble(batch, runs)
-            self.store.restore()
+            restore()
         elif state.exists():
             saved, lacked_files = state.read_bytes(), self.lacks_files
             self.change_and_run_into_trouble(batch, runs)

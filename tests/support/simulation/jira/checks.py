@@ -1,9 +1,11 @@
 """Holds an output against an `Expectation`."""
 
+import json
 import re
-from operator import eq
+from operator import eq, ne
 
 from support.simulation.jira.output import cell, owners
+from support.simulation.lakes import CsvRow
 
 NEVER_BACK = ("issues", "comments", "changelog")  # no version of these rows can come about twice
 _TIME_LEFT = re.compile(rb":-1[\d.]{9,}")
@@ -61,5 +63,11 @@ def assert_rightly_marked(expectation, marked):
 
 
 def _differences(want, row, cloud):
+    differs = _differs_as_text if isinstance(row, CsvRow) else ne
     found = {path: cell(row, path, cloud) for path in want.cells}
-    return {path: (it, want.cells[path]) for path, it in found.items() if it != want.cells[path]}
+    return {path: (it, want.cells[path]) for path, it in found.items() if differs(it, want.cells[path])}
+
+
+def _differs_as_text(cell, wanted):
+    is_number = isinstance(cell, str) and not isinstance(wanted, str | None)
+    return (json.loads(cell) if is_number else cell) != wanted

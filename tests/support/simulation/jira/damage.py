@@ -29,20 +29,20 @@ def damage(history, how, table, pick):
     if not (ids := sorted(id for id, want in wants.items() if want.required)):
         return None
     id = ids[pick % len(ids)]
-    where = f"WHERE id = '{id}'"
+    where = f"id = '{id}'"
     if how == "edit" and table != "links":
         column = "name" if table in LISTS else None
         column = _COMPARED.get(table, (column, column))[history.config.raw]
         value = "key || '0'" if column == "key" else _LONG_AGO
-        store.change(table, f'UPDATE {table} SET "{column}" = {value} {where}')
+        store.update(table, {column: value}, where)
         return Damage("stale", id)
     if how == "copy":
         other = str(900_000 + next(history.jira.serial))
-        names = [f'"{name}"' for name in store.live([table])[table][id] if name != "id"]
-        columns = ", ".join(names)
-        copy = f"SELECT '{other}', {columns} FROM {table} {where}"
-        store.change(table, f"INSERT INTO {table} (id, {columns}) {copy}")
+        same = {name: f'"{name}"' for name in history.copy.live([table])[table][id]}
+        store.insert(table, same | {"id": f"'{other}'"}, like=where)
         return Damage("surplus", other)
-    mark = f"UPDATE {table} SET _deleted_at = {_LONG_AGO}"
-    store.change(table, f"{mark if how == 'mark' else f'DELETE FROM {table}'} {where}")
+    if how == "mark":
+        store.update(table, {"_deleted_at": _LONG_AGO}, where)
+    else:
+        store.delete(table, where)
     return Damage("missing", id)

@@ -1,12 +1,10 @@
-"""Reads an output as its user would, and damages it."""
+"""Reads Jira's tables in an output, as their user would."""
 
 import json
 import re
-import shutil
-import sqlite3
-from contextlib import closing, contextmanager
 
 from headwater.support import moments
+from headwater.support.values import to_json
 
 _TIMES = ("_at", "updated", "created")
 _SIGNATURE = re.compile(rb"Signature=\w+|Expires=\d+")
@@ -39,59 +37,18 @@ def owners(table, row):
 
 
 class Database:
-    def __init__(self, folder, kind):
-        self._path, self._is_duck = (
-            folder / f"out.{'duckdb' if kind == 'duck' else 'db'}",
-            kind == "duck",
-        )
-        self._backup = folder / "backup.db"
+    def __init__(self, store):
+        self._store = store
 
     def live(self, tables, columns="*"):
         """By table and ID."""
-        found = {table: {} for table in tables}
-        with self._open() as db:
-            for table in self._existing(db) & found.keys():
-                query = f"SELECT {columns} FROM {table} WHERE _deleted_at IS NULL"
-                if self._is_duck:
-                    texts = db.execute(f"SELECT to_json(t) FROM ({query}) t").fetchall()
-                    rows = [json.loads(text) for (text,) in texts]
-                else:
-                    cursor = db.execute(query)
-                    names = [it[0] for it in cursor.description]
-                    rows = [dict(zip(names, row, strict=True)) for row in cursor]
-                found[table] = {row["id"]: row for row in rows}
-        return found
-
-    def change(self, table, statement):
-        with self._open() as db:
-            if table in self._existing(db):
-                db.execute(statement)
-
-    def back_up(self):
-        return self._path.exists() and shutil.copy(self._path, self._backup)
-
-    def restore(self):
-        shutil.copy(self._backup, self._path)
-
-    def _existing(self, db):
-        names = db.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
-        return {name for (name,) in names}
-
-    @contextmanager
-    def _open(self):
-        if self._is_duck:
-            import duckdb
-
-            with duckdb.connect(self._path) as db:
-                yield db
-        else:
-            with closing(sqlite3.connect(self._path, isolation_level=None)) as db:
-                yield db
+        found = self._store.rows_of_each(tables, columns, "_deleted_at IS NULL")
+        return {table: {row["id"]: row for row in rows} for table, rows in found.items()}
 
 
 class Lake:
-    def __init__(self, folder):
-        self._folder, self._parts = folder / "lake", {}
+    def __init__(self, store):
+        self._store, self._parts = store, {}
 
     def live(self, tables, columns="*"):
         return {
@@ -110,16 +67,8 @@ class Lake:
         return found
 
     def lines(self, table):
-        for part in sorted((self._folder / table).glob("*.jsonl")):
+        for part in self._store.parts(table):
             if part not in self._parts:
-                texts = part.read_bytes().splitlines()
-                self._parts[part] = [(json.loads(it), _SIGNATURE.sub(b"", it)) for it in texts]
+                rows = self._store.rows_in(part)
+                self._parts[part] = [(it, _SIGNATURE.sub(b"", to_json(it))) for it in rows]
             yield from self._parts[part]
-
-    @property
-    def has_unpublished(self):
-        return any(self._folder.glob("*/.*"))
-
-    def drop(self, table):
-        shutil.rmtree(self._folder / table, ignore_errors=True)
-        self._parts.clear()

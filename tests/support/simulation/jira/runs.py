@@ -23,8 +23,9 @@ class JiraRuns(History):
         self.closing.enter_context(patch.object(changes, "CROWD", 4))
         self.jira, self.config, self.server = jira, config, jira.server
         self.apply, self.tick = jira.apply, jira.tick
-        self.in_files, folder = config.output == "lake", self.project.folder
-        self.store = Lake(folder) if self.in_files else Database(folder, config.output)
+        self.write_to(config.output)
+        self.in_files = not self.in_tables
+        self.copy = (Lake if self.in_files else Database)(self.store)
         self.reach = Reach()
         self.followed = set()  # issues that the last run was seen to hold
         self.forgot = False  # state has lost track of what was delivered
@@ -51,7 +52,7 @@ class JiraRuns(History):
         config.follows_names &= not config.raw or len(tables) > 1
         # This run may publish marks that an earlier one made.
         before = (
-            {} if self.in_files and self.store.has_unpublished else self.store.live(tables, "id")
+            {} if self.in_files and self.store.has_unpublished else self.copy.live(tables, "id")
         )
         endpoints, selected = {"jira": self.server.endpoint()}, config.selected(jira)
         good = self.attempt(endpoints, config.pipeline(jira), trouble, sweep, **order)
@@ -116,18 +117,18 @@ class JiraRuns(History):
     def assert_true_copy(self, tables, **how):
         expectation, cloud = self.expect(**how), self.server.cloud
         if self.in_files and self.forgot:
-            checks.assert_ever_delivered(expectation, self.store, tables, cloud)
+            checks.assert_ever_delivered(expectation, self.copy, tables, cloud)
         else:
-            checks.assert_true_copy(expectation, self.store.live(tables), cloud)
+            checks.assert_true_copy(expectation, self.copy.live(tables), cloud)
         if self.in_files and not self.may_repeat:
             # Versions that differ only by a key look alike once that is removed.
             alike = {"comments"} if self.config.has("no keys") else set()
-            checks.assert_no_repeats(self.store, set(tables) - alike, self.jira)
+            checks.assert_no_repeats(self.copy, set(tables) - alike, self.jira)
         self.followed = expectation.held
         self.tally["true copies of Jira"] += 1
 
     def _assert_rightly_marked(self, before, lagged, was_hidden):
-        jira, after = self.jira, self.store.live(before, "id")
+        jira, after = self.jira, self.copy.live(before, "id")
         if marked := {
             table: ids for table in before if (ids := before[table].keys() - after[table])
         }:
