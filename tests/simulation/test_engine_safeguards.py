@@ -1,8 +1,9 @@
 """Without any one of the engine's safeguards, a history breaks a promise."""
 
 from functools import partial
+from unittest.mock import patch
 
-from headwater.engine import listing, marking, start, survey, sweeps
+from headwater.engine import listing, marking, rejects, survey, sweeps
 from headwater.engine.checkpoints import Checkpointer
 from headwater.engine.delivery import Delivery
 from headwater.engine.descendants import Descendants
@@ -26,6 +27,7 @@ from support.simulation.aiming import (
     breaks,
     giving,
     nesting,
+    overlooking,
     polling,
     restoring,
 )
@@ -79,13 +81,6 @@ def test_undoing_unsaved_rows_with_no_key(history, moment):
 
 
 # State and tables check each other
-
-
-def overlooking(*conditions):
-    def condition(*args, real=start._condition):
-        return Condition.IN_STEP if (found := real(*args)) in conditions else found
-
-    return start, "_condition", condition
 
 
 @breaks("is stale", polling(), overlooking(Condition.OUT_OF_STEP))
@@ -234,6 +229,21 @@ def test_marking_a_row_that_left_the_filter(history):
 @breaks("bad record .* is lost", polling(filters=FAILING), (Rejects, "_hold", giving(None)))
 def test_keeping_a_bad_record(history):
     history.change([SPOIL])
+
+
+@breaks("set every record aside", polling(size=12, filters=FAILING), (rejects, "ALL_OF", 10**6))
+def test_failing_when_all_records_are_bad(history):
+    history.spoil_most(spared=0, trouble=CALM)
+
+
+def holding_any_number(self, *args, real=Rejects._hold):
+    with patch.object(rejects, "MOST_HELD", 10**6):
+        real(self, *args)
+
+
+@breaks("too many records", polling(filters=FAILING), (Rejects, "_hold", holding_any_number))
+def test_failing_when_too_many_records_are_bad(history):
+    history.spoil_most(spared=1, trouble=CALM)
 
 
 def only_adding(self, outlet, results, bad, real=Rejects.take):

@@ -1,20 +1,30 @@
 """Without any one of the safeguards of watermarks, sweeps or children, a history goes wrong."""
 
+from headwater.engine.start import Condition
 from headwater.sources.http import errands, present, reach
 from headwater.sources.http.digests import Digests
 from headwater.sources.http.lists import ChildLists
 from headwater.sources.http.parents import Parents
 from headwater.sources.http.poll import Poll
 from headwater.sources.http.reader import Reader
+from headwater.sources.http.round import Round
 from headwater.sources.http.table import Table
 from headwater.sources.http.watermarks import timestamps
 from headwater.sources.http.watermarks.ids import LastId
 from headwater.sources.http.watermarks.timestamps import ClockFace
 from headwater.sources.http.watermarks.tracking import Watermarks
-from headwater.state.vault import FileSlot
 from headwater.support import moments
 
-from support.simulation.aiming import CALM, DROPPING, at, breaks, giving, nesting, polling
+from support.simulation.aiming import (
+    CALM,
+    DROPPING,
+    at,
+    breaks,
+    giving,
+    nesting,
+    overlooking,
+    polling,
+)
 from support.simulation.history import Trouble
 
 ADD, ADD_LATE, EDIT_THE_FIRST = ("add", 0, 0), ("add", 0, 240), ("edit", 0, 0)
@@ -208,6 +218,23 @@ def test_marking_the_descendants_of_a_parent_with_no_row(history):
     history.damage_by_hand([("empty", 7)], repair=True)
 
 
-@breaks("refresh token is lost", nesting(signs_in=True), (FileSlot, "write", giving(None)))
-def test_saving_a_refresh_token(history):
-    history.run()
+# Tables that are added
+
+
+@breaks("is lost", nesting(depth=1, output="lake"), (Round, "_review_parents", giving(None)))
+def test_finding_old_parents_for_a_table_that_is_added(history):
+    history.poll_calmly()
+    history.add_or_remove_tables(3, CALM)
+
+
+@breaks(
+    "is lost",
+    nesting(depth=1),
+    (Round, "_review_parents", giving(None)),
+    overlooking(Condition.ADDED),
+    each_is_enough=True,
+)
+def test_loading_the_history_of_a_table_that_is_added(history):
+    """In tables, a sweep follows that finds the parents."""
+    history.poll_calmly()
+    history.add_or_remove_tables(3, CALM)

@@ -7,6 +7,7 @@ from operator import methodcaller as rule
 
 import pytest
 
+from headwater.engine.start import Condition
 from headwater.sources.jira.client import api, listing
 from headwater.sources.jira.sync import (
     audit,
@@ -30,7 +31,7 @@ from headwater.sources.jira.sync.list_table import ListTable
 from headwater.sources.jira.sync.reader import IssueReader
 from headwater.support.values import to_json
 
-from support.simulation.aiming import giving
+from support.simulation.aiming import giving, overlooking
 from support.simulation.history import Trouble, simulate
 from support.simulation.jira import stories as on
 from support.simulation.jira.config import Filter
@@ -85,6 +86,10 @@ def lose(what, table=0):
 
 def reload(how, pick=0, *batch, steps=()):
     return rule("reload", how, pick, frozenset(steps), batch, [])
+
+
+def add(dataset):
+    return lambda history: history.config.datasets.append(dataset)
 
 
 def damage(how, table=0):
@@ -384,6 +389,11 @@ SABOTAGES = {
         (list_table, "as_signed_in", lambda table, rows: rows),
         "verify cried wolf",
         Story("users", damage("edit"), raw=True),
+    ),
+    "loading the history of a table that is added": (
+        overlooking(Condition.ADDED),
+        "lost",
+        Story("issues", 4000, POLL, add("comments"), POLL),
     ),
     "repair's note of what differs": (
         (verify.Verification, "_mend", nothing),

@@ -5,7 +5,9 @@ from importlib import import_module
 from msgspec.structs import replace
 
 from headwater.filters.lookup import LookupFilter
+from headwater.net.client import HttpClient
 from headwater.sources.http import shapes
+from headwater.sources.http.paging import stretches
 from headwater.sources.http.paging.by_token import _Trail
 from headwater.sources.http.paging.pages import Pages
 from headwater.sources.http.paging.positions import Positions
@@ -14,12 +16,17 @@ from headwater.sources.http.paging.stretches import Stretches
 from headwater.sources.http.paging.versions import Versions
 
 from support.simulation.aiming import at, breaks, giving, polling
+from support.simulation.copying import TOO_LATE
 
 by_token = import_module("headwater.sources.http.paging.by_token")  # a function hides its name
 
-DELETE_A_READ_ORDER = ("delete", 0, 0)
+ADD, DELETE_A_READ_ORDER = ("add", 0, 0), ("delete", 0, 0)
 # Its pages are read once. What changed lately fits on one, and a late commit lands before the last.
 LONG = polling(output="lake", paging="page", cap=12, size=73)
+# One stretch. An order that commits too late to be among those changed lately still lands last.
+OLD = polling(output="lake", paging="page", cap=12, size=61, apart=2 * TOO_LATE)
+ADD_AN_OLD_ORDER = ("add", 0, TOO_LATE)
+TRUSTING_ANCHORS = (stretches, "alike", giving(True))
 
 
 # Replies that lie
@@ -83,6 +90,83 @@ def test_joining_pages_whose_urls_are_signed(history):
     history.poll_calmly()
 
 
+# Statuses that end a list
+
+
+def taking_304_for_the_end(self, position=None, url=None, *, first=False, real=Pages.fetch):
+    is_conditional = "If-Modified-Since" in self._headers
+    return real(self, position, url, first=first or is_conditional)
+
+
+@breaks("is lost", polling(watermark="if modified"), (Pages, "fetch", taking_304_for_the_end))
+def test_reading_on_past_a_page_that_is_not_modified(history):
+    history.poll_calmly()
+    history.change([ADD])
+
+
+def forgetting_the_304(self, *args, real=Pages.fetch, **options):
+    page, self.was_not_modified = real(self, *args, **options), False
+    return page
+
+
+@breaks(
+    "came twice",
+    polling(watermark="if modified", output="lake"),
+    (Pages, "fetch", forgetting_the_304),
+)
+def test_keeping_the_digests_of_a_list_that_is_not_modified(history):
+    for _ in range(3):
+        history.poll_calmly()
+        history.change_and_wait([], 1000)
+    history.change([ADD])
+
+
+def taking_any_304(self, *args, tolerate=(), real=HttpClient.request, **options):
+    return real(self, *args, tolerate=[*tolerate, 304], **options)
+
+
+@breaks("is lost", polling(), (HttpClient, "request", taking_any_304))
+def test_a_304_that_was_not_asked_for(history):
+    history.run(at(0, "not modified"))
+
+
+def forgetting_the_status(self, *args, real=Pages.fetch, **options):
+    page, self.had_no_first_page = real(self, *args, **options), False
+    return page
+
+
+def as_if_narrowed(self, *args, narrowed, real=Pages.__init__, **options):
+    real(self, *args, narrowed=True, **options)
+
+
+@breaks("is lost", polling(paging="page, 404"), (Pages, "fetch", forgetting_the_status))
+def test_moving_no_watermark_after_a_first_page_of_404(history):
+    history.poll_calmly()
+    history.change_and_wait([ADD], 1000)
+    history.lose_the_path_for_a_run(sweep=False)
+
+
+@breaks(
+    "were marked",
+    polling(paging="page, 404", watermark="windows", size=5),
+    (Pages, "fetch", forgetting_the_status),
+)
+def test_marking_nothing_when_every_window_is_a_404(history):
+    history.poll_calmly()
+    history.lose_the_path_for_a_run(sweep=True)
+
+
+@breaks(
+    "is lost",
+    polling(paging="page, 404"),
+    (Pages, "__init__", as_if_narrowed),
+    (Pages, "fetch", forgetting_the_status),
+    each_is_enough=True,
+)
+def test_failing_when_the_whole_list_is_a_404(history):
+    history.lose_the_path_for_a_run(sweep=False)
+
+
 # Lists that shift
 
 
@@ -113,6 +197,24 @@ def test_comparing_two_readings_of_a_page(history, moment):
 @breaks("is lost", LONG, (Stretches, "_lately", giving([])))
 def test_asking_what_changed_lately(history, moment):
     history.run(at(moment, ("delete and add", 0, 240)))
+
+
+@breaks(
+    "is lost",
+    OLD,
+    TRUSTING_ANCHORS,
+    (Stretches, "_refuse_repeats", giving(None)),
+    each_is_enough=True,
+)
+def test_noticing_a_shift_that_leaves_the_total_alone(history, moment):
+    """It moves the anchor, and brings the anchor's first order again on an earlier page."""
+    history.run(at(moment, DELETE_A_READ_ORDER, ADD_AN_OLD_ORDER))
+
+
+@breaks("is lost", OLD, TRUSTING_ANCHORS)
+def test_reading_the_anchor_of_a_stretch_again(history, moment):
+    """The anchor's only order goes too, so that nothing comes twice."""
+    history.run(at(moment, DELETE_A_READ_ORDER, ("delete", -1, 0), *[ADD_AN_OLD_ORDER] * 2))
 
 
 def never_shifted(self, real=Pass.outcome):

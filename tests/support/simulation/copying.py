@@ -1,13 +1,20 @@
 """What the histories of HTTP APIs share: records change, runs go wrong, and the copy is judged."""
 
+from collections import Counter
+from unittest.mock import patch
+
 from hypothesis import strategies as st
 from hypothesis.stateful import precondition, rule
+
+from headwater.engine import rejects
 
 from support.simulation.history import FAULTS, History, Trouble, troubles
 from support.simulation.oracle import Fate, Oracle, Row
 from support.simulation.shop import LIES
 
 LOOKBACK, TOO_LATE = 300, 3000
+MOST_SET_ASIDE = 15  # in place of 1,000, so that histories reach it
+ALL_BAD = 10  # so many new ones, and no good record, fail a run
 TOKEN = "sample-token-7Qx2"
 KINDS = ["add", "edit", "delete", "delete and add"] * 2
 KINDS += ["edit silently", "cancel", "spoil", "revive"]
@@ -39,6 +46,7 @@ class CopyingHistory(History):
 
     def start(self, output):
         self.write_to(output)
+        self.closing.enter_context(patch.object(rejects, "MOST_HELD", MOST_SET_ASIDE))
         self.oracle, self.deleted = Oracle(self.in_tables), []
         self.edition, self.dropping, self.mid_run = None, False, False
 
@@ -132,14 +140,22 @@ class CopyingHistory(History):
         if not self.resumable:  # the config would be refused
             trouble = trouble._replace(time_limit=None)
         self.oracle.note_listed(self.expected())
-        self.mid_run = True
+        self.mid_run, earlier = True, self.set_aside()
         good = self.attempt(self.endpoints, self.pipeline, trouble, **order)
         self.mid_run = False
         kept = (self.last_run.error, self.last_run.warnings, self.project.state("p"))
         assert TOKEN not in str(kept), "a secret has leaked"
         may_repeat = self.may_repeat or self.always_repeats
         self.oracle.check_any_time(self.delivered(), self.expected(), may_repeat)
+        assert len(self.set_aside()) <= MOST_SET_ASIDE, "too many records are set aside"
+        if good and not trouble.requests:
+            self._assert_some_were_good(self.set_aside() - earlier)
         return good
+
+    def _assert_some_were_good(self, newly_bad):
+        for depth, count in Counter(map(len, newly_bad)).items():
+            fates = {fate for name, fate in self.expected().items() if len(name) == depth}
+            assert count < ALL_BAD or fates != {Fate.BAD}, "a good run set every record aside"
 
     def finish_what_was_begun(self):
         """A resumed run ends a poll that began earlier, so what came since is the next one's."""
@@ -172,6 +188,7 @@ class CopyingHistory(History):
             for name, fate in self.expected().items():
                 if fate is Fate.BAD:
                     self.put(name, 0, False)
+            self.finish_what_was_begun()
         else:
             raise AssertionError(f"the pipeline is stuck: {self.last_run}")
         return {}

@@ -64,14 +64,17 @@ class Delta(InFolder):
     def __init__(self, history):
         self.endpoint = {"type": "delta", "path": "delta"}
         super().__init__(history)
+        self._answers = {}
         # So that short runs have several checkpoints, and compact their files.
         history.closing.enter_context(patch.object(sink, "_CHECKPOINT_SECONDS", 4))
         history.closing.enter_context(patch.object(upkeep, "MOST_SMALL_FILES", 2))
 
     def rows(self, table, columns="*", where="true"):
-        if not (found := self._open(table)):
-            return []
-        return as_json(_query(found, f"SELECT {columns} FROM t WHERE {where}").to_pylist())
+        log = tuple(it.read_bytes() for it in self._log(table))
+        query = f"SELECT {columns} FROM t WHERE {where}"
+        if log and (log, query) not in self._answers:  # a query takes as long as a run
+            self._answers[log, query] = as_json(_query(self._open(table), query).to_pylist())
+        return self._answers.get((log, query), [])
 
     def rows_of_each(self, tables, columns="*", where="true"):
         return {table: self.rows(table, columns, where) for table in tables}
@@ -102,8 +105,10 @@ class Delta(InFolder):
         return self._open(table)
 
     def _open(self, table):
-        exists = any((self._path / table).glob("_delta_log/*.json"))
-        return DeltaTable(self._path / table) if exists else None
+        return DeltaTable(self._path / table) if self._log(table) else None
+
+    def _log(self, table):
+        return sorted((self._path / table).glob("_delta_log/*.json"))
 
 
 def _query(table, sql):

@@ -1,7 +1,7 @@
 """Histories of an HTTP API of lists inside lists, whose records come, change and go."""
 
 from hypothesis import strategies as st
-from hypothesis.stateful import initialize, rule
+from hypothesis.stateful import initialize, precondition, rule
 
 from headwater.support import moments
 
@@ -9,26 +9,26 @@ from support import tracker
 from support.simulation.copying import LOOKBACK, TOKEN
 from support.simulation.history import outputs
 from support.simulation.oracle import Excuse, Fate
-from support.simulation.tending import TendedHistory, filters
-from support.simulation.token_server import TokenServer
+from support.simulation.tending import TendedHistory, filters, one_run
+from support.simulation.token_server import Logins, TokenServer
 
 
 class NestingHistory(TendedHistory):
     key_columns = ("_projects_id", "_issues_id", "id")
-    table_names = tracker.TABLES
 
     @initialize(
         output=outputs(db=6, lake=1, csv=1, parquet=1),
         timed=st.tuples(st.booleans(), st.booleans(), st.booleans()),  # each table's watermark
         waits=st.booleans(),  # notes have `when: parentChanges`
         width=st.integers(1, 3),
-        signs_in=st.sampled_from([False, False, False, True]),  # with a refresh token
+        signs_in=st.sampled_from([None, None, "refresh token", "login"]),
+        depth=st.sampled_from([3, 3, 3, 2, 1]),  # how many of the tables the pipeline has
         filters=filters,
     )
     def begin(self, **drawn):
         self._begin(**drawn | self.fixed)
 
-    def _begin(self, output, timed, waits, width, signs_in, filters):
+    def _begin(self, output, timed, waits, width, signs_in, depth, filters):
         self.start(output)
         self.server = api = self.world.transport.add(tracker.Tracker(self.clock.now))
         api.page_size, api.latency, api.token, api.keep_requests = 2, 0.8, TOKEN, 0
@@ -36,14 +36,26 @@ class NestingHistory(TendedHistory):
         issues = [(1, 1), (1, 2), (1, 3), (2, 1)]
         for name in [(1,), (2,), (3,), *issues, (1, 1, 1), (1, 1, 2), (1, 1, 3), (2, 1, 1)]:
             api.put(*name, age=9000, status="open")
-        self.timed, self.waits, self.by_time = timed, waits, any(timed)
-        root, issues, notes = ({"statePersistence": tracker.SINCE if it else {}} for it in timed)
-        when = {"when": "parentChanges"} if waits else {}
-        self.pipeline = tracker.nested(output, root, issues, notes | when)
-        self.tokens = self.world.transport.add(TokenServer(self.clock.now, api, TOKEN, self.disk))
-        auth = self.tokens.auth() if signs_in else {"type": "bearer", "token": TOKEN}
-        self.endpoints = {"api": {"type": "http", "url": api.url, "auth": auth}}
-        self.endpoints["api"]["concurrency"] = width
+        self.timed, self.waits, self.signs_in = timed, waits, signs_in
+        self.endpoints = {"api": {"type": "http", "url": api.url, "concurrency": width}}
+        self.endpoints["api"]["auth"] = self._auth()
+        self._configure(depth, filters)
+
+    def _auth(self):
+        api, now = self.server, self.clock.now
+        self.tokens = self.world.transport.add(TokenServer(now, api, TOKEN, self.disk))
+        if self.signs_in == "login":
+            self.logins = Logins(now, api, TOKEN)
+            return self.logins.auth()
+        return self.tokens.auth() if self.signs_in else {"type": "bearer", "token": TOKEN}
+
+    def _configure(self, depth, filters):
+        self.table_names, self.by_time = tracker.TABLES[:depth], any(self.timed[:depth])
+        root, issues, notes = (
+            {"statePersistence": tracker.SINCE if it else {}} for it in self.timed
+        )
+        notes |= {"when": "parentChanges"} if self.waits else {}
+        self.pipeline = tracker.nested(self.output, root, depth > 1 and issues, depth > 2 and notes)
         self.choose_filters(filters)
 
     def choose_filters(self, filters):
@@ -62,7 +74,7 @@ class NestingHistory(TendedHistory):
                 fates[name] = Fate.OPTIONAL
             else:
                 fates[name] = Fate.DROPPED if above is Fate.DROPPED else self.filtered(record)
-        return fates
+        return {name: it for name, it in fates.items() if len(name) <= len(self.table_names)}
 
     def changed_between(self, start, end):
         """A backfill reads the children of the parents that polls have found."""
@@ -115,6 +127,21 @@ class NestingHistory(TendedHistory):
             self.server.refused = parents[pick % len(parents)]
             self.run(sweep=sweep)
             self.server.refused = None
+
+    @rule(depth=st.sampled_from([3, 3, 2, 1]), trouble=one_run)
+    def add_or_remove_tables(self, depth, trouble):
+        """One that is added is new, or was left as it stood."""
+        self.tally["added tables"] += depth > len(self.table_names)
+        self._configure(depth, (self.dropping, self.edition))
+        self.may_repeat = True
+        self.run(trouble)
+
+    @precondition(lambda self: self.signs_in == "login")
+    @rule()
+    def be_barred_for_a_run(self):
+        self.logins.is_barred = True
+        self.run()
+        self.logins.is_barred = False
 
     def run(self, trouble=None, **order):
         good = super().run(trouble, **order)

@@ -1,214 +1,20 @@
-"""Histories of one HTTP list, whose orders are placed, edited and deleted."""
+"""Histories of one HTTP list: what can happen to it, beside what can happen to any copy."""
 
-from itertools import count
+from collections import Counter
 
 from hypothesis import strategies as st
-from hypothesis.stateful import initialize, precondition, rule
+from hypothesis.stateful import precondition, rule
 
-from headwater.demo.server import Reply, SampleServer
+from headwater.demo.server import Reply
 from headwater.engine.marking import FEW
-from headwater.sources.http.stored import EARLIEST
-from headwater.support import moments
 
-from support import pipelines
-from support.simulation.copying import LOOKBACK, TOKEN
-from support.simulation.history import outputs
-from support.simulation.oracle import Excuse, Fate, live
-from support.simulation.shop import LIES, Mirror, Shop, changed_at
-from support.simulation.tending import TendedHistory, filters, one_run
-
-HOUR, DAY = 3600, 86_400
-WEST = -8 * HOUR
-LOCAL = {"queryParam": "since", "format": "%Y-%m-%d %H:%M:%S"}
-WATERMARKS = {
-    "time": {"timestamp": {"queryParam": "since"}},
-    "windows": {"timestamp": {"queryParam": "since", "untilParam": "until", "window": "12h"}},
-    "named zone": {"timestamp": LOCAL | {"timezone": "Etc/GMT+8"}},
-    "unknown zone": {"timestamp": LOCAL},
-    "id": pipelines.AFTER_ID,
-    "none": {},
-}
-PAGING = pipelines.PAGING | {
-    "scroll": pipelines.PAGING["cursor"] | {"endOn": "nothingNew"},
-    "unconfigured": {},
-}
-LOOKUP = {"type": "lookup", "endpoint": "shop", "path": "/customers/{customer}", "into": "account"}
-
-rarely = st.sampled_from([False] * 4 + [True])
+from support.simulation.oracle import Excuse, live
+from support.simulation.ordering import OrderingHistory
+from support.simulation.shop import not_found
+from support.simulation.tending import one_run
 
 
-class PollingHistory(TendedHistory):
-    @initialize(
-        paging=st.sampled_from([*PAGING, "offset", "page"]),
-        totals=st.booleans(),
-        watermark=st.sampled_from([*WATERMARKS, "time", "time", "windows", "id"]),
-        output=outputs(lake=4, csv=3, parquet=3, db=16, hook=3, duck=1),
-        size=st.integers(0, 25),
-        apart=st.sampled_from([40, 40, 400]),  # seconds; with few recent, pages are read once
-        cap=st.integers(1, 6),
-        skew=st.sampled_from([0, -HOUR, HOUR]),
-        newest_first=st.sampled_from([False, False, True]),
-        signed=rarely,
-        tombstones=rarely,
-        looks_up=rarely,
-        filters=filters,
-    )
-    def begin(self, **drawn):
-        given = drawn | self.fixed
-        self.start(given.pop("output"))
-        self.looks_up, filters = given.pop("looks_up"), given.pop("filters")
-        self._open_shop(**given)
-        self._configure(**given)
-        self.choose_filters(filters)
-
-    def _open_shop(self, paging, watermark, size, apart, cap, skew, newest_first, signed, **_):
-        self.server = shop = self.world.transport.add(Shop(self.clock.now))
-        self.hook = self.world.transport.add(SampleServer(self.clock.now))
-        shop.mirror = self.world.transport.add(Mirror(self.clock.now)).url
-        shop.max_limit, shop.skew, shop.latency = cap, skew, 0.8
-        shop.token, shop.keep_requests = TOKEN, 0
-        shop.newest_first, shop.signs = newest_first, signed
-        shop.scrolls, shop.unconfigured = paging == "scroll", paging == "unconfigured"
-        shop.zone = WEST if "zone" in watermark else 0
-        if watermark == "windows":
-            shop.longest_span = 12 * HOUR
-            self.clock.time = EARLIEST + 3 * DAY  # so that a search of all the past is short
-        self.revisions, self.ids, self.uncommitted = count(1), count(size + 1), {}
-        for id in range(1, size + 1):
-            self._commit(id, (size + 1 - id) * (2 * HOUR if shop.longest_span else apart))
-
-    def _configure(self, paging, totals, watermark, signed, tombstones, **_):
-        self.paging, self.watermark, self.tombstones = paging, watermark, tombstones
-        self.by_time, self.sends_until = watermark not in ("id", "none"), watermark == "windows"
-        self.resumable = paging not in ("offset", "page", "scroll")
-        self.always_repeats = signed or self.output == "hook"
-        self.initial, self.in_order = None, not self.server.newest_first
-        self.pipeline = pipelines.orders(WATERMARKS[watermark], PAGING[paging], self.output, "p")
-        self.input = self.pipeline["input"]
-        if not totals:
-            self.input["pagination"].pop("totalField", None)
-        if not self.input["pagination"]:
-            del self.input["pagination"]
-        if tombstones:
-            self.input["deletedField"] = "deleted"
-        if self.sends_until:
-            self._start_from(self.clock.time - 1.5 * DAY)
-        if self.output == "hook":
-            self.pipeline["output"] = {"endpoint": "hook", "batchSize": 2}
-        auth = {"type": "bearer", "token": TOKEN}
-        self.endpoints = pipelines.shop_endpoint(self.server, auth=auth)
-        self.endpoints["hook"] = {"type": "http", "url": self.hook.url}
-
-    def choose_filters(self, filters):
-        super().choose_filters(filters)
-        self.pipeline["filters"] += [LOOKUP] * self.looks_up
-
-    def _start_from(self, seconds):
-        self.initial = int(seconds)
-        initial = {"initial": moments.rfc3339(moments.at(self.initial))}
-        self.input["statePersistence"] = {
-            "timestamp": WATERMARKS[self.watermark]["timestamp"] | initial
-        }
-
-    # The source
-
-    def records(self):
-        return {(id,): it for id, it in self.server.orders.items() if "deleted" not in it}
-
-    def expected(self):
-        status = self.input.get("query", {}).get("status")
-        return {
-            (id,): self._fate(order)
-            for id, order in self.server.orders.items()
-            if status in (None, order["status"])
-        }
-
-    def _fate(self, order):
-        if self.initial and changed_at(order) <= self._as_read(self.initial):
-            return Fate.OPTIONAL
-        return Fate.DELETED if "deleted" in order else self.filtered(order)
-
-    def _as_read(self, seconds):
-        """With no zone to go by, a time that the user gives is sent as it is."""
-        return seconds - WEST * (self.watermark == "unknown zone")
-
-    def changed_between(self, start, end):
-        start = self._as_read(start)
-        return {name for name, it in self.records().items() if start < changed_at(it) < end - 1}
-
-    def new_name(self, pick):
-        id = next(self.ids)
-        return (f"x{id}" if pick % 10 == 9 and 1 in self.server.orders else id,)
-
-    def put(self, name, late, silently, **fields):
-        [id], shop = name, self.server
-        is_new = id not in shop.orders and name not in self.deleted
-        if silently:
-            shop.orders[id] = shop.orders[id] | {"revision": next(self.revisions)}
-        elif is_new and late and self.watermark == "id":  # it has its ID, and shows only later
-            self.uncommitted[id] = self.clock.time + late
-        else:
-            self._commit(id, late, **fields)
-        self._excuse(name, late, silently, is_new)
-
-    def remove(self, name, late):
-        if self.tombstones:
-            self.put(name, late, False, deleted=True)
-            self.oracle.excuse([name], Excuse.MARKED)  # also if it is older than `initial`
-        else:
-            self.server.delete(*name)
-
-    def _commit(self, id, age=0, **fields):
-        usual = {"revision": next(self.revisions), "status": "paid", "customer": 1 + (id == 3)}
-        self.server.add(id, age, **usual | fields)
-
-    def _excuse(self, name, late, silently, is_new):
-        """Each is a limit in docs/promises.md."""
-        oracle, too_late = self.oracle, late > LOOKBACK and not silently
-        jumps = not (silently or is_new) and (late or not self.in_order)
-        if too_late and self.by_time:  # it may have moved behind a sweep's reader
-            oracle.excuse([name], Excuse.MARKED)
-        if self.watermark == "none":
-            return
-        if too_late and self.mid_run and self.paging == "page":
-            oracle.excuse(self.expected(), Excuse.LOST)
-        if too_late or (self.watermark == "id" and (jumps or name in self.deleted)):
-            oracle.excuse([name], Excuse.LOST)
-        elif silently or (self.watermark == "id" and not is_new):
-            # The version that was read may have been dropped, or set aside.
-            oracle.excuse([name], Excuse.LOST if self.may_withhold else Excuse.STALE)
-        elif self.by_time:
-            oracle.is_within_reach(name)
-
-    @property
-    def may_withhold(self):
-        return self.dropping or self.edition or "query" in self.input
-
-    def tick(self):
-        for id, due in list(self.uncommitted.items()):
-            if due <= self.clock.time:
-                self._commit(id)
-                del self.uncommitted[id]
-
-    def settle(self):
-        if self.watermark == "id":  # a late ID is asked for once the lookback is over
-            self.clock.time = max([self.clock.time + LOOKBACK, *self.uncommitted.values()])
-        elif self.sends_until:  # the last window ends at the time on our clock
-            latest = max(map(changed_at, self.server.orders.values()), default=0)
-            self.clock.time = max(self.clock.time, latest + 2)
-        self.tick()
-
-    def expire_page_tokens(self):
-        self.server.cursor_epoch += 1
-
-    def lie(self, fault, request):
-        if fault not in LIES or request.path != "/api/orders":
-            return super().lie(fault, request)
-        truth = self.server.answer(request)
-        return (truth.status == 200 and LIES[fault](self.server, request, truth.body)) or truth
-
-    # What else can happen
-
+class PollingHistory(OrderingHistory):
     @rule()
     def its_clock_falls_back(self):
         self.server.skew -= 1800
@@ -240,25 +46,53 @@ class PollingHistory(TendedHistory):
         else:
             self.oracle.excuse(before, Excuse.MARKED)
 
-    # The output
+    @precondition(lambda self: self.server.ends_with_404)
+    @rule(sweep=st.booleans())
+    def lose_the_path_for_a_run(self, sweep):
+        """Each reply has the status that ends a list."""
+        self.finish_what_was_begun()
+        self.server.answer = lambda request: not_found(self.server, request)
+        self.run(sweep=sweep)
+        del self.server.answer
 
-    def run_calmly(self, **order):
-        super().run_calmly(**order)
-        # Even a signed order is a new version only in each window that lists it.
-        most = 2 * len(self.server.orders)
-        assert self.in_tables or self.last_run.written <= most, "orders came twice in one run"
+    @precondition(lambda self: self.edition or self.pinned)
+    @rule(spared=st.sampled_from([0, 0, 1, 8]), trouble=one_run)
+    def spoil_most(self, spared, trouble):
+        """As when the API renames a field."""
+        for name in list(self.records())[spared:]:
+            self.put(name, 0, False, spoilt=True)
+        self.run(trouble)
 
-    def stored(self, table):
-        if self.output == "hook":
-            return [record for request in self.hook.requests for record in request.json]
-        return super().stored(table)
+    @precondition(lambda self: self.in_tables and self.amounts and not self.pinned)
+    @rule(trouble=one_run)
+    def pin_a_column(self, trouble):
+        self.pin(True)
+        self.run(trouble)
+        self.poll_calmly()
+        self.tally["pins"] += self.pinned
 
-    def version_of(self, row):
-        looked_up = "tier" in str(row.get("account"))
-        return super().version_of(row) if looked_up == self.looks_up else "without its lookup"
+    @precondition(lambda self: self.in_tables)
+    @rule(trouble=one_run)
+    def start_over_in_anothers_table(self, trouble):
+        """It has a row with a key that the shop knows, and one with a key that it does not."""
+        self.reset()
+        self.pipeline["output"].pop("adopt", None)
+        self.store.drop("p")
+        self.store.create("p", "id", "revision")
+        for id in (1, next(self.strays)):
+            self.store.insert("p", {"id": str(id), "revision": "-1"})
+            self.oracle.excuse([(id,)], Excuse.LOST | Excuse.MARKED)
+        theirs = Counter(self.delivered())
+        self.run(trouble)
+        assert Counter(self.delivered()) == theirs, "another's rows were overwritten"
+        self.pipeline["output"]["adopt"] = True
+        self.run(trouble)
+        self.tally["adoptions"] += 1
 
-    def as_verify_sees(self, expected):
-        """A URL that differs in each reply differs from the row's, too."""
-        if not self.server.signs:
-            return expected
-        return {name: it if isinstance(it, Fate) else "signed" for name, it in expected.items()}
+    def heed(self, error):
+        if "take the pin out" not in error:
+            return super().heed(error)
+        amounts = [float(row.get("amount") or 0) for row in self.store.rows("p")]
+        assert any(it % 1 for it in amounts), f"the pipeline is stuck: {error}"
+        self.pin(False)
+        return {}

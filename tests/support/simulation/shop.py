@@ -1,6 +1,7 @@
 """The sample shop with the habits of harder APIs, and the lies that it can tell."""
 
 from dataclasses import replace
+from email.utils import parsedate_to_datetime
 from itertools import count
 
 from headwater.demo.server import Reply, SampleServer
@@ -20,8 +21,23 @@ class Shop(SampleShop):
         self.longest_span = None  # it then needs `until`, and leaves out both ends
         self.scrolls = False  # it keeps the reader's place, under a token that stays the same
         self.unconfigured = False  # its reader has no `pagination`
+        self.ends_with_404 = False  # past its last page
         self.mirror = None  # the URL of another origin
         self._signatures, self._rests, self._span = count(), {}, None
+
+    def answer(self, request):
+        reply = super().answer(request)
+        if reply.status != 200 or request.path != "/api/orders":
+            return reply
+        page, is_later = reply.body["data"], _is_later_page(request)
+        if self.ends_with_404 and is_later and not page:
+            return not_found(self, request)
+        if since := request.headers.get("If-Modified-Since"):
+            # Its first page speaks for the whole list, and a later one for itself.
+            times = map(changed_at, page if is_later else self.orders.values())
+            if page and max(times) < parsedate_to_datetime(since).timestamp():
+                return Reply(None, 304)
+        return reply
 
     def _page(self, asked):
         if self.scrolls and "cursor" in asked:
@@ -135,6 +151,17 @@ def lost_on_the_way(shop, request, body):
     return Reply(b"<html>Gateway timeout</html>", 504)
 
 
+def not_modified(shop, request, body):
+    """From a cache, to a request that set no condition."""
+    return None if "If-Modified-Since" in request.headers else Reply(None, 304)
+
+
+def not_found(shop, request, body=None):
+    """With `endOn: 404`, that is how a list may end after a page, and how a window is empty."""
+    is_credible = shop.ends_with_404 and (_is_later_page(request) or shop.longest_span)
+    return None if body and is_credible else Reply({"error": "Not found."}, 404)
+
+
 def _is_later_page(request):
     query = request.query
     return "cursor" in query or int(query.get("offset", 0)) > 0 or int(query.get("page", 1)) > 1
@@ -153,5 +180,7 @@ LIES = {
         link_to_a_mirror,
         first_page_again,
         lost_on_the_way,
+        not_modified,
+        not_found,
     )
 }

@@ -35,7 +35,7 @@ class TendedHistory(CopyingHistory):
 
     def start(self, output):
         super().start(output)
-        self._strays = count(9000)  # IDs of rows that are added by hand
+        self.strays = count(9000)  # IDs of rows that are added by hand
 
     @rule(filters=filters, trouble=one_run, back=st.booleans())
     def change_the_filters(self, filters, trouble, back):
@@ -117,7 +117,7 @@ class TendedHistory(CopyingHistory):
 
     def _damage(self, kind, name):
         if kind == "add":
-            name = (*name[:-1], next(self._strays))
+            name = (*name[:-1], next(self.strays))
         columns = [*self.key_columns[: len(name) - 1], "id"]
         table = self.table_names[len(name) - 1]
         key = {column: f"'{id}'" for column, id in zip(columns, name, strict=True)}

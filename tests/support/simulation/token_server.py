@@ -1,8 +1,11 @@
-"""An OAuth server whose refresh tokens work only once."""
+"""What gives tokens: an OAuth server whose refresh tokens work only once, and an API's login."""
 
 from urllib.parse import parse_qs
 
 from headwater.demo.server import Reply, SampleServer
+
+SESSION = 6  # seconds that a login lasts, which is less than a run
+MOST_UNUSED = 50  # logins in a row; no run should come near it
 
 
 class TokenServer(SampleServer):
@@ -47,3 +50,29 @@ class TokenServer(SampleServer):
 
     def _bearer(self):
         return f"Bearer {self._token('access')}"
+
+
+class Logins:
+    """Gives `api` a `/login`. It takes only the latest token, and not for long."""
+
+    def __init__(self, now, api, prefix):
+        self._now, self._api, self._prefix = now, api, prefix
+        self._number = self._expiry = self._unused = 0
+        self.is_barred = False  # it still gives tokens, and takes none
+        self._answer, api.answer = api.answer, self.answer
+
+    def auth(self):
+        body = {"username": "loader", "password": "sample-password"}
+        return {"type": "login", "path": "/login", "body": body, "tokenField": "session.token"}
+
+    def answer(self, request):
+        if request.path == "/login":
+            self._number, self._unused = self._number + 1, self._unused + 1
+            assert self._unused < MOST_UNUSED, "it logs in without end"
+            self._api.token, self._expiry = f"{self._prefix}-{self._number}", self._now() + SESSION
+            return Reply({"session": {"token": self._api.token}})
+        if self.is_barred or self._now() > self._expiry:
+            token = request.headers["Authorization"].removeprefix("Bearer ")
+            return Reply({"error": f"The session {token} is over."}, 401)
+        self._unused = 0
+        return self._answer(request)

@@ -65,7 +65,9 @@ def assert_rightly_marked(expectation, marked):
 def _differences(want, row, cloud):
     differs = _differs_as_text if isinstance(row, CsvRow) else ne
     found = {path: cell(row, path, cloud) for path in want.cells}
-    return {path: (it, want.cells[path]) for path, it in found.items() if differs(it, want.cells[path])}
+    return {
+        path: (it, want.cells[path]) for path, it in found.items() if differs(it, want.cells[path])
+    }
 
 
 def _differs_as_text(cell, wanted):

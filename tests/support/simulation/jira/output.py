@@ -17,7 +17,7 @@ def cell(row, path, cloud):
         value = (json.loads(value) if isinstance(value, str) else value or {}).get(name)
     if path in ("components", "fix_versions") and isinstance(value, str):
         return json.loads(value)
-    if isinstance(value, str) and path.endswith(_TIMES):
+    if isinstance(value, str) and path.endswith(_TIMES) and not value.isdecimal():
         millis = moments.to_millis(moments.parse(value))
         return millis if cloud else millis // 1000 * 1000
     return value
