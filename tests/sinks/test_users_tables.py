@@ -38,13 +38,15 @@ def test_a_column_that_the_user_added_keeps_its_values(table):
 
 
 def test_a_table_in_the_place_of_ours_gives_fields_its_columns(table):
-    table.run([{"id": 1, "empty": None}])
-    replace = "CREATE TABLE orders AS SELECT 1 AS id, 'old' AS note, 'kept' AS empty"
+    table.run([{"id": 1}])
+    table.sql("CREATE TABLE theirs AS SELECT 1 AS id, 'old' AS note")
     if table.is_database:
         table.sql("DROP TABLE orders")
-    table.sql(replace if table.is_database else replace.replace("TABLE", "OR REPLACE TABLE"))
-    table.run([{"id": 2, "note": "new", "empty": 5}], adopt=True)
-    assert (table.column("note"), table.column("empty")) == (["old", "new"], ["kept", "5"])
+        table.sql("ALTER TABLE theirs RENAME TO orders")
+    else:  # its log goes on
+        table.sql("CREATE OR REPLACE TABLE orders AS FROM theirs")
+    table.run([{"id": 1, "note": "new"}], adopt=True)
+    assert table.column("note") == ["new"]
 
 
 def test_a_column_that_the_user_dropped_comes_back(table):

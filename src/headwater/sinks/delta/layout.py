@@ -42,6 +42,8 @@ class Layout:
         self._log, self._key, self.pins = log, key, pins
         self._widening = Widening(self.widened, key, warn)
         self.columns = {it.name: Column.of(it, _kind(it.type)) for it in log.schema}
+        if SYNCED_AT not in self.columns:  # it is not the table that the note describes
+            noted = {}
         self.fields: dict[str, str] = {}  # each one's column
         for field, name, kind in noted.get("fields", ()):
             if column := self.columns.get(name):

@@ -30,7 +30,9 @@ class Layout:
 
     def read(self) -> None:
         self.declared = self._db.columns(self._db.table)
-        stored = self._catalog.layout() if self.declared else {}
+        # With an owner and no `_synced_at`, it is not the table that the catalog describes.
+        is_another = SYNCED_AT not in self.declared and self._catalog.read("owner")[0] is not None
+        stored = self._catalog.layout() if self.declared and not is_another else {}
         self.stored_key = stored.get("key")
         self.found = stored.get("found", list(self.declared))
         self.fields = {}
