@@ -331,6 +331,16 @@ def test_not_modified_is_an_empty_list_and_marks_nothing(sim, api):
     assert not sim.run(sweep=True).marked
 
 
+def test_a_list_that_comes_whole_after_a_304_repeats_nothing(sim, api, world):
+    replies = [{"data": [{"id": 1}]}, Reply(None, 304), {"data": [{"id": 1}, {"id": 2}]}]
+    headers, remember = {"If-Modified-Since": "{state.lastTimestamp}"}, {"format": "http"}
+    for reply in replies:
+        api.serve(reply, "lake", headers=headers, statePersistence={"timestamp": remember})
+        sim.run()
+        world.clock.time += 3600
+    assert sim.ids("t") == [1, 2]
+
+
 def test_a_credential_in_the_inputs_headers_stays_with_its_origin(sim, api, world):
     other = world.transport.add(SampleServer())
     other.before = lambda _: Reply({"message": "canary-7f3a"}, 400)

@@ -69,24 +69,30 @@ def test_converting_a_column_that_is_pinned_later(history):
 # Crashes
 
 
-@breaks("torn|is lost", polling(output="csv", size=6), (disk, "sync_file", lambda it: it.flush()))
+UNSYNCED = (disk, "sync_file", lambda file: file.flush())
+
+
+@breaks("torn|is lost", polling(output="csv", size=6), UNSYNCED, likely=40)
 def test_syncing_a_csv_part(history, moment):
     history.run(Trouble(crash_at=moment))
 
 
-@breaks("torn", polling(output="parquet", size=6), (disk, "sync_file", lambda it: it.flush()))
+@breaks("torn", polling(output="parquet", size=6), UNSYNCED, likely=38)
 def test_syncing_a_parquet_part(history, moment):
     history.run(Trouble(crash_at=moment))
 
 
 @pytest.mark.usefixtures("postgres_histories")
-@breaks("came twice", restoring(output="postgres"), (Commits, "_undo", giving(None)))
+@breaks("came twice", restoring(output="postgres"), (Commits, "_undo", giving(None)), likely=40)
 def test_undoing_unsaved_rows_in_postgres(history, moment):
     history.change_and_run_into_trouble([("visit", 2)], [Trouble(crash_at=moment)], False)
 
 
-@breaks("came twice", restoring(output="delta", page=1), (OpenTable, "undo", giving(None)))
+@breaks(
+    "came twice", restoring(output="delta", page=1), (OpenTable, "undo", giving(None)), likely=35
+)
 def test_undoing_unsaved_rows_in_delta(history, moment):
     """At a checkpoint in mid-run. At the last one, the table carries the state too."""
+    history.change_and_run_into_trouble([], [CALM], sweep=False)
     visits = [("visit", 2)] * 6
     history.change_and_run_into_trouble(visits, [Trouble(crash_at=moment)], False)

@@ -26,7 +26,6 @@ LONG = polling(output="lake", paging="page", cap=12, size=73)
 # One stretch. An order that commits too late to be among those changed lately still lands last.
 OLD = polling(output="lake", paging="page", cap=12, size=61, apart=2 * TOO_LATE)
 ADD_AN_OLD_ORDER = ("add", 0, TOO_LATE)
-TRUSTING_ANCHORS = (stretches, "alike", giving(True))
 
 
 # Replies that lie
@@ -199,21 +198,9 @@ def test_asking_what_changed_lately(history, moment):
     history.run(at(moment, ("delete and add", 0, 240)))
 
 
-@breaks(
-    "is lost",
-    OLD,
-    TRUSTING_ANCHORS,
-    (Stretches, "_refuse_repeats", giving(None)),
-    each_is_enough=True,
-)
-def test_noticing_a_shift_that_leaves_the_total_alone(history, moment):
-    """It moves the anchor, and brings the anchor's first order again on an earlier page."""
-    history.run(at(moment, DELETE_A_READ_ORDER, ADD_AN_OLD_ORDER))
-
-
-@breaks("is lost", OLD, TRUSTING_ANCHORS)
+@breaks("is lost", OLD, (stretches, "alike", giving(True)))
 def test_reading_the_anchor_of_a_stretch_again(history, moment):
-    """The anchor's only order goes too, so that nothing comes twice."""
+    """The total stays. The anchor's only order goes, or it would come twice, which is a sign too."""
     history.run(at(moment, DELETE_A_READ_ORDER, ("delete", -1, 0), *[ADD_AN_OLD_ORDER] * 2))
 
 

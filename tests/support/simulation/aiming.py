@@ -71,7 +71,6 @@ def breaks(promise, start, *sabotages, each_is_enough=False, likely=0):
             with _sabotaged(*sabotages), pytest.raises(AssertionError, match=promise):
                 for arguments in plays:
                     _play(start, script, arguments)
-            print("MOMENT", script.__name__, arguments)
             _play(start, script, arguments)
             for sabotage in sabotages if each_is_enough else ():
                 with _sabotaged(sabotage):

@@ -62,7 +62,8 @@ class Poll:
         self._state.resume = None
         self._warn_of(ending)
         if trusted := not (ending.doubt or ending.unanswered):
-            self._marks.finish(self._digests)
+            # After a 304 the digests must not age: the next change may bring the whole list.
+            self._marks.finish(None if ending.not_modified else self._digests)
         listed = self._lists and resume.purpose is not None and trusted and not ending.shifted
         return Outcome(not ending.doubt, listed, not self._resumed)
 

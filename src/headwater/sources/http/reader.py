@@ -57,6 +57,7 @@ class Ending(Struct):
     shifted: bool = False
     readings: int = 0
     unanswered: bool = False  # each request's first page had the status of `endOn`
+    not_modified: bool = False  # the answer was a 304
 
 
 class Reader:
@@ -101,6 +102,7 @@ class Reader:
             means = self._means(since, end, bounds.after, width)
             yield from self._request(pages, means, since, resume, ending)
             ending.unanswered = pages.had_no_first_page
+            ending.not_modified = pages.was_not_modified
         return ending
 
     def _window(self, window: Window, after: str | None, width: int, ending: Ending) -> Steps[None]:

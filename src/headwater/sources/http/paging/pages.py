@@ -69,6 +69,7 @@ class Pages:
         self._client, self.settings, self.narrowed = client, settings, narrowed
         self.key, self.retries = tuple(settings.key), client.endpoint.retries
         self.had_no_first_page = False  # by `endOn` the list is empty, but it may be out of reach
+        self.was_not_modified = False  # the list is empty for this request, and is still there
         self.paging = settings.pagination or LinkPaging.model_construct(type="link")
         self._path = filled_path(settings.path, values)
         self._query, self._body = filled(settings.query, values), filled(settings.body, values)
@@ -99,6 +100,7 @@ class Pages:
             reply = self._request(position, url, plain, ends)
         if reply.status in (*ends, 304):
             self.had_no_first_page |= first and reply.status >= 400
+            self.was_not_modified |= reply.status == 304
             return Page(reply, None, [], False)
         if reply.status == 204:  # No Content: how some APIs say that nothing matches
             return Page(reply, None, [], None)
