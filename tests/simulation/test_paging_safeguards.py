@@ -200,7 +200,7 @@ def test_asking_what_changed_lately(history, moment):
 
 @breaks("is lost", OLD, (stretches, "alike", giving(True)))
 def test_reading_the_anchor_of_a_stretch_again(history, moment):
-    """The total stays. The anchor's only order goes, or it would come twice, which is a sign too."""
+    """The total stays. The anchor's only order goes, or its coming twice would be a sign too."""
     history.run(at(moment, DELETE_A_READ_ORDER, ("delete", -1, 0), *[ADD_AN_OLD_ORDER] * 2))
 
 

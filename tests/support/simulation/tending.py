@@ -131,7 +131,7 @@ class TendedHistory(CopyingHistory):
                 self.store.delete(table)
             case "drop":
                 self.store.drop(table)
-            case _:
+            case _ if EDITS[kind].keys() <= self.store.rows(table)[0].keys():
                 self.store.update(table, EDITS[kind], row)
         if kind not in ("empty", "drop"):  # the next run must notice those
             self.oracle.excuse([name], Excuse.LOST | Excuse.MARKED)
