@@ -5,6 +5,7 @@ from msgspec.structs import replace
 
 from headwater.engine import survey
 from headwater.sinks import pins
+from headwater.sinks.delta.log import Log
 from headwater.sinks.delta.table import OpenTable
 from headwater.sinks.files import disk
 from headwater.sinks.kinds import Kind
@@ -96,3 +97,18 @@ def test_undoing_unsaved_rows_in_delta(history, moment):
     history.change_and_run_into_trouble([], [CALM], sweep=False)
     visits = [("visit", 2)] * 6
     history.change_and_run_into_trouble(visits, [Trouble(crash_at=moment)], False)
+
+
+IN_DELTA, EDIT = polling(output="delta", size=2), ("edit", 0, 0)
+
+
+@breaks("is stuck", IN_DELTA, (Log, "_began_empty", giving(False)), likely=41)
+def test_making_a_delta_table_again_after_an_empty_first_commit(history, moment):
+    history.run(Trouble(crash_at=moment))
+
+
+@breaks("is stale|came twice", IN_DELTA, (Log, "make_durable", giving(None)), likely=44)
+def test_syncing_a_delta_commit_before_building_on_it(history, moment):
+    history.poll_calmly()
+    history.change_and_run_into_trouble([EDIT], [Trouble(full=(moment, 2))])
+    history.change_and_run_into_trouble([EDIT], [CALM, Trouble(crash_at=1)])

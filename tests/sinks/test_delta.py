@@ -236,6 +236,26 @@ def test_a_bucket_is_vacuumed_too(delta_in_s3, bucket):
     assert len([name for name in bucket.names() if "/part-" in name]) == 2
 
 
+def test_a_table_whose_first_commit_a_power_cut_has_emptied_is_made_again(delta):
+    delta.run(orders([1]))
+    [entry] = place(delta).glob("_delta_log/*.json")
+    entry.write_bytes(b"")
+    assert not delta.standing().has_rows
+    delta.run(orders([2]))
+    assert delta.column("id") == [2]
+
+
+def test_a_commit_that_was_left_unsynced_is_synced_before_a_run_goes_by_it(delta, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", lambda _: None)
+        delta.run(orders([1]))
+    synced = []
+    monkeypatch.setattr(os, "fsync", lambda it: synced.append(os.fstat(it).st_ino))
+    delta.run()
+    [entry] = place(delta).glob("_delta_log/*.json")
+    assert {entry.stat().st_ino, entry.parent.stat().st_ino} <= set(synced)
+
+
 def test_undoing_the_first_flush_into_an_adopted_table_takes_none_of_its_rows(delta):
     write_deltalake(place(delta), pa.table({"id": [1]}))
     with delta.open(key=(), adopt=True) as sink:

@@ -49,7 +49,7 @@ def of_postgres(disk):
 
 
 def of_delta(disk):
-    """deltalake gives a commit's file its name and syncs nothing, so a crash can undo that."""
+    """deltalake gives a commit's file its name and syncs nothing, so a crash can lose either."""
     from headwater.sinks.delta.log import Log
 
     @contextmanager
@@ -57,6 +57,7 @@ def of_delta(disk):
         entry = Path(log.folder.location, "_delta_log", f"{log.version + 1:020}.json")
         with real(log, note) as properties, disk.step(no_space(), may_go_through=True):
             yield properties
+            disk.note_new_file(entry.stat())
             disk.note_rename(entry.with_name(f"{entry.name}#1"), entry)
 
     return patch.object(Log, "_committing", committing)

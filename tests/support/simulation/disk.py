@@ -45,7 +45,7 @@ class Disk:
             file = real_open(path, mode, *args, **options)
             if "r" in mode or not self._watches(path):
                 return file
-            self._synced[os.fstat(file.fileno()).st_ino] = 0
+            self.note_new_file(os.fstat(file.fileno()))
             write = self._stepping(file.write, no_space())
             if ".parquet." not in str(path):
                 return _File(file, write)
@@ -101,14 +101,19 @@ class Disk:
         if fails:
             raise when_full
 
+    def note_new_file(self, about):
+        self._synced[about.st_ino] = 0
+
     def note_rename(self, source, target, replaced=None):
         self._renames.append((target.parent.stat().st_ino, source, target, replaced))
 
     # What its owner does between runs, and for good
 
     def settle(self, path):
-        """No crash undoes a rename of this file, or in this folder."""
+        """No crash takes anything from this file or folder as it is now."""
         self._renames = [it for it in self._renames if not it[2].is_relative_to(path)]
+        for file in filter(Path.is_file, [path, *path.rglob("*")]):
+            self._synced.pop(file.stat().st_ino, None)
 
     def put(self, path, content):
         """None removes the file or folder."""
@@ -119,7 +124,7 @@ class Disk:
         if content is not None:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content)
-            self._synced.pop(path.stat().st_ino, None)
+            self.settle(path)
 
     def back_up(self, path):
         """Gives what restores this file or folder, or None if there is none."""

@@ -108,7 +108,8 @@ class Delta(InFolder):
         return DeltaTable(self._path / table) if self._log(table) else None
 
     def _log(self, table):
-        return sorted((self._path / table).glob("_delta_log/*.json"))
+        entries = (self._path / table).glob("_delta_log/*.json")
+        return sorted(it for it in entries if it.stat().st_size)
 
 
 def _query(table, sql):

@@ -61,7 +61,7 @@ class Log:
     def _load(self) -> bool:
         if self._table:
             self._table.update_incremental()
-        else:
+        elif not self._began_empty():
             with suppress(TableNotFoundError):  # a crash cut its first commit short
                 self._table = DeltaTable(self.folder.uri, storage_options=self.folder.options)
         if not self._table or self._table.version() == self.version:
@@ -129,6 +129,8 @@ class Log:
         if self._table:
             write = partial(self._table.create_write_transaction, [*added], "overwrite", stored)
         else:
+            if self._began_empty():
+                self.folder.delete(_entry(0))
             write = partial(
                 create_table_with_add_actions,
                 self.folder.uri,
@@ -150,6 +152,23 @@ class Log:
         with self._committing(note) as properties:
             self.folder.awaited(partial(commit, commit_properties=properties))
 
+    def make_durable(self) -> None:
+        """A run may have died before it synced its commit. A power cut would empty that one, and
+        leave a hole under all that is built on it."""
+        if self._table:
+            with suppress(PermissionError):  # another user's program made it
+                self._sync(self.version)
+
+    def _sync(self, version: int) -> None:
+        self.folder.sync(_entry(version))
+        for name in (f"{version:020}.checkpoint.parquet", "_last_checkpoint"):
+            self.folder.sync(f"_delta_log/{name}")
+
+    def _began_empty(self) -> bool:
+        """deltalake syncs nothing, so a power cut can leave the name of a commit and no more."""
+        folder = self.folder
+        return folder.is_local and folder.get(_entry(0)) == b"" and folder.get(_entry(1)) is None
+
     @contextmanager
     def _committing(self, note: int) -> Iterator[CommitProperties]:
         """The commit is the very next version or none, so what was read for it still holds."""
@@ -165,13 +184,12 @@ class Log:
                         f"Another program keeps writing to {self.folder.location}. Run again."
                     ) from None
                 raise
-        for name in (
-            f"{version:020}.json",
-            f"{version:020}.checkpoint.parquet",
-            "_last_checkpoint",
-        ):
-            self.folder.sync(f"_delta_log/{name}")
+        self._sync(version)
         self.refresh()
+
+
+def _entry(version: int) -> str:
+    return f"_delta_log/{version:020}.json"
 
 
 def fingerprint(names: Sequence[str]) -> str:

@@ -66,6 +66,7 @@ class DeltaSink:
         """Also brings the table up to date, so that a new pin does not wait for a new record."""
         with self._guard() as table:
             table.commits.check_fence(claim=True)
+            table.log.make_durable()
             kind, _, name = (receipt or "").partition("/")
             if kind.startswith("delta ") and name != self._output.table:
                 self._open(name).publish(receipt)  # the config has left that table since
