@@ -185,10 +185,9 @@ class CopyingHistory(History):
         if "headwater state reset" in error:
             self.reset()
         elif "would be set aside" in error:
-            for name, fate in self.expected().items():
-                if fate is Fate.BAD:
-                    self.put(name, 0, False)
-            self.finish_what_was_begun()
+            for name in [name for name, it in self.records().items() if "spoilt" in it]:
+                self.put(name, 0, False)
+            self.run()  # it may only end the poll that failed
         else:
             raise AssertionError(f"the pipeline is stuck: {self.last_run}")
         return {}
