@@ -1,6 +1,5 @@
 """Without any one of the safeguards of watermarks, sweeps or children, a history goes wrong."""
 
-from headwater.engine.start import Condition
 from headwater.sources.http import errands, present, reach
 from headwater.sources.http.digests import Digests
 from headwater.sources.http.lists import ChildLists
@@ -22,7 +21,6 @@ from support.simulation.aiming import (
     breaks,
     giving,
     nesting,
-    overlooking,
     polling,
 )
 from support.simulation.history import Trouble
@@ -223,18 +221,6 @@ def test_marking_the_descendants_of_a_parent_with_no_row(history):
 
 @breaks("is lost", nesting(depth=1, output="lake"), (Round, "_review_parents", giving(None)))
 def test_finding_old_parents_for_a_table_that_is_added(history):
-    history.poll_calmly()
-    history.add_or_remove_tables(3, CALM)
-
-
-@breaks(
-    "is lost",
-    nesting(depth=1),
-    (Round, "_review_parents", giving(None)),
-    overlooking(Condition.ADDED),
-    each_is_enough=True,
-)
-def test_loading_the_history_of_a_table_that_is_added(history):
-    """In tables, a sweep follows that finds the parents."""
+    """In files. A table's own rows name the parents too, and so does the sweep that follows."""
     history.poll_calmly()
     history.add_or_remove_tables(3, CALM)
