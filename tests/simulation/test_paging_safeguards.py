@@ -22,7 +22,7 @@ by_token = import_module("headwater.sources.http.paging.by_token")  # a function
 
 ADD, DELETE_A_READ_ORDER = ("add", 0, 0), ("delete", 0, 0)
 # Its pages are read once. What changed lately fits on one, and a late commit lands before the last.
-LONG = polling(output="lake", paging="page", cap=12, size=73)
+LONG = polling(output="lake", paging="page", cap=12, size=61)
 # One stretch. An order that commits too late to be among those changed lately still lands last.
 OLD = polling(output="lake", paging="page", cap=12, size=61, apart=2 * TOO_LATE)
 ADD_AN_OLD_ORDER = ("add", 0, TOO_LATE)
