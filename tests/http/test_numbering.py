@@ -1,4 +1,6 @@
-"""Offsets, page numbers and totals that mean something else than the config says."""
+"""Offsets, page numbers and totals that do not mean what they seem to."""
+
+from random import Random
 
 import pytest
 
@@ -65,3 +67,64 @@ def test_a_page_past_the_total_may_be_another_again(sim, api, instead):
 
     api.serve(answer, pagination=PAGE | {"firstPage": 0, "totalField": "total"})
     assert not sim.run().warnings and sim.ids("t") == list(range(100))
+
+
+OFFSET = {"type": "offset", "param": "offset"}
+FROM_0 = PAGE | {"firstPage": 0}
+
+
+def start_of(request):
+    return int(request.query.get("offset") or int(request.query.get("page", 0)) * 10)
+
+
+def rows(ids):
+    return [{"id": id} for id in ids]
+
+
+@pytest.mark.parametrize("size", [25, 40, 47])
+def test_an_offset_past_the_end_may_bring_the_last_records_again(sim, api, size):
+    def answer(request):
+        return {"data": rows(range(size))[min(start_of(request), size - 10) :][:10]}
+
+    api.serve(answer, pagination=OFFSET)
+    assert "add `endOn: nothingNew`" in sim.failure()
+    api.serve(answer, pagination=OFFSET | {"endOn": "nothingNew"})
+    run = sim.run()
+    assert set(sim.ids("t")) == set(range(size)) and not run.warnings and run.requests < 60
+
+
+def test_an_api_that_ignores_the_offset_and_shuffles_is_not_read_for_ever(sim, api):
+    rng = Random(1)
+    api.serve(lambda _: {"data": rows(rng.sample(range(500), 10))}, pagination=OFFSET)
+    assert "no progress" in sim.failure()
+
+
+@pytest.mark.parametrize("total", [{}, {"totalField": "total"}], ids=str)
+@pytest.mark.parametrize("paging", [OFFSET, FROM_0], ids=str)
+@pytest.mark.parametrize("tied", [range(19, 21), range(15, 45), range(60)], ids=str)
+def test_ties_that_each_page_breaks_its_own_way_lose_nothing_unseen(sim, api, tied, paging, total):
+    """The same request always gets the same reply, as from a database's sort with a limit."""
+
+    def answer(request):
+        ids, at = list(range(60)), start_of(request)
+        turn = (at // 10) * 7 % len(tied)
+        ids[tied.start : tied.stop] = [*tied[turn:], *tied[:turn]]
+        return {"data": rows(ids[at : at + 10])} | ({"total": 60} if total else {})
+
+    api.serve(answer, pagination=paging | total, statePersistence=SINCE)
+    warnings = str(sim.run().warnings)
+    holds_back = "may have been missed" in warnings and not sim.state("t")["lastTimestamp"]
+    assert holds_back or set(sim.ids("t")) == set(range(60))
+
+
+REPEATS = {
+    "pinned to each page": lambda at: [0, *range(60)[at : at + 10]] if at < 60 else [],
+    "pinned, and in its place": lambda at: [33, *range(60)][at : at + 10],
+    "once for each match": lambda at: sorted([*range(60), 2, 8, 30])[at : at + 10],
+}
+
+
+@pytest.mark.parametrize("how", REPEATS)
+def test_an_api_may_list_a_record_twice_on_purpose(sim, api, how):
+    api.serve(lambda r: {"data": rows(REPEATS[how](start_of(r)))}, "db", pagination=FROM_0)
+    assert not sim.run().warnings and api.live() == list(range(60))

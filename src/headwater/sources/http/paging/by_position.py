@@ -50,7 +50,7 @@ def by_position(
     if steady and outcome.shifted:
         numbering.refuse_offset_in_pages(positions)
     if steady:
-        yield Reading([], 0, last=True, doubt=outcome.shortfall, shifted=outcome.came_twice)
+        yield Reading([], 0, last=True, doubt=outcome.lasting_doubt, shifted=outcome.came_twice)
     else:
         doubt = outcome.doubt and f"{outcome.doubt}, in each of {PASSES} readings"
         yield Reading([], 0, last=True, doubt=doubt, shifted=outcome.shifted)

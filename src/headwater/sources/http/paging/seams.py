@@ -7,32 +7,22 @@ has been read. parallel.py fetches ahead, and hands over only pages that can be 
 """
 
 from collections.abc import Iterator
-from hashlib import blake2b
+from itertools import compress
 from typing import Any
 
-from msgspec import Struct
-
-from headwater.errors import BrokenReply
 from headwater.sources.http.digests import digest
 from headwater.sources.http.paging.pages import Page, Reading
 from headwater.sources.http.paging.parallel import Means, Parallel
 from headwater.sources.http.paging.positions import Positions
 from headwater.sources.http.paging.repeats import Laps, Recent, alike, known_by, stuck
+from headwater.sources.http.paging.tally import Outcome, Tally
 from headwater.sources.http.paging.versions import Versions
 from headwater.sources.http.settings.paging import NOTHING_NEW
 
 MOST_STEPS_BACK = 8  # in a row
 MOST_CATCHING_UP = 2 * MOST_STEPS_BACK  # pages; the record to catch up with may be gone
+MOST_IN_VAIN = 100  # pages
 TELLING_PAGE = 5  # records; edits could put fewer than these back in the same order by chance
-
-
-class Outcome(Struct, frozen=True):
-    order: bytes  # a digest of all keys, as they came
-    shifted: bool  # the list changed under this reading
-    came_twice: bool
-    doubt: str | None  # why it is worth reading again
-    shortfall: str | None  # the doubt that stays when it reads the same again
-    false_end: BrokenReply | None
 
 
 class _Joint:
@@ -52,14 +42,14 @@ class Pass:
         self._positions, self._versions, self._key = positions, versions, positions.key
         self._ends_on_repeat = positions.paging.end_on == NOTHING_NEW
         self._overlap = positions.by_offset
-        self._seen, self._laps, self._order = Recent(), Laps(self._key), blake2b()
+        self._seen, self._laps, self._tally = Recent(), Laps(self._key), Tally()
         self._trail: list[int] = []  # where each page that was read begins
         self._last: _Joint | None = None  # the page to join on to; None after a step back
         # After a shift, what was read may come again, up to the last record before each break.
         self._to_meet: set[bytes] = set()
         self._catching_up = 0  # the most pages that this may yet take
-        self._read = self._steps_back = 0
-        self._seams = self._broken = self._twice = self._holes = 0
+        self._steps_back = 0
+        self._in_vain = 0  # pages in a row that neither joined on nor had anything new
 
     def read(self) -> Iterator[Reading]:
         try:
@@ -71,7 +61,7 @@ class Pass:
         position = self._positions.start
         while joint := self._new_joint(position):
             self._learn_what_always_differs(joint)
-            if self._joins(joint):
+            if joins := self._joins(joint):
                 fresh = self._after_sound_seam(joint)
                 if joint.records and not fresh:
                     return  # `endOn: nothingNew`
@@ -83,27 +73,19 @@ class Pass:
                 continue
             else:
                 fresh = self._unseen(joint)
+            self._in_vain = 0 if joins or fresh else self._in_vain + 1
+            if self._in_vain > MOST_IN_VAIN:
+                raise stuck(joint.page, "page after page has only records that were read")
             self._note(joint, fresh)
             ends = self._positions.ends(joint.page, position, joint.records)
-            yield Reading(fresh, joint.page.reply.lag, anew=not self._seams)
+            yield Reading(fresh, joint.page.reply.lag, anew=not self._tally.seams)
             if ends:
                 return
             self._trail.append(position)
             position = self._positions.after(position, joint.records)
 
     def outcome(self) -> Outcome:
-        positions, shortfall, doubt = self._positions, None, None
-        if self._read < (total := min(positions.totals, default=0)) and not self._ends_on_repeat:
-            doubt = f"the API counts {total:,} records and gave {self._read:,}"
-            # With sound seams and every place covered, it counts records that it does not show.
-            shortfall = doubt if self._broken or self._twice or positions.reached < total else None
-        if self._twice:
-            doubt = "records came twice, so the list has no stable order"
-        elif self._holes or self._broken * 2 > max(self._seams - self._broken, 1):
-            doubt = "the list kept shifting between pages"
-        shifted = bool(self._broken or self._twice or len(positions.totals) > 1)
-        order = self._order.digest()
-        return Outcome(order, shifted, bool(self._twice), doubt, shortfall, positions.false_end)
+        return self._tally.outcome(self._positions, trusts_total=not self._ends_on_repeat)
 
     def _new_joint(self, position: int) -> _Joint | None:
         """Fails, or with `endOn: nothingNew` ends, if the server answers every position alike."""
@@ -113,7 +95,7 @@ class Pass:
                 return joint
             self._overlap = False  # some servers round an offset down to a whole page
         # An only page that is short of the total shows a wrong `param`, whatever `endOn` says.
-        short = len(self._trail) == 1 and self._read < max(self._positions.totals, default=0)
+        short = len(self._trail) == 1 and self._tally.read < max(self._positions.totals, default=0)
         if self._ends_on_repeat and not short:
             return None
         param = self._positions.paging.param
@@ -157,7 +139,8 @@ class Pass:
         last = self._last.records
         if self._are_equal_and_keyless(self._last):
             return False
-        if alike(last, joint.before + joint.records, self._key):
+        whole = joint.before + joint.records
+        if any(alike(it, whole, self._key) for it in (last, self._last.page.records)):
             return True
         # A page's worth of new records at the head also brings it again, but not in both places.
         return all(alike(last, part, self._key) for part in (joint.before, joint.records))
@@ -195,12 +178,12 @@ class Pass:
         """Whether the record before this page is still the last one that was read."""
         if not self._trail:
             return not self._steps_back
-        self._seams += 1
+        self._tally.seams += 1
         if not self._last:
             return False
         holds = joint.before_versions[-1:] == self._last.versions[-1:]
         if not holds:
-            self._broken += 1
+            self._tally.broken += 1
             self._to_meet.update(self._last.versions[-1:])
             self._catching_up = MOST_CATCHING_UP
             self._parallel.drop()  # or one shift could break a seam on each of those pages
@@ -217,15 +200,16 @@ class Pass:
             return self._unseen(joint) if self._key else joint.records
         if goes_round:
             raise stuck(joint.page, "the list starts again instead of ending")
-        self._twice += bool(self._key) and any(seen)
+        if self._key:
+            self._tally.note_page(joint.versions, list(compress(joint.versions, seen)))
         return joint.records
 
     def _must_step_back(self, joint: _Joint) -> bool:
         """Until it meets what it has read. Giving up sooner leaves a hole."""
         if not self._trail or (joint.before_versions and joint.before_versions[0] in self._seen):
             return False
-        patient = self._steps_back < MOST_STEPS_BACK and self._broken <= 20 + len(self._trail)
-        self._holes += not patient
+        patient = self._steps_back < MOST_STEPS_BACK and self._tally.broken <= 20 + len(self._trail)
+        self._tally.holes += not patient
         return patient
 
     def _unseen(self, joint: _Joint) -> list[Any]:
@@ -239,11 +223,11 @@ class Pass:
 
     def _note(self, joint: _Joint, fresh: list[Any]) -> None:
         self._seen.add(joint.before_versions + joint.versions)
-        self._read += len(fresh)
+        self._tally.read += len(fresh)
         if self._to_meet:
             self._catching_up -= 1
             self._to_meet -= {*joint.before_versions, *joint.versions}
             if not self._catching_up:
                 self._to_meet.clear()
         self._last, self._steps_back = joint, 0
-        self._order.update(digest([known_by(record, self._key) for record in joint.page.records]))
+        self._tally.order.update(digest([known_by(it, self._key) for it in joint.page.records]))

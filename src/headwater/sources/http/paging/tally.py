@@ -1,0 +1,60 @@
+"""Counts what one reading by position met on its way, and says whether that leaves doubt."""
+
+from hashlib import blake2b
+
+from msgspec import Struct
+
+from headwater.errors import BrokenReply
+from headwater.sources.http.paging.positions import Positions
+
+
+class Outcome(Struct, frozen=True):
+    order: bytes  # a digest of all keys, as they came
+    shifted: bool  # the list changed under this reading
+    came_twice: bool
+    doubt: str | None  # why it is worth reading again
+    lasting_doubt: str | None  # the one that stays when it reads the same again
+    false_end: BrokenReply | None
+
+
+class Tally:
+    def __init__(self) -> None:
+        self.order = blake2b()
+        self.read = 0  # records
+        self.seams = self.broken = 0
+        self.holes = 0  # broken seams that stepping back did not mend
+        self._twice = 0  # records that came again after a sound seam
+        self._displaced = 0  # those of them that may have taken another's place
+        self._head: set[bytes] | None = None
+        self._has_twins = False
+
+    def note_page(self, versions: list[bytes], again: list[bytes]) -> None:
+        """For a page of keyed records that joins on. Those in `again` were on an earlier one.
+
+        A sort with ties does that in the same way each time, and leaves others out. But so does an
+        API that pins records to the head of its list, or that lists them once for each match.
+        """
+        if self._head is None:
+            self._head = set(versions[: len(versions) // 2])
+        self._has_twins |= len(set(versions)) < len(versions)
+        self._twice += len(again)
+        self._displaced += sum(version not in self._head for version in again)
+
+    def outcome(self, positions: Positions, *, trusts_total: bool) -> Outcome:
+        total = min(positions.totals, default=0) if trusts_total else 0
+        doubt = lasting = None
+        if self.read < total:
+            doubt = f"the API counts {total:,} records and gave {self.read:,}"
+            # With sound seams and every place covered, it counts records that it does not show.
+            lasting = doubt if self.broken or self._twice or positions.reached < total else None
+        if self._twice:
+            doubt = "records came twice, so the list has no stable order"
+        elif self.holes or self.broken * 2 > max(self.seams - self.broken, 1):
+            doubt = "the list kept shifting between pages"
+        is_whole = 0 < total <= self.read - self._twice
+        if not is_whole and (self.holes or (self._displaced and not self._has_twins)):
+            lasting = doubt
+        shifted = bool(self.broken or self._twice or len(positions.totals) > 1)
+        return Outcome(
+            self.order.digest(), shifted, bool(self._twice), doubt, lasting, positions.false_end
+        )
