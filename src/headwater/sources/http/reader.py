@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from headwater.errors import RequestError, Stopped
 from headwater.sources.http import paging, shapes
+from headwater.sources.http.clashes import Clashes
 from headwater.sources.http.digests import digest
 from headwater.sources.http.paging.ahead import ReadAhead
 from headwater.sources.http.paging.pages import Pages, Reading
@@ -175,10 +176,12 @@ class Reader:
             reading = yield from readings.next()
             self._start_at(place, _fingerprint(reading, pages) if reading.resume else None)
         take = self._begin(Request(since, resumed=bool(found)))
+        is_whole = since is None or not self._narrowed
+        clashes = Clashes(self._list.table.name, pages.key, self._context.warn, whole=is_whole)
         while True:
             if not reading.last:
                 readings.go_on()
-            self._list.table.check_keys(reading.records)
+            clashes.check(reading.records)
             self._move(place, reading, window)
             take(reading)
             ending.readings += 1

@@ -1,6 +1,6 @@
 """One of the input's tables during a run, and the lists that fill it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -16,7 +16,6 @@ from headwater.sources.http.settings import Node
 from headwater.sources.http.shortcut import Shortcut
 from headwater.sources.http.stored import TABLE, ListState, Memory, Place, TableNotes
 from headwater.support import moments
-from headwater.support.columnar import values_of
 from headwater.support.values import dig
 
 SAMPLED = 100  # records of a table, in a dry run
@@ -119,24 +118,6 @@ class Table:
             return []
         matches = self.rows.compare([key for _, key in keyed.values()])
         return [it for (it, _), match in zip(keyed.values(), matches, strict=True) if match]
-
-    def check_keys(self, page: Sequence[Any]) -> None:
-        if not (key := tuple(self.settings.key)):
-            return
-        with suppress(TypeError):  # the quick way, for plain records and keys
-            fields = [values_of(page, name) for name in key]
-            if len(set(zip(*fields, strict=True) if key[1:] else fields[0])) == len(page):
-                return
-        versions: dict[bytes, Any] = {}
-        for record in page:
-            values = key_values(record, key)
-            if values and versions.setdefault(digest(values), record) != record:
-                self.run.context.warn(
-                    f"Different records of {self.name or 'the input'} have the same "
-                    f"{' and '.join(key)} in one page, and a table keeps only the last. Unless "
-                    "they are versions of one record, `key` needs more fields."
-                )
-                return
 
     def _warn_if_nameless(self, record: Any) -> None:
         """A table sets it aside, but files take a record that has no key."""
