@@ -128,3 +128,53 @@ REPEATS = {
 def test_an_api_may_list_a_record_twice_on_purpose(sim, api, how):
     api.serve(lambda r: {"data": rows(REPEATS[how](start_of(r)))}, "db", pagination=FROM_0)
     assert not sim.run().warnings and api.live() == list(range(60))
+
+
+BY_LINK = {"type": "link", "nextField": "next"}
+BY_CURSOR = {"type": "cursor", "param": "offset", "nextField": "offset"}
+
+
+def linked(ids, at):
+    more = {"next": f"?offset={at + 10}", "offset": at + 10} if at + 10 < len(ids) else {}
+    return {"data": rows(ids[at : at + 10])} | more
+
+
+@pytest.mark.parametrize("paging", [BY_LINK, BY_CURSOR], ids=str)
+@pytest.mark.parametrize("tied", [range(19, 21), range(15, 45)], ids=str)
+def test_ties_are_noticed_behind_a_token_that_is_an_offset(sim, api, tied, paging):
+    def answer(request):
+        ids, at = list(range(60)), start_of(request)
+        turn = (at // 10) * 7 % len(tied)
+        ids[tied.start : tied.stop] = [*tied[turn:], *tied[:turn]]
+        return linked(ids, at)
+
+    api.serve(answer, pagination=paging, statePersistence=SINCE)
+    assert "no stable order" in sim.run().warnings[0] and not sim.state("t")["lastTimestamp"]
+
+
+@pytest.mark.parametrize("moment", range(2, 7))
+def test_new_records_that_push_a_linked_list_on_are_no_ties(sim, api, moment):
+    def answer(request):
+        new = [101, 100] if len(api.requests) >= moment else []
+        return linked([*new, *range(60)], start_of(request))
+
+    api.serve(answer, pagination=BY_LINK, statePersistence=SINCE)
+    assert not sim.run().warnings and sim.ids("t") == list(range(60))
+
+
+@pytest.mark.parametrize("remember", [SINCE, {}], ids=str)
+@pytest.mark.parametrize("moment", range(2, 7))
+def test_a_delete_behind_a_link_gets_no_live_row_marked(sim, api, remember, moment):
+    ids = list(range(60))
+    api.serve(
+        lambda r: linked([] if "since" in r.query else ids, start_of(r)),
+        "db",
+        pagination=BY_LINK,
+        statePersistence=remember,
+        deletions="mark",
+    )
+    sim.run()
+    api.requests.clear()
+    api.before = lambda _: ids.remove(0) if len(api.requests) == moment else None
+    sim.run(sweep=True)
+    assert api.live() == list(range(60))

@@ -79,8 +79,8 @@ def test_one_that_is_stopped_goes_on_and_then_marks(sim, shop, remember, limit):
     while runs[-1].status == "stopped" and len(runs) < 20:
         runs.append(sim.run())
     assert live(sim) == sorted(shop.orders)
-    # The load and the sweep each began once. With no timestamp, so did the look before marking.
-    assert [request.query for request in shop.requests].count({}) == (2 if remember else 3)
+    # The load, the sweep and its second reading each began once.
+    assert [request.query for request in shop.requests].count({}) == 3
 
 
 def test_one_that_fails_marks_nothing_and_polls_come_first(sim, shop):

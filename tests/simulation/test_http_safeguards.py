@@ -117,8 +117,14 @@ def test_a_backfill_leaving_the_watermark_alone(history):
 # Sweeps
 
 
-@breaks("were marked", polling(newest_first=True), (Poll, "_needs_closing", giving(False)))
-def test_the_closing_request(history):
+@breaks(
+    "were marked",
+    polling(newest_first=True),
+    (Poll, "_needs_closing", giving(False)),
+    (Poll, "_needs_second_reading", giving(False)),
+    each_is_enough=True,
+)
+def test_the_closing_request_and_the_second_reading(history):
     history.poll_calmly()
     history.run(at(1, EDIT_THE_FIRST), sweep=True)
 
@@ -126,7 +132,7 @@ def test_the_closing_request(history):
 @breaks(
     "were marked",
     polling(watermark="none", newest_first=True),
-    (Poll, "_needs_closing", giving(False)),
+    (Poll, "_needs_second_reading", giving(False)),
 )
 def test_a_second_reading_where_there_is_no_timestamp(history):
     history.poll_calmly()

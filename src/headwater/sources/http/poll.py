@@ -1,7 +1,7 @@
 """One poll of one list: from its watermarks or its very start, to new watermarks."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -56,9 +56,11 @@ class Poll:
                 self._marks.asked_late(whole=not ending.doubt)
             resume.leg = Leg.MAIN
         ending = (yield from self._main()) if resume.leg is Leg.MAIN else Ending()
+        self._rereads = has_read = resume.leg is Leg.MAIN
+        if resume.leg is Leg.AGAIN or (has_read and self._needs_second_reading(ending)):
+            ending = yield from self._seek(Leg.AGAIN, self._again)
         if resume.leg is Leg.CLOSING or self._needs_closing(ending):
-            self._rereads, resume.leg = resume.leg is Leg.MAIN, Leg.CLOSING
-            ending = replace((yield from self._closing()), unanswered=False)  # nothing was edited
+            ending = yield from self._seek(Leg.CLOSING, self._closing)
         self._state.resume = None
         self._warn_of(ending)
         if trusted := not (ending.doubt or ending.unanswered):
@@ -99,7 +101,7 @@ class Poll:
             raise self._table.run.memory.damaged(error) from None
 
     def _reader(self, *, late: bool = False, narrowed: bool = False) -> Reader:
-        closing = self._resume.leg is Leg.CLOSING and self._settings.sends_timestamp
+        closing = self._resume.leg is Leg.CLOSING
         return Reader(
             self._list,
             self._resume,
@@ -130,26 +132,40 @@ class Poll:
             ending.unanswered = False
         return ending
 
-    def _needs_closing(self, ending: Ending) -> bool:
-        if ending.doubt or ending.unanswered or not (self._lists and self._table.may_mark):
-            return False
-        if ending.readings == 1 and not (self._resumed or self._settings.sends_until):
-            return False
-        if self._settings.sends_timestamp:
-            return True
-        # Paging by position has noticed any shift. And no one can tell which parent lacks a row,
-        # so a child that is listed in each run is spared a second reading until a sweep.
-        by_token = paging_of(self._settings) in ("cursor", "link")
-        return by_token and (self._sweep or not self._list.parent)
+    def _may_mark_after(self, ending: Ending) -> bool:
+        return self._lists and self._table.may_mark and not (ending.doubt or ending.unanswered)
 
-    def _closing(self) -> Steps[Ending]:
-        """An edit takes a record to the head of a newest-first list, or past the last window."""
-        if not self._list.parent and not (self._resume.position or self._resume.windows):
+    def _needs_second_reading(self, ending: Ending) -> bool:
+        """A cursor or a link may hide an offset, and then a delete or an edit lets a record slip.
+
+        Paging by position has noticed that by itself. And no one can tell which parent lacks a row,
+        so a child that is listed in each run is spared this until a sweep.
+        """
+        by_token = paging_of(self._settings) in ("cursor", "link")
+        is_due = by_token and (self._sweep or not self._list.parent)
+        return is_due and (ending.paged or self._resumed) and self._may_mark_after(ending)
+
+    def _needs_closing(self, ending: Ending) -> bool:
+        settings, is_main = self._settings, self._resume.leg is Leg.MAIN
+        if is_main and ending.readings == 1 and not (self._resumed or settings.sends_until):
+            return False  # one page shows the list at one moment
+        return settings.sends_timestamp and self._may_mark_after(ending)
+
+    def _seek(self, leg: Leg, read: Callable[[], Steps[Ending]]) -> Steps[Ending]:
+        """Looks for the rows that the listing has not named, if there are any."""
+        resume = self._resume
+        resume.leg = leg
+        if not self._list.parent and not (resume.position or resume.windows):
             yield HAND_OVER
             if not self._table.unlisted():
                 return Ending()
-        if not self._settings.sends_timestamp:  # so only the whole list can show it
-            return (yield from self._reader().read(self._marks.bounds()))
+        return replace((yield from read()), unanswered=False)  # the main leg has had its answer
+
+    def _again(self) -> Steps[Ending]:
+        return self._reader().read(self._marks.bounds())
+
+    def _closing(self) -> Steps[Ending]:
+        """An edit takes a record to the head of a newest-first list, or past the last window."""
         # No further back than the listing, or reach.py would not learn of the older rows it names.
         listed, since = self._marks.bounds(), self._marks.since(self._resume.started)
         bounds = Bounds(max(since, listed.since or since), listed.after)

@@ -57,6 +57,7 @@ class Ending(Struct):
     doubt: str | None = None
     shifted: bool = False
     readings: int = 0
+    paged: bool = False  # some request had several pages
     unanswered: bool = False  # each request's first page had the status of `endOn`
     not_modified: bool = False  # the answer was a 304
 
@@ -114,6 +115,7 @@ class Reader:
         yield from self._request(pages, means, window[0], place, own, name)
         ending.doubt, ending.shifted = ending.doubt or own.doubt, ending.shifted or own.shifted
         ending.readings += own.readings
+        ending.paged |= own.paged
         ending.unanswered &= pages.had_no_first_page
         if not own.doubt:
             resume.covered = _merged([*resume.covered, window])
@@ -181,6 +183,7 @@ class Reader:
         while True:
             if not reading.last:
                 readings.go_on()
+                ending.paged = True
             clashes.check(reading.records)
             self._move(place, reading, window)
             take(reading)

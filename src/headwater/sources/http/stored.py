@@ -50,6 +50,7 @@ class Leg(Enum):
 
     LATE = "late"  # IDs that an earlier poll passed
     MAIN = "main"
+    AGAIN = "again"  # a listing by cursors or links once more, for what slipped between its pages
     CLOSING = "closing"  # what was edited during a listing, and so may have moved behind it
 
 
@@ -69,7 +70,8 @@ class Resume(Place, kw_only=True):
 
     @property
     def is_worth_keeping(self) -> bool:
-        return bool(self.position or self.windows or self.covered) or self.leg is Leg.CLOSING
+        is_past_main = self.leg in (Leg.AGAIN, Leg.CLOSING)
+        return bool(self.position or self.windows or self.covered) or is_past_main
 
 
 class Passed(_Stored, kw_only=True):

@@ -1,6 +1,7 @@
 """Paging in which each page says where the next one is: cursors and links."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 from urllib.parse import urljoin
 
@@ -9,9 +10,10 @@ from headwater.net.paging_terms import Kind
 from headwater.net.signs import next_in_link_header, next_in_rel_list
 from headwater.sources.http.digests import digest
 from headwater.sources.http.paging.ends import more_pages, refuse_false_end, refuse_only_page
-from headwater.sources.http.paging.links import with_lost_query
+from headwater.sources.http.paging.links import has_position, is_position, with_lost_query
 from headwater.sources.http.paging.pages import Page, Pages, Reading
 from headwater.sources.http.paging.repeats import Laps, Recent, stuck
+from headwater.sources.http.paging.ties import Ties
 from headwater.sources.http.settings.paging import NOTHING_NEW, CursorPaging, LinkPaging
 from headwater.support.values import MISSING, dig
 
@@ -36,7 +38,8 @@ def by_token(
         records, token = trail.take(page, token)
         # A scroll has moved on at the server by all that was fetched ahead, so it cannot resume.
         resume = None if paging.end_on == NOTHING_NEW else token
-        yield Reading(records, page.reply.lag, resume, anew, last=token is None)
+        doubt = trail.doubt if token is None else None
+        yield Reading(records, page.reply.lag, resume, anew, last=token is None, doubt=doubt)
         if token is None:
             return
         anew = False
@@ -69,6 +72,11 @@ class _Trail:
         self._empty = 0  # pages in a row
         self._least_total: int | None = None  # records may be added while the list is read
         self._token_changed = self._token_stayed = False
+        self._ties: Ties | None = None
+
+    @property
+    def doubt(self) -> str | None:
+        return self._ties.doubt if self._ties else None
 
     @property
     def may_be_scroll(self) -> bool:
@@ -81,6 +89,10 @@ class _Trail:
     def take(self, page: Page, token: Any) -> tuple[list[Any], Any]:
         """The records of the page at `token`, and the next token. None is the end."""
         records, following = page.records, self._next_token(page)
+        if self._before is None and self._pages.key and self._is_position(following):
+            self._ties = Ties(self._pages)
+        if self._ties:
+            self._ties.note(page, partial(_fetch, self._pages, self._paging, token))
         if token is not None:
             self._token_stayed |= following == token
             self._token_changed |= following != token
@@ -137,6 +149,14 @@ class _Trail:
             raise page.lacks("a URL in", place) from None
         url = self._pages.on_own_origin(url) if paging.keep_origin else url
         return with_lost_query(url, page.reply.url)
+
+    def _is_position(self, token: Any) -> bool:
+        paging = self._paging
+        if token is None or paging.end_on == NOTHING_NEW:
+            return False
+        if isinstance(paging, CursorPaging):
+            return is_position(paging.param.rpartition(".")[2], token)
+        return has_position(token)
 
     def _unseen(self, records: list[Any]) -> list[Any]:
         if records and self._laps.goes_round(records):
