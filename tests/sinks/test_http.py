@@ -148,3 +148,36 @@ def test_a_new_batch_size_or_query_token_is_the_same_output():
 def test_bad_settings_are_refused(settings):
     with pytest.raises(ValidationError):
         output(**settings)
+
+
+@pytest.mark.parametrize(
+    ("said", "settings"),
+    [
+        ({"ok": False, "error": "quota used up"}, {}),
+        ({"stored": 4, "errors": [{"at": 2, "why": "quota used up"}]}, {}),
+        ({"result": {"fault": "quota used up"}}, {"errorField": "result.fault"}),
+    ],
+)
+def test_a_200_that_reports_a_failure_is_no_delivery(api, said, settings):
+    api.before = lambda _: Reply(said)
+    with pytest.raises(OutputError, match=r"Could not deliver 5 records.*quota used up"):
+        sink_for(api, **settings).write(RECORDS)
+    assert len(api.requests) == 1
+
+
+@pytest.mark.parametrize(
+    ("said", "settings"),
+    [
+        (b"", {}),
+        (b"Thanks", {}),
+        ({"ok": True, "errors": []}, {}),
+        ({"id": 1, "error": "disk full", "created": True}, {}),
+        ({"errors": ["a hint"]}, {"errorField": False}),
+    ],
+)
+def test_any_other_200_is_one(api, said, settings):
+    api.before = lambda _: Reply(said)
+    refused = []
+    sink = sink_for(api, batchSize=1, set_aside=refused.append, **settings)
+    sink.write([{"id": 1, "error": "disk full"}])
+    assert len(api.requests) == 1 and not refused

@@ -64,7 +64,7 @@ def refuse_failure(
     text = reply.redact(to_json(said).decode())
     raise BrokenReply(
         f"{reply.request} answered {reply.status}, but reports a failure in `{place}`: "
-        f"{quoted(text[:_SHOWN] + '…' * (len(text) > _SHOWN))} Nothing of that reply was used. "
+        f"{quoted(text[:_SHOWN] + '…' * (len(text) > _SHOWN))} "
         "If this is no failure, set `errorField: false`."
     )
 

@@ -9,7 +9,9 @@ from typing import Annotated, Any, Literal, NamedTuple
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from headwater.contracts import Context, Mark, Record, SinkType
-from headwater.errors import OutputError, RequestError
+from headwater.errors import BrokenReply, OutputError, RequestError
+from headwater.net.failures import ErrorField, refuse_failure
+from headwater.net.reply import Reply
 from headwater.net.settings import HttpEndpoint, without_credentials
 from headwater.net.urls import append_path
 from headwater.settings import Output
@@ -45,6 +47,9 @@ class HttpOutput(Output):
         ge=1,
         description="The most records in a request, as a JSON array. With 1, each is sent as an "
         "object.",
+    )
+    error_field: ErrorField = Field(
+        None, description="Where a 2xx reports a failure, or `false`. As in an HTTP input."
     )
 
     def identity(self) -> dict[str, Any]:
@@ -123,7 +128,19 @@ class HttpSink:
         self._sent[digest] += 1  # without a key, twins are two records and not a retry
         headers = {"Idempotency-Key": sha256(b"%b%d" % (digest, self._sent[digest])).hexdigest()}
         method, path = self._output.method, self._output.path
-        self._client.request(method, path, body=body, headers=headers, writes=True)
+        reply = self._client.request(method, path, body=body, headers=headers, writes=True)
+        self._refuse_failure(reply, batch[0].record if len(batch) == 1 else {})
+
+    def _refuse_failure(self, reply: Reply, sent: Record) -> None:
+        """Many APIs answer with the record that they stored, and its own `error` is none."""
+        try:
+            body = reply.json()
+        except BrokenReply:
+            return
+        field = self._output.error_field
+        if isinstance(body, dict) and field is None:
+            body = {name: value for name, value in body.items() if sent.get(name) != value}
+        refuse_failure(reply, body, field)
 
     def _describe(self, batch: Sequence[Record]) -> str:
         first, last = describe_key(batch[0], self._key), describe_key(batch[-1], self._key)
