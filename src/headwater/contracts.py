@@ -75,6 +75,10 @@ class Records:
         return self.items if isinstance(self.items, Columnar) else None
 
 
+class SavePoint(Records):
+    """As the last item of a call, it has state saved before the next call."""
+
+
 @dataclass(frozen=True)
 class Rejected:
     """One record that cannot be delivered. The engine sets it aside, and the run goes on."""

@@ -18,6 +18,11 @@ class Order(Struct, frozen=True):
     retry: bool = False  # every record that is set aside is tried again
     repair: bool = False  # whatever `verify` would find is mended
 
+    @property
+    def is_backfill(self) -> bool:
+        """Such a run delivers its span, and leaves sweeps, retries and refills to the next."""
+        return self.span is not None
+
     def kind(self, task: Task) -> Kind:
         """What the history calls a run of this order."""
         if self.span or self.retry:

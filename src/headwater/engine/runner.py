@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from headwater.abilities import Nested, Stoppable, Sweep, Task
-from headwater.contracts import Item, Source, Verifiable
+from headwater.contracts import Item, SavePoint, Source, Verifiable
 from headwater.engine import retrying, verification
 from headwater.engine.admission import admit
 from headwater.engine.checkpoints import Checkpointer, Progress
@@ -47,18 +47,18 @@ class Runner:
     ) -> None:
         self._session, self._checkpointer, self._order = session, checkpointer, order
         self._source: Source[Any] = session.open_source()
-        start = checkpointer.begin(self._source, backfill=order.span is not None)
-        admit(session, start, backfill=order.span is not None)
+        start = checkpointer.begin(self._source, backfill=order.is_backfill)
+        admit(session, start, backfill=order.is_backfill)
         asked = order.sweep or (order.repair and not self._repair_in_its_own_way(start))
         state = checkpointer.document
         self._rejects = Rejects(session, state.rejects)
         self._schedule = SweepSchedule(
-            session, state, asked=asked, paused=order.span is not None, repairing=order.repair
+            session, state, asked=asked, paused=order.is_backfill, repairing=order.repair
         )
         self._listings = Listings(session, self._schedule.resumed, announced=state.sweeps.announced)
         self._sorter = Sorter(session.outlets, session.context.clock)
         self._delivery = Delivery(session, checkpointer, self._rejects, run, recheck=start.recheck)
-        self._refetch = {} if order.span else self._rejects.to_refetch(all=order.retry)
+        self._refetch = {} if order.is_backfill else self._rejects.to_refetch(all=order.retry)
         task = Task(
             sweep=self._schedule.sweep,
             refill=frozenset() if start.reload else start.refill,
@@ -72,17 +72,15 @@ class Runner:
 
     def sync(self) -> Ending:
         with closing(self._listings):
-            announcing = self._order.span is not None  # what a backfill notes first is saved first
-            while (ending := self._next_batch()) is None:
-                if self._checkpointer.due or (announcing and not self._delivery.offered.total()):
-                    self._checkpoint()
-                announcing = False
+            ending = None
+            while ending is None:
+                ending = self._next_batch()
             if ending is Ending.FINISHED:
                 self._finish()
             elif isinstance(self._source, Stoppable):
                 self._source.stopped()
             self._checkpoint(ending)
-        if ending is Ending.FINISHED and not (self._order.span or self._session.failures):
+        if ending is Ending.FINISHED and not (self._order.is_backfill or self._session.failures):
             self._date_tables()
         return ending
 
@@ -106,7 +104,11 @@ class Runner:
         entries.accept()  # only now may a checkpoint cover this batch
         if session.context.stop.due:
             return Ending.STOPPED
-        return None if batch else Ending.FINISHED
+        if not batch:
+            return Ending.FINISHED
+        if self._checkpointer.due or isinstance(batch[-1], SavePoint):
+            self._checkpoint()
+        return None
 
     def _deliver(self, batch: list[Item]) -> None:
         for share in self._sorter.shares(batch):

@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from headwater.abilities import Span, Sweep
+from headwater.contracts import SavePoint
 from headwater.sources.http import reach
 from headwater.sources.http.digests import digest
 from headwater.sources.http.filling import Filling
@@ -80,6 +81,7 @@ class Round:
             _agree_on_parents(table)
             if table.settings.polls_by_time:
                 reach.note(table, Bounds(span.start.timestamp(), table.notes.reach.after))
+        self._run.outbox.append(SavePoint(self._run.context.spec.name))
         yield HAND_OVER
 
     def _end_listings(self, fillings: list[Filling], state: RoundState) -> None:
