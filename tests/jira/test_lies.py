@@ -1,5 +1,7 @@
 """Replies that look good and are not: errors in a 200, and URLs that are signed anew each time."""
 
+import json
+
 import pytest
 
 from headwater import RunFailed
@@ -64,3 +66,50 @@ def test_verify_looks_past_signatures_and_at_all_the_rest(sim, jira):
     sim.sql("UPDATE users SET avatarUrls = replace(avatarUrls, 'owner', 'other') WHERE id = ?", bo)
     assert sim.load().repair("jira").stale == [ada, bo]
     assert not sim.load().verify("jira")
+
+
+def cutting(jira, path, change):
+    def before(request):
+        if not request.path.endswith(path):
+            return None
+        body = jira.answer(request).body
+        return Reply(change(json.loads(body) if isinstance(body, bytes) else body))
+
+    jira.before = before
+
+
+def test_comments_that_end_short_of_those_in_the_issue_are_fetched_again(sim, jira):
+    issue, _ = jira.site.fill("ENG", 2)
+    for number in range(30):
+        jira.site.comment(issue, f"Comment {number}", 9000)
+    follow_all(sim, jira, ["issues", "comments"])
+    cutting(jira, f"{issue.id}/comment", lambda body: body | {"comments": []})
+    assert "end short of their total" in sim.run().warnings[0]
+    jira.before = lambda _: None
+    sim.run()
+    assert len(live_rows(sim, "comments")) == 30
+
+
+def test_a_total_may_count_comments_that_are_restricted(sim, jira):
+    issue = jira.site.add("ENG", 9000)
+    for number in range(30):
+        jira.site.comment(issue, f"Comment {number}", 9000)
+    follow_all(sim, jira, ["issues", "comments"])
+    cutting(jira, "/comment", lambda body: body | {"total": 33})
+    assert not sim.run().warnings and len(live_rows(sim, "comments")) == 30
+
+
+def test_a_changelog_that_the_bulk_reply_cuts_short_is_read_alone(sim, jira):
+    issue = jira.site.add("ENG", 9000)
+    for number in range(45):
+        jira.site.edit(issue, 8000 - number, summary=f"Edit {number}")
+    follow_all(sim, jira, ["changelog"])
+    cutting(jira, "changelog/bulkfetch", lambda _: {"issueChangeLogs": []})
+    assert not sim.run().warnings and len(live_rows(sim, "changelog")) == 45
+
+
+def test_an_empty_list_of_fields_is_not_believed(sim, jira):
+    jira.site.add("ENG", 9000)
+    follow_all(sim, jira, ["issues"])
+    cutting(jira, "/field", lambda _: [])
+    assert "lists no fields" in sim.failure()

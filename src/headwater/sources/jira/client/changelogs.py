@@ -8,6 +8,7 @@ from headwater.sources.jira.client.blame import blame, may_be_one_issue
 from headwater.sources.jira.client.children import Lists
 from headwater.sources.jira.client.fetching import Fetcher, Found
 from headwater.sources.jira.client.values import Json, expected_shape
+from headwater.support.values import dig
 
 Logs = dict[int, list[Json]]
 
@@ -24,6 +25,11 @@ def read(fetcher: Fetcher, found: Found) -> Lists:
                 _alone(fetcher, id, lists)
     if cut:
         _many(fetcher, cut, lists)
+    for id in cut:  # a changelog only grows, so the bulk reply has left some out
+        total = dig(found[id][1], "changelog.total")
+        if id in lists.whole and isinstance(total, int) and len(lists.whole[id]) < total:
+            del lists.whole[id]
+            _alone(fetcher, id, lists)
     return lists
 
 
@@ -37,10 +43,12 @@ def _embedded(issue: Json) -> list[Json]:
 
 def _alone(fetcher: Fetcher, id: int, lists: Lists) -> None:
     """Data Center has no list of changelogs, but a single issue may come with more of its own."""
+    api = fetcher.api
 
     def ask(id: int) -> list[Json] | None:
-        issue = fetcher.api.issue(id, fields="updated", expand="changelog")
-        return None if issue is None else _embedded(issue)
+        if (issue := api.issue(id, fields="updated", expand="changelog")) is None:
+            return None
+        return list(api.paged(f"issue/{id}/changelog")) if api.cloud else _embedded(issue)
 
     try:
         if (histories := ask(id)) is None:

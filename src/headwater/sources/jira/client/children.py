@@ -11,6 +11,7 @@ from headwater.sources.jira.client.api import JiraApi, page_numbers
 from headwater.sources.jira.client.blame import blame
 from headwater.sources.jira.client.fetching import Found
 from headwater.sources.jira.client.values import Json, expected_shape, part
+from headwater.support.values import dig
 
 READINGS = 4
 PROBES = 8
@@ -103,8 +104,9 @@ class ChildReader:
     def _ask(self, id: int, issue: Json, lists: Lists, witnesses: Sequence[int]) -> None:
         expand = "properties" if self._needs_properties(issue) else None
         absent = issue["fields"].get(self.field) is None
+        shown = dig(issue["fields"], f"{self.field}.{self._kind}")
         try:
-            entries = self._pages(id, expand)
+            entries = self._pages(id, expand, shown if isinstance(shown, list) else ())
         except RequestError as error:
             if isinstance(error, _Withheld) and absent and self._is_switched_off(witnesses):
                 self.absence = Absence.SWITCHED_OFF
@@ -123,8 +125,10 @@ class ChildReader:
             return False
         return all(self._api.issue(f"{id}/worklog", maxResults=1) is None for id in witnesses[:2])
 
-    def _pages(self, id: int, expand: str | None = None) -> list[Json] | None:
-        """None if the issue has vanished meanwhile."""
+    def _pages(
+        self, id: int, expand: str | None = None, shown: Sequence[Json] = ()
+    ) -> list[Json] | None:
+        """None if the issue has vanished meanwhile. `shown` are the entries inside the issue."""
         path = f"{id}/{self.field}"
         for _ in range(READINGS):
             children: dict[str, Json] = {}
@@ -141,9 +145,13 @@ class ChildReader:
                 start += len(page[self._kind])
                 if not page[self._kind] or start >= min(totals):
                     break
-            if len(totals) == 1 and len(children) == start:  # else the list shifted under us
+            has_shifted = len(totals) > 1 or len(children) < start
+            # The total alone shows no cut, since it may count entries that are restricted.
+            lacks_some = any(dig(it, "id") not in children for it in shown)
+            if not (has_shifted or (lacks_some and start < min(totals))):
                 return list(children.values())
-        raise BrokenReply(f"The {self._kind} of the issue {id} kept changing as they were read.")
+        trouble = "kept changing as they were read" if has_shifted else "end short of their total"
+        raise BrokenReply(f"The {self._kind} of the issue {id} {trouble}.")
 
 
 def _is_untouched(issue: Json) -> bool:

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from headwater.errors import HeadwaterError, RequestError
+from headwater.errors import BrokenReply, HeadwaterError, RequestError
 from headwater.sources.jira.client.api import JiraApi
 from headwater.sources.jira.client.values import Json, expected_shape
 from headwater.support.quotations import quoted
@@ -60,7 +60,11 @@ def resolutions(api: JiraApi) -> list[Json]:
 
 
 def fields(api: JiraApi) -> list[Json]:
-    return api.array("field")
+    """Without them, sprints and story points would be left out of each issue that is read."""
+    if not (found := api.array("field")):
+        api.check_signed_in()
+        raise BrokenReply("Jira lists no fields, though every site has some. Run again.")
+    return found
 
 
 def labels(api: JiraApi) -> list[str]:
