@@ -29,16 +29,17 @@ def damage(history, how, table, pick):
     if not (ids := sorted(id for id, want in wants.items() if want.required)):
         return None
     id = ids[pick % len(ids)]
-    where = f"id = '{id}'"
+    where, row = f"id = '{id}'", history.copy.live([table])[table][id]
     if how == "edit" and table != "links":
         column = "name" if table in LISTS else None
         column = _COMPARED.get(table, (column, column))[history.config.raw]
-        value = "key || '0'" if column == "key" else _LONG_AGO
+        long_ago = "1" if isinstance(row[column], int) else _LONG_AGO  # in milliseconds
+        value = "key || '0'" if column == "key" else long_ago
         store.update(table, {column: value}, where)
         return Damage("stale", id)
     if how == "copy":
         other = str(900_000 + next(history.jira.serial))
-        same = {name: f'"{name}"' for name in history.copy.live([table])[table][id]}
+        same = {name: f'"{name}"' for name in row}
         store.insert(table, same | {"id": f"'{other}'"}, like=where)
         return Damage("surplus", other)
     if how == "mark":

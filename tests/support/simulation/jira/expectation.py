@@ -6,6 +6,7 @@ from typing import NamedTuple
 from headwater.demo.jira.fields import TIME_TRACKING
 from headwater.demo.jira.model import SUBTASK
 
+from support.simulation.history import FORMATS
 from support.simulation.jira.directory import LISTS
 from support.simulation.jira.tables import NAMES, link_row, rows_of_issue, rows_of_list, sprint_row
 
@@ -93,7 +94,7 @@ class Expectation:
             return True
         # Files are told nothing of a record that a filter drops.
         return is_parked or (
-            config.output == "lake" and any(it.id in issues for it in self._dropped)
+            config.output in FORMATS and any(it.id in issues for it in self._dropped)
         )
 
     def _of_issue(self, table, issue):
@@ -151,7 +152,7 @@ class Expectation:
 
     def _less(self, wants, dropped):
         kept = {id: it for id, it in wants.items() if id not in dropped}
-        return kept | (dict.fromkeys(dropped, ANY) if self._config.output == "lake" else {})
+        return kept | (dict.fromkeys(dropped, ANY) if self._config.output in FORMATS else {})
 
     def _is_secret(self, comment):
         return comment.updated != comment.created if self._config.raw else comment.text == "Secret"
