@@ -172,6 +172,7 @@ def test_a_200_that_reports_a_failure_is_no_delivery(api, said, settings):
         (b"Thanks", {}),
         ({"ok": True, "errors": []}, {}),
         ({"id": 1, "error": "disk full", "created": True}, {}),
+        ({"id": 1, "error": "DISK_FULL"}, {}),
         ({"errors": ["a hint"]}, {"errorField": False}),
     ],
 )
@@ -181,3 +182,9 @@ def test_any_other_200_is_one(api, said, settings):
     sink = sink_for(api, batchSize=1, set_aside=refused.append, **settings)
     sink.write([{"id": 1, "error": "disk full"}])
     assert len(api.requests) == 1 and not refused
+
+
+def test_a_record_with_an_error_of_its_own_hides_none_of_the_servers(api):
+    api.before = lambda _: Reply({"error": "quota used up"})
+    with pytest.raises(OutputError, match="quota used up"):
+        sink_for(api, batchSize=1).write([{"id": 1, "error": "disk full"}])

@@ -10,7 +10,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from headwater.contracts import Context, Mark, Record, SinkType
 from headwater.errors import BrokenReply, OutputError, RequestError
-from headwater.net.failures import ErrorField, refuse_failure
+from headwater.net.failures import ErrorField, failure_in, refuse_failure
 from headwater.net.reply import Reply
 from headwater.net.settings import HttpEndpoint, without_credentials
 from headwater.net.urls import append_path
@@ -139,7 +139,7 @@ class HttpSink:
             return
         field = self._output.error_field
         if isinstance(body, dict) and field is None:
-            body = {name: value for name, value in body.items() if sent.get(name) != value}
+            body = {name: value for name, value in body.items() if not _echoes(body, name, sent)}
         refuse_failure(reply, body, field)
 
     def _describe(self, batch: Sequence[Record]) -> str:
@@ -147,6 +147,13 @@ class HttpSink:
         if len(batch) == 1:
             return first
         return f"{len(batch)} records" + (f", from {first} to {last}" if self._key else "")
+
+
+def _echoes(body: dict[str, Any], name: str, sent: Record) -> bool:
+    """A server may trim or convert a value. Its reply then has the record's other fields too."""
+    if sent.get(name) == body[name]:
+        return True
+    return len(sent.keys() & body.keys()) > 1 and bool(failure_in({name: sent.get(name)}))
 
 
 def _batches(items: Sequence[_Item], size: int) -> Iterator[list[_Item]]:
