@@ -348,6 +348,25 @@ def test_a_sweep_reads_on_where_the_id_watermark_is_the_only_paging(sim, api, st
     assert sim.run().marked == 0 and api.live() == ids
 
 
+@pytest.mark.parametrize("deleted", [3, 50, 100])
+def test_a_sweep_that_is_paged_by_the_id_watermark_goes_on_after_a_stop(sim, api, world, deleted):
+    ids = list(range(1, 101))
+
+    def answer(request):
+        world.clock.time += 1
+        later = [id for id in ids if id > int(request.query.get("after", 0))]
+        return {"data": [{"id": id} for id in later[:10]]}
+
+    remember = {"id": {"idField": "id", "queryParam": "after"}}
+    api.serve(answer, "db", pipeline={"timeLimit": "3s"}, statePersistence=remember)
+    assert sum(sim.run().written for _ in range(10)) == 100
+    ids.remove(deleted), ids.append(101)
+    runs = [sim.run(sweep=True)]
+    while runs[-1].status == "stopped" and len(runs) < 10:
+        runs.append(sim.run())
+    assert len(runs) > 2 and api.live() == ids and sim.state("t")["lastID"] == "101"
+
+
 @pytest.mark.parametrize("remember", [{}, AFTER_ID, SINCE], ids=str)
 @pytest.mark.parametrize("dropped", [0, 20])
 def test_a_record_that_is_read_twice_before_marking_counts_once(sim, shop, remember, dropped):

@@ -1,6 +1,8 @@
 """Tells when a reply with a good status says that the request failed."""
 
+import re
 from typing import Annotated, Any, Literal
+from urllib.parse import parse_qsl, urlsplit
 
 from pydantic import BeforeValidator
 
@@ -12,8 +14,9 @@ from headwater.support.quotations import quoted
 from headwater.support.values import MISSING, dig, to_json
 
 _ERRORS, _SUCCESSES = ("errors", "error"), ("success", "ok")
-_FAILED = ("error", "fail", "failed", "failure")
 _PARTIAL = ("incompleteresults", "incompletesearch", "partialresults", "timedout")
+_WRAPPER = re.compile(r"data|body|payload|.*(response|result)s?", re.IGNORECASE)
+_ID_OF_A_THING = re.compile(r"(?!(?i:req|trace|correlation|error)).+(_id|Id|ID)")
 _SHOWN = 300  # characters
 
 
@@ -36,19 +39,21 @@ def failure_in(body: Any, field: ErrorField = None, data_field: str | None = Non
     if field:
         return field if _says_something(dig(body, field)) else None
     top, _, rest = (data_field or "").partition(".")
-    said: dict[str, Any] = {name: value for name, value in body.items() if name != top}
-    places = (name for name, value in said.items() if _reports(name.lower(), value))
-    # Beside an ID, the further signs may be about the thing which is listed.
-    if (place := next(places, None)) or not data_field or "id" in body:
+    beside: dict[str, Any] = {name: value for name, value in body.items() if name != top}
+    if place := next((it for it in beside if _reports(it.lower(), beside[it])), None):
         return place
-    if place := next((it for it in said if plain(it) in _PARTIAL and said[it] is True), None):
+    if not data_field or "id" in body:  # the further signs would be about that thing
+        return None
+    if place := next((it for it in beside if plain(it) in _PARTIAL and beside[it] is True), None):
         return place
     if _has_records(body, data_field):
         return None
-    if place := rest and failure_in(body.get(top), None, rest):
+    # What a `job` says of errors is about the job. What a `response` says is about the request.
+    inner = body.get(top)
+    is_wrapper = rest and _WRAPPER.fullmatch(top) and isinstance(inner, dict) and "id" not in inner
+    if is_wrapper and (place := failure_in(inner, None, rest)):
         return f"{top}.{place}"
-    statuses = (name for name in said if name.lower() == "status")
-    return next((name for name in statuses if str(said[name]).lower() in _FAILED), None)
+    return _failed_status(beside)
 
 
 def refuse_failure(
@@ -57,6 +62,9 @@ def refuse_failure(
     if not (place := failure_in(body, field, data_field)):
         return
     said = dig(body, place)
+    name = place.rpartition(".")[2]
+    if name.lower() == "status" and (name, said) in parse_qsl(urlsplit(reply.url).query):
+        return  # it echoes a filter, such as `?status=failed`
     if isinstance(said, bool | str):  # the words may well stand beside it
         said = {name: item for name, item in body.items() if not isinstance(item, dict | list)} | {
             place: said
@@ -71,6 +79,14 @@ def refuse_failure(
 
 def _reports(name: str, value: Any) -> bool:
     return _says_something(value) if name in _ERRORS else name in _SUCCESSES and _is_false(value)
+
+
+def _failed_status(fields: dict[str, Any]) -> str | None:
+    failures = ["error", "fail", "failure"]
+    if not any(map(_ID_OF_A_THING.fullmatch, fields)):  # beside a `build_id`, the build has failed
+        failures.append("failed")
+    statuses = (name for name in fields if name.lower() == "status")
+    return next((name for name in statuses if str(fields[name]).lower() in failures), None)
 
 
 def _has_records(body: Any, data_field: str) -> bool:

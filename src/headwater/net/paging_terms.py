@@ -25,8 +25,9 @@ class Kind(Enum):
 _RECORDS = "(count|results?|resultcount|records?|recordcount|items?|itemcount|entries|elements"
 _RECORDS += "|(set)?size|rows|hits|docs|documents|objects|matches)"
 _HANDLE = "(page|cursor|token|url|uri|link|href|offset|marker|key|start|startat|index|range)"
+_NEXT_POLL = "(sync|poll|refresh|update|delta)"
 _NAMES = {
-    Kind.TOKEN: rf"(odata)?next((?!.*(sync|poll|refresh|update|delta)).*{_HANDLE}"
+    Kind.TOKEN: rf"(odata)?next((?!.*{_NEXT_POLL}).*{_HANDLE}"
     r"|(page)?number|(max|min)?id)?|(ms)?continu(e|ation)(token)?|lastevaluatedkey"
     r"|sforcelocator",
     Kind.MORE: r"has(more|next)(pages?|results|records|items|data)?|(is)?truncated"
@@ -85,7 +86,7 @@ def is_thing(holder: dict[str, Any]) -> bool:
 
 def is_outspoken(path: str) -> bool:
     """Whether a flag or a token there is about paging, whatever object it is in."""
-    return bool(_OUTSPOKEN.search(plain(path)))
+    return bool(_OUTSPOKEN.search(plain(path))) and not re.match(_NEXT_POLL, plain(path))
 
 
 def usual_name(name: str, holder: str, records: str) -> str:

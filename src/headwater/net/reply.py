@@ -60,12 +60,10 @@ class Reply(Struct, frozen=True):
         return 0 if date is None else self.received - date
 
     @property
-    def lag(self) -> float:
-        """Seconds by which what it says trails our clock: `behind`, and its time in a cache."""
+    def age(self) -> int:
+        """Its seconds in a cache. Where the cache keeps its `Date`, they are part of `behind`."""
         age = self.headers.get("Age", "").strip()
-        if not (_SECONDS.fullmatch(age) and int(age)):
-            return self.behind
-        return max(self.behind, 0) + int(age)
+        return int(age) if _SECONDS.fullmatch(age) else 0
 
     def excerpt(self) -> str:
         # Redact before cutting: half a secret would no longer be recognised.

@@ -16,7 +16,7 @@ from headwater.net.paging_terms import Kind, count_in, plain
 from headwater.net.reply import Reply
 
 _LINK = re.compile(r"<([^>]*)>([^<]*)")
-_BARE_LINK = re.compile(r"([^\s;,]+)\s*(;[^,]*)")
+_BARE_LINK = re.compile(r"([^\s;,][^\s;]*)\s*(;[^,]*)?")
 _REL_NEXT = re.compile(r"""\brel\s*=\s*(?:next\b|["'](?:[^"']*\s)?next[\s"'])""", re.IGNORECASE)
 _MOST_FIELDS = 200  # of one object; an envelope has few
 

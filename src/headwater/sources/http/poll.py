@@ -42,7 +42,7 @@ class Poll:
         self._digests = self._open_digests()
         self._has_page = self._resumed
         self._page: Sequence[Any] = ()  # the latest
-        self._rereads = False  # it is closing a listing that this run has read
+        self._rereads = False  # this run has read the main leg, so what comes now is counted
         self._ahead = 0.0  # seconds by which the server's clock leads ours
 
     def run(self) -> Steps[Outcome]:
@@ -113,24 +113,27 @@ class Poll:
     def _main(self) -> Steps[Ending]:
         reach.note(self._table, self._marks.bounds())
         try:
-            ending = yield from self._reader().read(self._marks.bounds())
+            ending = yield from self._rest()
         except _ClockFellBack:
             self._has_page = True
             return (yield from self._main())
-        if self._lists and self._table.may_mark and self._settings.sends_id:
-            return (yield from self._read_on_by_id(ending))
+        id, resume = self._settings.id, self._resume
+        if id and self._settings.sends_id and self._lists and self._table.may_mark:
+            # Where the ID watermark is an API's only paging, one reply is not the whole list.
+            asked = {None, self._marks.bounds().after, resume.after_id}
+            while ending.readings == 1 and (after := reached_by(self._page, id)) not in asked:
+                asked.add(after)
+                resume.after_id = after
+                ending = yield from self._rest()
         return ending
 
-    def _read_on_by_id(self, ending: Ending) -> Steps[Ending]:
-        """Where the ID watermark is an API's only paging, one reply is not the whole list."""
-        bounds, id = self._marks.bounds(), self._settings.id
-        assert id
-        asked = {None, bounds.after}
-        while ending.readings == 1 and (after := reached_by(self._page, id)) not in asked:
-            asked.add(after)
-            ending = yield from self._reader(narrowed=True).read(bounds._replace(after=after))
-            ending.unanswered = False
-        return ending
+    def _rest(self) -> Steps[Ending]:
+        """The list from the ID that this listing has reached. At first, that is all of it."""
+        bounds, after = self._marks.bounds(), self._resume.after_id
+        if after is None:
+            return (yield from self._reader().read(bounds))
+        ending = yield from self._reader(narrowed=True).read(bounds._replace(after=after))
+        return replace(ending, unanswered=False)
 
     def _may_mark_after(self, ending: Ending) -> bool:
         return self._lists and self._table.may_mark and not (ending.doubt or ending.unanswered)
@@ -174,7 +177,7 @@ class Poll:
     def _begin(self, request: Request, *, late: bool) -> Take:
         resume = self._resume
         began_again = resume.restarts and resume.leg is Leg.MAIN and not request.resumed
-        if began_again and not self._settings.sends_until:  # and so reads up to now
+        if began_again and not (self._settings.sends_until or resume.after_id):  # it reads all anew
             resume.started = max(resume.started, self._marks.now)
         copies = self._digests.begin(resumed=request.resumed) if self._digests else {}
         return partial(self._take, copies, late=late)
@@ -207,9 +210,13 @@ class Poll:
         """`Date` has whole seconds, so a clock that is right seems up to one behind."""
         resume, timestamp = self._resume, self._settings.timestamp
         self._ahead = max(self._ahead, -reading.behind)
-        if timestamp and timestamp.lookback and reading.behind >= 2:
-            resume.behind = max(resume.behind, math.ceil(reading.behind))
-        if not (self._has_page or self._lists) and resume.behind > resume.asked_behind + 30:
+        if not (timestamp and timestamp.lookback):
+            return
+        if (lag := max(reading.behind, reading.age)) >= 2:
+            resume.behind = max(resume.behind, math.ceil(lag))
+        # A reply from a cache hides nothing from before it, so only the next poll allows for that.
+        fell_back = reading.behind - reading.age > resume.asked_behind + 30
+        if fell_back and not (self._has_page or self._lists):
             resume.asked_behind, resume.position, resume.windows = resume.behind, [], {}
             raise _ClockFellBack
 

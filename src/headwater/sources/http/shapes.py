@@ -29,10 +29,11 @@ def unpack(reply: Reply, settings: HttpList) -> tuple[Any, list[Any]]:
         items = _items(reply, body, settings)
         if settings.columns_field and items:
             items = _named(_column_names(reply, body, settings.columns_field), items)
-    if reply.status == 202 and not items:
+    if reply.status == 202 and not items and settings.error_field is not False:
         raise BrokenReply(
             f"{reply.request} answered 202 with no records, so its list is not ready. Run again "
-            f"later. The reply: {reply.excerpt()}"
+            "later. If this is how the API answers an empty list, set `errorField: false`. "
+            f"The reply: {reply.excerpt()}"
         )
     for path in settings.key:
         if "." in path:  # outputs upsert on top-level fields, so it is copied up, dots and all

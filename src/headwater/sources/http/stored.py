@@ -63,6 +63,7 @@ class Resume(Place, kw_only=True):
     behind: int = 0
     largest_id: str | None = None
     below_latest: str | None = None  # in a first load: the ID that the largest 1,000 come after
+    after_id: str | None = None  # how far a listing is, where the ID watermark is the only paging
     purpose: Purpose | None = None
     leg: Leg = Leg.MAIN
     windows: dict[str, Place] = {}  # those under way
@@ -71,7 +72,7 @@ class Resume(Place, kw_only=True):
     @property
     def is_worth_keeping(self) -> bool:
         is_past_main = self.leg in (Leg.AGAIN, Leg.CLOSING)
-        return bool(self.position or self.windows or self.covered) or is_past_main
+        return bool(self.position or self.windows or self.covered or self.after_id) or is_past_main
 
 
 class Passed(_Stored, kw_only=True):

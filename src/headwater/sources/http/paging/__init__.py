@@ -20,7 +20,7 @@ def readings(
     paging = pages.paging
     if isinstance(paging, OnePage):
         page = pages.fetch(first=True)
-        yield Reading(page.records, page.reply.lag, last=True)
+        yield Reading(page.records, page.reply.behind, last=True, age=page.reply.age)
     elif isinstance(paging, OffsetPaging | PagePaging):
         yield from by_position(pages, paging, means, exact=exact)
     else:

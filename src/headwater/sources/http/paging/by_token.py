@@ -10,7 +10,7 @@ from headwater.net.paging_terms import Kind
 from headwater.net.signs import next_in_link_header, next_in_rel_list
 from headwater.sources.http.digests import digest
 from headwater.sources.http.paging.ends import more_pages, refuse_false_end, refuse_only_page
-from headwater.sources.http.paging.links import has_position, is_position, with_lost_query
+from headwater.sources.http.paging.links import counts_on, with_lost_query
 from headwater.sources.http.paging.pages import Page, Pages, Reading
 from headwater.sources.http.paging.repeats import Laps, Recent, stuck
 from headwater.sources.http.paging.ties import Ties
@@ -38,9 +38,10 @@ def by_token(
         records, token = trail.take(page, token)
         # A scroll has moved on at the server by all that was fetched ahead, so it cannot resume.
         resume = None if paging.end_on == NOTHING_NEW else token
-        doubt = trail.doubt if token is None else None
-        yield Reading(records, page.reply.lag, resume, anew, last=token is None, doubt=doubt)
-        if token is None:
+        last, reply = token is None, page.reply
+        doubt = trail.doubt if last else None
+        yield Reading(records, reply.behind, resume, anew, last, doubt, age=reply.age)
+        if last:
             return
         anew = False
 
@@ -72,7 +73,7 @@ class _Trail:
         self._empty = 0  # pages in a row
         self._least_total: int | None = None  # records may be added while the list is read
         self._token_changed = self._token_stayed = False
-        self._ties: Ties | None = None
+        self._ties = Ties(pages) if pages.key and paging.end_on != NOTHING_NEW else None
 
     @property
     def doubt(self) -> str | None:
@@ -89,10 +90,7 @@ class _Trail:
     def take(self, page: Page, token: Any) -> tuple[list[Any], Any]:
         """The records of the page at `token`, and the next token. None is the end."""
         records, following = page.records, self._next_token(page)
-        if self._before is None and self._pages.key and self._is_position(following):
-            self._ties = Ties(self._pages)
-        if self._ties:
-            self._ties.note(page, partial(_fetch, self._pages, self._paging, token))
+        self._watch_for_ties(page, token, following)
         if token is not None:
             self._token_stayed |= following == token
             self._token_changed |= following != token
@@ -150,13 +148,15 @@ class _Trail:
         url = self._pages.on_own_origin(url) if paging.keep_origin else url
         return with_lost_query(url, page.reply.url)
 
-    def _is_position(self, token: Any) -> bool:
-        paging = self._paging
-        if token is None or paging.end_on == NOTHING_NEW:
-            return False
-        if isinstance(paging, CursorPaging):
-            return is_position(paging.param.rpartition(".")[2], token)
-        return has_position(token)
+    def _watch_for_ties(self, page: Page, token: Any, following: Any) -> None:
+        """For as long as the tokens count as page numbers or offsets do."""
+        if not self._ties:
+            return
+        ends_several = following is None and self._before is not None
+        if ends_several or counts_on(self._paging, token, following, len(page.records)):
+            self._ties.note(page, partial(_fetch, self._pages, self._paging, token))
+        else:
+            self._ties = None
 
     def _unseen(self, records: list[Any]) -> list[Any]:
         if records and self._laps.goes_round(records):

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from headwater.errors import BrokenReply, RequestError
 from headwater.net.paging_terms import Kind, meaning, plain
-from headwater.net.signs import Sign, as_yaml
+from headwater.net.signs import Sign, Signs, as_yaml
 from headwater.sources.http.paging.pages import Page, Pages
 from headwater.sources.http.paging.repeats import keys_of
 from headwater.sources.http.settings.paging import CursorPaging, Paging, PositionPaging
@@ -47,15 +47,14 @@ def refuse_only_page(pages: Pages, page: Page) -> None:
         param = paging.param if isinstance(paging, CursorPaging) else None
         if _brings_others(pages, page, {param or signs.pagination(sign)["param"]: sign.value}):
             raise more_pages(pages, page, sign, count)
-    if pages.settings.pagination or signs.first(Kind.TOTAL):
+    if pages.settings.pagination or signs.first(Kind.TOTAL) or not _is_full(pages, signs, count):
         return
-    said = (it.value for it in signs.all if it.kind is Kind.SIZE)
-    asked = (meaning(plain(name), value) for name, value in pages.settings.query.items())
-    if count in said or (Kind.SIZE, count) in asked:
-        for better, position in signs.next_positions(count):
-            if _brings_others(pages, page, {better["param"]: position}):
-                why = f"it is full, and {better['param']}={position} brings other records"
-                raise _seems_to_end(pages, page, why, better, count)
+    for better, position in signs.next_positions(count):
+        # If the same request brings other records too, the guess has proved nothing.
+        guess = {better["param"]: position}
+        if _brings_others(pages, page, guess) and not _brings_others(pages, page, {}):
+            why = f"it is full, and {better['param']}={position} brings other records"
+            raise _seems_to_end(pages, page, why, better, count)
 
 
 def more_pages(pages: Pages, page: Page, sign: Sign, read: int | None) -> BrokenReply:
@@ -66,6 +65,13 @@ def more_pages(pages: Pages, page: Page, sign: Sign, read: int | None) -> Broken
     elif dig(pages.settings.body, variable := f"variables.{better.get('param')}") is not MISSING:
         better["param"] = variable  # of a GraphQL query
     return _seems_to_end(pages, page, str(sign), better, read)
+
+
+def _is_full(pages: Pages, signs: Signs, count: int) -> bool:
+    """By the page size that the reply names, or the query. A size of 1 asks for just the latest."""
+    said = [(sign.kind, sign.value) for sign in signs.all]
+    asked = [meaning(plain(name), value) for name, value in pages.settings.query.items()]
+    return count > 1 and (Kind.SIZE, count) in [*said, *asked]
 
 
 def _brings_others(pages: Pages, first: Page, position: dict[str, Any]) -> bool:

@@ -51,6 +51,7 @@ class Reading(Struct, frozen=True):
     last: bool = False
     doubt: str | None = None  # why the list may not have been read whole
     shifted: bool = False  # a record may have moved behind the reader, where the next poll finds it
+    age: int = 0  # seconds that the reply has spent in a cache
 
 
 class Pages:

@@ -13,6 +13,7 @@ from headwater.support.values import MISSING, dig
 MOST_EMPTY_PAGES = 100  # in a row; access rules can empty a page in the middle of a list
 FAR = 1000  # pages
 _PAST_THE_END = (400, 404, 416, 422)  # what some APIs answer there
+_PAST_THE_TOTAL = (*_PAST_THE_END, 403, 409, 410, 500)  # and others, where a total says it ends
 
 
 class Positions:
@@ -100,23 +101,25 @@ class Positions:
     def look_past_total(self, position: int) -> None:
         """Ahead of time, so that `ends` need not wait for it after a full last page."""
         total = self.total
-        if not ((page := self.probe(position)) and page.records):
+        if not ((page := self.probe(position, _PAST_THE_TOTAL)) and page.records):
             self._nothing_at = position, total
 
     def _is_last(self, page: Page, following: int) -> bool:
         """A total that is capped, cached or only this page's would agree with a full page too."""
-        if self._nothing_at == (following, self.total) or not (after := self.probe(following)):
+        if self._nothing_at == (following, self.total):
+            return True
+        if not (after := self.probe(following, _PAST_THE_TOTAL)):
             return True
         # Past the end, some APIs give their first page or their last.
         known = keys_of([*(self._first or page).records, *page.records], self.key)
         return keys_of(after.records, self.key) <= known
 
-    def probe(self, position: int) -> Page | None:
+    def probe(self, position: int, refusals: tuple[int, ...] = _PAST_THE_END) -> Page | None:
         """None where the API refuses to look there."""
         try:
             return self.fetch(position)
         except RequestError as error:
-            if error.status not in _PAST_THE_END and not isinstance(error, BrokenReply):
+            if error.status not in refusals and not isinstance(error, BrokenReply):
                 raise
             return None
 

@@ -78,7 +78,8 @@ class Pass:
                 raise stuck(joint.page, "page after page has only records that were read")
             self._note(joint, fresh)
             ends = self._positions.ends(joint.page, position, joint.records)
-            yield Reading(fresh, joint.page.reply.lag, anew=not self._tally.seams)
+            reply = joint.page.reply
+            yield Reading(fresh, reply.behind, anew=not self._tally.seams, age=reply.age)
             if ends:
                 return
             self._trail.append(position)
