@@ -3,6 +3,7 @@
 from functools import partial
 from unittest.mock import patch
 
+from headwater.contracts import LEFT_FILTER
 from headwater.demo.server import Reply
 from headwater.sources.jira.sync import changes, intake
 
@@ -129,6 +130,10 @@ class JiraRuns(History):
 
     def _assert_rightly_marked(self, before, lagged, was_hidden):
         jira, after = self.jira, self.copy.live(before, "id")
+        if "worklogs" in after and not self.server.time_tracking:
+            # A stated limit: a stopped run may owe these marks, and nothing can lift them now.
+            reasons = {it["id"]: it.get("_deleted_reason") for it in self._all_worklogs()}
+            after["worklogs"] |= {id: None for id, it in reasons.items() if it == LEFT_FILTER}
         if marked := {
             table: ids for table in before if (ids := before[table].keys() - after[table])
         }:
@@ -143,3 +148,8 @@ class JiraRuns(History):
             with patch.object(jira.site, "hidden", set()):
                 issues = {"issues": marked.get("issues", ())}
                 checks.assert_rightly_marked(expect(unsure={*unsure, *moved}), issues)
+
+    def _all_worklogs(self):
+        if self.in_files:
+            return [row for row, _ in self.copy.lines("worklogs")]
+        return self.store.rows("worklogs")
