@@ -9,6 +9,8 @@ from headwater.sources.jira.client.api import JiraApi
 from headwater.sources.jira.settings import JiraEndpoint, JiraIngestionFilter, JiraInput
 from headwater.sources.jira.sync.site import SiteSync
 
+MOST_ROWS = 300  # in a batch: issues are large, and while one is written no more are asked for
+
 
 class JiraSource:
     """It signs in at the first call that needs Jira."""
@@ -29,6 +31,7 @@ class JiraSource:
             self._sync.check_tables()
             self._batches = Batches(self._sync.run(), self._context)
         self._sync.start_batch()
+        batch_size = min(batch_size, MOST_ROWS)
         batch = self._batches.take(batch_size)
         if not batch and not self._context.stop.due:  # filters may have dropped some of the last
             self._batches = Batches(self._sync.settle_doubts(), self._context)
