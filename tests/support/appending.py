@@ -22,7 +22,9 @@ def read_part(part):
 
 def decode_part(name, content):
     if name.endswith(".parquet"):
-        return pq.ParquetFile(pa.BufferReader(content)).read().to_pylist()
+        # One of Arrow's threads that holds Python's bytes can abort the process at its exit.
+        parquet = pq.ParquetFile(pa.BufferReader(content), pre_buffer=False)
+        return parquet.read(use_threads=False).to_pylist()
     file = io.StringIO(content.decode(), newline="")
     return list(csv.DictReader(file) if name.endswith(".csv") else map(json.loads, file))
 

@@ -46,9 +46,11 @@ def assert_no_repeats(lake, tables, jira):
                 jira.directory.ever_renamed or int(id) in jira.parents
             )
             texts = texts if is_refetched else [_TIME_LEFT.sub(b"", it) for it in texts]
+            # A raw row shows whether its author is active, and that can change and change back.
+            may_change_back = jira.directory.ever_renamed and b"active" in texts[0]
             repeats = (
                 len(set(texts)) < len(texts)
-                if table in NEVER_BACK
+                if table in NEVER_BACK and not may_change_back
                 else any(map(eq, texts, texts[1:]))
             )
             assert not repeats, f"{table} {id} came twice"
