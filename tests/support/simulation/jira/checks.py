@@ -47,7 +47,7 @@ def assert_no_repeats(lake, tables, jira):
             )
             texts = texts if is_refetched else [_TIME_LEFT.sub(b"", it) for it in texts]
             # A raw row shows whether its author is active, and that can change and change back.
-            may_change_back = jira.directory.ever_renamed and b"active" in texts[0]
+            may_change_back = jira.directory.ever_renamed and b"active" in b"".join(texts)
             repeats = (
                 len(set(texts)) < len(texts)
                 if table in NEVER_BACK and not may_change_back
