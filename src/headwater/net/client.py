@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Container, Mapping
 from typing import Any
-from urllib.parse import unquote_plus, urljoin, urlsplit
+from urllib.parse import urljoin, urlsplit
 
 from msgspec.structs import replace
 from requests.adapters import BaseAdapter
@@ -16,7 +16,7 @@ from headwater.net.reply import Reply
 from headwater.net.retries import NOTABLE_WAIT, Patience, Tries, refusal, status_of
 from headwater.net.settings import HttpEndpoint
 from headwater.net.tokens import Token, Vault
-from headwater.net.urls import append_path, origin, with_query
+from headwater.net.urls import append_path, origin, query_pairs, with_query
 from headwater.net.wire import FAULTS, Wire
 from headwater.support.redaction import is_credential
 from headwater.support.values import to_json
@@ -157,7 +157,7 @@ class HttpClient:
                 return False
             return True
 
-        pairs = [(unquote_plus(pair.partition("=")[0]), pair) for pair in query.split("&") if pair]
+        pairs = query_pairs(query)
         kept = "&".join(pair for name, pair in pairs if may_go("parameter", name, pair))
         headers = {
             name: text for name, text in call.headers.items() if may_go("header", name, text)

@@ -21,12 +21,17 @@ def append_path(base: str, path: str) -> str:
     return url._replace(path=joined, query="&".join(filter(None, [url.query, query]))).geturl()
 
 
+def query_pairs(query: str) -> list[tuple[str, str]]:
+    """Each parameter's name, and the whole of it as it is spelled."""
+    return [(unquote_plus(pair.partition("=")[0]), pair) for pair in query.split("&") if pair]
+
+
 def with_query(url: str, query: Mapping[str, Any]) -> str:
     """Sets these parameters, and leaves the others spelled as they are. A list repeats its name."""
     if not query:
         return url
     parts = urlsplit(url)
-    kept = [p for p in parts.query.split("&") if unquote_plus(p.partition("=")[0]) not in query]
+    kept = [pair for name, pair in query_pairs(parts.query) if name not in query]
     pairs = [
         (name, str(item).lower() if isinstance(item, bool) else str(item))
         for name, value in query.items()

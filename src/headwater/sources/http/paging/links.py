@@ -1,9 +1,10 @@
 """Next links and cursors that are only a page number or an offset."""
 
 from typing import Any, NamedTuple
-from urllib.parse import parse_qsl, unquote_plus, urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 from headwater.net.paging_terms import Kind, meaning, plain
+from headwater.net.urls import query_pairs
 from headwater.sources.http.settings.paging import CursorPaging, LinkPaging
 
 _FARTHEST = 10**9  # a `start` past this is a time
@@ -36,7 +37,7 @@ def with_lost_query(link: str, asked: str) -> str:
     theirs, ours = urlsplit(link), urlsplit(asked)
     if (theirs.netloc, theirs.path) != (ours.netloc, ours.path):
         return link
-    kept, sent = _pairs(theirs.query), _pairs(ours.query)
+    kept, sent = query_pairs(theirs.query), query_pairs(ours.query)
     names, positions = {name for name, _ in kept}, _positions(parse_qsl(theirs.query)).keys()
     foreign = names - positions - {name for name, _ in sent}
     if not positions or any(meaning(plain(name), 1) != (Kind.SIZE, 1) for name in foreign):
@@ -59,8 +60,3 @@ def _positions(params: list[tuple[str, Any]]) -> dict[str, _Position]:
         for name, found in meanings
         if found and found[0] in (Kind.PAGE, Kind.OFFSET) and found[1] < _FARTHEST
     }
-
-
-def _pairs(query: str) -> list[tuple[str, str]]:
-    """Each parameter's name, and the whole of it as it is spelled."""
-    return [(unquote_plus(pair.partition("=")[0]), pair) for pair in query.split("&") if pair]
