@@ -217,16 +217,20 @@ def test_a_page_that_is_throttled_comes_later_and_a_refused_one_fails(
 
 @pytest.mark.parametrize("paging", [OFFSET | TOTAL, PAGE | TOTAL], ids=str)
 def test_real_threads_fill_every_connection(project, paging):
-    """The server holds back four pages until all of them have been asked for."""
+    """The server holds back four pages until all of them have been asked for.
+
+    They are neighbours, since only those are sure to be within what is fetched ahead.
+    """
+    held = {"offset": {"32", "36", "40", "44"}, "page": {"9", "10", "11", "12"}}[paging["param"]]
     shelf, together = Shelf(FakeClock(), 200, 5), threading.Barrier(4, timeout=30)
 
     class Api(SampleServer):
         def handle(self, request):
-            if next(numbers) in range(8, 12):
-                together.wait()
+            if request.query[paging["param"]] in held:
+                released.append(together.wait())
             return Reply(shelf.answer(request))
 
-    numbers = count()
+    released = []
     with Api() as api:
         input = {"endpoint": "api", "dataField": "data", "key": "id", "pagination": paging}
         project.configure(
@@ -235,6 +239,7 @@ def test_real_threads_fill_every_connection(project, paging):
         )
         project.run()
     assert [it["id"] for it in project.lines("t")] == list(range(200))
+    assert len(released) == 4
 
 
 def test_a_pool_starts_no_more_than_its_width_and_keeps_the_order_that_it_is_given():
