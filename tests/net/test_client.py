@@ -14,6 +14,7 @@ import pytest
 
 from headwater.demo.server import Reply, SampleServer
 from headwater.demo.shop import SampleShop
+from headwater.errors import Stopped
 from headwater.net.gate import Gate
 from headwater.net.urls import with_query
 from headwater.support.clock import Stop, SystemClock
@@ -98,6 +99,36 @@ def test_no_more_requests_are_under_way_than_allowed():
         threading.Thread(target=second).start()
         assert not entered.wait(0.1)
     assert entered.wait(10)
+
+
+def test_a_request_that_waits_is_not_passed_over():
+    gate, stop, order = Gate(1, None, SystemClock()), Stop(SystemClock()), []
+    waiting = threading.Event()
+
+    class Watched(Stop):
+        @property
+        def requested(self):  # a waiting request looks at it now and then
+            waiting.set()
+            return False
+
+    def earlier():
+        with gate.turn(Watched(SystemClock())):
+            order.append("earlier")
+
+    with gate.turn(stop):
+        threading.Thread(target=earlier).start()
+        assert waiting.wait(30)
+    with gate.turn(stop):
+        assert order == ["earlier"]
+
+
+def test_a_request_that_is_stopped_while_it_waits_takes_no_connection():
+    gate, stop, stopped = Gate(1, None, SystemClock()), Stop(SystemClock()), Stop(SystemClock())
+    stopped.request()
+    with gate.turn(stop), pytest.raises(Stopped), gate.turn(stopped):
+        pass
+    with gate.turn(stopped):  # it would raise again if it had to wait
+        pass
 
 
 def test_a_rate_limit_spaces_requests(sim, shop, world):

@@ -1,6 +1,7 @@
 """Paces all the threads, of all the pipelines, that call one endpoint."""
 
 import threading
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -13,7 +14,8 @@ class Gate:
         self._clock = clock
         self._most = concurrency
         self._gap = 1 / rate if rate else 0.0
-        self._changed = threading.Condition()
+        self._lock = threading.RLock()
+        self._waiting: deque[threading.Event] = deque()
         self._allowed = float(concurrency)
         self._under_way = 0
         self._next_turn = float("-inf")  # by the endpoint's `rateLimit`
@@ -22,24 +24,29 @@ class Gate:
     @contextmanager
     def turn(self, stop: Stop) -> Iterator[None]:
         """Waits for a free connection, the rate limit and any wait that the server asked for."""
-        with self._changed:
-            while self._under_way >= int(self._allowed):
-                if not self._changed.wait(0.2) and stop.requested:
-                    raise Stopped
-            self._under_way += 1
+        admitted = threading.Event()
+        with self._lock:
+            self._waiting.append(admitted)
+            self._admit()
         try:
+            while not admitted.wait(0.2):
+                if stop.requested:
+                    raise Stopped
             while (wait := self._claim()) > 0:
                 stop.sleep(wait)
             yield
         finally:
-            with self._changed:
-                self._under_way -= 1
-                self._allowed = min(self._most, self._allowed + 0.25 / self._allowed)
-                self._changed.notify(2)
+            with self._lock:
+                if admitted.is_set():
+                    self._under_way -= 1
+                    self._allowed = min(self._most, self._allowed + 0.25 / self._allowed)
+                else:
+                    self._waiting.remove(admitted)
+                self._admit()
 
     def hold(self, seconds: float) -> None:
         """Lets no request start for `seconds`."""
-        with self._changed:
+        with self._lock:
             self._held_until = max(self._held_until, self._clock.monotonic() + seconds)
 
     def held_for(self) -> float:
@@ -47,12 +54,19 @@ class Gate:
 
     def back_off(self, seconds: float) -> None:
         """Holds everyone for `seconds`. After it, half as many go at once, and slowly more."""
-        with self._changed:
+        with self._lock:
             self.hold(seconds)
             self._allowed = max(1.0, self._allowed / 2)
 
+    def _admit(self) -> None:
+        """In the order of asking. Replies are used in that order, so one request that is passed
+        over holds up all the others."""
+        while self._waiting and self._under_way < int(self._allowed):
+            self._under_way += 1
+            self._waiting.popleft().set()
+
     def _claim(self) -> float:
-        with self._changed:
+        with self._lock:
             now = self._clock.monotonic()
             if (wait := max(self._next_turn, self._held_until) - now) > 1e-6:
                 return wait
