@@ -6,8 +6,14 @@ folder                   the names of parts, the notes and the leftovers
 storage                  what holds a folder: `disk`, or `bucket` by way of `objects`
 """
 
-from headwater.contracts import SinkType
+from headwater.contracts import Context, Sink, SinkType
 from headwater.sinks.files.settings import FilesEndpoint, FilesOutput
-from headwater.sinks.files.sink import FilesSink
 
-SINK = SinkType(FilesEndpoint, FilesOutput, FilesSink, local=FilesEndpoint.is_local)
+
+def _open(endpoint: FilesEndpoint, output: FilesOutput, context: Context) -> Sink:
+    from headwater.sinks.files.sink import FilesSink
+
+    return FilesSink(endpoint, output, context)
+
+
+SINK = SinkType(FilesEndpoint, FilesOutput, _open, local=FilesEndpoint.is_local)
