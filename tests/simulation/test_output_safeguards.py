@@ -107,9 +107,8 @@ def test_making_a_delta_table_again_after_an_empty_first_commit(history, moment)
     history.run(Trouble(crash_at=moment))
 
 
-@breaks("is stale|came twice", IN_DELTA, (Log, "make_durable", giving(None)), likely=44)
+@breaks("has two rows", IN_DELTA, (Log, "make_durable", giving(None)), likely=44)
 def test_syncing_a_delta_commit_before_building_on_it(history, moment):
-    """The same moment does not break it in every play, so those around the commit come often."""
     history.poll_calmly()
-    history.change_and_run_into_trouble([EDIT], [Trouble(full=(40 + moment % 10, 2))])
+    history.change_and_run_into_trouble([EDIT], [Trouble(full=(moment, 2))])
     history.change_and_run_into_trouble([EDIT], [CALM, Trouble(crash_at=1)])

@@ -72,7 +72,10 @@ class Oracle:
             gone = [row.name for row in rows if row.mark == "gone" and row.name in expected]
             wrongly = [name for name in gone if not self._may_be(name, Excuse.MARKED)]
             assert not wrongly, f"{wrongly} were marked, and are listed"
-        if self._in_tables or not may_repeat:
+            # Of two rows with one key, `live` would take whichever the table gave last.
+            twice = [name for name, count in Counter(row.name for row in rows).items() if count > 1]
+            assert not twice, f"{twice[0]} has two rows"
+        elif not may_repeat:
             copies = Counter(row for row in rows if not row.mark)
             twice = [row for row in copies if copies[row] > max(self._forgiven[row], 1)]
             assert not twice, f"{twice[0]} came twice"

@@ -134,6 +134,7 @@ class RestoringHistory(History):
         rows = self._rows(table)
         versions = Counter(row["n"] for row in rows)
         assert self.may_repeat or max(versions.values(), default=1) == 1, "a version came twice"
+        assert not self.in_tables or len(latest(rows)) == len(rows), "a key has two rows"
         got = latest(row for row in rows if not row.get("_deleted_at"))
         listed = latest(it for it in LIBRARY.logs[table] if it is not DELETED)
         assert not swept or got.keys() <= listed.keys(), f"{table} has surplus rows after a sweep"

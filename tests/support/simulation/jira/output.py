@@ -43,7 +43,10 @@ class Database:
     def live(self, tables, columns="*"):
         """By table and ID."""
         found = self._store.rows_of_each(tables, columns, "_deleted_at IS NULL")
-        return {table: {row["id"]: row for row in rows} for table, rows in found.items()}
+        by_id = {table: {row["id"]: row for row in rows} for table, rows in found.items()}
+        for table, rows in found.items():
+            assert len(by_id[table]) == len(rows), f"an ID of {table} has two rows"
+        return by_id
 
 
 class Lake:
