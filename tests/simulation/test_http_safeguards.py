@@ -6,6 +6,7 @@ from headwater.sources.http.lists import ChildLists
 from headwater.sources.http.parents import Parents
 from headwater.sources.http.poll import Poll
 from headwater.sources.http.reader import Reader
+from headwater.sources.http.receiving import Receiver
 from headwater.sources.http.round import Round
 from headwater.sources.http.table import Table
 from headwater.sources.http.watermarks import timestamps
@@ -41,7 +42,7 @@ def test_the_lookback(history):
     history.change([ADD_LATE])
 
 
-@breaks("is lost", polling(), (Poll, "_note_clock", giving(None)))
+@breaks("is lost", polling(), (Receiver, "_note_clock", giving(None)))
 def test_following_a_clock_that_falls_back(history):
     history.poll_calmly()
     history.its_clock_falls_back()

@@ -1,23 +1,21 @@
-"""One poll of one list: from its watermarks or its very start, to new watermarks."""
+"""One poll of one list: from its watermarks or its very start, to new watermarks.
 
-import math
-from collections.abc import Callable, Sequence
-from functools import partial
-from typing import Any, NamedTuple
+It goes through the legs of `stored.Leg`. receiving.py takes their pages.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from headwater.contracts import ListStart
 from headwater.sources.http import reach
-from headwater.sources.http.digests import Copies, Digests, Saved
-from headwater.sources.http.paging.pages import Reading
 from headwater.sources.http.present import up_to_now
-from headwater.sources.http.reader import Bounds, Ending, Reader, Request, Take, paging_of
+from headwater.sources.http.reader import Bounds, Ending, Reader, paging_of
+from headwater.sources.http.receiving import ClockFellBack, Receiver
 from headwater.sources.http.steps import HAND_OVER, Steps
 from headwater.sources.http.stored import Leg, Purpose, Resume
 from headwater.sources.http.table import ApiList
 from headwater.sources.http.watermarks.ids import reached_by
-from headwater.sources.http.watermarks.timestamps import within
 from headwater.sources.http.watermarks.tracking import Watermarks
 
 
@@ -25,10 +23,6 @@ class Outcome(NamedTuple):
     whole: bool  # as far as it asked, and without doubt
     listed: bool  # and from its very start, so that what it lacked is gone
     unbroken: bool  # all in this run
-
-
-class _ClockFellBack(Exception):
-    """The server has stamped records earlier than we asked, since its clock is further behind."""
 
 
 class Poll:
@@ -39,11 +33,7 @@ class Poll:
         self._lists, self._sweep = self._marks.purpose is not Purpose.POLL, sweep
         self._resume = self._state.resume = self._resume_point()
         self._resumed = self._resume.is_worth_keeping
-        self._digests = self._open_digests()
-        self._has_page = self._resumed
-        self._page: Sequence[Any] = ()  # the latest
-        self._rereads = False  # this run has read the main leg, so what comes now is counted
-        self._ahead = 0.0  # seconds by which the server's clock leads ours
+        self._receiver = Receiver(list, self._resume, self._marks)
 
     def run(self) -> Steps[Outcome]:
         resume, table = self._resume, self._table
@@ -52,11 +42,11 @@ class Poll:
         self._marks.begin(resume)
         if resume.leg is Leg.LATE:
             if late := self._marks.late_bounds():
-                ending = yield from self._reader(late=True).read(late)
+                ending = yield from self._reader().read(late)
                 self._marks.asked_late(whole=not ending.doubt)
             resume.leg = Leg.MAIN
         ending = (yield from self._main()) if resume.leg is Leg.MAIN else Ending()
-        self._rereads = has_read = resume.leg is Leg.MAIN
+        has_read = resume.leg is Leg.MAIN
         if resume.leg is Leg.AGAIN or (has_read and self._needs_second_reading(ending)):
             ending = yield from self._seek(Leg.AGAIN, self._again)
         if resume.leg is Leg.CLOSING or self._needs_closing(ending):
@@ -65,7 +55,7 @@ class Poll:
         self._warn_of(ending)
         if trusted := not (ending.doubt or ending.unanswered):
             # After a 304 the digests must not age: the next change may bring the whole list.
-            self._marks.finish(None if ending.not_modified else self._digests)
+            self._marks.finish(None if ending.not_modified else self._receiver.digests)
         listed = self._lists and resume.purpose is not None and trusted and not ending.shifted
         return Outcome(not ending.doubt, listed, not self._resumed)
 
@@ -81,31 +71,12 @@ class Poll:
             leg=Leg.LATE if purpose is Purpose.POLL else Leg.MAIN,
         )
 
-    def _open_digests(self) -> Digests | None:
-        state, upserts = self._state, self._table.upserts
-        # An upsert makes a repeat harmless, and a listing is compared with the table itself.
-        if upserts and (self._list.parent or not self._settings.has_watermark):
-            state.digests = None
-            return None
-        state.digests = state.digests or Saved()
-        try:
-            return Digests(
-                state.digests,
-                tuple(self._settings.key),
-                self._context.warn,
-                started=self._resume.started,
-                resumed=self._resumed,
-                upserts=upserts,
-            )
-        except ValueError as error:
-            raise self._table.run.memory.damaged(error) from None
-
-    def _reader(self, *, late: bool = False, narrowed: bool = False) -> Reader:
+    def _reader(self, *, narrowed: bool = False) -> Reader:
         closing = self._resume.leg is Leg.CLOSING
         return Reader(
             self._list,
             self._resume,
-            partial(self._begin, late=late),
+            self._receiver.begin,
             narrowed=narrowed or closing or not self._lists,
             exact=self._lists and self._table.may_mark,
         )
@@ -114,14 +85,15 @@ class Poll:
         reach.note(self._table, self._marks.bounds())
         try:
             ending = yield from self._rest()
-        except _ClockFellBack:
-            self._has_page = True
+        except ClockFellBack:
             return (yield from self._main())
         id, resume = self._settings.id, self._resume
         if id and self._settings.sends_id and self._lists and self._table.may_mark:
             # Where the ID watermark is an API's only paging, one reply is not the whole list.
             asked = {None, self._marks.bounds().after, resume.after_id}
-            while ending.readings == 1 and (after := reached_by(self._page, id)) not in asked:
+            while ending.readings == 1:
+                if (after := reached_by(self._receiver.latest, id)) in asked:
+                    break
                 asked.add(after)
                 resume.after_id = after
                 ending = yield from self._rest()
@@ -172,53 +144,8 @@ class Poll:
         # No further back than the listing, or reach.py would not learn of the older rows it names.
         listed, since = self._marks.bounds(), self._marks.since(self._resume.started)
         bounds = Bounds(max(since, listed.since or since), listed.after)
-        return (yield from up_to_now(self._table, self._reader().read, bounds, self._ahead))
-
-    def _begin(self, request: Request, *, late: bool) -> Take:
-        resume = self._resume
-        began_again = resume.restarts and resume.leg is Leg.MAIN and not request.resumed
-        if began_again and not (self._settings.sends_until or resume.after_id):  # it reads all anew
-            resume.started = max(resume.started, self._marks.now)
-        copies = self._digests.begin(resumed=request.resumed) if self._digests else {}
-        return partial(self._take, copies, late=late)
-
-    def _take(self, copies: Copies, reading: Reading, *, late: bool) -> None:
-        self._page = reading.records
-        if not late:
-            self._note_clock(reading)
-        if not (self._has_page or late):
-            self._has_page = True
-            if self._lists and not self._list.parent:
-                self._table.run.outbox.append(ListStart(self._table.name))
-        records = self._marks.late(reading.records) if late else self._wanted(reading.records)
-        fresh = self._digests.changed(records, copies) if self._digests else records
-        to_write = records if self._lists and self._table.upserts else fresh
-        self._list.deliver(to_write, records, again=self._rereads)
-
-    def _wanted(self, page: list[Any]) -> list[Any]:
-        since = self._marks.bounds().since
-        records = within(page, since, None, self._settings.timestamp, self._context.warn)
-        records = self._marks.unseen(records)
-        if self._lists and self._table.may_mark and len(records) < len(page):
-            # What is older than `initial` is not loaded. But a row that it has is not gone.
-            kept = set(map(id, records))
-            older = [record for record in page if id(record) not in kept]
-            records = records + self._table.with_rows(self._list.link, older)
-        return records
-
-    def _note_clock(self, reading: Reading) -> None:
-        """`Date` has whole seconds, so a clock that is right seems up to one behind."""
-        resume, timestamp = self._resume, self._settings.timestamp
-        self._ahead = max(self._ahead, -reading.behind)
-        if not (timestamp and timestamp.lookback):
-            return
-        if (lag := max(reading.behind, reading.age)) >= 2:
-            resume.behind = max(resume.behind, math.ceil(lag))
-        # A reply from a cache hides nothing from before it, so only the next poll allows for that.
-        fell_back = reading.behind - reading.age > resume.asked_behind + 30
-        if fell_back and not (self._has_page or self._lists):
-            resume.asked_behind, resume.position, resume.windows = resume.behind, [], {}
-            raise _ClockFellBack
+        read, ahead = self._reader().read, self._receiver.ahead
+        return (yield from up_to_now(self._table, read, bounds, ahead))
 
     def _warn_of(self, ending: Ending) -> None:
         which = (
