@@ -11,6 +11,7 @@ import pytest
 from headwater.demo.server import Reply, SampleServer
 from headwater.sources.http.paging import parallel
 from headwater.sources.http.paging.pool import Pool
+from headwater.sources.http.paging.witness import Witness
 from headwater.support import moments
 from headwater.support.threads import in_thread
 
@@ -20,6 +21,7 @@ from support.world import FakeClock
 OFFSET = {"type": "offset", "param": "offset"}
 PAGE = {"type": "page", "param": "page", "firstPage": 1}
 TOTAL = {"totalField": "total"}
+DATED = {"timestamp": {"queryParam": "since", "field": "at"}}
 
 
 class AnyOrder(Pool):
@@ -46,7 +48,7 @@ class Shelf:
     def __init__(self, clock, size, cap, rng=None, order="oldest first", signed=False):
         self.clock, self.cap, self.rng, self.order, self.signed = clock, cap, rng, order, signed
         self.rows = {id: {"id": id, "rank": id, "at": clock.time - 9000} for id in range(size)}
-        self.serial, self.said_total = count(size), None
+        self.serial, self.said_total, self.counts = count(size), None, True
 
     def put(self, id=None, rank=None):
         serial = next(self.serial)
@@ -75,7 +77,8 @@ class Shelf:
         )
         signature = {"url": next(self.serial)} if self.signed else {}
         total = len(rows) if "since" in request.query else self.said_total or len(rows)
-        return {"data": [it | signature for it in rows[start : start + self.cap]], "total": total}
+        data = [it | signature for it in rows[start : start + self.cap]]
+        return {"data": data} | ({"total": total} if self.counts else {})
 
 
 def shifting(api, changes):
@@ -105,6 +108,9 @@ def drawn(world, monkeypatch, seed):
         "endpoint": {"concurrency": rng.choice([1, 2, 4, 8, 8])},
         "statePersistence": SINCE,
     }
+    if "totalField" not in settings["pagination"]:
+        shelf.counts = rng.random() < 0.25
+        settings["statePersistence"] = rng.choice([SINCE, DATED, DATED])
     return shelf, changes, settings
 
 
@@ -122,6 +128,29 @@ def test_no_record_is_lost_or_repeated(sim, api, world, monkeypatch, seed):
     lines = sim.lines("t")
     assert not [it for it in shelf.rows.values() if it not in lines]
     assert len({str(it) for it in lines}) == len(lines)
+
+
+@pytest.mark.parametrize("moment", range(2, 26))
+@pytest.mark.parametrize(
+    ("counts", "remember"), [(True, SINCE), (False, SINCE), (False, DATED)], ids=str
+)
+def test_a_record_that_comes_and_goes_hides_none(sim, api, world, moment, counts, remember):
+    assert not hidden_by_a_visitor(sim, api, world, moment, counts, remember)
+
+
+def test_with_no_total_only_its_own_time_gives_that_record_away(sim, api, world, monkeypatch):
+    monkeypatch.setattr(Witness, "has_missed", lambda *_: False)
+    assert hidden_by_a_visitor(sim, api, world, 17, False, DATED)
+
+
+def hidden_by_a_visitor(sim, api, world, moment, counts, remember):
+    shelf = Shelf(world.clock, 60, 5)
+    shelf.counts = counts
+    api.serve(shelf.answer, pagination=PAGE, statePersistence=remember)
+    comes, goes = lambda: shelf.put(99, rank=22.5), lambda: shelf.rows.pop(99)
+    shifting(api, {moment: [comes], moment + 3: [goes]})
+    assert not sim.run().warnings
+    return set(range(60)) - set(sim.ids("t"))
 
 
 @pytest.mark.parametrize("seed", range(1000, 1040))
@@ -145,6 +174,19 @@ def test_a_delete_and_an_insert_that_cancel_out_hide_nothing(sim, api, world, re
     assert set(sim.ids("t")) >= set(range(2, 60))
 
 
+@pytest.mark.parametrize("size", [10, 11, 12])
+@pytest.mark.parametrize("moment", range(2, 8))
+@pytest.mark.parametrize("paging", [OFFSET, PAGE], ids=str)
+def test_a_last_page_that_is_pushed_on_is_no_lack_of_progress(
+    sim, api, world, paging, moment, size
+):
+    shelf = Shelf(world.clock, size, 5)
+    api.serve(shelf.answer, endpoint={"concurrency": 1}, pagination=paging, statePersistence=SINCE)
+    shifting(api, {moment: [lambda: shelf.put(rank=-1)]})
+    sim.run()
+    assert set(sim.ids("t")) >= set(range(size))
+
+
 @pytest.mark.parametrize("moment", range(2, 20))
 def test_a_total_that_is_cached_hides_no_delete(sim, api, world, monkeypatch, moment):
     monkeypatch.setattr(parallel, "LONGEST_STRETCH", 5)
@@ -165,7 +207,7 @@ def test_a_total_that_is_cached_hides_no_delete(sim, api, world, monkeypatch, mo
         (PAGE | TOTAL, {}, 110),
         (OFFSET | TOTAL, SINCE, 110),
         (OFFSET, SINCE, 112),
-        (PAGE, SINCE, 225),
+        (PAGE, SINCE, 111),  # its replies have a total all the same
     ],
     ids=str,
 )
@@ -179,11 +221,57 @@ def test_what_100_pages_cost(sim, api, world, paging, remember, most, signed, co
     assert not remember or sim.run().requests == 1
 
 
+@pytest.mark.parametrize("concurrency", [1, 8])
+@pytest.mark.parametrize(
+    ("remember", "pages", "most"),
+    [(DATED, 100, 120), (DATED, 400, 440), ({}, 100, 115), (SINCE, 100, 225)],
+    ids=str,
+)
+def test_what_pages_with_no_total_cost(sim, api, world, remember, pages, most, concurrency):
+    shelf = Shelf(world.clock, pages * 5, 5)
+    shelf.counts, endpoint = False, {"concurrency": concurrency}
+    api.serve(shelf.answer, endpoint=endpoint, pagination=PAGE, statePersistence=remember)
+    run = sim.run()
+    assert sim.ids("t") == list(range(pages * 5))
+    assert run.requests <= most and not run.warnings
+    assert not remember or sim.run().requests == 1
+
+
+@pytest.mark.parametrize("past_the_end", [403, 500, "the last page", "the first page"])
+@pytest.mark.parametrize("pages", [3, 8, 41, 70])
+def test_looking_for_the_end_bears_whatever_lies_past_it(sim, api, world, past_the_end, pages):
+    shelf = Shelf(world.clock, pages * 5, 5)
+
+    def answer(request):
+        if (page := int(request.query["page"])) > pages:
+            if isinstance(past_the_end, int):
+                return Reply({}, past_the_end)
+            page = pages if past_the_end == "the last page" else 1
+        return {"data": list(shelf.rows.values())[page * 5 - 5 : page * 5], "more": page < pages}
+
+    api.serve(answer, endpoint={"retries": 3}, pagination=PAGE | {"hasMoreField": "more"})
+    assert not sim.run().warnings
+    assert sim.ids("t") == list(range(pages * 5))
+
+
+@pytest.mark.parametrize("total", [5, 33, 10**6])
+def test_a_wrong_total_that_the_config_does_not_name_cuts_nothing_short(sim, api, world, total):
+    shelf = Shelf(world.clock, 300, 5)
+    api.serve(
+        lambda it: (body := shelf.answer(it)) | {"total": total if body["data"] else 0},
+        pagination=PAGE,
+        statePersistence=SINCE,
+    )
+    assert not sim.run().warnings
+    assert sim.ids("t") == list(range(300))
+
+
 @pytest.mark.parametrize("paging", [OFFSET, PAGE, PAGE | TOTAL, PAGE | {"endOn": 404}], ids=str)
 @pytest.mark.parametrize("pages", [2, 9, 30])
 def test_little_is_asked_past_the_end(sim, api, world, monkeypatch, paging, pages):
     monkeypatch.setattr(parallel, "Pool", partial(AnyOrder, Random(pages)))
     shelf, past = Shelf(world.clock, pages * 5, 5), []
+    shelf.counts = "totalField" in paging
 
     def answer(request):
         if (body := shelf.answer(request))["data"]:

@@ -14,6 +14,7 @@ from headwater.sources.http.paging.positions import Positions
 from headwater.sources.http.paging.seams import Pass
 from headwater.sources.http.paging.stretches import Stretches
 from headwater.sources.http.paging.versions import Versions
+from headwater.sources.http.paging.witness import Witness
 
 from support.simulation.aiming import at, breaks, giving, polling
 from support.simulation.copying import TOO_LATE
@@ -186,14 +187,14 @@ def test_the_check_of_seams(history):
 
 @breaks(
     "is lost",
-    polling(paging="page", totals=False, size=30),
+    polling(paging="page", totals=None, size=30),
     (Stretches, "_unmoved", lambda _, first, second: first),
 )
 def test_comparing_two_readings_of_a_page(history, moment):
     history.run(at(moment, DELETE_A_READ_ORDER))
 
 
-@breaks("is lost", LONG, (Stretches, "_lately", giving([])))
+@breaks("is lost", LONG, (Witness, "versions", giving([])))
 def test_asking_what_changed_lately(history, moment):
     history.run(at(moment, ("delete and add", 0, 240)))
 

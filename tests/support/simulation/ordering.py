@@ -24,6 +24,7 @@ WEST = -8 * HOUR
 LOCAL = {"queryParam": "since", "format": "%Y-%m-%d %H:%M:%S"}
 WATERMARKS = {
     "time": {"timestamp": {"queryParam": "since"}},
+    "dated": {"timestamp": {"queryParam": "since", "field": "updated_at"}},
     "windows": {"timestamp": {"queryParam": "since", "untilParam": "until", "window": "12h"}},
     "named zone": {"timestamp": LOCAL | {"timezone": "Etc/GMT+8"}},
     "unknown zone": {"timestamp": LOCAL},
@@ -46,7 +47,7 @@ rarely = st.sampled_from([False] * 4 + [True])
 class OrderingHistory(TendedHistory):
     @initialize(
         paging=st.sampled_from([*PAGING, "cursor", "page"]),
-        totals=st.booleans(),
+        totals=st.sampled_from([True, True, False, None]),  # named, not named, or not even given
         watermark=st.sampled_from([*WATERMARKS, "time", "time", "windows", "id"]),
         output=outputs(lake=4, csv=3, parquet=3, db=16, hook=3, duck=1),
         size=st.integers(0, 25),
@@ -105,6 +106,7 @@ class OrderingHistory(TendedHistory):
         self.input = self.pipeline["input"]
         if not totals:
             self.input["pagination"].pop("totalField", None)
+        self.server.counts = totals is not None
         if not self.input["pagination"]:
             del self.input["pagination"]
         if watermark == "if modified":

@@ -17,6 +17,7 @@ class Shop(SampleShop):
     def __init__(self, now):
         super().__init__(now)
         self.signs = False  # each order has a URL that differs in each reply
+        self.counts = True  # its replies have a total
         self.zone = 0  # seconds east of UTC; it reads `since` on that clock
         self.longest_span = None  # it then needs `until`, and leaves out both ends
         self.scrolls = False  # it keeps the reader's place, under a token that stays the same
@@ -29,6 +30,8 @@ class Shop(SampleShop):
         reply = super().answer(request)
         if reply.status != 200 or request.path != "/api/orders":
             return reply
+        if not self.counts:
+            reply.body["meta"].pop("total", None)
         page, is_later = reply.body["data"], _is_later_page(request)
         if self.ends_with_404 and is_later and not page:
             return not_found(self, request)
@@ -116,7 +119,8 @@ def no_next_page(shop, request, body):
 
 def only_a_total(shop, request, body):
     """With no `pagination`, that is a sign too."""
-    if shop.unconfigured and body["meta"].get("has_more") and not _is_later_page(request):
+    is_first = not _is_later_page(request)
+    if shop.counts and shop.unconfigured and body["meta"].get("has_more") and is_first:
         return Reply({"data": body["data"], "meta": {"total": body["meta"]["total"]}})
     return None
 
@@ -127,7 +131,7 @@ def no_content(shop, request, body):
 
 def empty_too_early(shop, request, body):
     by_position = {"offset", "page"} & request.query.keys()
-    if by_position and body["data"]:
+    if shop.counts and by_position and body["data"]:
         return Reply({"data": [], "meta": {"total": body["meta"]["total"]}})
     return None
 

@@ -16,12 +16,13 @@ from headwater.sources.http.paging.ahead import ReadAhead
 from headwater.sources.http.paging.pages import Pages, Reading
 from headwater.sources.http.paging.parallel import Means
 from headwater.sources.http.paging.repeats import known_by
+from headwater.sources.http.paging.witness import Witness
 from headwater.sources.http.placeholders import LAST_ID, LAST_TIMESTAMP, UNTIL
 from headwater.sources.http.settings import HttpList
 from headwater.sources.http.steps import Steps, together
 from headwater.sources.http.stored import Place, Resume
 from headwater.sources.http.table import ApiList
-from headwater.sources.http.watermarks.timestamps import ClockFace, Window, margin
+from headwater.sources.http.watermarks.timestamps import ClockFace, Window, margin, within
 from headwater.support import moments
 
 LATELY = 60  # seconds, at the least
@@ -148,11 +149,14 @@ class Reader:
             comes_again = not (settings.has_watermark or self._list.table.node.waits_for_changes)
             return Means(width, self._context.spawn, once=comes_again and not self._exact)
         now, behind = self._context.clock.now(), max(self._list.state.behind, self._resume.behind)
-        lately = ClockFace(timestamp).start(now - margin(settings, behind, least_lookback=LATELY))
+        start = now - margin(settings, behind, least_lookback=LATELY)
+        lately = ClockFace(timestamp).start(start)
         if until is not None and settings.sends_until:
             lately = min(lately, until - timestamp.unit)
         changes = partial(self._pages, max(lately, since or 0), until, after, narrowed=True)
-        return Means(width, self._context.spawn, once=True, changes=changes)
+        recent = partial(within, since=start, until=None, state=timestamp, warn=lambda _: None)
+        witness = Witness(changes, recent if timestamp.field else None)
+        return Means(width, self._context.spawn, once=True, witness=witness)
 
     def _spelled(self, id: str | None) -> str | int | None:
         """A number if the API's IDs are numbers or, until one has come, if `initial` is one."""

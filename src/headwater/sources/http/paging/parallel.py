@@ -4,18 +4,20 @@ Whatever it cannot prove is dropped unseen. The reading then fetches page by pag
 it gets without a shift, the further ahead this goes again.
 """
 
-from collections.abc import Callable, Iterator
+import sys
+from collections.abc import Iterator
 from functools import partial
 from itertools import count
 from math import ceil
 
 from msgspec import Struct
 
-from headwater.sources.http.paging.pages import Pages
 from headwater.sources.http.paging.pool import Pool
 from headwater.sources.http.paging.positions import Positions
 from headwater.sources.http.paging.stretches import Fetched, Stretches, Unproven
 from headwater.sources.http.paging.versions import Versions
+from headwater.sources.http.paging.witness import Witness
+from headwater.sources.http.settings.paging import NOTHING_NEW
 from headwater.support.threads import Spawn
 
 FEWEST_ONCE, FEWEST_TWICE = 5, 3  # pages; with fewer, the proof costs more than it saves
@@ -30,7 +32,7 @@ class Means(Struct, frozen=True):
     width: int  # requests at once
     spawn: Spawn
     once: bool = False  # its pages may be read once, if it stands still
-    changes: Callable[[], Pages] | None = None  # the same list, from a few minutes ago on
+    witness: Witness | None = None  # with none, `once` is for a list that each run reads whole
 
 
 class Parallel:
@@ -76,21 +78,33 @@ class Parallel:
             return stretches.overlapping(places, lambda: self._lead(sure=bool(left)))
         may_try = means.once and (not self._tried_once or self._calm > CALM_AGAIN)
         if may_try and left >= FEWEST_ONCE:
-            self._tried_once = True
             places = range(previous, position + left * step, step)
-            if (positions.total or 0) % step == 0:
+            if positions.total and positions.total % step == 0:
                 self._pool.submit(partial(positions.look_past_total, places.stop))
-            witness = Positions(means.changes(), positions.paging) if means.changes else None
-            return stretches.once(places, self._stretch_length(), witness)
+            return self._once(stretches, places, positions.expected)
+        if may_try and not left and self._calm > 1 and self._may_do_without_total():
+            self._tried_once = True
+            if positions.goes_on_past(position + FEWEST_ONCE * step, step):
+                return self._once(stretches, range(previous, sys.maxsize, step), None)
         pages = min(self._calm if self._upset or not left else left, 2 * means.width - 1)
         if means.width == 1 or (pages := min(pages, left or pages)) < FEWEST_TWICE:
             return iter(())
         return stretches.twice(range(previous, position + pages * step, step))
 
+    def _once(self, stretches: Stretches, places: range, total: int | None) -> Iterator[Fetched]:
+        self._tried_once = True
+        yield from stretches.once(places, self._stretch_length(), total, self._means.witness)
+        self._calm = 0  # this is probably the end, so what follows starts slowly
+
+    def _may_do_without_total(self) -> bool:
+        """Its end must then be sought, which is in vain where every position has records."""
+        witness, paging = self._means.witness, self._positions.paging
+        return paging.end_on != NOTHING_NEW and (witness is None or witness.recent is not None)
+
     def _pages_left(self, position: int, step: int) -> int:
         """By the total. It is 0 if there is none, or the list has gone on past it."""
         positions = self._positions
-        total = positions.total or 0
+        total = positions.expected or 0
         if positions.by_offset:
             left = ceil((total - position) / step)
         else:

@@ -1,5 +1,6 @@
 """One reading's offsets or page numbers: fetching the page at one, and knowing the last."""
 
+from contextlib import suppress
 from typing import Any
 
 from headwater.errors import BrokenReply, RequestError
@@ -25,6 +26,7 @@ class Positions:
         self.reached = 0  # how many places of the list the pages with records covered
         self.false_end: BrokenReply | None = None  # why the page that `ends` took is not the last
         self.total: int | None = None  # the latest
+        self.expected: int | None = None  # that, or one that the config does not name
         self.size = self.bytes = 0  # of the largest page
         self._empty = 0  # pages in a row
         self._first: Page | None = None
@@ -51,6 +53,7 @@ class Positions:
     def ends(self, page: Page, position: int, records: list[Any]) -> bool:
         """Whether this page is the last. A short one is not: servers cap page sizes silently."""
         self._note_total(page)
+        self.expected = self.total or self.total_in(page)
         self.size = max(self.size, len(page.records))
         self.bytes = max(self.bytes, len(page.reply.body))
         skipped = position if self.by_offset else (position - self.start) * self.size
@@ -63,7 +66,7 @@ class Positions:
             if self.total != skipped + len(records) or self._pages.signs(page).of_more():
                 return False
             is_short = len(page.records) < self.size
-            return is_short or self._is_last(page, self.after(position, records))
+            return is_short or self._is_last(self.after(position, records))
         if page.has_more or (page.has_more is None and skipped < (self.total or 0)):
             self._empty += 1
             if self._empty < MOST_EMPTY_PAGES:
@@ -80,7 +83,11 @@ class Positions:
         return True
 
     def total_in(self, page: Page) -> int | None:
-        return count_in(self._said_total(page))
+        """Also one that the config does not name. That guides fetching ahead, and ends nothing."""
+        if self.paging.total_field or self.paging.total_header:
+            return count_in(self._said_total(page))
+        sign = self._pages.signs(page).first(Kind.TOTAL)
+        return sign.value if sign else None
 
     def _said_total(self, page: Page) -> Any:
         field, header = self.paging.total_field, self.paging.total_header
@@ -104,15 +111,20 @@ class Positions:
         if not ((page := self.probe(position, _PAST_THE_TOTAL)) and page.records):
             self._nothing_at = position, total
 
-    def _is_last(self, page: Page, following: int) -> bool:
+    def _is_last(self, following: int) -> bool:
         """A total that is capped, cached or only this page's would agree with a full page too."""
         if self._nothing_at == (following, self.total):
             return True
-        if not (after := self.probe(following, _PAST_THE_TOTAL)):
-            return True
-        # Past the end, some APIs give their first page or their last.
-        known = keys_of([*(self._first or page).records, *page.records], self.key)
-        return keys_of(after.records, self.key) <= known
+        return not self._is_new(self.probe(following, _PAST_THE_TOTAL))
+
+    def goes_on_past(self, position: int, step: int) -> bool:
+        page = self.scout(position)
+        return self._is_new(page) and self._is_new(self.scout(position + step), page)
+
+    def _is_new(self, page: Page | None, other: Page | None = None) -> bool:
+        """Whether it has records of its own. Past the end, some APIs give their first or last."""
+        known = [it for seen in (self._first, self._before, other) if seen for it in seen.records]
+        return bool(page and keys_of(page.records, self.key) - keys_of(known, self.key))
 
     def probe(self, position: int, refusals: tuple[int, ...] = _PAST_THE_END) -> Page | None:
         """None where the API refuses to look there."""
@@ -122,6 +134,12 @@ class Positions:
             if error.status not in refusals and not isinstance(error, BrokenReply):
                 raise
             return None
+
+    def scout(self, position: int) -> Page | None:
+        """For a page that may lie far past the end, where an API may fail in any way."""
+        with suppress(RequestError):
+            return self._pages.without_retries().fetch({self.paging.param: position})
+        return None
 
     def _shortfall(self, page: Page) -> BrokenReply | None:
         if not (self._empty and self.total) or self.paging.end_on == NOTHING_NEW:

@@ -140,8 +140,9 @@ class Pass:
         last = self._last.records
         if self._are_equal_and_keyless(self._last):
             return False
-        whole = joint.before + joint.records
-        if any(alike(it, whole, self._key) for it in (last, self._last.page.records)):
+        whole, earlier = joint.before + joint.records, (last, self._last.page.records)
+        is_one_reply = len(whole) == len(joint.page.records)  # two can show a short page pushed on
+        if is_one_reply and any(alike(it, whole, self._key) for it in earlier):
             return True
         # A page's worth of new records at the head also brings it again, but not in both places.
         return all(alike(last, part, self._key) for part in (joint.before, joint.records))

@@ -3,25 +3,40 @@
 Requests that are under way together are answered in any order, so a shift can fall between any two.
 """
 
+from bisect import bisect_left
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future
-from functools import partial
-from itertools import pairwise
+from functools import cache, partial
+from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
-from headwater.sources.http.digests import digest
 from headwater.sources.http.paging.pages import Page
 from headwater.sources.http.paging.pool import Pool
 from headwater.sources.http.paging.positions import Positions
 from headwater.sources.http.paging.repeats import alike, keys_of
 from headwater.sources.http.paging.versions import Versions
+from headwater.sources.http.paging.witness import Witness
 
 
 class Fetched(NamedTuple):
     position: int
     page: Page
     before: Page | None = None  # the page before, as it stood at some moment when this one did
+
+
+class _Anchor(NamedTuple):
+    places: range  # of its stretch
+    page: Page  # at the last of them
+
+
+class _Sent(NamedTuple):
+    """The requests for a stretch that is read once."""
+
+    anchor: _Anchor
+    inner: list[Future[Page | None]]
+    again: Future[Page | None]
+    lately: Future[list[bytes] | None]
 
 
 class Unproven(Exception):
@@ -61,61 +76,85 @@ class Stretches:
         for position, (before, page) in zip(places[1:], pairwise(pages), strict=True):
             yield Fetched(position, page, before)
 
-    def once(self, places: range, length: int, witness: Positions | None) -> Iterator[Fetched]:
-        """For a list with a total. The first of `places` is only to join on to.
+    def once(
+        self, places: range, length: int, total: int | None, witness: Witness | None
+    ) -> Iterator[Fetched]:
+        """The first of `places` is only to join on to. They may reach past the end of the list.
 
         The last page of each stretch is its *anchor*, read before the others and again after them.
-        If it and the total are unchanged, as many records came as went. They could cancel out, so
-        `witness`, the list of what has changed lately, must be after each stretch as it was before.
+        If it is unchanged, as many records came before it as went. They could cancel out, so
+        the `witness` must be after each stretch as it was before. A record could also come and go
+        in between. That shows in a page's `total`, or else in that record's own time.
         """
-        parts = [places[start : start + length] for start in range(0, len(places), length)]
-        total, count = self._positions.total, len(parts)
-        anchors = deque(self._ask(part[-1]) for part in parts[:3])
-        lately = self._pool.result(self._pool.submit(partial(self._lately, witness)))
-        if lately is None:
-            raise Unproven
+        parts = (places[start : start + length] for start in range(0, len(places), length))
+        anchors: deque[Future[_Anchor | None]] = deque()
 
-        def send(number: int) -> Callable[[], list[Page]]:
-            """Asks for a stretch, and gives what waits for its pages and checks them."""
-            first, part = anchors.popleft(), parts[number]
-            if not anchors and number + 1 < count:
-                anchors.append(self._ask(parts[number + 1][-1]))
-            inner = [self._ask(position, [first]) for position in part[:-1]]
+        def ask_anchors(count: int) -> None:
+            for part in islice(parts, count):
+                after = [] if total else list(anchors)[-1:]  # which may show where the list ends
+                anchors.append(self._pool.submit(partial(self._anchor, part, total), after))
+
+        def ask_lately(after: Sequence[Future[Any]] = ()) -> Future[list[bytes] | None]:
+            look = partial(witness.versions, self._positions) if witness else list[bytes]
+            return self._pool.submit(look, after)
+
+        def send() -> _Sent | None:
+            if not (anchors and (anchor := self._pool.result(anchors.popleft()))):
+                return None
+            ask_anchors(0 if anchors else 1)
+            inner = list(map(self._ask, anchor.places[:-1]))
             # The next anchor is read while this one still holds, so that no moment is unwatched.
-            read = [first, *inner, *anchors]
-            again = self._ask(part[-1], read)
-            now = self._pool.submit(partial(self._lately, witness), read)
+            read: list[Future[Any]] = [*inner, *anchors]
+            again = self._ask(anchor.places[-1], read)
+            return _Sent(anchor, inner, again, ask_lately(read))
 
-            def check() -> list[Page]:
-                *pages, last = (self._counting(total, it) for it in [*inner, first, again])
-                key = self._positions.key
-                if not alike(pages[-1].records, last.records, key):
-                    raise Unproven
-                if self._pool.result(now) != lately:
-                    raise Unproven
-                return pages
-
-            return check
-
-        sent, before = deque([send(0)]), list[Page]()
-        for number, part in enumerate(parts):
-            if number + 1 < count:
-                sent.append(send(number + 1))
-            pages = before + sent.popleft()()
-            self._refuse_repeats(pages)
-            own = part if before else part[1:]
+        ask_anchors(3)
+        if (lately := self._pool.result(ask_lately())) is None:
+            raise Unproven
+        following, before = send(), list[Page]()
+        while sent := following:
+            following = send()
+            pages = before + self._proven(sent, total, lately)
+            records = [record for page in pages for record in page.records]
+            self._refuse_repeats(records)
+            if witness and not total and witness.has_missed(records, lately):
+                raise Unproven
+            own = sent.anchor.places[0 if before else 1 :]
             for position, (earlier, page) in zip(own, pairwise(pages), strict=True):
                 yield Fetched(position, page, earlier)
             before = pages[-1:]
 
-    def _ask(self, position: int, after: Sequence[Future[Any]] = ()) -> Future[Page | None]:
-        return self._pool.submit(partial(self._fetch, position), after)
+    def _anchor(self, places: range, total: int | None) -> _Anchor | None:
+        """At the last of `places` that lies within the list. None if none does."""
 
-    def _fetch(self, position: int) -> Page | None:
+        @cache
+        def within(position: int) -> Page | None:
+            page = self._fetch(self._positions.scout, position)
+            # Some APIs give their last page at any position past it.
+            return page if page and (total or page.has_more is not False) else None
+
+        if not within(places[-1]):
+            places = places[: bisect_left(places, True, key=lambda it: not within(it))]
+        return _Anchor(places, page) if places and (page := within(places[-1])) else None
+
+    def _proven(self, sent: _Sent, total: int | None, lately: list[bytes]) -> list[Page]:
+        pages, again = [*map(self._page, sent.inner), sent.anchor.page], self._page(sent.again)
+        if total and {*map(self._positions.total_in, [*pages, again])} != {total}:
+            raise Unproven
+        if not alike(pages[-1].records, again.records, self._positions.key):
+            raise Unproven
+        if self._pool.result(sent.lately) != lately:
+            raise Unproven
+        return pages
+
+    def _ask(self, position: int, after: Sequence[Future[Any]] = ()) -> Future[Page | None]:
+        return self._pool.submit(partial(self._fetch, self._positions.probe, position), after)
+
+    def _fetch(self, fetch: Callable[[int], Page | None], position: int) -> Page | None:
         """None where there are no records. The caller goes there by itself, to learn why."""
         page = None
         try:
-            page = self._positions.probe(position) if position <= self._end else None
+            page = fetch(position) if position <= self._end else None
         finally:
             if not (page and page.records):
                 self._end = min(self._end, position - 1)
@@ -138,23 +177,7 @@ class Stretches:
             raise Unproven
         return second
 
-    def _counting(self, total: int | None, future: Future[Page | None]) -> Page:
-        if self._positions.total_in(page := self._page(future)) != total:
-            raise Unproven
-        return page
-
-    def _lately(self, witness: Positions | None) -> list[bytes] | None:
-        """The versions of all that has changed lately. None if one page does not show them all."""
-        if not witness:
-            return []
-        page = witness.probe(witness.start)
-        if not page or page.has_more or len(page.records) >= self._positions.size:
-            return None
-        is_whole = (self._positions.total_in(page) or 0) <= len(page.records)
-        return list(map(digest, page.records)) if is_whole else None
-
-    def _refuse_repeats(self, pages: list[Page]) -> None:
+    def _refuse_repeats(self, records: list[Any]) -> None:
         """A record that came twice took another's place."""
-        records = [record for page in pages for record in page.records]
         if len(keys_of(records, self._positions.key)) < len(records):
             raise Unproven
