@@ -2,7 +2,6 @@
 
 import re
 from itertools import count
-from random import Random
 
 import pytest
 import yaml
@@ -258,28 +257,6 @@ def test_a_list_that_goes_round_fails_unless_that_is_its_end(sim, api, how):
     api.serve(lambda r: page(r, len(api.requests) - 1), pagination=paging | {"endOn": "nothingNew"})
     assert not sim.run().warnings
     assert sim.ids("t") == ALL
-
-
-@pytest.mark.parametrize("size", [30, 300])
-def test_a_shuffled_list_that_ignores_its_cursor_fails(sim, api, size):
-    rng, records = Random(size), [{"id": id} for id in range(size)]
-    api.serve(
-        lambda _: {"data": rng.sample(records, 20), "next": f"c{len(api.requests)}"},
-        pagination=CURSOR,
-        statePersistence=SINCE,
-    )
-    assert "makes no progress" in sim.failure() and len(api.requests) < 2 * size
-    assert not sim.state("t").get("lastTimestamp")
-
-
-def test_a_long_log_of_changes_to_a_few_records_is_not_going_round(sim, api):
-    def answer(request):
-        at = int(request.query.get("cursor", "c0")[1:])
-        changes = [{"id": (at + n) % 7, "change": at + n} for n in range(5)]
-        return {"data": changes, "next": f"c{at + 5}" if at < 20 else None}
-
-    api.serve(answer, pagination=CURSOR)
-    assert sim.run().written == 25
 
 
 def test_a_scroll_is_never_resumed(sim, api):

@@ -56,7 +56,6 @@ class Laps:
     def __init__(self, key: tuple[str, ...]) -> None:
         self._key = key
         self._pages: set[bytes] = set()
-        self._sampled = Recent()
         self._last = b""
         self._fresh = self._stale = self._equal = 0
 
@@ -65,11 +64,7 @@ class Laps:
         key = _telling(records, self._key)
         some = records[:: max(1, len(records) // 8)] + records[-1:]
         page = digest([len(records), *(known_by(record, key) for record in some)])
-        # Pages that are shuffled never come again, but their records do.
-        sample = list(map(digest, some)) if key else []
-        is_known = bool(sample) and all(it in self._sampled for it in sample)
-        self._sampled.add(sample)
-        stale = all_seen or is_known or page in self._pages
+        stale = all_seen or page in self._pages
         self._pages.add(page)
         self._fresh += not stale
         self._stale = self._stale + 1 if stale else 0
