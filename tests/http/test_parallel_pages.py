@@ -5,6 +5,7 @@ from concurrent.futures import Future
 from functools import partial
 from itertools import count
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 
@@ -143,9 +144,17 @@ def test_with_no_total_only_its_own_time_gives_that_record_away(sim, api, world,
     assert hidden_by_a_visitor(sim, api, world, 17, False, DATED)
 
 
-def hidden_by_a_visitor(sim, api, world, moment, counts, remember):
+@pytest.mark.parametrize("moment", range(2, 26))
+@pytest.mark.parametrize("remember", [SINCE, DATED], ids=str)
+@pytest.mark.parametrize("total", [50, 52])
+def test_a_capped_or_estimated_total_proves_nothing(sim, api, world, moment, remember, total):
+    """One that is too high fails the run, as a sign of more."""
+    assert not hidden_by_a_visitor(sim, api, world, moment, True, remember, total)
+
+
+def hidden_by_a_visitor(sim, api, world, moment, counts, remember, total=None):
     shelf = Shelf(world.clock, 60, 5)
-    shelf.counts = counts
+    shelf.counts, shelf.said_total = counts, total
     api.serve(shelf.answer, pagination=PAGE, statePersistence=remember)
     comes, goes = lambda: shelf.put(99, rank=22.5), lambda: shelf.rows.pop(99)
     shifting(api, {moment: [comes], moment + 3: [goes]})
@@ -172,6 +181,38 @@ def test_a_delete_and_an_insert_that_cancel_out_hide_nothing(sim, api, world, re
     shifting(api, {moment: [lambda: shelf.rows.pop(1), lambda: shelf.put(rank=52.5)]})
     assert not sim.run().warnings
     assert set(sim.ids("t")) >= set(range(2, 60))
+
+
+@pytest.mark.parametrize("moment", range(2, 16))
+def test_nor_do_they_on_a_first_load_from_a_server_whose_clock_is_behind(sim, api, world, moment):
+    shelf, api.skew = Shelf(SimpleNamespace(time=world.clock.time - 3600), 60, 5), -3600
+    api.serve(shelf.answer, pagination=PAGE | TOTAL, statePersistence=SINCE)
+    shifting(api, {moment: [lambda: shelf.rows.pop(1), lambda: shelf.put(rank=52.5)]})
+    assert not sim.run().warnings
+    assert set(sim.ids("t")) >= set(range(2, 60))
+
+
+@pytest.mark.parametrize("key", ["id", []])
+@pytest.mark.parametrize("moment", range(2, 16))
+def test_with_no_watermark_what_slips_past_one_run_is_not_new_to_the_next(
+    sim, api, world, moment, key
+):
+    shelf = Shelf(world.clock, 60, 5)
+    api.serve(shelf.answer, key=key, pagination=PAGE | TOTAL)
+    for changes in [{}, {moment: [lambda: shelf.rows.pop(1), lambda: shelf.put(rank=52.5)]}, {}]:
+        shifting(api, changes)
+        sim.run()
+        world.clock.time += 3600
+    assert sorted(sim.ids("t")) == list(range(61))
+
+
+def test_a_passing_fault_at_an_anchor_costs_one_request(sim, api, world):
+    shelf, faults = Shelf(world.clock, 500, 5), {"40": Reply({}, 502)}
+    api.serve(
+        shelf.answer, endpoint={"retries": 1}, pagination=PAGE | TOTAL, statePersistence=SINCE
+    )
+    api.before = lambda request: faults.pop(request.query["page"], None)
+    assert sim.run().requests <= 111 and not faults
 
 
 @pytest.mark.parametrize("size", [10, 11, 12])
@@ -207,7 +248,7 @@ def test_a_total_that_is_cached_hides_no_delete(sim, api, world, monkeypatch, mo
         (PAGE | TOTAL, {}, 110),
         (OFFSET | TOTAL, SINCE, 110),
         (OFFSET, SINCE, 112),
-        (PAGE, SINCE, 111),  # its replies have a total all the same
+        (PAGE, SINCE, 113),  # its replies have a total all the same
     ],
     ids=str,
 )

@@ -7,12 +7,11 @@ from msgspec.structs import replace
 from headwater.filters.lookup import LookupFilter
 from headwater.net.client import HttpClient
 from headwater.sources.http import shapes
-from headwater.sources.http.paging import stretches
+from headwater.sources.http.paging import anchors, stretches
 from headwater.sources.http.paging.by_token import _Trail
 from headwater.sources.http.paging.pages import Pages
 from headwater.sources.http.paging.positions import Positions
 from headwater.sources.http.paging.seams import Pass
-from headwater.sources.http.paging.stretches import Stretches
 from headwater.sources.http.paging.versions import Versions
 from headwater.sources.http.paging.witness import Witness
 
@@ -188,7 +187,7 @@ def test_the_check_of_seams(history):
 @breaks(
     "is lost",
     polling(paging="page", totals=None, size=30),
-    (Stretches, "_unmoved", lambda _, first, second: first),
+    (stretches, "_unmoved", lambda _, first, second: first),
 )
 def test_comparing_two_readings_of_a_page(history, moment):
     history.run(at(moment, DELETE_A_READ_ORDER))
@@ -199,7 +198,7 @@ def test_asking_what_changed_lately(history, moment):
     history.run(at(moment, ("delete and add", 0, 240)))
 
 
-@breaks("is lost", OLD, (stretches, "alike", giving(True)))
+@breaks("is lost", OLD, (anchors, "alike", giving(True)))
 def test_reading_the_anchor_of_a_stretch_again(history, moment):
     """The total stays. The anchor's only order goes, or its coming twice would be a sign too."""
     history.run(at(moment, DELETE_A_READ_ORDER, ("delete", -1, 0), *[ADD_AN_OLD_ORDER] * 2))

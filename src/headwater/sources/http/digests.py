@@ -55,6 +55,7 @@ class Digests:
         latest = saved.chunks[-1][0] if saved.chunks else float("-inf")
         # Each poll has a time of its own, whatever the clock does.
         self._at = max(started, latest if resumed else latest + 0.001)
+        self.since_last = self._at - latest if saved.chunks else 0  # seconds, from poll to poll
         self._off = self._overflowed = False
         self._new_siblings: set[bytes] = set()  # they count from the next request on
         self._load()

@@ -1,5 +1,6 @@
 """Reads one list between two bounds: window by window, page by page, and from where it stopped."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 from itertools import chain, islice
@@ -147,16 +148,24 @@ class Reader:
             return Means(1, self._context.spawn)
         if self._exact or not (timestamp and settings.sends_timestamp):
             comes_again = not (settings.has_watermark or self._list.table.node.waits_for_changes)
-            return Means(width, self._context.spawn, once=comes_again and not self._exact)
-        now, behind = self._context.clock.now(), max(self._list.state.behind, self._resume.behind)
-        start = now - margin(settings, behind, least_lookback=LATELY)
-        lately = ClockFace(timestamp).start(start)
-        if until is not None and settings.sends_until:
-            lately = min(lately, until - timestamp.unit)
-        changes = partial(self._pages, max(lately, since or 0), until, after, narrowed=True)
-        recent = partial(within, since=start, until=None, state=timestamp, warn=lambda _: None)
-        witness = Witness(changes, recent if timestamp.field else None)
+            # With no key, a record that one run missed would be a new one to the next.
+            once = comes_again and bool(settings.key) and not self._exact
+            return Means(width, self._context.spawn, once)
+        witness = partial(self._witness, Bounds(since, after, until), self._context.clock.now())
         return Means(width, self._context.spawn, once=True, witness=witness)
+
+    def _witness(self, asked: Bounds, now: float, behind: float) -> Witness:
+        """For a request that began `now`. Its bounds are on the API's clock face."""
+        settings, timestamp = self._settings, self._settings.timestamp
+        assert timestamp
+        behind = max(behind, self._list.state.behind, self._resume.behind)
+        start = now - margin(settings, math.ceil(behind), least_lookback=LATELY)
+        lately = ClockFace(timestamp).start(start)
+        if asked.until is not None and settings.sends_until:
+            lately = min(lately, asked.until - timestamp.unit)
+        pages = self._pages(max(lately, asked.since or 0), asked.until, asked.after, narrowed=True)
+        recent = partial(within, since=start, until=None, state=timestamp, warn=lambda _: None)
+        return Witness(pages, recent if timestamp.field else None)
 
     def _spelled(self, id: str | None) -> str | int | None:
         """A number if the API's IDs are numbers or, until one has come, if `initial` is one."""

@@ -1,20 +1,22 @@
-"""Chooses how far ahead of one reading to fetch, and in which of the ways in stretches.py.
+"""Chooses how far ahead of a reading to fetch, and in which way: see stretches.py and anchors.py.
 
 Whatever it cannot prove is dropped unseen. The reading then fetches page by page, and the further
 it gets without a shift, the further ahead this goes again.
 """
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import count
 from math import ceil
 
 from msgspec import Struct
 
+from headwater.sources.http.paging.anchors import Anchored
+from headwater.sources.http.paging.asking import Asker, Fetched, Unproven
 from headwater.sources.http.paging.pool import Pool
 from headwater.sources.http.paging.positions import Positions
-from headwater.sources.http.paging.stretches import Fetched, Stretches, Unproven
+from headwater.sources.http.paging.stretches import overlapping, twice
 from headwater.sources.http.paging.versions import Versions
 from headwater.sources.http.paging.witness import Witness
 from headwater.sources.http.settings.paging import NOTHING_NEW
@@ -23,7 +25,7 @@ from headwater.support.threads import Spawn
 FEWEST_ONCE, FEWEST_TWICE = 5, 3  # pages; with fewer, the proof costs more than it saves
 LONGEST_STRETCH = 40  # pages
 STRETCH_BYTES = 2**20  # of replies, for each connection up to 8; two stretches are held at a time
-CALM_AGAIN = 100  # pages without a shift, after which reading once gets another try
+CALM_AGAIN = 100  # pages without a shift, after which reading once is tried again; then twice that
 
 
 class Means(Struct, frozen=True):
@@ -32,7 +34,8 @@ class Means(Struct, frozen=True):
     width: int  # requests at once
     spawn: Spawn
     once: bool = False  # its pages may be read once, if it stands still
-    witness: Witness | None = None  # with none, `once` is for a list that each run reads whole
+    witness: Callable[[float], Witness] | None = None
+    """For a server whose clock is so far behind. With none, each run reads the whole list."""
 
 
 class Parallel:
@@ -41,7 +44,8 @@ class Parallel:
         self._pool = Pool(means.width, means.spawn)
         self._coming: Iterator[Fetched] = iter(())
         self._calm = 0  # pages since the start, or since the last upset
-        self._upset = self._tried_once = self._past_total = False
+        self._calm_for_once = 0  # how many it takes
+        self._upset = self._past_total = False
 
     def take(self, position: int, previous: int | None) -> Fetched | None:
         """The page at `position`, if it came ahead. With no `previous`, pages overlap."""
@@ -64,54 +68,63 @@ class Parallel:
 
     def _plan(self, position: int, previous: int | None) -> Iterator[Fetched]:
         positions, means = self._positions, self._means
-        stretches = Stretches(positions, self._versions, self._pool)
+        asker = Asker(positions, self._pool)
         step = positions.size - 1 if previous is None else position - previous
         if step < 1:
             return iter(())
-        left = self._pages_left(position + (previous is None), step)
+        left = self._pages_left(positions.total, position + (previous is None), step)
+        if positions.total and not left and not self._past_total:
+            self._calm, self._past_total = 0, True  # probably the end, so it starts slowly
         if previous is None:
             if means.width == 1:
                 return iter(())
             places = (
                 range(position, position + left * step, step) if left else count(position, step)
             )
-            return stretches.overlapping(places, lambda: self._lead(sure=bool(left)))
-        may_try = means.once and (not self._tried_once or self._calm > CALM_AGAIN)
-        if may_try and left >= FEWEST_ONCE:
-            places = range(previous, position + left * step, step)
-            if positions.total and positions.total % step == 0:
-                self._pool.submit(partial(positions.look_past_total, places.stop))
-            return self._once(stretches, places, positions.expected)
-        if may_try and not left and self._calm > 1 and self._may_do_without_total():
-            self._tried_once = True
-            if positions.goes_on_past(position + FEWEST_ONCE * step, step):
-                return self._once(stretches, range(previous, sys.maxsize, step), None)
+            return overlapping(asker, places, lambda: self._lead(sure=bool(left)))
+        may_try = means.once and self._calm > self._calm_for_once
+        if may_try and (anchored := self._try_once(asker, position, step)):
+            return self._to_the_end(anchored)
         pages = min(self._calm if self._upset or not left else left, 2 * means.width - 1)
         if means.width == 1 or (pages := min(pages, left or pages)) < FEWEST_TWICE:
             return iter(())
-        return stretches.twice(range(previous, position + pages * step, step))
+        return twice(asker, range(previous, position + pages * step, step), self._versions)
 
-    def _once(self, stretches: Stretches, places: range, total: int | None) -> Iterator[Fetched]:
-        self._tried_once = True
-        yield from stretches.once(places, self._stretch_length(), total, self._means.witness)
-        self._calm = 0  # this is probably the end, so what follows starts slowly
-
-    def _may_do_without_total(self) -> bool:
-        """Its end must then be sought, which is in vain where every position has records."""
-        witness, paging = self._means.witness, self._positions.paging
-        return paging.end_on != NOTHING_NEW and (witness is None or witness.recent is not None)
-
-    def _pages_left(self, position: int, step: int) -> int:
-        """By the total. It is 0 if there is none, or the list has gone on past it."""
-        positions = self._positions
-        total = positions.expected or 0
-        if positions.by_offset:
-            left = ceil((total - position) / step)
+    def _try_once(self, asker: Asker, position: int, step: int) -> Anchored | None:
+        """With no total in the config, it takes a request or two to see how far the list goes."""
+        positions, means = self._positions, self._means
+        total = positions.total or positions.unnamed_total(FEWEST_ONCE)
+        left = self._pages_left(total, position, step)
+        if not left and self._calm < 2:
+            return None  # most lists end here
+        self._calm_for_once = max(CALM_AGAIN, 2 * self._calm_for_once)
+        witness = means.witness(positions.behind) if means.witness else None
+        if left >= FEWEST_ONCE:
+            end = position + left * step
+            if positions.total and positions.total % step == 0:
+                self._pool.submit(partial(positions.look_past_total, end))
+        elif not left and self._may_seek_the_end(witness, position, step):
+            total, end = None, sys.maxsize
         else:
-            left = ceil(total / max(positions.size, 1)) - (position - positions.start)
-        if total and left <= 0 and not self._past_total:  # probably the end, so it starts slowly
-            self._calm, self._past_total = 0, True
-        return max(left, 0)
+            return None
+        places = range(position - step, end, step)
+        return Anchored(asker, places, self._stretch_length(), total, witness)
+
+    def _may_seek_the_end(self, witness: Witness | None, position: int, step: int) -> bool:
+        if self._positions.paging.end_on == NOTHING_NEW or (witness and not witness.recent):
+            return False  # every position has records, or nothing can stand in for the total
+        return self._positions.goes_on_past(position + FEWEST_ONCE * step, step)
+
+    def _to_the_end(self, anchored: Anchored) -> Iterator[Fetched]:
+        yield from anchored.read()
+        self._calm = 0  # so that little is asked past it
+
+    def _pages_left(self, total: int | None, position: int, step: int) -> int:
+        """It is 0 if there is no total, or the list has gone on past it."""
+        positions = self._positions
+        if positions.by_offset:
+            return max(ceil(((total or 0) - position) / step), 0)
+        return max(ceil((total or 0) / max(positions.size, 1)) - (position - positions.start), 0)
 
     def _lead(self, *, sure: bool) -> int:
         """Where the end is not known, all that is asked ahead may lie past it."""

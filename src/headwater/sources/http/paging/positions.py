@@ -26,7 +26,7 @@ class Positions:
         self.reached = 0  # how many places of the list the pages with records covered
         self.false_end: BrokenReply | None = None  # why the page that `ends` took is not the last
         self.total: int | None = None  # the latest
-        self.expected: int | None = None  # that, or one that the config does not name
+        self.behind = 0.0  # seconds by which the server's clock trailed ours in the latest page
         self.size = self.bytes = 0  # of the largest page
         self._empty = 0  # pages in a row
         self._first: Page | None = None
@@ -53,7 +53,7 @@ class Positions:
     def ends(self, page: Page, position: int, records: list[Any]) -> bool:
         """Whether this page is the last. A short one is not: servers cap page sizes silently."""
         self._note_total(page)
-        self.expected = self.total or self.total_in(page)
+        self.behind = page.reply.behind
         self.size = max(self.size, len(page.records))
         self.bytes = max(self.bytes, len(page.reply.body))
         skipped = position if self.by_offset else (position - self.start) * self.size
@@ -120,6 +120,19 @@ class Positions:
     def goes_on_past(self, position: int, step: int) -> bool:
         page = self.scout(position)
         return self._is_new(page) and self._is_new(self.scout(position + step), page)
+
+    def unnamed_total(self, fewest_pages: int) -> int | None:
+        """One that the config does not name, if the list ends just where it says. It could be
+        capped, or an estimate, or count something else."""
+        total = self._before and not self.by_offset and self.total_in(self._before)
+        if not total or total <= fewest_pages * self.size:
+            return None
+        full, rest = divmod(total - 1, self.size)
+        last = self.scout(self.start + full)
+        if not (last and len(last.records) == rest + 1 and self.total_in(last) == total):
+            return None
+        is_full = len(last.records) == self.size
+        return None if is_full and self._is_new(self.scout(self.start + full + 1), last) else total
 
     def _is_new(self, page: Page | None, other: Page | None = None) -> bool:
         """Whether it has records of its own. Past the end, some APIs give their first or last."""

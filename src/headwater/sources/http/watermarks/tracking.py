@@ -127,4 +127,6 @@ class Watermarks:
         state.edited, state.rewound = [], False
         if digests:
             keep = 60 + (timestamp.lookback if timestamp else 0)
+            if not self._settings.has_watermark:  # the next run lists what slipped past this one
+                keep += digests.since_last
             digests.finish(keep, state.passed[0].started - 60 if state.passed else None)
