@@ -295,6 +295,18 @@ def test_looking_for_the_end_bears_whatever_lies_past_it(sim, api, world, past_t
     assert sim.ids("t") == list(range(pages * 5))
 
 
+def test_an_empty_first_page_may_have_a_total_that_the_config_does_not_name(sim, api, world):
+    shelf = Shelf(world.clock, 60, 5)
+
+    def answer(request):
+        body, page = shelf.answer(request), int(request.query["page"])
+        return body | {"more": page < 12} | ({"data": []} if page == 1 else {})
+
+    api.serve(answer, pagination=PAGE | {"hasMoreField": "more"})
+    sim.run()
+    assert sim.ids("t") == list(range(5, 60))
+
+
 @pytest.mark.parametrize("total", [5, 33, 10**6])
 def test_a_wrong_total_that_the_config_does_not_name_cuts_nothing_short(sim, api, world, total):
     shelf = Shelf(world.clock, 300, 5)

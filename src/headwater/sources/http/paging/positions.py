@@ -125,7 +125,7 @@ class Positions:
         """One that the config does not name, if the list ends just where it says. It could be
         capped, or an estimate, or count something else."""
         total = self._before and not self.by_offset and self.total_in(self._before)
-        if not total or total <= fewest_pages * self.size:
+        if not (total and 0 < fewest_pages * self.size < total):
             return None
         full, rest = divmod(total - 1, self.size)
         last = self.scout(self.start + full)
