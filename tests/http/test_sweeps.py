@@ -228,6 +228,21 @@ def test_a_sweep_asks_before_initial_only_while_it_must(sim, shop, world):
     assert live(sim) == [4, 5]
 
 
+def test_the_status_of_end_on_for_the_time_before_initial_marks_nothing(sim, shop, world):
+    shop.fill(5), shop.add(6, age=30 * DAY)
+    paging = PAGING["offset"] | {"endOn": 404}
+    configure(sim, shop, paging=paging)
+    sim.run()
+    initial = ago(world, 10)
+    configure(sim, shop, {"timestamp": SINCE["timestamp"] | {"initial": initial}}, paging)
+    shop.before = lambda it: Reply({}, 404) if it.query["since"] < initial else None
+    shop.delete(1)
+    run = sim.run(sweep=True)
+    assert run.marked == 0 and "had the status of `endOn`" in str(run.warnings)
+    shop.before = lambda _: None
+    assert sim.run(sweep=True).marked == 1 and live(sim) == [2, 3, 4, 5, 6]
+
+
 def test_an_api_that_refuses_to_look_before_initial_gets_no_marks(sim, shop, world):
     shop.fill(5), shop.add(6, age=30 * DAY)
     configure(sim, shop)
@@ -377,3 +392,22 @@ def test_a_record_that_is_read_twice_before_marking_counts_once(sim, shop, remem
     shop.delete(27), shop.edit(29, status="changed"), shop.add(251)
     run = sim.run(sweep=True)
     assert (run.read, run.written, run.dropped, run.marked) == (250, 2, dropped, 1)
+
+
+def test_the_status_of_end_on_is_no_list_of_parents_for_a_new_child(sim, api):
+    def answer(request):
+        if request.path != "/items":
+            return {"data": [{"id": 1}]}
+        items = [] if "since" in request.query else [{"id": 1}, {"id": 2}]
+        return {"data": items[int(request.query["offset"]) :]}
+
+    paging = {"type": "offset", "param": "offset", "endOn": 404}
+    api.serve(answer, pagination=paging, statePersistence=SINCE)
+    sim.run()
+    parts = {"path": "/items/{t.id}/parts", "dataField": "data", "key": "id"}
+    api.serve(answer, pagination=paging, statePersistence=SINCE, children={"parts": parts})
+    api.before = lambda it: None if "since" in it.query else Reply({}, 404)
+    assert "had the status of `endOn`" in str(sim.run().warnings)
+    api.before = lambda _: None
+    sim.run()
+    assert len(sim.lines("parts")) == 2

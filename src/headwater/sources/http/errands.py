@@ -67,7 +67,8 @@ def relearn(list: ApiList) -> Steps[bool]:
     def take(reading: Reading) -> None:
         list.deliver([], _inside(list, bounds, reading.records))
 
-    return _read(list, _errand(list, "relearn"), bounds, lambda _: take)
+    errand = _errand(list, "relearn")
+    return _read(list, errand, bounds, lambda _: take, needs_answer=not list.parent)
 
 
 def recall(list: ApiList) -> Steps[None]:
@@ -104,10 +105,10 @@ def find_older(bounds: Bounds, progress: TableProgress, name: str, list: ApiList
         )
 
     if not (state.errand and state.errand.name == closing):
-        errand = _errand(list, name)
-        if not (
-            yield from _read(list, errand, bounds, lambda it: partial(take, it.since), exact=True)
-        ):
+        # If no end is sent, it takes in all that the listing asked for, and that had an answer.
+        is_wider = bounds.until is None or not table.settings.sends_until
+        read = partial(_read, list, _errand(list, name), bounds, exact=True, needs_answer=is_wider)
+        if not (yield from read(lambda it: partial(take, it.since))):
             return False
     if not (table.settings.timestamp and table.settings.sends_timestamp and state.last_timestamp):
         return True
@@ -131,12 +132,16 @@ def _read(
     begin: Callable[[Request], Take],
     *,
     exact: bool = False,
+    needs_answer: bool = False,
 ) -> Steps[bool]:
+    """With `needs_answer`, the status of `endOn` on a first page is no empty list."""
     ending = yield from Reader(list, errand.resume, begin, narrowed=True, exact=exact).read(bounds)
-    list.state.errand = None
-    if ending.doubt:
-        list.table.run.context.warn(f"Records may have been missed: {ending.doubt}.")
-    return not (ending.doubt or (exact and ending.shifted))
+    list.state.errand, doubt = None, ending.doubt
+    if needs_answer and ending.unanswered:
+        doubt = f"a first page of {list.table.name} had the status of `endOn`"
+    if doubt:
+        list.table.run.context.warn(f"Records may have been missed: {doubt}.")
+    return not (doubt or (exact and ending.shifted))
 
 
 def _inside(list: ApiList, bounds: Bounds, records: Any) -> Any:
