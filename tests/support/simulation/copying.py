@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import precondition, rule
 
 from headwater.engine import rejects
+from headwater.engine.sweeps import PAUSE_AFTER_FAILURE
 
 from support.simulation.history import FAULTS, History, Trouble, troubles
 from support.simulation.oracle import Fate, Oracle, Row
@@ -125,7 +126,11 @@ class CopyingHistory(History):
         if not asked:
             took = self.project.state("p").get("sweeps", {}).get("seconds", 0)
             self.clock.time += max(86_400, 100 * took)
+        questions = self.tally["questions"]
         self.run_calmly(sweep=asked)
+        if not asked and self.tally["questions"] > questions:  # it failed, so polls come first
+            self.clock.time += PAUSE_AFTER_FAILURE
+            self.run_calmly()
         self.assert_true_copy()
 
     def calm_down(self):

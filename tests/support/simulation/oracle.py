@@ -100,6 +100,7 @@ class Oracle:
 
     def check_after_sweep(self, rows, expected, set_aside):
         self._excuses.clear()
+        self._known |= {row.name for row in rows}  # the source may yet give out a stray row's key
         self.note_listed(expected)
         self.check_after_poll(rows, expected, set_aside)
         surplus = live(rows).keys() - expected.keys()
