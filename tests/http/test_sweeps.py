@@ -411,3 +411,16 @@ def test_the_status_of_end_on_is_no_list_of_parents_for_a_new_child(sim, api):
     api.before = lambda _: None
     sim.run()
     assert len(sim.lines("parts")) == 2
+
+
+@pytest.mark.parametrize(
+    "output", [{"type": "duckdb", "path": "t.duckdb"}, {"type": "delta", "path": "t"}], ids=str
+)
+def test_it_mends_integers_that_came_to_a_text_column_by_way_of_floats(sim, shop, output):
+    sim.configure(shop_endpoint(shop) | {"out": output}, orders=orders(SINCE, "cursor", "out"))
+    for id, amount in enumerate([3, 2.5, "many"], 1):
+        shop.add(id, amount=amount)
+        sim.run()
+    assert sim.load().verify("orders").stale == ["1"]
+    assert sim.run(sweep=True).written == 1
+    assert not sim.load().verify("orders")

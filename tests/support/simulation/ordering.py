@@ -269,7 +269,15 @@ class OrderingHistory(TendedHistory):
         return super().version_of(row) if looked_up == self.looks_up else "without its lookup"
 
     def as_verify_sees(self, expected):
-        """A URL that differs in each reply differs from the row's, too."""
-        if not self.server.signs:
-            return expected
-        return {name: it if isinstance(it, Fate) else "signed" for name, it in expected.items()}
+        """A URL that differs in each reply differs from the row's, too. So does an integer that
+        came to a text column by way of a float one. Both are limits in docs/promises.md."""
+        amounts = {self.name_of(row): row.get("amount") for row in self.stored("p")}
+
+        def differs(name):
+            amount = self.server.orders[name[0]].get("amount")
+            return self.server.signs or (type(amount) is int and amounts.get(name) == f"{amount}.0")
+
+        return {
+            name: "differs" if not isinstance(it, Fate) and differs(name) else it
+            for name, it in expected.items()
+        }
