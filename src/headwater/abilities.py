@@ -6,6 +6,7 @@ A source    Tasked        takes a `Task`: sweeps, refills and backfills
 A sink      TakesRaw      takes records field by field
             Paced         chooses when checkpoints come
             Checkpointed  records which checkpoint it holds
+            Carrier       keeps the table's owner, and a copy of state
             Dated         shows readers how fresh it is
             Comparable    can be swept and verified
             Browsable     can show its rows in the console
@@ -126,6 +127,29 @@ class Checkpointed(Protocol):
 
     def hold(self, checkpoint: str) -> None:
         """Each transaction from now on records this text. So does the next `flush`, rows or not."""
+
+
+class Blobs(Protocol):
+    """Named byte strings that the engine keeps beside one table. Reading them creates nothing.
+
+    A name has only lower-case letters, digits, dots and hyphens.
+    """
+
+    def names(self) -> list[str]: ...
+
+    def get(self, name: str) -> bytes | None: ...
+
+    def put(self, name: str, content: bytes) -> None:
+        """Atomic and durable. It does not wait for a checkpoint."""
+
+    def delete(self, name: str) -> None: ...
+
+
+@runtime_checkable
+class Carrier(Protocol):
+    """A sink that keeps what the engine knows of its table: the owner, and a copy of state."""
+
+    def blobs(self) -> Blobs: ...
 
 
 @runtime_checkable
