@@ -47,7 +47,7 @@ class InStore:
         self._objects.keep(f"{self._prefix}/{name}", data)
 
     def get(self, name: str) -> bytes | None:
-        return self._objects.read(f"{self._prefix}/{name}") or None
+        return self._objects.find(f"{self._prefix}/{name}")
 
     def open(self, name: str, size: int, *, whole: bool) -> Any:
         piece = partial(self._objects.piece, f"{self._prefix}/{name}")

@@ -90,7 +90,8 @@ class _OnDisk:
         (self._path / name).unlink(missing_ok=True)
 
     def names(self, folder: str) -> Iterator[str]:
-        return (f"{folder}/{it.name}" for it in (self._path / folder).iterdir())
+        with suppress(FileNotFoundError):
+            yield from (f"{folder}/{it.name}" for it in (self._path / folder).iterdir())
 
     def sync(self, name: str) -> None:
         path = self._path / name

@@ -73,7 +73,7 @@ class Notes:
     def delete_before(self, number: int) -> None:
         """Those that crashes have left."""
         for name in list(self._folder.names(_NOTES)):
-            stem = name.rpartition("/")[2].removesuffix(".json")
+            stem = name.removeprefix(f"{_NOTES}/").removesuffix(".json")
             if stem.isdecimal() and int(stem) < number:
                 self._folder.delete(name)
 

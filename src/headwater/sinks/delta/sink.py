@@ -18,10 +18,11 @@ from headwater.errors import OutputError
 from headwater.sinks.batch import Batch, Batcher
 from headwater.sinks.delta import upkeep
 from headwater.sinks.delta.arrays import OrderingMender
+from headwater.sinks.delta.blobs import DeltaBlobs
 from headwater.sinks.delta.browsing import DeltaBrowser
 from headwater.sinks.delta.comparing import Digests, count_live, live_rows, marks_for
 from headwater.sinks.delta.failures import explained
-from headwater.sinks.delta.folder import folder_of
+from headwater.sinks.delta.folder import Folder, folder_of
 from headwater.sinks.delta.rows import laid_out, sought_keys
 from headwater.sinks.delta.settings import DeltaEndpoint, DeltaOutput
 from headwater.sinks.delta.table import OpenTable
@@ -116,6 +117,9 @@ class DeltaSink:
     def browse(self) -> DeltaBrowser:
         return DeltaBrowser(self._guard)
 
+    def blobs(self) -> DeltaBlobs:
+        return DeltaBlobs(self._opened_folder, self._context)
+
     def close(self) -> None:
         if self._digests:
             self._digests.close()
@@ -183,7 +187,19 @@ class DeltaSink:
 
     @cached_property
     def _table(self) -> OpenTable:
-        return self._open(self._output.table)
+        return OpenTable(self._folder, self._batcher.pins, self._context)
+
+    @cached_property
+    def _folder(self) -> Folder:
+        return folder_of(self._endpoint, self._output.table, self._context)
+
+    @contextmanager
+    def _opened_folder(self) -> Iterator[Folder]:
+        """It does not read the log. A failure in the block drops no rows."""
+        if self._failure:
+            raise self._failure
+        with explained(self._endpoint, self._output.table, self._context):
+            yield self._folder
 
     def _open(self, name: str) -> OpenTable:
         folder = folder_of(self._endpoint, name, self._context)

@@ -84,7 +84,12 @@ class Objects:
 
     def read(self, path: str) -> bytes:
         """Empty if it is not there."""
-        size = self.size(path)
+        return self.find(path) or b""
+
+    def find(self, path: str) -> bytes | None:
+        """The content, or None if it is not there."""
+        if (size := self.size(path)) is None:
+            return None
         return bytes(self._ask(lambda store: store.get(path).bytes(), size)) if size else b""
 
     def write(self, path: str, content: bytes) -> None:

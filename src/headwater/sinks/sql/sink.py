@@ -19,6 +19,7 @@ from headwater.sinks.pins import Pins
 from headwater.sinks.refusals import Refusals
 from headwater.sinks.spool import Spool, spooled
 from headwater.sinks.sql.altering import Alteration
+from headwater.sinks.sql.blobs import SqlBlobs
 from headwater.sinks.sql.browsing import SqlBrowser
 from headwater.sinks.sql.catalog import Catalog
 from headwater.sinks.sql.commits import Commits
@@ -152,6 +153,9 @@ class SqlSink:
     def browse(self) -> SqlBrowser:
         return SqlBrowser(self._db, self._layout)
 
+    def blobs(self) -> SqlBlobs:
+        return SqlBlobs(self._db, self._idle, self._fenced)
+
     def compare(self, records: Sequence[Record]) -> list[Match | None]:
         with self._guard():
             self._loads.drain()
@@ -173,22 +177,42 @@ class SqlSink:
         if self._failure:
             raise self._failure
         try:
-            if not self._layout.is_read:
-                self._layout.read()
-            yield
+            with self._explained():
+                if not self._layout.is_read:
+                    self._layout.read()
+                yield
             self._refusals.tell(self._loads.undecided)
         except BaseException as error:
             self._failure = error
-            if isinstance(error, RowRefused):  # by a statement that writes no records
-                self._failure = OutputError(
-                    f"Cannot change {self._db.table}: {quoted(str(error))}."
-                )
-            elif isinstance(error, OSError):
-                self._failure = OutputError(
-                    f"Cannot write {error.filename or 'a temporary file'}: {error.strerror}. "
-                    "Check the path, its permissions and the free space."
-                )
-            raise self._failure from error.__cause__
+            raise
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except RowRefused as error:  # by a statement that writes no records
+            raise OutputError(f"Cannot change {self._db.table}: {quoted(str(error))}.") from None
+        except OSError as error:
+            raise OutputError(
+                f"Cannot write {error.filename or 'a temporary file'}: {error.strerror}. "
+                "Check the path, its permissions and the free space."
+            ) from None
+
+    @contextmanager
+    def _idle(self) -> Iterator[None]:
+        """Waits for the load under way. A failure in the block drops no rows."""
+        if self._failure or self._layout.is_read:  # or else nothing was written
+            with self._guard():
+                self._loads.wait()
+        with self._explained():
+            yield
+
+    @contextmanager
+    def _fenced(self) -> Iterator[None]:
+        if self._context.fence is not None:
+            self._db.evict_older_runs()  # `recover` may not have been called yet
+        with self._commits.fenced():
+            yield
 
     def _make_room(self, needs: Needs) -> None:
         layout = self._layout
