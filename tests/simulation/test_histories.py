@@ -1,4 +1,4 @@
-"""A quick slice of what `make soak` runs. The tests of safeguards prove that it can fail."""
+"""A quick slice of what `make soak` runs. The sabotages prove that it can fail."""
 
 import pytest
 

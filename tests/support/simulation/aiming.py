@@ -4,18 +4,14 @@ Each is written out in the rules that random histories draw from, and is judged 
 """
 
 import inspect
-from contextlib import contextmanager
-
-import pytest
-
-from headwater.engine.start import Condition, _condition
+from itertools import count
+from math import inf
 
 from support.simulation.history import Trouble
 from support.simulation.nesting import NestingHistory
 from support.simulation.polling import PollingHistory
 from support.simulation.restoring import RestoringHistory
 
-MOMENTS = 120
 NO_FILTERS, DROPPING, FAILING = (False, None), (True, None), (False, 1)
 CALM = Trouble()
 
@@ -43,56 +39,69 @@ def at(moment, *events):
     return Trouble(tuple((moment, event) for event in events))
 
 
-def giving(result):
-    return lambda *_, **__: result
+def history_of(start):
+    """Makes a test of a script, which is played from `start` and must break no promise.
 
-
-def overlooking(*conditions):
-    def condition(*args, real=_condition):
-        return Condition.IN_STEP if (found := real(*args)) in conditions else found
-
-    return "headwater.engine.start._condition", condition
-
-
-def breaks(promise, start, *sabotages, each_is_enough=False, likely=0):
-    """Makes a test of a history. It must break `promise` with the sabotages, and none without.
-
-    A sabotage is the arguments of a `setattr`. A history that takes a `moment`, such as the number
-    of a request or of a step on the disk, is played at each from `likely` on, and round, until it
-    fails. With `each_is_enough` the safeguards back each other up, so the history must also pass
-    with any one sabotage alone.
+    A script may take a `moment`, such as the number of a request or of a step on the disk. It must
+    use the moment in its first run that has trouble. The script is then played at every moment,
+    up to the first that is past the end of that run. The test's `first` changes only the order.
     """
 
     def as_test(script):
+        def test_once():
+            _play(start, script)
+
+        def test_at_every_moment(first=0):
+            for moment in count(first):
+                if not _play(start, script, moment):
+                    break
+            assert moment > 0, "the trouble never came"
+            for moment in range(first):
+                _play(start, script, moment)
+
         takes_moment = "moment" in inspect.signature(script).parameters
-        plays = [((likely + it) % MOMENTS,) for it in range(MOMENTS)] if takes_moment else [()]
-
-        def test():
-            with _sabotaged(*sabotages), pytest.raises(AssertionError, match=promise):
-                for arguments in plays:
-                    _play(start, script, arguments)
-            _play(start, script, arguments)
-            for sabotage in sabotages if each_is_enough else ():
-                with _sabotaged(sabotage):
-                    _play(start, script, arguments)
-
+        test = test_at_every_moment if takes_moment else test_once
+        test.__name__, test.__doc__ = script.__name__, script.__doc__
         return test
 
     return as_test
 
 
-@contextmanager
-def _sabotaged(*sabotages):
-    with pytest.MonkeyPatch.context() as patch:
-        for sabotage in sabotages:
-            patch.setattr(*sabotage)
-        yield
-
-
-def _play(start, script, arguments):
+def _play(start, script, *moment):
+    """Says whether the first run that had trouble lasted long enough to meet it."""
     machine, drawn = start
     history = machine({})
+    met = _watch_troubles(history)
     with history.closing:
-        history.begin(**drawn)
-        script(history, *arguments)
-        history.calm_down()
+        try:
+            history.begin(**drawn)
+            script(history, *moment)
+            history.calm_down()
+        except Exception as error:
+            if moment:
+                error.add_note(f"The moment was {moment[0]}.")
+            raise
+    return bool(met) and met[0]
+
+
+def _watch_troubles(history):
+    """Gives a list that grows: for each run that has trouble, whether the run met it."""
+    met, real = [], history.attempt
+
+    def events():
+        return history.tally["faults"] + history.tally["changes in mid-run"]
+
+    def attempt(endpoints, pipeline, trouble=None, *args, **order):
+        began, earlier_events = history.clock.time, events()
+        good = real(endpoints, pipeline, trouble, *args, **order)
+        if trouble and trouble != CALM:
+            met.append(
+                history.disk.crashed
+                or events() > earlier_events
+                or (trouble.full is not None and history.disk._edge > trouble.full[0])
+                or history.clock.time - began >= (trouble.time_limit or inf)
+            )
+        return good
+
+    history.attempt = attempt
+    return met

@@ -1,0 +1,193 @@
+"""Without any one of the engine's safeguards, a history breaks a promise."""
+
+from functools import partial
+from unittest.mock import patch
+
+from headwater.engine import listing, marking, rejects, survey, sweeps
+from headwater.engine.checkpoints import Checkpointer
+from headwater.engine.delivery import Delivery
+from headwater.engine.descendants import Descendants
+from headwater.engine.listing import Listing
+from headwater.engine.marking import Listings
+from headwater.engine.rejects import Rejects
+from headwater.engine.runner import Ending, Runner
+from headwater.engine.sorting import DropMark, Sorter
+from headwater.engine.start import Condition
+from headwater.engine.sweeps import SweepSchedule
+from headwater.sinks.sql.commits import Commits
+from headwater.state import state_file
+from headwater.support import files
+from headwater.support.redaction import Secrets
+
+from simulation import test_engine_histories as histories
+from simulation.sabotages import Sabotage, giving
+from simulation.sabotages.conditions import overlooking
+
+
+def state_first(self, progress, *, last, real=Checkpointer.checkpoint):
+    self._save(self._after(progress(), {}))
+    real(self, progress, last=last)
+
+
+def every_listing_has_ended(self):
+    return {self._outlets[name]: it for name, it in self._listings.items()}
+
+
+def finishing_however_it_ends(self, ending=None, real=Runner._checkpoint):
+    if ending is Ending.FAILED:
+        self._finish()
+    real(self, ending)
+
+
+def not_rechecking(*args, real=Delivery.__init__, **_):
+    real(*args, recheck=False)
+
+
+def resuming(*args, real=SweepSchedule.__init__, **options):
+    real(*args, **options | {"repairing": False})
+
+
+def only_dropping(self, share, *args, real=Sorter.filter, **options):
+    real(self, share, *args, **options)
+    share.records = [record for record in share.records if not isinstance(record, DropMark)]
+
+
+def holding_any_number(self, *args, real=Rejects._hold):
+    with patch.object(rejects, "MOST_HELD", 10**6):
+        real(self, *args)
+
+
+def only_adding(self, outlet, results, bad, real=Rejects.take):
+    if bad:
+        real(self, outlet, results, bad)
+
+
+def naming_only_whole_records(self, records, real=Listing.matches):
+    return real(self, [record for record in records if record.keys() != {"id"}])
+
+
+SABOTAGES = [
+    # Checkpoints
+    Sabotage(
+        histories.test_the_output_before_state, "is lost", (Checkpointer, "checkpoint", state_first)
+    ),
+    Sabotage(
+        histories.test_syncing_state,
+        "state is torn",
+        (state_file, "replacing", partial(state_file.replacing, durable=False)),
+    ),
+    Sabotage(
+        histories.test_syncing_folders, "lost|came twice", (files, "sync_folder", giving(None))
+    ),
+    Sabotage(
+        histories.test_syncing_state_before_going_by_it,
+        "came twice",
+        (state_file.StateFile, "make_durable", giving(None)),
+    ),
+    Sabotage(
+        histories.test_undoing_unsaved_rows_with_no_key,
+        "came twice",
+        (Commits, "_undo", giving(None)),
+    ),
+    # State and tables check each other
+    Sabotage(
+        histories.test_noticing_a_restored_table, "is stale", overlooking(Condition.OUT_OF_STEP)
+    ),
+    Sabotage(histories.test_noticing_an_emptied_table, "is lost", overlooking(Condition.EMPTIED)),
+    Sabotage(histories.test_noticing_a_dropped_table, "is lost", overlooking(Condition.GONE)),
+    Sabotage(
+        histories.test_reloading_after_a_change_of_filters,
+        "is stale",
+        overlooking(Condition.CHANGED),
+    ),
+    Sabotage(
+        histories.test_finishing_a_refill_after_a_crash, "is lost", overlooking(Condition.OWED)
+    ),
+    Sabotage(
+        histories.test_the_state_that_a_table_with_no_key_carries,
+        "came twice",
+        (survey, "decode", lambda *_: survey.StateDocument()),
+    ),
+    # Sweeps, verify and repair
+    Sabotage(
+        histories.test_sweeping_unasked, "surplus after a sweep", (sweeps, "is_due", giving(False))
+    ),
+    Sabotage(
+        histories.test_marking_what_is_gone,
+        "surplus after a sweep",
+        (Listings, "marks", lambda *_, **__: iter(())),
+    ),
+    Sabotage(
+        histories.test_comparing_values_in_a_sweep,
+        "is stale",
+        (listing, "differs", lambda _, match: match is None),
+    ),
+    Sabotage(
+        histories.test_refusing_to_mark_most_of_a_table, "were marked", (marking, "FEW", 10**6)
+    ),
+    Sabotage(
+        histories.test_marking_only_after_a_whole_listing,
+        "were marked",
+        (Listings, "ended", every_listing_has_ended),
+        (Runner, "_checkpoint", finishing_however_it_ends),
+    ),
+    Sabotage(
+        histories.test_marking_descendants,
+        "surplus after a sweep",
+        (Descendants, "take", lambda _: iter(())),
+    ),
+    Sabotage(
+        histories.test_marking_descendants_after_a_crash,
+        "is surplus",
+        (Delivery, "__init__", not_rechecking),
+    ),
+    Sabotage(
+        histories.test_verify_finding_an_added_row,
+        "verify is wrong",
+        (Listing, "surplus", lambda _: iter(())),
+    ),
+    Sabotage(
+        histories.test_verify_finding_edited_and_deleted_rows,
+        "verify is wrong",
+        ("headwater.engine.verification.differs", giving(False)),
+    ),
+    Sabotage(
+        histories.test_a_repair_beginning_anew, "is stale", (SweepSchedule, "__init__", resuming)
+    ),
+    # Filters and bad records
+    Sabotage(
+        histories.test_marking_a_row_that_left_the_filter,
+        "is surplus",
+        (Sorter, "filter", only_dropping),
+    ),
+    Sabotage(
+        histories.test_keeping_a_bad_record,
+        "bad record .* is lost",
+        (Rejects, "_hold", giving(None)),
+    ),
+    Sabotage(
+        histories.test_failing_when_all_records_are_bad,
+        "set every record aside",
+        (rejects, "ALL_OF", 10**6),
+    ),
+    Sabotage(
+        histories.test_failing_when_too_many_records_are_bad,
+        "too many records",
+        (Rejects, "_hold", holding_any_number),
+    ),
+    Sabotage(
+        histories.test_a_later_version_clearing_a_bad_one,
+        "still set aside",
+        (Rejects, "take", only_adding),
+    ),
+    Sabotage(
+        histories.test_sparing_the_row_of_a_bad_record,
+        "were marked",
+        (Listing, "matches", naming_only_whole_records),
+    ),
+    Sabotage(
+        histories.test_keeping_an_echoed_token_out_of_the_error,
+        "secret has leaked",
+        (Secrets, "redact", lambda _, text: text),
+    ),
+]

@@ -1,0 +1,90 @@
+"""Without any one of an output's own safeguards, a history breaks a promise."""
+
+from msgspec.structs import replace
+
+from headwater.engine import survey
+from headwater.sinks import pins
+from headwater.sinks.delta.log import Log
+from headwater.sinks.delta.table import OpenTable
+from headwater.sinks.files import disk
+from headwater.sinks.kinds import Kind
+from headwater.sinks.sql import altering
+from headwater.sinks.sql.commits import Commits
+
+from simulation import test_output_histories as histories
+from simulation.sabotages import Sabotage, giving
+
+
+def ignoring_foreign_rows(*args, real=survey.decide, **options):
+    return replace(real(*args, **options), foreign=[])
+
+
+def never_adopting(self, *, adopt, real=Commits.standing):
+    return real(self, adopt=False)
+
+
+ROUNDING = pins._CONVERSIONS | {Kind.INT: lambda cell: int(float(cell))}
+
+
+UNSYNCED = (disk, "sync_file", lambda file: file.flush())
+
+
+SABOTAGES = [
+    # Another's table
+    Sabotage(
+        histories.test_refusing_anothers_table,
+        "were overwritten",
+        (survey, "decide", ignoring_foreign_rows),
+    ),
+    Sabotage(
+        histories.test_adopting_anothers_table, "is stuck", (Commits, "standing", never_adopting)
+    ),
+    Sabotage(
+        histories.test_knowing_its_own_table_with_no_state,
+        "is stuck",
+        (Commits, "owns", giving(False)),
+    ),
+    # Pinned types
+    Sabotage(
+        histories.test_converting_to_a_pinned_type,
+        "with the amount",
+        (pins.Pins, "of", giving(None)),
+    ),
+    Sabotage(
+        histories.test_never_rounding_to_fit_a_pin,
+        "bad record .* is lost",
+        (pins, "_CONVERSIONS", ROUNDING),
+    ),
+    Sabotage(
+        histories.test_converting_a_column_that_is_pinned_later,
+        "with the amount",
+        (altering, "pin", giving(None)),
+    ),
+    # Crashes
+    Sabotage(histories.test_syncing_a_csv_part, "torn|is lost", UNSYNCED, likely=40),
+    Sabotage(histories.test_syncing_a_parquet_part, "torn", UNSYNCED, likely=38),
+    Sabotage(
+        histories.test_undoing_unsaved_rows_in_postgres,
+        "came twice",
+        (Commits, "_undo", giving(None)),
+        likely=40,
+    ),
+    Sabotage(
+        histories.test_undoing_unsaved_rows_in_delta,
+        "came twice",
+        (OpenTable, "undo", giving(None)),
+        likely=35,
+    ),
+    Sabotage(
+        histories.test_making_a_delta_table_again_after_an_empty_first_commit,
+        "is stuck",
+        (Log, "_began_empty", giving(False)),
+        likely=41,
+    ),
+    Sabotage(
+        histories.test_syncing_a_delta_commit_before_building_on_it,
+        "has two rows",
+        (Log, "make_durable", giving(None)),
+        likely=44,
+    ),
+]
