@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from headwater.errors import AlreadyRunning, ConfigError, HeadwaterError
 
 if TYPE_CHECKING:
-    from headwater.engine.recording import RunFailed
+    from headwater.engine.run_recorder import RunFailed
     from headwater.state.history import Run
     from headwater.workspace import Workspace, load
 else:

@@ -14,16 +14,16 @@ from headwater.config import document
 from headwater.config.check import check
 from headwater.config.model import Config
 from headwater.contracts import Differences, Record
-from headwater.engine import alerts, browsing, foresight, inspection, proofs, verification
+from headwater.engine import alerts, browsing, edit_preview, inspection, verification
 from headwater.engine.alerts import Alerts
+from headwater.engine.connections import World
 from headwater.engine.health import Health, health
 from headwater.engine.inspection import Plan
-from headwater.engine.order import Order
-from headwater.engine.recording import Recorder, RunFailed, Warnings
+from headwater.engine.run_options import Order
+from headwater.engine.run_recorder import Recorder, RunFailed, Warnings
 from headwater.engine.runner import Ending, sync
 from headwater.engine.session import Session
 from headwater.engine.state_edits import StateEditor
-from headwater.engine.world import World
 from headwater.errors import HeadwaterError, StateError, Stopped, UsageError, needs_extra
 from headwater.settings import locate
 from headwater.state.files import FileStore
@@ -157,10 +157,10 @@ class Workspace:
                 session.context.warn(session.failures.pop(0))
             return Plan(name, run.reason, steps, list(warnings))
 
-    def foresee(self, name: str, key: str | None, value: str | None) -> foresight.Foresight:
+    def foresee(self, name: str, key: str | None, value: str | None) -> edit_preview.Foresight:
         """What the next run would do after `state.set`, or with no `value` after `state.reset`."""
         with self._looking_at(name, Warnings(name)) as session:
-            found = foresight.foresee(session, self.store, key, value)
+            found = edit_preview.foresee(session, self.store, key, value)
             session.failures.clear()  # a project that is out of reach is among the steps
             return found
 
@@ -177,7 +177,7 @@ class Workspace:
         with self._looking_at(name, Warnings(name)) as session:
             return verification.can_verify(session, session.open_source())
 
-    def verify(self, name: str, observer: proofs.Observer | None = None) -> Differences:
+    def verify(self, name: str, observer: verification.Observer | None = None) -> Differences:
         """Compares the source with the output's tables. It changes nothing but the `proof`."""
         began, warnings = moments.at(self.world.clock.now()), Warnings(name)
         with self._looking_at(name, warnings) as session:
@@ -187,12 +187,12 @@ class Workspace:
             found = verification.verify(session, session.open_source(), entries)
             if session.context.stop.due:  # what it has not seen may differ
                 raise Stopped
-        proofs.note(self.store, session.pipeline, began, found)
+        verification.note_proof(self.store, session.pipeline, began, found)
         return found
 
-    def proof(self, name: str) -> proofs.Proof:
+    def proof(self, name: str) -> verification.Proof:
         """When `verify` last found these tables true, in any process."""
-        return proofs.read(self.store, self.config.pipeline(name))
+        return verification.read_proof(self.store, self.config.pipeline(name))
 
     def repair(self, name: str) -> Differences:
         """Verifies, and runs the pipeline to mend what differs. Gives what differed."""

@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 
 from headwater.config import document, editing
 from headwater.config.editing import edit_pipeline
-from headwater.config.rewriting import same
 from headwater.config.variables import escape
+from headwater.config.yaml_edits import same
 from headwater.errors import ConfigError, Conflict, UsageError
 
 ENDPOINTS = """\

@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import headwater
+from headwater.config.check import typed_secrets
 from headwater.config.document import Document
-from headwater.config.jobs import typed_secrets
 from headwater.config.schema import json_schema
 from headwater.config.variables import Variables, escape
 from headwater.settings import seconds

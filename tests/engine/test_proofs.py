@@ -2,7 +2,7 @@
 
 import pytest
 
-from headwater.engine.proofs import Observer
+from headwater.engine.verification import Observer
 from headwater.errors import HeadwaterError
 from headwater.support import moments
 

@@ -280,6 +280,6 @@ def test_files_that_are_gone_wait_for_state_that_can_be_saved(sim, shop, monkeyp
     sim.run()
     shutil.rmtree(sim.folder / "lake")
     with monkeypatch.context() as patch:
-        patch.setattr("headwater.state.state_file.replacing", full)
+        patch.setattr("headwater.state.files.replacing", full)
         assert "while state cannot be saved" in sim.failure()
     assert sim.run().written == 3

@@ -3,7 +3,7 @@
 import pytest
 
 from headwater.abilities import Sweep
-from headwater.engine.marking import Listings
+from headwater.engine.deletions import Listings
 from headwater.errors import HeadwaterError
 
 DAY = 86400

@@ -11,7 +11,7 @@ import pytest
 
 from headwater.demo.server import Reply
 from headwater.errors import RequestError
-from headwater.net import watchdog
+from headwater.net import wire
 
 from support.filtering import client_for
 from support.pipelines import orders, shop_endpoint
@@ -99,7 +99,7 @@ def dripping(*answers):
 
 
 def end_by(limit, project, url, monkeypatch):
-    monkeypatch.setattr(watchdog, "READ_GRACE", 0.2)
+    monkeypatch.setattr(wire, "READ_GRACE", 0.2)
     endpoint = {"type": "http", "url": url, "retries": 0}
     endpoint["timeout"] = "150ms" if limit == "timeout" else "1h"
     timing = {"timeLimit": "300ms"} if limit == "timeLimit" else {}

@@ -5,7 +5,7 @@ import threading
 import pytest
 
 from headwater.demo.server import Reply
-from headwater.engine.proofs import Observer
+from headwater.engine.verification import Observer
 
 from support.workers import until
 

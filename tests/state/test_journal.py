@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from headwater.state.document import StateDocument
-from headwater.state.state_file import StateFile
+from headwater.state.files import StateFile
 
 LARGE = StateDocument(entries={f"parent:{n}": {"since": "x" * 50} for n in range(5000)})
 

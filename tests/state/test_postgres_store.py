@@ -8,7 +8,7 @@ from contextlib import ExitStack, closing, suppress
 import pytest
 
 from headwater.demo.shop import SampleShop
-from headwater.engine.recording import RunFailed
+from headwater.engine.run_recorder import RunFailed
 from headwater.errors import AlreadyRunning, StateError, StateUnavailable
 from headwater.net.postgres import PostgresEndpoint
 from headwater.state.document import StateDocument

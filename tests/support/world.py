@@ -9,7 +9,7 @@ from requests.adapters import HTTPAdapter
 from urllib3 import HTTPResponse
 
 from headwater.demo.server import Request
-from headwater.engine.world import World
+from headwater.engine.connections import World
 
 
 class FakeClock:

@@ -51,7 +51,7 @@ def application(commands: Sequence[str] = COMMANDS) -> typer.Typer:
     for name in commands:
         module = import_module(f"headwater.cli.{name}")
         if name == "state":
-            transfer = import_module("headwater.cli.transfer")
+            transfer = import_module("headwater.cli.state")
             module.app.command()(transfer.export)
             module.app.command("import")(transfer.import_)
         if hasattr(module, "app"):

@@ -13,8 +13,7 @@ from headwater.cli.init_env import EnvFile
 from headwater.config.check import check
 from headwater.config.document import Document
 from headwater.config.variables import escape
-from headwater.engine.connections import Connections
-from headwater.engine.world import World
+from headwater.engine.connections import Connections, World
 from headwater.errors import HeadwaterError, RequestError
 from headwater.sources.jira import Directory, not_known
 

@@ -21,8 +21,8 @@ from headwater.cli.common import (
     print_json,
     say_error,
 )
-from headwater.engine.order import Order
-from headwater.engine.recording import RunFailed
+from headwater.engine.run_options import Order
+from headwater.engine.run_recorder import RunFailed
 from headwater.errors import AlreadyRunning, HeadwaterError, UsageError
 from headwater.state.history import Run
 from headwater.support.redaction import Secrets

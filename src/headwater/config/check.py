@@ -1,14 +1,14 @@
 """Turns a document into a config, or reports every problem in it at once."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
+from urllib.parse import parse_qsl
 
 from pydantic import SecretStr
 
 from headwater.config.document import Document, Place
-from headwater.config.jobs import among_jobs, typed_secrets
 from headwater.config.model import (
     Config,
     FileSettings,
@@ -23,11 +23,66 @@ from headwater.config.model import (
 from headwater.config.plugins import Group, Plugins
 from headwater.config.problems import Problems
 from headwater.config.routes import Router
-from headwater.config.variables import Variables
+from headwater.config.variables import REFERENCE, Variables
 from headwater.errors import ConfigError, did_you_mean
 from headwater.net.settings import HttpEndpoint
 from headwater.settings import Endpoint, Output, Settings, Surroundings, TableOutput, locate
-from headwater.support.redaction import Secrets
+from headwater.support.redaction import Secrets, is_credential, sounds_secret
+
+# ---- What a pipeline may not hold if workers get it through the database
+
+
+_PLACEHOLDER = re.compile(r"\{[\w.]+\}")  # such as {state.lastID}
+_KEY_LENGTH = 16  # tells `key: AIza…` from `project_key: ENG`
+
+
+def among_jobs(output: Output, endpoint: Endpoint, queue: Endpoint | None) -> bool:
+    """Procrastinate's tables, unlike our own, have names that an output could take."""
+    named = str(getattr(output, "table", "")).startswith("procrastinate_")
+    return named and queue is not None and queue.identity() == endpoint.identity()
+
+
+def typed_secrets(written: dict[str, Any], parts: Iterable[Settings | None]) -> Iterator[Place]:
+    """Where a pipeline, as written, has a secret itself instead of a variable."""
+    declared = {
+        value.get_secret_value()
+        for settings in parts
+        for _, value in settings or ()
+        if isinstance(value, SecretStr)
+    }
+    for place, name, text in _values(written, (), ""):
+        # These name a record's fields, whatever they are called.
+        if place[:2] == ("input", "key") or (place[0] == "filters" and place[2:3] == ("fields",)):
+            continue
+        for typed in _typed(text):
+            likely = is_credential(name) or (sounds_secret(name) and len(typed) >= _KEY_LENGTH)
+            if typed and (likely or typed in declared):
+                yield place
+
+
+def _typed(text: str) -> list[str]:
+    """What a job would carry of a value: a variable's default, but not what the variable holds."""
+    variables = [match for match in REFERENCE.finditer(text) if match["name"] or match["file"]]
+    if variables or _PLACEHOLDER.fullmatch(text):
+        return [match["default"] for match in variables if match["default"]]
+    return [text]
+
+
+def _values(value: Any, place: Place, name: str) -> Iterator[tuple[Place, str, str]]:
+    if isinstance(value, dict):
+        for inner, item in value.items():
+            yield from _values(item, (*place, inner), inner)
+    elif isinstance(value, list):
+        for index, item in enumerate(value):
+            yield from _values(item, (*place, index), name)
+    elif value is not None and not isinstance(value, bool):
+        yield place, name, str(value).strip()
+        if name == "path":
+            yield from ((place, *pair) for pair in parse_qsl(str(value).partition("?")[2]))
+
+
+# ---- Checking
+
 
 NAME = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_-]{0,99}")
 

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from msgspec import Struct, field
 
-from headwater.config.syntax import MAX_DEPTH, Node, NotYaml, compose
+from headwater.config.yaml_tree import MAX_DEPTH, Node, NotYaml, compose
 from headwater.errors import ConfigError
 
 MAX_BYTES = 2 * 2**20

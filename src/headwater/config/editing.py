@@ -13,7 +13,7 @@ from filelock import FileLock
 
 from headwater.config.check import check
 from headwater.config.document import Document, encoding_of, parse
-from headwater.config.rewriting import rewrite, same
+from headwater.config.yaml_edits import rewrite, same
 from headwater.errors import ConfigError, Conflict, HeadwaterError, UsageError
 from headwater.support.files import replacing, sync_file
 

@@ -3,23 +3,44 @@
 import threading
 from collections.abc import Callable
 from contextlib import ExitStack, closing
+from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from headwater.config.model import Config
 from headwater.contracts import Context
-from headwater.engine.world import World
 from headwater.errors import UsageError, needs_extra
-from headwater.net.auth_settings import OAuth2Auth
 from headwater.net.client import HttpClient
 from headwater.net.gate import Gate
-from headwater.net.settings import HttpEndpoint
+from headwater.net.settings import HttpEndpoint, OAuth2Auth
 from headwater.net.tokens import Vault
 from headwater.settings import TableSpec, locate
 from headwater.state.vault import FileVault
 from headwater.support import moments
-from headwater.support.clock import Stop
+from headwater.support.clock import Clock, Stop, SystemClock
 from headwater.support.redaction import Secrets
+from headwater.support.threads import Spawn, in_thread
+
+# ---- What all the runs of one process share. A simulation brings its own.
+
+
+if TYPE_CHECKING:
+    from requests.adapters import BaseAdapter
+
+
+@dataclass(frozen=True)
+class World:
+    clock: Clock = field(default_factory=SystemClock)
+    spawn: Spawn = in_thread
+    transport: "BaseAdapter | None" = None
+    gates: dict[object, Gate] = field(default_factory=dict)
+
+    def gate(self, name: str, endpoint: HttpEndpoint) -> Gate:
+        pace = (endpoint.concurrency, endpoint.rate_limit)
+        return self.gates.setdefault((name, endpoint.url, pace), Gate(*pace, self.clock))
+
+
+# ---- Connections
 
 
 class Connections:

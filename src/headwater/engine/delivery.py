@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 from headwater.contracts import Mark, Record
 from headwater.engine.checkpoints import Checkpointer
-from headwater.engine.descendants import Descendants
+from headwater.engine.deletions import Descendants
 from headwater.engine.listing import Listing
 from headwater.engine.outlet import Outlet
 from headwater.engine.rejects import Rejects
+from headwater.engine.routing import DropMark, Share
 from headwater.engine.session import Session
-from headwater.engine.sorting import DropMark, Share
 from headwater.state.history import Run
 from headwater.support.columnar import Columnar
 

@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from headwater.abilities import Nested, Task
 from headwater.contracts import Item, Plannable, Record, Records, Source, Step
+from headwater.engine.routing import DropMark, Sorter
 from headwater.engine.session import Session
-from headwater.engine.sorting import DropMark, Sorter
 from headwater.engine.survey import survey
 from headwater.errors import DamagedState, StateUnavailable
 from headwater.state.entries import Entries

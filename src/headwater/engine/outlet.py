@@ -6,7 +6,7 @@ from functools import cached_property
 from headwater.abilities import Checkpointed, Comparable, Dated, Paced, TakesRaw
 from headwater.config.model import Pipeline, Route
 from headwater.contracts import Context, Rejected, Table
-from headwater.engine.chain import Chain
+from headwater.engine.filter_chain import Chain
 
 CHECKPOINT_SECONDS = 2
 

@@ -11,7 +11,7 @@ import msgspec
 from msgspec.structs import replace
 
 from headwater.contracts import Record, Rejected
-from headwater.engine.chain import RejectedOnTheWay
+from headwater.engine.filter_chain import RejectedOnTheWay
 from headwater.engine.keys import key_in, key_text
 from headwater.engine.outlet import Outlet
 from headwater.engine.session import Session

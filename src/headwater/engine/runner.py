@@ -7,17 +7,17 @@ from typing import Any
 
 from headwater.abilities import Nested, Stoppable, Sweep, Task
 from headwater.contracts import Item, SavePoint, Source, Verifiable
-from headwater.engine import retrying, verification
-from headwater.engine.admission import admit
+from headwater.engine import reject_retry, verification
 from headwater.engine.checkpoints import Checkpointer, Progress
+from headwater.engine.deletions import Listings
 from headwater.engine.delivery import Delivery
-from headwater.engine.marking import Listings
-from headwater.engine.order import Order
 from headwater.engine.rejects import Rejects
+from headwater.engine.routing import Sorter
+from headwater.engine.run_options import Order
 from headwater.engine.session import BATCH_SIZE, Session
-from headwater.engine.sorting import Sorter
 from headwater.engine.start import Start
-from headwater.engine.sweeps import SweepSchedule
+from headwater.engine.survey import admit
+from headwater.engine.sweep_schedule import SweepSchedule
 from headwater.errors import DamagedState, HeadwaterError
 from headwater.state.document import SweepState
 from headwater.state.history import Run
@@ -130,7 +130,7 @@ class Runner:
         for outlet in self._listings.wholly_listed():
             self._rejects.clear_unlisted(outlet)
         if self._order.retry:
-            retrying.retry(self._session, self._rejects, self._sorter, self._delivery)
+            reject_retry.retry(self._session, self._rejects, self._sorter, self._delivery)
         for name, outlet in self._session.outlets.items():
             had_rows = self._checkpointer.document.tables[name].written
             if outlet.table and (outlet.spec.columns or not had_rows):

@@ -8,9 +8,8 @@ from typing import Any
 from headwater.abilities import Readback, Task, Tasked
 from headwater.config.model import Config, Pipeline
 from headwater.contracts import Item, Source, TransientState
-from headwater.engine.connections import Connections
+from headwater.engine.connections import Connections, World
 from headwater.engine.outlet import Outlet
-from headwater.engine.world import World
 from headwater.errors import UsageError
 
 BATCH_SIZE = 1000

@@ -10,11 +10,11 @@ from msgspec.structs import replace
 
 from headwater.config.model import Config
 from headwater.contracts import Cursor, Cursors
+from headwater.engine.connections import World
 from headwater.engine.rejects import carried_over, stored_record
 from headwater.engine.session import Session
 from headwater.engine.start import known_tables
 from headwater.engine.survey import look_at
-from headwater.engine.world import World
 from headwater.errors import Conflict, DamagedState, StateError, UsageError
 from headwater.state.document import Reject, StateDocument, TableState
 from headwater.state.entries import Entries

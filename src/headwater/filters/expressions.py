@@ -7,11 +7,9 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from headwater.contracts import Context, Filter, FilterType, Record
 from headwater.errors import HeadwaterError
-from headwater.filters.cel_program import Expression, kind_of
-from headwater.filters.cel_syntax import parse
-from headwater.filters.each import one_by_one
+from headwater.filters.cel import Expression, kind_of, parse
 from headwater.filters.names import WrittenName
-from headwater.filters.results import Unstorable, storable
+from headwater.filters.results import Unstorable, one_by_one, storable
 from headwater.settings import FilterSettings, Text
 
 

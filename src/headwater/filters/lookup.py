@@ -19,9 +19,8 @@ from headwater.filters.paths import Unmet, pick
 from headwater.filters.results import as_text
 from headwater.net.failures import ErrorField, refuse_failure
 from headwater.net.literals import Unsendable, literal, path_with
-from headwater.net.paging_terms import Kind
+from headwater.net.paging_hints import Kind, Sign, Signs, lists_in
 from headwater.net.reply import Reply
-from headwater.net.signs import Sign, Signs, lists_in
 from headwater.settings import Duration, FilterSettings, Settings, Text
 from headwater.support.clock import Clock
 from headwater.support.quotations import without_values

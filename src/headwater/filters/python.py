@@ -13,11 +13,10 @@ from pydantic import Field, ValidationInfo, field_validator
 
 from headwater.contracts import Context, FilterType, Record
 from headwater.errors import HeadwaterError, did_you_mean
-from headwater.filters.each import one_by_one
-from headwater.filters.results import Unstorable, storable
+from headwater.filters.results import Unstorable, one_by_one, storable
 from headwater.settings import FilterSettings, Text
 from headwater.support.quotations import quoted, without_values
-from headwater.support.trees import copied
+from headwater.support.values import copied
 
 
 class PythonSettings(FilterSettings):

@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from collections.abc import Mapping, Set
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal
 from enum import Enum
@@ -14,6 +14,7 @@ from uuid import UUID
 
 import msgspec
 
+from headwater.contracts import Context, Filter, Record, Rejected
 from headwater.errors import HeadwaterError
 from headwater.net.reply import MAX_DEPTH
 
@@ -93,3 +94,16 @@ def as_text(value: Any) -> str:
     if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
         return str(int(value))
     return _canonical(value).decode().strip('"')
+
+
+def one_by_one(step: Callable[[Record], Record | None], context: Context) -> Filter:
+    """A record for which `step` raises a HeadwaterError is set aside."""
+
+    def apply(records: Sequence[Record]) -> Iterator[Record | Rejected | None]:
+        for record in records:
+            try:
+                yield step(record)
+            except HeadwaterError as error:
+                yield context.rejected(record, str(error))
+
+    return apply

@@ -10,13 +10,12 @@ from requests.adapters import BaseAdapter
 from headwater.errors import RequestError
 from headwater.net.auth import UNSIGNED, Credentials
 from headwater.net.caller import Call, Caller
-from headwater.net.confinement import is_under
 from headwater.net.gate import Gate
 from headwater.net.reply import Reply
 from headwater.net.retries import NOTABLE_WAIT, Patience, Tries, refusal, status_of
 from headwater.net.settings import HttpEndpoint
 from headwater.net.tokens import Token, Vault
-from headwater.net.urls import append_path, origin, query_pairs, with_query
+from headwater.net.urls import append_path, is_under, origin, query_pairs, with_query
 from headwater.net.wire import FAULTS, Wire
 from headwater.support.redaction import is_credential
 from headwater.support.values import to_json

@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl, urlsplit
 from pydantic import BeforeValidator
 
 from headwater.errors import BrokenReply
-from headwater.net.paging_terms import plain
+from headwater.net.paging_hints import plain
 from headwater.net.reply import Reply
 from headwater.settings import Text
 from headwater.support.quotations import quoted

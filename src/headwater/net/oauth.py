@@ -23,9 +23,9 @@ from urllib.parse import urlencode
 import msgspec
 
 from headwater.errors import RequestError, StateError
-from headwater.net.auth_settings import OAuth2Auth, signing_algorithm
 from headwater.net.caller import Call, Caller
 from headwater.net.reply import Reply
+from headwater.net.settings import OAuth2Auth, signing_algorithm
 from headwater.net.tokens import Send, Slot, Token, Vault, fields_of
 from headwater.net.urls import origin
 from headwater.support.quotations import quoted

@@ -1,8 +1,10 @@
 """Building and comparing URLs."""
 
+import re
+import unicodedata
 from collections.abc import Mapping
 from typing import Any
-from urllib.parse import quote, unquote_plus, urlencode, urlsplit
+from urllib.parse import quote, unquote, unquote_plus, urlencode, urlsplit
 
 from urllib3.util import parse_url
 
@@ -40,3 +42,32 @@ def with_query(url: str, query: Mapping[str, Any]) -> str:
     ]
     added = urlencode(pairs, quote_via=quote)  # strict servers refuse a + for a space
     return parts._replace(query="&".join(filter(None, [*kept, added]))).geturl()
+
+
+# ---- Whether an address stays under an endpoint's URL, however a server or a proxy reads it.
+
+
+_MOST_LAYERS = 8  # of percent-encoding, of which each proxy on the way may take off one
+
+
+def climbs(path: str) -> bool:
+    """Whether a part of it can be read as `.` or `..`."""
+    for _ in range(_MOST_LAYERS):
+        plain = unicodedata.normalize("NFKC", unquote(path))
+        # Some servers take \ for /, drop what follows ; or NUL, or trim blanks.
+        bare = re.sub(r"[;\0?#][^/\\]*|\s", "", plain)
+        if any(part and not part.strip(".") for part in re.split(r"[/\\]", bare)):
+            return True
+        if plain == path:
+            return False
+        path = plain
+    return True
+
+
+def is_under(url: str, base: str) -> bool:
+    try:
+        path, root = urlsplit(url).path, urlsplit(base).path.rstrip("/")
+        inside = origin(url) == origin(base) and f"{path}/".startswith(f"{root}/")
+    except ValueError:
+        return False
+    return inside and not climbs(path.removeprefix(root))

@@ -8,7 +8,7 @@ from datetime import datetime
 
 import msgspec
 
-from headwater.engine.recording import RunFailed
+from headwater.engine.run_recorder import RunFailed
 from headwater.errors import AlreadyRunning, HeadwaterError, StateError
 from headwater.scheduling.dispatch import SCHEDULE, Dispatcher, Reason, Request, Waiting
 from headwater.state.history import Run

@@ -9,13 +9,13 @@ from pathlib import Path
 from headwater.config import document
 from headwater.config.check import check
 from headwater.config.model import Config
-from headwater.engine.world import World
+from headwater.engine.connections import World
 from headwater.errors import HeadwaterError, StateError, needs_extra
-from headwater.scheduling.checks import Checks
 from headwater.scheduling.dispatch import WEBHOOK, Dispatcher, Request, Waiting
-from headwater.scheduling.events import Events
 from headwater.scheduling.local import LocalDispatcher, resume
 from headwater.scheduling.scheduler import Scheduler
+from headwater.scheduling.verify_jobs import Checks
+from headwater.scheduling.webhook_events import Events
 from headwater.state.store import StateStore
 from headwater.support import moments
 from headwater.support.redaction import Secrets

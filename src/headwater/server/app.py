@@ -1,11 +1,15 @@
 """The routes of the web server."""
 
+import hmac
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
 import msgspec
-from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, Metric, generate_latest
+from prometheus_client.core import CounterMetricFamily as Counter
+from prometheus_client.core import GaugeMetricFamily as Gauge
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
@@ -21,11 +25,85 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from headwater.scheduling.service import Service
-from headwater.server import hooks
 from headwater.server.access import Access
 from headwater.server.api import Api, Operation
 from headwater.server.history import History
-from headwater.server.metrics import Metrics
+
+# ---- `POST /hooks/NAME`: a signed hint that a pipeline has something to fetch. It is never data.
+
+
+MAX_HOOK_BODY = 8 * 2**20
+_HEADERS = ("X-Hub-Signature-256", "X-Hub-Signature")
+_DIGESTS = ("sha256", "sha512", "sha384", "sha1")
+
+
+async def _receive_hook(service: Service, request: Request) -> Response:
+    pipeline = service.workspace.config.pipelines.get(request.path_params["name"])
+    if not (pipeline and pipeline.webhook):
+        raise HTTPException(404, "No pipeline of this name has a `webhook` with its secret set.")
+    signature = next(filter(None, map(request.headers.get, _HEADERS)), "")
+    digest, _, given = signature.strip().lower().partition("=")
+    if digest not in _DIGESTS:
+        raise HTTPException(401, f"Sign the body in {_HEADERS[0]}, as sha256=HEX.")
+    expected = hmac.new(pipeline.webhook.secret.get_secret_value().encode(), digestmod=digest)
+    size = 0
+    try:
+        async for chunk in request.stream():
+            if (size := size + len(chunk)) > MAX_HOOK_BODY:
+                raise HTTPException(413, f"The body is past the limit of {MAX_HOOK_BODY >> 20} MB.")
+            expected.update(chunk)
+    except ClientDisconnect:
+        raise HTTPException(400, "The body was cut short.") from None
+    if not hmac.compare_digest(given.encode(), expected.hexdigest().encode()):
+        raise HTTPException(401, "The signature does not fit the body and the webhook's secret.")
+    service.events.note(pipeline.name, service.clock.monotonic())
+    return Response(status_code=202)
+
+
+# ---- `/metrics`, worked out from run history at each scrape
+
+
+class Metrics:
+    def __init__(self, service: Service, history: History) -> None:
+        self._service, self._history = service, history
+
+    def collect(self) -> Iterator[Metric]:
+        by = ["pipeline"]
+        runs = Counter("headwater_runs", "Runs that ended.", labels=[*by, "status"])
+        records = Counter("headwater_records", "Records in those runs.", labels=[*by, "kind"])
+        requests = Counter("headwater_requests", "HTTP requests in those runs.", labels=by)
+        age = Gauge(
+            "headwater_seconds_since_last_success",
+            "With no success on record, since the oldest run or the server's start.",
+            labels=by,
+        )
+        running = Gauge("headwater_running", "1 during a run.", labels=by)
+        paused = Gauge("headwater_paused", "1 with `enabled: false`.", labels=by)
+        set_aside = Gauge("headwater_set_aside", "Records that are set aside now.", labels=by)
+        stale = Gauge("headwater_stale", "1 with no good run for too long.", labels=by)
+        store_up, workspace = True, self._service.workspace
+        for name, pipeline in workspace.config.pipelines.items():
+            track = self._history.track(name)
+            store_up &= track.problem is None
+            for status in ("succeeded", "stopped", "failed", "crashed"):
+                runs.add_metric([name, status], track.outcomes[status])
+            for kind in ("read", "written", "dropped", "marked", "set_aside"):
+                records.add_metric([name, kind], track.totals[kind])
+            requests.add_metric([name], track.totals["requests"])
+            waited = self._service.now() - (track.last_success or track.watched_since)
+            age.add_metric([name], max(0, waited.total_seconds()))
+            running.add_metric([name], track.active is not None)
+            paused.add_metric([name], not pipeline.timing.enabled)
+            if health := self._history.health(workspace, name, track):
+                set_aside.add_metric([name], health.set_aside)
+                stale.add_metric([name], health.stale)
+        yield from (runs, records, requests, age, running, paused, set_aside, stale)
+        yield Gauge("headwater_state_store_up", "0 if run history cannot be read.", store_up)
+        yield Gauge("headwater_config_ok", "0 after a broken edit.", not self._service.problems)
+
+
+# ---- Routes
+
 
 T = TypeVar("T")
 
@@ -111,7 +189,7 @@ def create_app(service: Service, access: Access, console: Path = CONSOLE) -> Sta
 
     routes: list[BaseRoute] = [
         Route("/graphql", graphql, methods=["POST"]),
-        Route("/hooks/{name}", partial(hooks.receive, service), methods=["POST"]),
+        Route("/hooks/{name}", partial(_receive_hook, service), methods=["POST"]),
         Route("/metrics", metrics),
         Route("/healthz", health),
         Route("/signin", follow_link),

@@ -5,7 +5,7 @@ unchanged keeps its spelling in the file, and all other text is stored escaped.
 """
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from copy import deepcopy
 from hashlib import sha256
 from typing import Any
@@ -14,8 +14,45 @@ from headwater.config.document import Document
 from headwater.config.plugins import Plugins
 from headwater.config.variables import Variables, escape
 from headwater.errors import Conflict, UsageError
-from headwater.server import http_lists, pins
+from headwater.server import http_lists
 from headwater.server.http_lists import ProvenLinks, Redact
+
+# ---- Pinned columns, which a client can neither see nor edit
+
+
+def _pins_after_edit(
+    pins: Mapping[Any, Any], before: Mapping[str, Any], after: Mapping[str, Any]
+) -> dict[Any, Any]:
+    """As they must be spelled once an HTTP unit's settings have gone from `before` to `after`."""
+    had, has = list(_children(before["http"])), list(_children(after["http"]))
+    first = after["table"]
+    # By each name that a table had, its name now. None is for a child that is gone.
+    now: dict[str, str | None] = {}
+    for child in had:
+        called = (before["prefix"] or "") + child
+        now[called.casefold()] = now[child.casefold()] = child if child in has else None
+        if child in has and before["prefix"] == after["prefix"]:
+            now[called.casefold()] = called
+    now[(before["table"] or "").casefold()] = first
+    result = {}
+    for written, type in pins.items():
+        table, _, column = str(written).partition(".")
+        if not column or table.casefold() not in now:
+            result[f"{first}.{written}" if has and not had else written] = type
+        elif name := now[table.casefold()]:
+            result[written if name.casefold() == table.casefold() else f"{name}.{column}"] = type
+    return result
+
+
+def _children(http: Any) -> Iterator[str]:
+    children = http.get("children") if isinstance(http, dict) else None
+    for name, child in children.items() if isinstance(children, dict) else ():
+        yield name
+        yield from _children(child)
+
+
+# ---- Definitions
+
 
 FILTER_LISTS = ("projectKeys", "statuses", "assigneeIds", "labels", "issueTypes")
 
@@ -106,7 +143,7 @@ class Definitions:
             if wanted["sourceEndpointId"] != shown["sourceEndpointId"]:
                 rewriting.admit_move(definition["input"])
             if wanted["table"] and isinstance(pinned := _at(definition, _PINS), dict):
-                _put(definition, _PINS, pins.followed(pinned, shown, wanted) or None)
+                _put(definition, _PINS, _pins_after_edit(pinned, shown, wanted) or None)
         if not isinstance(columns := changes.get("columns") or {}, dict):
             raise UsageError("`columns` must be an object of types, by column.")
         for column, type in columns.items():

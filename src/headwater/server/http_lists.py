@@ -15,7 +15,7 @@ from cachetools import LRUCache
 
 from headwater.config.variables import REFERENCE, escape
 from headwater.errors import UsageError
-from headwater.net.confinement import climbs
+from headwater.net.urls import climbs
 from headwater.sources.http.placeholders import PLACEHOLDER
 from headwater.support.redaction import sounds_secret
 

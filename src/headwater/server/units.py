@@ -2,7 +2,7 @@
 
 from datetime import datetime
 from enum import Enum
-from typing import Any
+from typing import Any, Self
 
 import strawberry
 from pydantic.alias_generators import to_snake
@@ -10,15 +10,122 @@ from strawberry.scalars import JSON
 
 from headwater.config.model import Pipeline
 from headwater.config.variables import REFERENCE
+from headwater.contracts import MOST_NAMED, Difference, Differences
 from headwater.engine.health import Health as Wellness
-from headwater.errors import UsageError
-from headwater.server import backfills, cursors, definitions
-from headwater.server.cursors import Cursor, CursorPage
+from headwater.errors import StateError, UsageError
+from headwater.scheduling.verify_jobs import Check
+from headwater.server import backfills, definitions
 from headwater.server.fields import resolver
 from headwater.server.history import RECENT, Track
+from headwater.server.http_lists import Redact
 from headwater.server.runs import Run, WaitingRun
-from headwater.server.verifications import Proof, Verification
 from headwater.server.view import View
+
+# ---- Cursors
+
+
+@strawberry.type
+class Cursor:
+    dimension: str = strawberry.field(description="`project`, `watermark` or `parent`.")
+    key: str = strawberry.field(
+        description="Such as `ENG`, `lastTimestamp`, `lastID` or `projects/2:issues:lastID`."
+    )
+    value: str | None
+    records: int | None = strawberry.field(description="Delivered and not marked.")
+    pending: int | None = strawberry.field(description="Known, and still to fetch.")
+
+
+@strawberry.type
+class CursorPage:
+    total: int = strawberry.field(description="Of those that the search finds.")
+    cursors: list[Cursor]
+
+
+def _cursor_page(view: View, unit: str, search: str, offset: int, limit: int | None) -> CursorPage:
+    if offset < 0 or (limit or 0) < 0:
+        raise UsageError("`offset` and `limit` must be 0 or more.")
+    if problem := view.track(unit).problem:
+        raise StateError(problem)
+    wanted = search.strip().casefold()
+    found = [it for it in view.workspace.state.cursors(unit) if wanted in it.key.casefold()]
+    shown = [Cursor(**vars(it)) for it in found[offset:][:limit]]
+    return CursorPage(total=len(found), cursors=shown)
+
+
+# ---- Verification
+
+
+@strawberry.type(description="Each time is when that verify began, in whichever process.")
+class Proof:
+    proven_at: datetime | None = strawberry.field(description="The last that found no difference.")
+    checked: int = strawberry.field(description="The rows that it checked.")
+    differed_at: datetime | None = strawberry.field(description="A later one that found some.")
+
+
+@strawberry.enum
+class VerificationStage(Enum):
+    WAITING = strawberry.enum_value("waiting", description="For a repair, a run or its turn.")
+    VERIFYING = "verifying"
+    MATCHES = "matches"
+    DIFFERS = "differs"
+    FAILED = "failed"
+    CANCELLED = "cancelled"
+
+
+@strawberry.type
+class DifferingRows:
+    named: strawberry.Private[list[str]]
+    redact: strawberry.Private[Redact]
+
+    count: int
+
+    @resolver
+    def keys(self, limit: int = 100) -> list[str]:
+        """With several tables, each follows its table's name and a space."""
+        if not 0 <= limit <= MOST_NAMED:
+            raise UsageError(f"`limit` must be from 0 to {MOST_NAMED:,}.")
+        return list(map(self.redact, self.named[:limit]))
+
+
+@strawberry.type
+class Verification:
+    stage: VerificationStage
+    since: datetime = strawberry.field(description="When it reached that stage.")
+    after_repair: bool
+    requests: int = strawberry.field(description="To the source, so far.")
+    held_until: datetime | None = strawberry.field(description="As in `Run`.")
+    checked: int
+    missing: DifferingRows = strawberry.field(description="In the source, and not in the table.")
+    stale: DifferingRows = strawberry.field(description="In both, in different versions.")
+    surplus: DifferingRows = strawberry.field(description="Live in the table, and not listed.")
+    warnings: list[str]
+    error: str | None
+
+    @classmethod
+    def of(cls, check: Check, redact: Redact) -> Self:
+        stage = VerificationStage(check.stage.value)  # first, since the rest is set before it
+        found, observer = Differences() if check.found is None else check.found, check.observer
+
+        def rows(kind: Difference) -> DifferingRows:
+            count = found.counts.get(kind, 0)
+            return DifferingRows(named=getattr(found, kind), redact=redact, count=count)
+
+        return cls(
+            stage=stage,
+            since=check.since,
+            after_repair=check.after_repair,
+            requests=observer.requests,
+            held_until=None if check.is_over else observer.held_until,
+            checked=found.checked,
+            missing=rows("missing"),
+            stale=rows("stale"),
+            surplus=rows("surplus"),
+            warnings=list(map(redact, observer.warnings)),
+            error=check.error,
+        )
+
+
+# ---- The unit
 
 
 @strawberry.enum(description="Running, queued and paused are told apart from it.")
@@ -214,9 +321,9 @@ class IngestionUnitConfig:
     @resolver
     def cursors(self) -> list[Cursor] | None:
         """Null, with an error, if state cannot be read."""
-        return cursors.page(self.view, self.unit_id, "", 0, None).cursors
+        return _cursor_page(self.view, self.unit_id, "", 0, None).cursors
 
     @resolver
     def cursor_page(self, search: str = "", offset: int = 0, limit: int = 25) -> CursorPage | None:
         """Some of `cursors`, of which each parent of an HTTP input can have its own."""
-        return cursors.page(self.view, self.unit_id, search, offset, limit)
+        return _cursor_page(self.view, self.unit_id, search, offset, limit)

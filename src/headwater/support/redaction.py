@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from urllib.parse import quote, quote_plus
 
-from headwater.support.echoes import Echoes, layers
 from headwater.support.sealing import seal, unseal
+from headwater.support.secret_matching import Echoes, layers
 
 _CREDENTIAL = re.compile(
     r"secret|passw|credential|authorization|(^|[-_.])(pwd|sig|signature|auth|pat)$|^token$"

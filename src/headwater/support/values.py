@@ -54,3 +54,10 @@ def describe_key(record: dict[str, Any], key: Sequence[str]) -> str:
 
 def _short(value: Any) -> str:
     return f"{value!r:.80}" if isinstance(value, int | float | None) else repr(str(value)[:80])
+
+
+def copied(value: Any) -> Any:
+    """What an edit in place of the result leaves alone. Several times as fast as `deepcopy`."""
+    if isinstance(value, dict):
+        return {name: copied(item) for name, item in value.items()}
+    return [copied(item) for item in value] if isinstance(value, list) else value

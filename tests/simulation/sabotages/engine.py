@@ -3,19 +3,18 @@
 from functools import partial
 from unittest.mock import patch
 
-from headwater.engine import listing, marking, rejects, survey, sweeps
+from headwater.engine import deletions, listing, rejects, survey, sweep_schedule
 from headwater.engine.checkpoints import Checkpointer
+from headwater.engine.deletions import Descendants, Listings
 from headwater.engine.delivery import Delivery
-from headwater.engine.descendants import Descendants
 from headwater.engine.listing import Listing
-from headwater.engine.marking import Listings
 from headwater.engine.rejects import Rejects
+from headwater.engine.routing import DropMark, Sorter
 from headwater.engine.runner import Ending, Runner
-from headwater.engine.sorting import DropMark, Sorter
 from headwater.engine.start import Condition
-from headwater.engine.sweeps import SweepSchedule
+from headwater.engine.sweep_schedule import SweepSchedule
 from headwater.sinks.sql.commits import Commits
-from headwater.state import state_file
+from headwater.state import files as state_file
 from headwater.support import files
 from headwater.support.redaction import Secrets
 
@@ -110,7 +109,9 @@ SABOTAGES = [
     ),
     # Sweeps, verify and repair
     Sabotage(
-        histories.test_sweeping_unasked, "surplus after a sweep", (sweeps, "is_due", giving(False))
+        histories.test_sweeping_unasked,
+        "surplus after a sweep",
+        (sweep_schedule, "is_due", giving(False)),
     ),
     Sabotage(
         histories.test_marking_what_is_gone,
@@ -123,7 +124,7 @@ SABOTAGES = [
         (listing, "differs", lambda _, match: match is None),
     ),
     Sabotage(
-        histories.test_refusing_to_mark_most_of_a_table, "were marked", (marking, "FEW", 10**6)
+        histories.test_refusing_to_mark_most_of_a_table, "were marked", (deletions, "FEW", 10**6)
     ),
     Sabotage(
         histories.test_marking_only_after_a_whole_listing,

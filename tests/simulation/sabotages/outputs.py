@@ -6,7 +6,7 @@ from headwater.engine import survey
 from headwater.sinks import pins
 from headwater.sinks.delta.log import Log
 from headwater.sinks.delta.table import OpenTable
-from headwater.sinks.files import disk
+from headwater.sinks.files import storage
 from headwater.sinks.kinds import Kind
 from headwater.sinks.sql import altering
 from headwater.sinks.sql.commits import Commits
@@ -26,7 +26,7 @@ def never_adopting(self, *, adopt, real=Commits.standing):
 ROUNDING = pins._CONVERSIONS | {Kind.INT: lambda cell: int(float(cell))}
 
 
-UNSYNCED = (disk, "sync_file", lambda file: file.flush())
+UNSYNCED = (storage, "sync_file", lambda file: file.flush())
 
 
 SABOTAGES = [

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import precondition, rule
 
 from headwater.engine import rejects
-from headwater.engine.sweeps import PAUSE_AFTER_FAILURE
+from headwater.engine.sweep_schedule import PAUSE_AFTER_FAILURE
 
 from support.simulation.history import FAULTS, History, Trouble, troubles
 from support.simulation.oracle import Fate, Oracle, Row

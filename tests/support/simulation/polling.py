@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import precondition, rule
 
 from headwater.demo.server import Reply
-from headwater.engine.marking import FEW
+from headwater.engine.deletions import FEW
 
 from support.simulation.oracle import Excuse, live
 from support.simulation.ordering import OrderingHistory

@@ -9,8 +9,8 @@ from urllib.parse import parse_qsl
 
 from headwater.demo.jira import routes
 from headwater.demo.jira.call import Call
-from headwater.demo.jira.issue_shapes import IssueShapes
 from headwater.demo.jira.model import Refusal
+from headwater.demo.jira.shapes import IssueShapes
 from headwater.demo.jira.site import Site
 from headwater.demo.jira.switches import Switches
 from headwater.demo.server import Reply, Request, SampleServer

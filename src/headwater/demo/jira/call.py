@@ -4,10 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from headwater.demo.jira.issue_shapes import IssueShapes
 from headwater.demo.jira.model import Refusal
 from headwater.demo.jira.richtext import Json
-from headwater.demo.jira.shapes import listing
+from headwater.demo.jira.shapes import IssueShapes, listing
 from headwater.demo.server import Request
 
 if TYPE_CHECKING:

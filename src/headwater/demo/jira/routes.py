@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from headwater.demo.jira import agile_routes as agile
 from headwater.demo.jira import issue_routes as issues
 from headwater.demo.jira import metadata_routes as metadata
-from headwater.demo.jira import user_routes as users
+from headwater.demo.jira import metadata_routes as users
 from headwater.demo.jira.call import Call
 from headwater.demo.jira.model import Refusal
 

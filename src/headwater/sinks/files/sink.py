@@ -12,11 +12,10 @@ from headwater.errors import OutputError, UsageError, needs_extra
 from headwater.settings import locate
 from headwater.sinks.batch import Batcher, Refuse
 from headwater.sinks.files import csv
-from headwater.sinks.files.disk import DiskStorage
 from headwater.sinks.files.folder import Notes, TableFolder
 from headwater.sinks.files.lines import LinesPart
 from headwater.sinks.files.settings import FilesEndpoint, FilesOutput
-from headwater.sinks.files.storage import Storage
+from headwater.sinks.files.storage import DiskStorage, Storage
 from headwater.sinks.files.tabular import Format, TablePart
 from headwater.sinks.mending import Mender
 from headwater.sinks.pins import Pins

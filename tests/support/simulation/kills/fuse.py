@@ -77,7 +77,7 @@ def _shrink(put, parts, pace):
     due = property(lambda _: next(batches) % pace == 0)
     put("headwater.engine.checkpoints.Checkpointer.due", due)
     put("headwater.engine.runner.BATCH_SIZE", 40)
-    put("headwater.state.state_file.JOURNAL_FROM", 4000)
+    put("headwater.state.files.JOURNAL_FROM", 4000)
     if "delta" in parts:
         put("headwater.sinks.delta.parts.KEYED_ROWS", 100)
         put("headwater.sinks.delta.upkeep.MOST_SMALL_FILES", 2)

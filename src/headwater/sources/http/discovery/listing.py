@@ -6,8 +6,8 @@ from typing import Any
 
 from headwater.errors import BrokenReply
 from headwater.net.failures import refuse_failure
+from headwater.net.paging_hints import Signs, lists_in
 from headwater.net.reply import Reply
-from headwater.net.signs import Signs, lists_in
 from headwater.sources.http.discovery.address import Address
 from headwater.sources.http.discovery.fields import plain
 from headwater.support.values import dig

@@ -4,24 +4,298 @@ A list that fits one page today may not tomorrow. So where the API takes a page 
 proved on a tiny page, which also shows whether the second page skips a record.
 """
 
+import re
+from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import pairwise
+from urllib.parse import parse_qsl, urljoin, urlsplit
 
 from headwater.errors import BrokenReply
-from headwater.net.signs import as_yaml
-from headwater.sources.http.discovery import keys, parameters, turns, unpaged
-from headwater.sources.http.discovery.probe import OutOfRequests, Probe
+from headwater.net.paging_hints import Kind, Sign, as_yaml
+from headwater.net.urls import origin
+from headwater.sources.http.discovery import keys, parameters
+from headwater.sources.http.discovery.fields import moment, plain
+from headwater.sources.http.discovery.parameters import envelope
+from headwater.sources.http.discovery.probe import Answer, OutOfRequests, Probe, Query
 from headwater.sources.http.discovery.sample import (
     Paging,
     Sample,
     has_flag,
     has_total,
     is_by_token,
+    next_token,
     page_size,
     read,
+    turn,
 )
-from headwater.sources.http.discovery.turns import Opening
+from headwater.support.values import MISSING, dig
+
+# ---- The ways to turn a page. The proof of each is a second page that continues the first.
+
+
+@dataclass(frozen=True)
+class Opening:
+    """A first page, to be turned."""
+
+    probe: Probe
+    query: Query  # its page size, if that was asked for
+
+    @property
+    def page(self) -> Answer:
+        return self.probe.ask(self.query)
+
+    @property
+    def size_param(self) -> str:
+        return next(iter(self.query))
+
+    @property
+    def is_all(self) -> bool:
+        """Whether no record past it was seen, counted or flagged."""
+        page = self.page
+        has_more = page.signs.of_more(read=len(page.records), nexts=())
+        return page.prints == self.probe.first.prints and not has_more
+
+    def goes_on_in(self, second: Answer) -> bool:
+        """It must repeat no record, and skip none that is known to exist."""
+        seen, fresh = self.page.prints, second.after(self.page)
+        if not fresh or set(fresh) & set(seen):
+            return False
+        due = self.probe.first.prints[len(seen) :]
+        return not (due and self.page.begins_like(self.probe.first.prints)) or fresh[0] == due[0]
+
+    def turned(self, paging: Paging) -> Answer | None:
+        return turn(self.probe, paging, self.query, [self.page])
+
+
+def by_token(opening: Opening) -> Paging | None:
+    """A link or a cursor that the page gives. It is tried whatever a flag beside it says."""
+    first = opening.page
+    for kind in (Kind.LINK, Kind.TOKEN, Kind.CURSOR):
+        for sign in (it for it in first.signs.all if it.kind is kind):
+            for paging in (_links if kind is Kind.LINK else _cursors)(opening, sign):
+                if not (second := opening.turned(paging)):
+                    continue
+                # A short list may link to an empty page. For a cursor, that may be a wrong name.
+                ends = kind is Kind.LINK and opening.is_all and second.good and not second.records
+                if ends or opening.goes_on_in(second):
+                    return paging | _flag(first, second)
+    return None
+
+
+def by_number_in_link(opening: Opening, link: Paging) -> Paging | None:
+    """The offset or page number that a link merely spells out, if the reply counts the list too.
+
+    A delete during a run makes such links skip a record. By number, a run notices and mends that.
+    """
+    probe, first, second = opening.probe, opening.page, opening.turned(link)
+    news = _new_in_link(opening, link).items()
+    places = [pair for pair in news if not parameters.A_SIZE.fullmatch(plain(pair[0]))]
+    if not second or len(places) != 1:
+        return None
+    ((name, value),), total = places, _total(probe, first, second)
+    if not (parameters.A_POSITION.fullmatch(plain(name)) and "totalField" in total):
+        return None
+    paging: Paging = {"type": "offset", "param": name}
+    if "page" in name.lower() and "offset" not in name.lower():
+        paging |= {"type": "page", "firstPage": int(value == "2")}
+    same = opening.turned(paging)
+    return paging | _flag(first, second) | total if same and same.prints == second.prints else None
+
+
+def pasted_place(opening: Opening, link: Paging) -> str | None:
+    """A parameter in the user's query by which links turn the page, and which hides records.
+
+    A time is left to the user: it says where they want the list to start.
+    """
+    probe, second = opening.probe, opening.turned(link)
+    for name, value in _new_in_link(opening, link).items():
+        if not second or name not in probe.query or moment(probe.query[name]) is not None:
+            continue
+        without = probe.ask({name: []})
+        hides_some = without.records and not without.begins_like(probe.first.prints)
+        if hides_some and probe.ask({name: value}).begins_like(second.prints):
+            return name
+    return None
+
+
+def _new_in_link(opening: Opening, paging: Paging) -> dict[str, str]:
+    """The parameters in which the link to the second page differs from the first's request."""
+    if paging["type"] != "link":
+        return {}
+    asked = parse_qsl(urlsplit(opening.page.reply.url).query)
+    linked = parse_qsl(str(next_token(opening.page, paging)).partition("?")[2])
+    return dict(pair for pair in linked if pair not in asked)
+
+
+def by_position(opening: Opening) -> Paging | None:
+    """An offset or a page number. Which of the two a parameter is, its replies say."""
+    probe, first = opening.probe, opening.page
+    # Where the list is no longer than the page, the proof is that the next one is empty.
+    fits = opening.is_all and not first.signs.of_more()
+    guesses = [{name: 2} for name in parameters.for_position(probe)]
+    for (name,) in probe.heeded(guesses, opening.query):
+        if not (paging := _counting(opening, name)):
+            continue
+        second = opening.turned(paging)
+        if second and (opening.goes_on_in(second) or (fits and not second.records)):
+            return paging | _flag(first, second) | _total(probe, first, second)
+    return None
+
+
+def _counting(opening: Opening, name: str) -> Paging | None:
+    """What this parameter counts, and from where."""
+    probe, first = opening.probe, opening.page
+    one = probe.ask(opening.query | {name: 1})
+    if one.begins_like(first.prints):
+        return {"type": "page", "param": name, "firstPage": 1}
+    if not probe.ask(opening.query | {name: 0}).begins_like(first.prints):
+        return None
+    # After a page of one record, an offset of 1 and a page 1 are the same. Then the name decides.
+    is_offset = one.begins_like(probe.first.prints[1:]) if first.prints[1:] else None
+    if is_offset or (is_offset is None and re.search("(?i)offset|skip|start|from", name)):
+        return {"type": "offset", "param": name}
+    return {"type": "page", "param": name, "firstPage": 0}
+
+
+def by_last_id(opening: Opening) -> Paging | None:
+    """A cursor that is the last record's ID."""
+    probe, page = opening.probe, opening.page
+    field = keys.own_id(page.records, probe.address.name)
+    place = f"{page.data_field or ''}.*".partition(".*")
+    if not field or page.body is None or "columnsField" in probe.shape:
+        return None
+    path = f"{place[0]}.-1{place[2].removesuffix('.*')}.{field}".lstrip(".")
+    if (last := dig(page.body, path)) is MISSING:
+        return None
+    for (name,) in probe.heeded([{name: last} for name in parameters.AFTER_ID], opening.query):
+        paging = {"type": "cursor", "param": name, "nextField": path}
+        if (second := opening.turned(paging)) and opening.goes_on_in(second):
+            return paging | _flag(page, second)
+    return None
+
+
+def _links(opening: Opening, sign: Sign) -> Iterator[Paging]:
+    paging = opening.page.signs.pagination(sign)
+    try:
+        target = origin(urljoin(opening.page.reply.url, sign.value))
+    except ValueError:
+        return
+    if target != origin(opening.probe.client.endpoint.url):
+        yield paging | {"keepOrigin": True}  # first, since only there do credentials go
+    yield paging
+
+
+def _cursors(opening: Opening, sign: Sign) -> Iterator[Paging]:
+    if isinstance(sign.value, dict):
+        return
+    if "?" in str(sign.value):  # a relative link, such as Orders?$skiptoken=20
+        yield {"type": "link"} | sign.setting("next")
+    token = Sign(Kind.TOKEN, sign.place, sign.value, sign.in_header)
+    names = parameters.for_cursor(opening.probe, sign, opening.page.signs.pagination(token))
+    guesses = [{name: sign.value} for name in names]
+    for group in (guesses[:1], guesses[1:]):
+        for (name,) in opening.probe.heeded(group, opening.query):
+            yield {"type": "cursor", "param": name} | sign.setting("next")
+
+
+def _flag(first: Answer, second: Answer) -> Paging:
+    """Only one that both pages have, and that was right about the first."""
+    flag = first.signs.first(Kind.MORE, Kind.DONE)
+    if not flag or flag.in_header or not first.signs.has_more or second.signs.has_more is None:
+        return {}
+    return flag.setting("hasMore" if flag.kind is Kind.MORE else "done")
+
+
+def _total(probe: Probe, first: Answer, second: Answer) -> Paging:
+    """Only one that counts the list: `count` is as often the size of the page."""
+    least = len({*probe.first.prints, *first.prints, *second.prints})
+    for sign in first.signs.all:
+        is_enough = sign.kind is Kind.TOTAL and sign.value >= max(least, len(first.records) + 1)
+        if is_enough and sign in second.signs.all:
+            return sign.setting("total")
+    return {}
+
+
+# ---- A list with no proved paging: is its one reply all of it, and will it stay so?
+#
+# | The reply                                         | Verdict                                    |
+# | Links to a page that does not go on from it       | Refused                                    |
+# | Says that there is more                           | A doubt. Runs fail until paging is set     |
+# | Says nothing, though a larger page has more       | Refused                                    |
+# | Will say when there is more                       | Safe. Runs fail once it does               |
+# | Says nothing, and takes or looks like a page size | `may_be_cut`, which only a person can tell |
+# | Says nothing                                      | A doubt                                    |
+#
+# No `pagination` is written, not even `none`, so that each run looks for signs of more.
+
+
+BY_HAND = "write `pagination` by hand, from the API's documentation."
+SORT = "add the API's parameter for sorting by ID, or oldest first, to the URL."
+
+
+def judge(probe: Probe, tiny: Opening | None, *, one_page: bool) -> Sample:
+    """`tiny` is a smaller page, if the API takes a size. `one_page` is the user's word."""
+    first, count = probe.first, len(probe.first.records)
+    gives = f"{first.reply.request} gives {count:,} record{'s' * (count != 1)}"
+    if sign := first.signs.of_more(read=count, pages=1):
+        if sign.kind is Kind.LINK:
+            raise BrokenReply(
+                f"{gives}, and links to a page that does not go on where they end, so a run "
+                f"would miss some. If the list has no stable order, {SORT} Or else {BY_HAND}"
+            )
+        probe.doubts.append(
+            f"There are more pages, since {sign}, but no request that was tried gave the second. "
+            "A run will fail rather than load a part. Set `pagination` from the API's "
+            f"documentation, perhaps to {as_yaml(first.signs.pagination(sign))}."
+        )
+        return Sample({}, [first], whole=False)
+    if tiny and len(larger(tiny).records) > count:
+        raise BrokenReply(
+            f"{gives}, and has more. No way to ask for a second page was found, so a run would "
+            "load only a part. If the API has this list in another format, such as JSON, try "
+            f"that. Or else {BY_HAND}"
+        )
+    is_usual_size = count in (10, 15, 20, 25, 30, 40) or count % 50 == 0
+    is_usual_size |= str(count) in probe.query.values()
+    if _will_tell(first, tiny, trust_total=not is_usual_size):
+        probe.findings.append("Paging: none yet. A run will say so if the list outgrows one page.")
+    elif one_page:
+        probe.findings.append("Paging: none, as you said.")
+    elif tiny or is_usual_size:
+        why = f"and takes a page size in `{tiny.size_param}`" if tiny else "a usual page size"
+        doubt = (
+            f"{gives}, {why}. No way to ask for a second page was found, and nothing would "
+            f"tell a run that records are missing. If the API has pages, {BY_HAND}"
+        )
+        return Sample({}, [first], whole=False, may_be_cut=doubt)
+    else:
+        probe.doubts.append(
+            f"The reply has {count:,} record{'s' * (count != 1)}, and no way to ask for more was "
+            f"found. If the API has pages, {BY_HAND}"
+        )
+    return Sample({}, [first], whole=True)
+
+
+def larger(tiny: Opening) -> Answer:
+    """A page with room for one record more than the first had."""
+    return tiny.probe.ask({tiny.size_param: len(tiny.probe.first.records) + 1})
+
+
+def _will_tell(first: Answer, tiny: Opening | None, *, trust_total: bool) -> bool:
+    """Whether a reply that is only a part of the list would show it."""
+    if tiny:
+        return bool(tiny.page.signs.of_more(read=len(tiny.page.records), pages=1))
+    if first.signs.first(Kind.MORE, Kind.DONE, Kind.PAGES):
+        return True
+    if any(plain(name).startswith("next") and not it for name, it in envelope(first.body)):
+        return True
+    total = first.signs.first(Kind.TOTAL)  # `count` is as often the size of the page
+    return trust_total and total is not None and "total" in total.place.lower()
+
+
+# ---- Finding the `pagination`
+
 
 _TINY, _SIZES = 3, (100, 250, 500, 1000)  # of pages
 _FAR = 1_000_000  # a position past the end of most lists
@@ -40,10 +314,10 @@ def find_paging(probe: Probe, *, one_page: bool) -> Sample:
             raise BrokenReply(
                 f"The list at {probe.url} changed while it was being asked, so its paging could "
                 "not be proved. Try again. If it is always busy, or has no stable order, "
-                f"{unpaged.SORT}"
+                f"{SORT}"
             )
     if not sample:
-        return unpaged.judge(probe, tiny, one_page=one_page)
+        return judge(probe, tiny, one_page=one_page)
     probe.findings.append(f"Paging: {as_yaml(sample.paging).replace('True', 'true')}.")
     return sample
 
@@ -55,7 +329,7 @@ def _tiny(probe: Probe) -> Opening | None:
         if len(answer.records) == size and answer.begins_like(probe.first.prints):
             tiny = Opening(probe, guess)
             if not probe.first.signs.of_more(read=len(probe.first.records), pages=1):
-                unpaged.larger(tiny)  # now, while there are requests left
+                larger(tiny)  # now, while there are requests left
             return tiny
     return None
 
@@ -63,7 +337,7 @@ def _tiny(probe: Probe) -> Opening | None:
 def _told(probe: Probe, tiny: Opening | None) -> Sample | None:
     """By a link or a cursor that the API gives."""
     for opening in filter(None, [Opening(probe, {}), tiny]):
-        if paging := turns.by_token(opening):
+        if paging := by_token(opening):
             break
     else:
         return None
@@ -71,16 +345,16 @@ def _told(probe: Probe, tiny: Opening | None) -> Sample | None:
         if tiny.size_param in probe.query:
             raise _picks_a_part(tiny.size_param)
         tiny = None
-    if pasted := turns.pasted_place(opening, paging):
+    if pasted := pasted_place(opening, paging):
         raise _picks_a_part(pasted)
-    numbered = turns.by_number_in_link(opening, paging)
+    numbered = by_number_in_link(opening, paging)
     return (numbered and _settled(probe, numbered, tiny)) or _settled(probe, paging, tiny)
 
 
 def _guessed(probe: Probe, tiny: Opening | None) -> Sample | None:
     """By a parameter that the API's replies do not spell out."""
     for opening in filter(None, [tiny, Opening(probe, {})]):
-        if paging := turns.by_position(opening) or turns.by_last_id(opening):
+        if paging := by_position(opening) or by_last_id(opening):
             return _settled(probe, paging, tiny if opening is tiny else None)
     return None
 
@@ -136,7 +410,7 @@ def _refuse_overlap(probe: Probe, sample: Sample) -> None:
             raise BrokenReply(
                 f"The pages of {probe.url} repeat records, so they may leave out others. If it "
                 "changed while it was being asked, try again. If it has no stable order, "
-                f"{unpaged.SORT}"
+                f"{SORT}"
             )
         seen.update(page.prints)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 from urllib.parse import parse_qsl
 
-from headwater.net.signs import Sign
+from headwater.net.paging_hints import Sign
 from headwater.sources.http.discovery import address
 from headwater.sources.http.discovery.fields import plain
 from headwater.sources.http.discovery.probe import Probe

@@ -8,8 +8,8 @@ from typing import Any
 
 from headwater.errors import BrokenReply, RequestError
 from headwater.net.client import HttpClient
+from headwater.net.paging_hints import Signs
 from headwater.net.reply import Reply
-from headwater.net.signs import Signs
 from headwater.sources.http import shapes
 from headwater.sources.http.discovery.address import Address
 from headwater.sources.http.discovery.keys import own_id

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urljoin, urlsplit
 
-from headwater.net.paging_terms import Kind
-from headwater.net.signs import next_in_link_header, next_in_rel_list
+from headwater.net.paging_hints import Kind, next_in_link_header, next_in_rel_list
 from headwater.sources.http.discovery.probe import Answer, Probe, Query
 from headwater.support.values import MISSING, dig
 

@@ -6,8 +6,7 @@ from typing import Any
 from urllib.parse import urljoin
 
 from headwater.errors import BrokenReply, RequestError
-from headwater.net.paging_terms import Kind
-from headwater.net.signs import next_in_link_header, next_in_rel_list
+from headwater.net.paging_hints import Kind, next_in_link_header, next_in_rel_list
 from headwater.sources.http.digests import digest
 from headwater.sources.http.paging.ends import more_pages, refuse_false_end, refuse_only_page
 from headwater.sources.http.paging.links import counts_on, with_lost_query

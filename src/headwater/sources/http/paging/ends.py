@@ -5,8 +5,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from headwater.errors import BrokenReply, RequestError
-from headwater.net.paging_terms import Kind, meaning, plain
-from headwater.net.signs import Sign, Signs, as_yaml
+from headwater.net.paging_hints import Kind, Sign, Signs, as_yaml, meaning, plain
 from headwater.sources.http.paging.pages import Page, Pages
 from headwater.sources.http.paging.repeats import keys_of
 from headwater.sources.http.settings.paging import CursorPaging, Paging, PositionPaging

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, urlsplit
 
-from headwater.net.paging_terms import Kind, meaning, plain
+from headwater.net.paging_hints import Kind, meaning, plain
 from headwater.net.urls import query_pairs
 from headwater.sources.http.settings.paging import CursorPaging, LinkPaging
 

@@ -10,8 +10,8 @@ from msgspec import Struct
 from headwater.errors import BrokenReply
 from headwater.net.client import HttpClient
 from headwater.net.literals import Unsendable
+from headwater.net.paging_hints import Signs
 from headwater.net.reply import Reply
-from headwater.net.signs import Signs
 from headwater.sources.http import shapes
 from headwater.sources.http.placeholders import (
     LAST_ID,

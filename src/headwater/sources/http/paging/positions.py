@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import Any
 
 from headwater.errors import BrokenReply, RequestError
-from headwater.net.paging_terms import Kind, count_in
+from headwater.net.paging_hints import Kind, count_in
 from headwater.sources.http.paging.ends import more_pages, refuse_false_end
 from headwater.sources.http.paging.pages import Page, Pages
 from headwater.sources.http.paging.repeats import keys_of, stuck

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from headwater.errors import RequestError
-from headwater.net.paging_terms import Kind
+from headwater.net.paging_hints import Kind
 from headwater.sources.http.digests import digest
 from headwater.sources.http.paging.pages import Page, Pages
 from headwater.sources.http.paging.repeats import Recent, alike

@@ -18,7 +18,7 @@ from enum import Enum
 from typing import Protocol
 
 from headwater.contracts import Differences
-from headwater.engine.proofs import Observer
+from headwater.engine.verification import Observer
 from headwater.errors import Stopped
 from headwater.scheduling.dispatch import REPAIR, Waiting
 from headwater.workspace import Workspace

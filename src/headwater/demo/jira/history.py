@@ -1,12 +1,142 @@
-"""How a team of the made-up company works. `age` is how many seconds ago it happens."""
+"""Half a year in the life of a made-up company, and its next change."""
 
+from collections import Counter
+from collections.abc import Callable
 from datetime import UTC, datetime
+from functools import partial
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
-from headwater.demo.jira.history.company import COMMENTS, DEPARTMENTS, POINTS, STEPS, invent
+from headwater.demo.jira.directory import PRIORITIES
 from headwater.demo.jira.model import STANDARD, Issue, Sprint
 from headwater.demo.jira.site import Site
+
+# ---- A made-up company: its teams, and what they write.
+
+
+class Department(NamedTuple):
+    name: str
+    share: int  # of all issues
+    board: str | None  # its type
+    people: tuple[str, ...]
+    topics: dict[str, str]  # what its issues are about, by component
+
+
+DEPARTMENTS = {
+    "ENG": Department(
+        "Engineering",
+        30,
+        "scrum",
+        ("ada", "bo", "cy", "dee", "max", "nia"),
+        {
+            "Billing": "the billing service",
+            "Search": "order search",
+            "API": "the public API",
+            "Webhooks": "webhook delivery",
+        },
+    ),
+    "OPS": Department(
+        "Operations",
+        20,
+        "kanban",
+        ("eli", "fay", "oz"),
+        {
+            "Backups": "nightly backups",
+            "Builds": "the build queue",
+            "Logging": "log shipping",
+            "Database": "database failover",
+        },
+    ),
+    "WEB": Department(
+        "Website",
+        18,
+        "scrum",
+        ("gus", "hal", "pia", "rex"),
+        {
+            "Checkout": "the checkout page",
+            "Pricing": "the pricing table",
+            "Accounts": "the sign-up form",
+        },
+    ),
+    "SUP": Department(
+        "Support",
+        20,
+        None,
+        ("ivy", "jo"),
+        {"Invoices": "invoice export", "Accounts": "password reset", "Refunds": "the refund form"},
+    ),
+    "MOB": Department(
+        "Mobile App",
+        12,
+        "simple",
+        ("kit", "lou", "sam"),
+        {"Offline": "offline mode", "Push": "push notifications", "Scanner": "the barcode scanner"},
+    ),
+}
+PEOPLE = tuple(name for department in DEPARTMENTS.values() for name in department.people)
+POINTS = (1.0, 2.0, 2.0, 3.0, 3.0, 3.0, 5.0, 5.0, 8.0)
+STEPS = ("Write the tests", "Update the manual", "Migrate the old data", "Review the design")
+_SUMMARIES = {
+    "Bug": ("Timeout in {} {}", "Wrong totals in {} {}", "Crash in {} {}", "Duplicates in {} {}"),
+    "Story": ("Simplify {} {}", "Add an audit trail to {} {}", "Show progress in {} {}"),
+    "Task": ("Add alerts for {} {}", "Document {} {}", "Load-test {} {}", "Speed up {} {}"),
+    "Epic": ("Rebuild {} {}", "Scale {} {}"),
+}
+_SETTINGS = (
+    "for large accounts",
+    "in the EU region",
+    "on slow connections",
+    "for trial users",
+    "at month end",
+    "on staging",
+    "for resellers",
+)
+_BUG_REPORT = (
+    "## Steps\n\n- Sign in with a sample account\n- Use {topic} {setting}\n- Wait a minute\n\n"
+    "It **fails about one time in {number}**. The log says:\n\n"
+    "```text\nERROR request gave up after {number} attempts\n```"
+)
+_PROPOSAL = (
+    "People rely on {topic} {setting}, and it has come up {number} times this quarter. See the "
+    "[design notes](https://example.com/notes/{number}).\n\n## Done when\n\n"
+    "- It ships behind `flag_{number}`\n- The dashboard shows **no new errors** for a week"
+)
+COMMENTS = (
+    "I can reproduce this on staging.",
+    "A fix is up for review: [change](https://example.com/changes).",
+    "This is **blocked** until the next release.",
+    "Raising `pool_size` helps, but it is no cure.",
+    "Another customer asked about this today.",
+    "Checked with the sample data. Looks right now.",
+)
+_LABELS = ("backend", "frontend", "customer", "performance", "security", "tech-debt")
+
+
+def invent(project: str, rng: Random) -> dict[str, Any]:
+    """The fields of a new issue."""
+    department = DEPARTMENTS.get(project, DEPARTMENTS["ENG"])
+    [kind] = rng.choices(list(_SUMMARIES), (30, 38, 28, 4 if department.board else 0))
+    component, topic = rng.choice(list(department.topics.items()))
+    setting, template = rng.choice(_SETTINGS), _BUG_REPORT if kind == "Bug" else _PROPOSAL
+    fields: dict[str, Any] = {
+        "type": kind,
+        "summary": rng.choice(_SUMMARIES[kind]).format(topic, setting),
+        "description": template.format(topic=topic, setting=setting, number=rng.randint(2, 20)),
+        "priority": rng.choices(PRIORITIES, (1, 4, 10, 4, 1))[0],
+        "reporter": rng.choice(PEOPLE),
+        "labels": sorted(rng.sample(_LABELS, rng.randint(0, 2))),
+        "components": [component],
+    }
+    if kind == "Bug":
+        fields["severity"] = {"value": rng.choice(("Minor", "Major", "Critical"))}
+        fields["security"] = "Staff only" if "security" in fields["labels"] else None
+    if kind == "Task":
+        fields["original_estimate"] = rng.choice((4, 8, 16, 24)) * 3600
+    return fields
+
+
+# ---- How a team of the made-up company works. `age` is how many seconds ago it happens.
+
 
 HOUR, DAY = 3600, 86_400
 NEXT_STATUS = {
@@ -153,3 +283,62 @@ class Team:
 
     def _chance(self, share: float) -> bool:
         return self._rng.random() < share
+
+
+# ---- Half a year in the life of a made-up company, and its next change.
+
+
+_WEEKS = 26  # one to fill the backlog, twelve sprints, and half of the thirteenth
+_A_MONDAY = 4 * DAY  # 1970-01-05
+_OPENING, _HOURS = 15 * HOUR, 8  # in UTC: the company is in Chicago
+
+
+def populate(site: Site, seed: int = 0, count: int = 1500) -> None:
+    """Makes `count` issues. The history ends with last week, so that one seed gives the same
+    figures on any day."""
+    rng = Random(seed)
+    since_start = (site.clock() - _A_MONDAY) % (7 * DAY) + _WEEKS * 7 * DAY
+    workdays = [day for day in range(_WEEKS * 7) if day % 7 < 5]
+    arrivals = Counter(rng.choices(workdays, [2 if day < 7 else 1 for day in workdays], k=count))
+    with site.lock:
+        for name in PEOPLE:
+            site.add_user(name)
+        teams = [Team(site, key, rng) for key in DEPARTMENTS]
+        shares = [department.share for department in DEPARTMENTS.values()]
+        for day in workdays:
+            morning = since_start - day * DAY - _OPENING  # as an age
+            jobs: list[Callable[[float], None]] = []
+            for team in teams:
+                if day % 14 == 7:
+                    team.plan(morning + HOUR)
+                if day % 28 == 21:
+                    team.release(morning)
+                jobs += (partial(team.work, issue) for issue in team.taken_up())
+            jobs += (team.receive for team in rng.choices(teams, shares, k=arrivals[day]))
+            rng.shuffle(jobs)
+            for number, job in enumerate(jobs):
+                job(morning - (number + rng.random()) * _HOURS * HOUR / len(jobs))
+
+
+def churn(site: Site, rng: Random) -> Issue:
+    """Makes one change, and returns the issue that it touched."""
+    with site.lock:
+        keys, roll = list(site.projects) or list(DEPARTMENTS), rng.random()
+        unfinished = [issue for issue in site.issues.values() if issue.status in NEXT_STATUS]
+        if roll < 0.2 or not unfinished:
+            key = rng.choice(keys)
+            return site.add(key, **invent(key, rng))
+        issue, anyone = rng.choice(unfinished), rng.choice(PEOPLE)
+        owner = issue.assignee or anyone
+        if roll < 0.22:
+            site.delete(issue)
+        elif roll < 0.25 and len(keys) > 1 and issue.level == STANDARD:
+            site.edit(issue, project=rng.choice([key for key in keys if key != issue.project]))
+        elif roll < 0.45:
+            site.comment(issue, rng.choice(COMMENTS), author=anyone)
+        elif roll < 0.65 and issue.status != "To Do":
+            site.log_work(issue, rng.randint(1, 12) * 1800, author=owner)
+        else:
+            status = rng.choice(NEXT_STATUS[issue.status])
+            site.edit(issue, author=owner, status=status, assignee=owner)
+        return issue

@@ -4,8 +4,8 @@ from headwater.abilities import Task, Tasked
 from headwater.contracts import Rejected
 from headwater.engine.delivery import Delivery
 from headwater.engine.rejects import Rejects, reject_id, stored_record
+from headwater.engine.routing import Share, Sorter
 from headwater.engine.session import Session
-from headwater.engine.sorting import Share, Sorter
 from headwater.state.entries import Entries
 
 

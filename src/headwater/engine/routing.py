@@ -18,7 +18,7 @@ from headwater.contracts import (
     Rows,
     Withheld,
 )
-from headwater.engine.chain import RejectedOnTheWay, Result
+from headwater.engine.filter_chain import RejectedOnTheWay, Result
 from headwater.engine.keys import KeyText, key_in
 from headwater.engine.outlet import Outlet
 from headwater.errors import HeadwaterError

@@ -8,8 +8,7 @@ from headwater.config.model import FilterStep
 from headwater.contracts import Context, Mark, Record, Rejected
 from headwater.errors import HeadwaterError, Stopped
 from headwater.support.quotations import quoted, without_values
-from headwater.support.trees import copied
-from headwater.support.values import describe_key
+from headwater.support.values import copied, describe_key
 
 Result = Record | Rejected | None
 
