@@ -1,7 +1,11 @@
 """The settings that say where a lake is."""
 
 import os
+import re
+import subprocess
+from pathlib import Path
 
+import obstore
 import pytest
 from pydantic import ValidationError
 
@@ -114,6 +118,44 @@ def test_a_blank_variable_counts_as_unset(sim, shop, bucket, monkeypatch, type, 
     sent = {name.lower() for call in proxy.calls for name in call.headers}
     assert "authorization" in sent and "x-amz-security-token" not in sent
     assert os.environ["AWS_SESSION_TOKEN"] == blank, "a config may name it"
+
+
+@pytest.mark.parametrize("type", ["files", "delta"])
+def test_variables_without_a_clouds_prefix_reach_no_store(sim, shop, bucket, monkeypatch, type):
+    """The names come from obstore's own types, so a new option of that crate is noticed."""
+    stubs = Path(obstore.__file__).parent / "_store"
+    text = (stubs / "_aws.pyi").read_text() + (stubs / "_client.pyi").read_text()
+    names = {*re.findall(r"^    (?!aws_)([a-z_0-9]+): ", text, re.MULTILINE), "endpoint_url"}
+    assert {"token", "endpoint", "region", "proxy_url"} <= names
+    shop.fill(5)
+    with StoreProxy(bucket.server) as ours, StoreProxy(bucket.server) as other:
+        for name in (*map(str.upper, names), "Token", "aws_session_token"):
+            is_address = re.search("ENDPOINT|UR[LI]", name)
+            monkeypatch.setenv(name, other.url if is_address else "theirs")
+        endpoint = bucket.endpoint(type, ours.url)
+        endpoint["options"]["access_key_id"] = "${TOKEN}-as-asked"
+        for written in (5, 0):  # as in `serve`, the config is read again after a run
+            sim.configure(shop_endpoint(shop) | {"lake": endpoint}, orders=orders())
+            assert sim.run().written == written
+    sent = str([call.headers for call in ours.calls])
+    assert "theirs-as-asked" in sent and "theirs" not in sent.replace("theirs-as-asked", "")
+    assert not other.calls
+    native = subprocess.run(["env"], capture_output=True, text=True, check=True).stdout
+    assert not {line.partition("=")[0].lower() for line in native.splitlines()} & (
+        names - {"expires_at"}
+    )
+
+
+@pytest.mark.parametrize("type", ["files", "delta"])
+def test_the_clouds_own_variables_reach_the_store(sim, shop, bucket, monkeypatch, type):
+    shop.fill(5)
+    with StoreProxy(bucket.server) as proxy:
+        for name, value in (bucket.options | {"endpoint": proxy.url, "session_token": "t"}).items():
+            monkeypatch.setenv(f"AWS_{name.upper()}", value)
+        endpoint = {"type": type, "path": f"{bucket.url}/raw"}
+        sim.configure(shop_endpoint(shop) | {"lake": endpoint}, orders=orders())
+        assert sim.run().written == 5
+    assert {call.headers["x-amz-security-token"] for call in proxy.calls} == {"t"}
 
 
 @pytest.mark.parametrize("type", ["files", "delta"])

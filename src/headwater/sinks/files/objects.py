@@ -31,6 +31,23 @@ _STORES: dict[str, Callable[..., ObjectStore]] = {
     "gs:": GCSStore,
     "az:": AzureStore,
 }
+# What the Rust crate object_store takes as an option of S3 or of its HTTP client, with no `aws_`.
+_BARE_OPTIONS = frozenset(
+    """
+    access_key_id secret_access_key session_token token region default_region bucket bucket_name
+    endpoint endpoint_url endpoint_url_s3 endpoint_url_sts sts_endpoint metadata_endpoint
+    imdsv1_fallback container_credentials_relative_uri container_credentials_full_uri
+    container_authorization_token_file web_identity_token_file role_arn role_session_name
+    virtual_hosted_style_request s3_express unsigned_payload skip_signature checksum_algorithm
+    copy_if_not_exists conditional_put disable_tagging disable_bulk_delete request_payer
+    server_side_encryption sse_kms_key_id sse_bucket_key_enabled sse_customer_key_base64
+    allow_http allow_invalid_certificates root_certificate user_agent default_content_type
+    default_headers timeout connect_timeout read_timeout pool_idle_timeout pool_max_idle_per_host
+    http1_only http2_only http2_keep_alive_interval http2_keep_alive_timeout
+    http2_keep_alive_while_idle http2_max_frame_size randomize_addresses
+    proxy_url proxy_ca_certificate proxy_excludes
+    """.split()  # noqa: SIM905
+)
 
 
 def heeding_stop(call: Callable[[], T], context: Context) -> T:
@@ -46,13 +63,22 @@ def heeding_stop(call: Callable[[], T], context: Context) -> T:
     return answer.result()
 
 
-def _hide_blank_variables() -> None:
-    """obstore and deltalake read the clouds' variables themselves, and take a blank for a value.
+def _hide_stray_variables() -> None:
+    """Keeps obstore and deltalake from reading variables that are not meant for them.
 
-    Compose and CI systems leave them so. `os.environ` keeps them, for the config's `${NAME}`.
+    Both take a blank cloud variable for a value, and Compose and CI systems leave them blank.
+    deltalake also tries every variable, in any letter case, as an option of S3. It would send an
+    API's TOKEN to the store. No option turns that off.
+
+    The variables leave only the environment that native code sees. They stay in `os.environ`, for
+    the config's `${NAME}`. They are never put back, since another thread may be opening a table.
     """
     for name, value in list(os.environ.items()):
-        if name.upper().startswith(("AWS_", "AZURE_", "GOOGLE_")) and not value.strip():
+        if name.upper().startswith(("AWS_", "AZURE_", "GOOGLE_")):
+            is_stray = not (value.strip() and name.isupper())
+        else:
+            is_stray = name.lower() in _BARE_OPTIONS
+        if is_stray:
             os.unsetenv(name)
 
 
@@ -62,7 +88,7 @@ class Objects:
     def __init__(self, url: str, endpoint: LakeEndpoint, context: Context) -> None:
         self._url, self._endpoint, self._context = url, endpoint, context
         self._clients: dict[float, ObjectStore] = {}
-        _hide_blank_variables()
+        _hide_stray_variables()
 
     def names(self, folder: str) -> Iterator[str]:
         pages = self._ask(lambda store: store.list(folder, chunk_size=1000))
