@@ -230,6 +230,66 @@ def test_nothing_is_vacuumed(delta, why):
     assert len(list(place(delta).glob("*.parquet"))) >= 3
 
 
+def set_properties(delta, **properties):
+    delta.delta().alter.set_table_properties({f"delta.{n}": it for n, it in properties.items()})
+
+
+@pytest.mark.parametrize(
+    ("period", "kept"),
+    [
+        ("interval 90 days", 2),
+        ("90 days", 2),
+        (" INTERVAL 90 DAYS", 2),
+        ("interval 1 week 83 days", 2),
+        ("3 months", 3),
+    ],
+)
+def test_files_are_kept_for_the_tables_period_however_it_is_spelled(delta, period, kept):
+    delta.run(orders([1], 0), clock=in_days(-200))
+    set_properties(delta, deletedFileRetentionDuration=period, checkpointInterval="1")
+    for days in (-100, -20):
+        delta.run(orders([1], days), clock=in_days(days))
+        for file in place(delta).glob("*.parquet"):
+            os.utime(file, (in_days(-200).now(),) * 2)
+    delta.run(orders([1], 1))
+    assert len(list(place(delta).glob("*.parquet"))) == kept + 1
+    assert ("not understood" in str(delta.warnings)) == (period == "3 months")
+
+
+def test_files_outlast_a_period_that_is_corrected_later(delta):
+    delta.run(orders([1], 0), clock=in_days(-200))
+    [first] = files(delta)
+    os.utime(place(delta) / first, (in_days(-200).now(),) * 2)
+    set_properties(delta, deletedFileRetentionDuration="3 months", checkpointInterval="1")
+    delta.run(orders([1], 1), clock=in_days(-20))
+    set_properties(delta, deletedFileRetentionDuration="interval 90 days")
+    delta.run(orders([1], 2))
+    assert (place(delta) / first).exists()
+
+
+@pytest.mark.parametrize(
+    ("period", "days", "is_kept"),
+    [
+        ("90 days", 60, True),
+        ("90 days", 100, False),
+        ("interval 90 days", 100, False),
+        ("interval 1 week 83 days", 60, True),
+        ("3 months", 100, True),
+    ],
+)
+@pytest.mark.parametrize("record", [{"id": 2}, {"id": 2, "new": 1}, {"id": "wider"}])
+def test_the_log_is_kept_for_the_tables_period(delta, period, days, is_kept, record):
+    delta.run(orders([1]))
+    set_properties(delta, logRetentionDuration=period, checkpointInterval="1")
+    delta.run(orders([1], 1))
+    set_properties(delta, logRetentionDuration=period, checkpointInterval="1", appendOnly="false")
+    for entry in place(delta).glob("_delta_log/0*"):
+        os.utime(entry, (in_days(-days).now(),) * 2)
+    delta.run([record], hold="last")
+    assert (place(delta) / "_delta_log" / f"{0:020}.json").exists() == is_kept
+    assert delta.standing() == (True, "last", False)
+
+
 def test_a_bucket_is_vacuumed_too(delta_in_s3, bucket):
     for days in (-70, -60, 0):
         delta_in_s3.run(orders([1], days), clock=in_days(days))

@@ -118,6 +118,8 @@ class Commits:
         log.refresh()
         log.refuse_features()
         self.check_fence()
+        if log.respell_retention(self._context.warn):
+            log.refuse_features()  # it has moved to the latest version again
         self._latest = self._latest_synced_at()
         is_same = log.note_number == self._number and log.schema == self._schema
         if not is_same or (self._latest or 0) < (before or 0):

@@ -9,15 +9,23 @@ from hashlib import sha256
 from typing import Any, cast
 
 import pyarrow as pa
-from deltalake import CommitProperties, DeltaTable, QueryBuilder, Schema, Transaction
+from deltalake import (
+    CommitProperties,
+    DeltaTable,
+    PostCommitHookProperties,
+    QueryBuilder,
+    Schema,
+    Transaction,
+)
 from deltalake.exceptions import CommitFailedError, DeltaError, TableNotFoundError
 from deltalake.transaction import AddAction, RemoveAction, create_table_with_add_actions
 
 from headwater.errors import OutputError
+from headwater.sinks.delta import retention
 from headwater.sinks.delta.folder import Folder
+from headwater.support.quotations import quoted
 
 APP = "headwater"  # names our `txn` action, which outlasts compaction and the log's clean-up
-RETENTION = "delta.deletedFileRetentionDuration"
 _AS_LONG_AS_THE_LOG = "interval 30 days"  # so each version in the history can be read
 _HARMLESS = {"appendOnly", "invariants", "timestampNtz", "vacuumProtocolCheck", "v2Checkpoint"}
 _PLAIN_WRITER, _WRITER_WITH_FEATURES = 2, 7
@@ -136,21 +144,63 @@ class Log:
                 self.folder.uri,
                 stored,
                 added,
-                configuration={RETENTION: _AS_LONG_AS_THE_LOG},
+                configuration={retention.FILES: _AS_LONG_AS_THE_LOG},
                 storage_options=self.folder.options,
             )
         self._send(write, note)
 
     def expired(self) -> list[str]:
         """Files that no version has used for as long as the table says. None if it does not say."""
-        if not (self._table and RETENTION in self._table.metadata().configuration):
+        properties = self._properties()
+        is_known = retention.FILES in properties.keys() - retention.misread(properties).keys()
+        if not (self._table and is_known):
             return []
         # `full` finds what a crash left, too.
         return self.folder.awaited(partial(self._table.vacuum, dry_run=True, full=True))
 
+    def respell_retention(self, warn: Callable[[str], None]) -> bool:
+        """Makes deltalake read the retention periods rightly. Says whether that took a commit."""
+        changes = {}
+        for name, period in retention.misread(self._properties()).items():
+            start = f"The {name} of {self.folder.location} is {quoted(repr(period))}"
+            if spelled := retention.respelled(period):
+                changes[name] = spelled
+                warn(f"{start}. It is now spelled '{spelled}', which deltalake can read too.")
+            else:
+                warn(
+                    f"{start}, which is not understood, so no history is deleted by it. "
+                    "Set it to a period such as 'interval 90 days'."
+                )
+        if not (changes and self._table):
+            return False
+        version, properties = self.version + 1, CommitProperties(max_commit_retries=0)
+        try:
+            self._call(partial(self._table.alter.set_table_properties, changes), properties)
+        except CommitFailedError:
+            raise self._conflict() from None
+        self._sync(version)
+        return self.refresh()
+
+    def _properties(self) -> dict[str, str]:
+        return self._table.metadata().configuration if self._table else {}
+
     def _send(self, commit: Callable[..., object], note: int) -> None:
         with self._committing(note) as properties:
-            self.folder.awaited(partial(commit, commit_properties=properties))
+            self._call(commit, properties)
+
+    def _call(self, commit: Callable[..., object], properties: CommitProperties) -> None:
+        """After a commit, deltalake may write a log checkpoint and delete old log entries."""
+        misread = retention.misread(self._properties())
+        hooks = PostCommitHookProperties(
+            create_checkpoint=retention.FILES not in misread,
+            cleanup_expired_logs=False if retention.LOG in misread else None,
+        )
+        self.folder.awaited(
+            partial(commit, commit_properties=properties, post_commithook_properties=hooks)
+        )
+
+    def _conflict(self) -> Conflict:
+        return Conflict(f"Another program keeps writing to {self.folder.location}. Run again.")
 
     def make_durable(self) -> None:
         """A run may have died before it synced its commit. A power cut would empty that one, and
@@ -180,9 +230,7 @@ class Log:
             is_overtaken = self.refresh()
             if self.note_number != note:
                 if is_overtaken and (version == 0 or isinstance(error, CommitFailedError)):
-                    raise Conflict(
-                        f"Another program keeps writing to {self.folder.location}. Run again."
-                    ) from None
+                    raise self._conflict() from None
                 raise
         self._sync(version)
         self.refresh()
