@@ -1,0 +1,114 @@
+notes: {}
+files:
+  .headwater/locks/copy.lock: ''
+  .headwater/runs/copy/20270115080000000000-823906.json: '{"id":"20270115080000000000-823906","pipeline":"copy","startedAt":"2027-01-15T08:00:00Z","trigger":"api","kind":"poll","worker":"host:26230","status":"succeeded","duration":0.0,"read":8,"written":7,"dropped":0,"marked":0,"setAside":1,"tables":{},"requests":4,"warnings":["Set
+    aside the record “{\"id\":2,\"revision\":2,\"updated\":\"2027-01-12T23:30:00Z\",\"quantity\":\"many\",\"price\":…”
+    for orders: its field ''quantity'' cannot become integer without loss.","1 record is set aside. See:
+    headwater rejects copy"],"error":null,"heldUntil":null,"outOfTime":false}'
+  .headwater/runs/copy/20270115100000000000-b586c9.json: '{"id":"20270115100000000000-b586c9","pipeline":"copy","startedAt":"2027-01-15T10:00:00Z","trigger":"api","kind":"poll","worker":"host:26230","status":"succeeded","duration":0.0,"read":2,"written":2,"dropped":0,"marked":0,"setAside":0,"tables":{},"requests":5,"warnings":[],"error":null,"heldUntil":null,"outOfTime":false}'
+  .headwater/runs/copy/20270115120000000000-3ed0ca.json: '{"id":"20270115120000000000-3ed0ca","pipeline":"copy","startedAt":"2027-01-15T12:00:00Z","trigger":"api","kind":"poll","worker":"host:26230","status":"succeeded","duration":0.0,"read":1,"written":1,"dropped":0,"marked":0,"setAside":0,"tables":{},"requests":2,"warnings":[],"error":null,"heldUntil":null,"outOfTime":false}'
+  .headwater/state/copy.json: |
+    {
+      "version": 2,
+      "pipelineId": "copy",
+      "updatedAt": "2027-01-15T12:00:00Z",
+      "lastTimestamp": null,
+      "lastID": "10",
+      "config": "headwater.yaml",
+      "tables": {
+        "orders": {
+          "identity": {
+            "input.path": "6b93dcf0ea823702",
+            "input.dataField": "519b3ed503c6a825",
+            "source.url": "4bb9edf05d7fd2a0",
+            "output": "099f246a707963f8"
+          },
+          "written": true,
+          "receipt": "{\"folder\":\"lake/orders\",\"parts\":[\".20270115T120000.000Z-afc9f921.jsonl.copy.tmp\"]}"
+        }
+      },
+      "writing": null,
+      "sweeps": {
+        "last": 1800000000.0
+      },
+      "rejects": [
+        {
+          "id": "d0062b53b338",
+          "table": "orders",
+          "key": null,
+          "reason": "its field 'quantity' cannot become integer without loss",
+          "record": "{\"id\":2,\"revision\":2,\"updated\":\"2027-01-12T23:30:00Z\",\"quantity\":\"many\",\"price\":2.5,\"tags\":[\"a\",\"é\"],\"note\":null}",
+          "lastTried": "2027-01-15T08:00:00Z"
+        }
+      ],
+      "entries": {
+        "http:digests": {
+          "chunks": [
+            [
+              1800014400.0,
+              "HUfUyi/GxCAdR9TKL8bEIA=="
+            ],
+            [
+              1800014400.0,
+              "LIeeU6ldx2osh55TqV3Hag=="
+            ]
+          ],
+          "overflowed": false
+        },
+        "http:progress": {
+          "idField": "id",
+          "idUnquoted": true,
+          "passed": [
+            {
+              "after": "9",
+              "started": 1800014400.0,
+              "ended": 1800014400.0
+            }
+          ]
+        }
+      }
+    }
+  headwater.yaml: |
+    endpoints:
+      api:
+        type: http
+        url: http://127.0.0.1:1
+        concurrency: 2
+      out:
+        type: files
+        path: lake
+        format: jsonl
+    pipelines:
+      copy:
+        input:
+          endpoint: api
+          path: /orders
+          dataField: data
+          pagination:
+            type: cursor
+            param: cursor
+            nextField: next
+          statePersistence:
+            id:
+              idField: id
+              queryParam: after_id
+        output:
+          endpoint: out
+          table: orders
+          columns:
+            quantity: integer
+        timeLimit: 1800s
+  lake/.orders.headwater: '{"last":1800014400000,"columns":{}}'
+  lake/orders/20270115T080000.000Z-85b0dc5d.jsonl: |
+    {"id":1,"revision":1,"updated":"2027-01-12T15:30:00Z","quantity":1,"price":1.5,"tags":["a","é"],"note":null}
+    {"id":3,"revision":3,"updated":"2027-01-13T07:30:00Z","quantity":3,"price":3.5,"tags":["a","é"],"note":null}
+    {"id":4,"revision":4,"updated":"2027-01-13T15:30:00Z","quantity":4,"price":4.5,"tags":["a","é"],"note":null}
+    {"id":5,"revision":5,"updated":"2027-01-13T23:30:00Z","quantity":5,"price":5.5,"tags":["a","é"],"note":null}
+    {"id":6,"revision":6,"updated":"2027-01-14T07:30:00Z","quantity":6,"price":6.5,"tags":["a","é"],"note":null}
+    {"id":7,"revision":7,"updated":"2027-01-14T15:30:00Z","quantity":7,"price":7.5,"tags":["a","é"],"note":null}
+    {"id":8,"revision":8,"updated":"2027-01-14T23:30:00Z","quantity":8,"price":8.5,"tags":["a","é"],"note":null}
+  lake/orders/20270115T100000.000Z-db458f4a.jsonl: |
+    {"id":3,"revision":10,"updated":"2027-01-15T09:59:00Z","quantity":3,"price":3.5,"tags":["a","é"],"note":"Edited"}
+    {"id":9,"revision":9,"updated":"2027-01-15T09:59:00Z","quantity":9,"price":9.5,"tags":["a","é"],"note":null}
+  lake/orders/20270115T120000.000Z-afc9f921.jsonl: |
+    {"id":10,"revision":11,"updated":"2027-01-15T11:59:00Z","quantity":10,"price":10.5,"tags":["a","é"],"note":null}

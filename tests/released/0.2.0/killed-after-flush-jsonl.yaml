@@ -1,0 +1,111 @@
+notes:
+  checkpointed: '[["orders", 1], ["orders", 3], ["orders", 4], ["orders", 5], ["orders", 6], ["orders",
+    7], ["orders", 8]]'
+files:
+  .headwater/locks/copy.lock: ''
+  .headwater/runs/copy/20270115080000000000-6ecd0a.json: '{"id":"20270115080000000000-6ecd0a","pipeline":"copy","startedAt":"2027-01-15T08:00:00Z","trigger":"api","kind":"poll","worker":"host:28310","status":"succeeded","duration":0.0,"read":8,"written":7,"dropped":0,"marked":0,"setAside":1,"tables":{},"requests":4,"warnings":["Set
+    aside the record with id=2 for orders: its field ''quantity'' cannot become integer without loss.","1
+    record is set aside. See: headwater rejects copy"],"error":null,"heldUntil":null,"outOfTime":false}'
+  .headwater/runs/copy/20270115100000000000-6fecc9.json: '{"id":"20270115100000000000-6fecc9","pipeline":"copy","startedAt":"2027-01-15T10:00:00Z","trigger":"api","kind":"poll","worker":"host:28310","status":"running","duration":0.0,"read":0,"written":0,"dropped":0,"marked":0,"setAside":0,"tables":{},"requests":0,"warnings":[],"error":null,"heldUntil":null,"outOfTime":false}'
+  .headwater/state/copy.json: |
+    {
+      "version": 2,
+      "pipelineId": "copy",
+      "updatedAt": "2027-01-15T10:00:00Z",
+      "lastTimestamp": "2027-01-15T08:00:00Z",
+      "lastID": null,
+      "config": "headwater.yaml",
+      "tables": {
+        "orders": {
+          "identity": {
+            "input.path": "6b93dcf0ea823702",
+            "input.dataField": "519b3ed503c6a825",
+            "input.key": "fc949a4dac6b077d",
+            "source.url": "4bb9edf05d7fd2a0",
+            "output": "099f246a707963f8"
+          },
+          "written": true
+        }
+      },
+      "writing": "1fd762819c483d6f",
+      "sweeps": {
+        "last": 1800000000.0
+      },
+      "rejects": [
+        {
+          "id": "de74d749cc15",
+          "table": "orders",
+          "key": {
+            "id": 2
+          },
+          "reason": "its field 'quantity' cannot become integer without loss",
+          "record": "{\"id\":2,\"revision\":2,\"updated\":\"2027-01-12T23:30:00Z\",\"quantity\":\"many\",\"price\":2.5,\"tags\":[\"a\",\"é\"],\"note\":null}",
+          "lastTried": "2027-01-15T08:00:00Z"
+        }
+      ],
+      "entries": {
+        "http:digests": {
+          "chunks": [
+            [
+              1800000000.0,
+              "2QT5fiS674mw/5+ishPuxwz7RSk8fNc4FoDlcFKxaVA="
+            ],
+            [
+              1800000000.0,
+              "AvLCMTYbbjs/wsTUk1Ls+tD3fY+0aTn7Nx/TXcyPw4Y="
+            ],
+            [
+              1800000000.0,
+              "iZujHft8s/aBY4oQC0Nftxx5o9XzqaSmeVi0PciBDz0="
+            ],
+            [
+              1800000000.0,
+              "L9RYUNIbEZgbMrdCgF9opwmCSdp2EJ3BzD8wxpiseNM="
+            ]
+          ],
+          "overflowed": false
+        }
+      }
+    }
+  headwater.yaml: |
+    endpoints:
+      api:
+        type: http
+        url: http://127.0.0.1:1
+        concurrency: 2
+      out:
+        type: files
+        path: lake
+        format: jsonl
+    pipelines:
+      copy:
+        input:
+          endpoint: api
+          path: /orders
+          dataField: data
+          pagination:
+            type: cursor
+            param: cursor
+            nextField: next
+          key: id
+          statePersistence:
+            timestamp:
+              queryParam: since
+        output:
+          endpoint: out
+          table: orders
+          columns:
+            quantity: integer
+        timeLimit: 1800s
+  lake/.orders.headwater: '{"last":1800007200000,"columns":{}}'
+  lake/orders/.20270115T100000.000Z-ba42d79b.jsonl.copy.tmp: |
+    {"id":3,"revision":10,"updated":"2027-01-15T09:59:00Z","quantity":3,"price":3.5,"tags":["a","é"],"note":"Edited"}
+    {"id":9,"revision":9,"updated":"2027-01-15T09:59:00Z","quantity":9,"price":9.5,"tags":["a","é"],"note":null}
+  lake/orders/20270115T080000.000Z-d464beb9.jsonl: |
+    {"id":1,"revision":1,"updated":"2027-01-12T15:30:00Z","quantity":1,"price":1.5,"tags":["a","é"],"note":null}
+    {"id":3,"revision":3,"updated":"2027-01-13T07:30:00Z","quantity":3,"price":3.5,"tags":["a","é"],"note":null}
+    {"id":4,"revision":4,"updated":"2027-01-13T15:30:00Z","quantity":4,"price":4.5,"tags":["a","é"],"note":null}
+    {"id":5,"revision":5,"updated":"2027-01-13T23:30:00Z","quantity":5,"price":5.5,"tags":["a","é"],"note":null}
+    {"id":6,"revision":6,"updated":"2027-01-14T07:30:00Z","quantity":6,"price":6.5,"tags":["a","é"],"note":null}
+    {"id":7,"revision":7,"updated":"2027-01-14T15:30:00Z","quantity":7,"price":7.5,"tags":["a","é"],"note":null}
+    {"id":8,"revision":8,"updated":"2027-01-14T23:30:00Z","quantity":8,"price":8.5,"tags":["a","é"],"note":null}

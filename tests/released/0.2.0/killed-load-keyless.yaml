@@ -1,0 +1,137 @@
+notes:
+  checkpointed: '[["orders", 1], ["orders", 3], ["orders", 4], ["orders", 5], ["orders", 6], ["orders",
+    7], ["orders", 8], ["orders", 9], ["orders", 10]]'
+sqlite: |
+  PRAGMA page_size = 4096;
+  PRAGMA journal_mode = wal;
+  PRAGMA user_version = 0;
+  BEGIN TRANSACTION;
+  CREATE TABLE "_headwater_tables" (name TEXT PRIMARY KEY, pipeline TEXT, fence BIGINT, layout TEXT, owner TEXT, checkpoint TEXT, witness TEXT, receipt TEXT, undo TEXT, checked_at TEXT);
+  INSERT INTO "_headwater_tables" VALUES('orders',NULL,NULL,'{"key": [], "found": [], "fields": {"id": ["id", "int", "INTEGER"], "revision": ["revision", "int", "INTEGER"], "updated": ["updated", "text", "TEXT"], "quantity": ["quantity", "int", "INTEGER"], "price": ["price", "float", "REAL"], "tags": ["tags", "json", "TEXT"], "note": ["note", "null", ""]}}','copy','78c45a96dc79c35b','2027-01-15T08:00:27.000000Z',NULL,NULL,NULL);
+  CREATE TABLE "orders" ("id" INTEGER, "revision" INTEGER, "updated" TEXT, "quantity" INTEGER, "price" REAL, "tags" TEXT, "note" , "_synced_at" TEXT);
+  INSERT INTO "orders" VALUES(1,1,'2027-01-06T15:30:00Z',1,1.5,'["a","é"]',NULL,'2027-01-15T08:00:15.000000Z');
+  INSERT INTO "orders" VALUES(3,3,'2027-01-07T07:30:00Z',3,3.5,'["a","é"]',NULL,'2027-01-15T08:00:27.000000Z');
+  INSERT INTO "orders" VALUES(4,4,'2027-01-07T15:30:00Z',4,4.5,'["a","é"]',NULL,'2027-01-15T08:00:27.000000Z');
+  INSERT INTO "orders" VALUES(5,5,'2027-01-07T23:30:00Z',5,5.5,'["a","é"]',NULL,'2027-01-15T08:00:27.000000Z');
+  INSERT INTO "orders" VALUES(6,6,'2027-01-08T07:30:00Z',6,6.5,'["a","é"]',NULL,'2027-01-15T08:00:27.000000Z');
+  INSERT INTO "orders" VALUES(7,7,'2027-01-08T15:30:00Z',7,7.5,'["a","é"]',NULL,'2027-01-15T08:00:27.000000Z');
+  INSERT INTO "orders" VALUES(8,8,'2027-01-08T23:30:00Z',8,8.5,'["a","é"]',NULL,'2027-01-15T08:00:27.000000Z');
+  INSERT INTO "orders" VALUES(9,9,'2027-01-09T07:30:00Z',9,9.5,'["a","é"]',NULL,'2027-01-15T08:00:27.000000Z');
+  INSERT INTO "orders" VALUES(10,10,'2027-01-09T15:30:00Z',10,10.5,'["a","é"]',NULL,'2027-01-15T08:00:27.000000Z');
+  CREATE INDEX _headwater_synced_530fcd6d ON "orders" (_synced_at);
+  COMMIT;
+files:
+  .headwater/locks/copy.lock: ''
+  .headwater/runs/copy/20270115080000000000-4794a7.json: '{"id":"20270115080000000000-4794a7","pipeline":"copy","startedAt":"2027-01-15T08:00:00Z","trigger":"api","kind":"poll","worker":"host:28127","status":"running","duration":0.0,"read":0,"written":0,"dropped":0,"marked":0,"setAside":0,"tables":{},"requests":0,"warnings":[],"error":null,"heldUntil":null,"outOfTime":false}'
+  .headwater/state/copy.json: |
+    {
+      "version": 2,
+      "pipelineId": "copy",
+      "updatedAt": "2027-01-15T08:00:27Z",
+      "lastTimestamp": null,
+      "lastID": null,
+      "config": "headwater.yaml",
+      "tables": {
+        "orders": {
+          "identity": {
+            "input.path": "6b93dcf0ea823702",
+            "input.dataField": "519b3ed503c6a825",
+            "source.url": "4bb9edf05d7fd2a0",
+            "output": "faca25cc35e2ed63"
+          },
+          "written": true,
+          "checkpoint": "78c45a96dc79c35b",
+          "receipt": "d155cadbde8d7d170676c973a0c3e894"
+        }
+      },
+      "writing": "54ff7e3052f636d0",
+      "sweeps": {
+        "last": 1800000000.0
+      },
+      "rejects": [
+        {
+          "id": "5ab0df3a893d",
+          "table": "orders",
+          "key": null,
+          "reason": "its field 'quantity' cannot become integer without loss",
+          "record": "{\"id\":2,\"revision\":2,\"updated\":\"2027-01-06T23:30:00Z\",\"quantity\":\"many\",\"price\":2.5,\"tags\":[\"a\",\"é\"],\"note\":null}",
+          "lastTried": "2027-01-15T08:00:15Z"
+        }
+      ],
+      "entries": {
+        "http:digests": {
+          "chunks": [
+            [
+              1800000000.0,
+              "H345N0h+bGoffjk3SH5saugoTVK/ydIy6ChNUr/J0jI="
+            ],
+            [
+              1800000000.0,
+              "mwuDDawMGc+bC4MNrAwZz2gzvrbCewWLaDO+tsJ7BYs="
+            ],
+            [
+              1800000000.0,
+              "QSdzJIbHJA1BJ3MkhsckDSlTnEkHpKhAKVOcSQekqEA="
+            ],
+            [
+              1800000000.0,
+              "LCx8Fq8aDMksLHwWrxoMyYgxFV64YpGAiDEVXrhikYA="
+            ],
+            [
+              1800000000.0,
+              "VNI5ilXA/UxU0jmKVcD9THn/wTkCL4COef/BOQIvgI4="
+            ]
+          ],
+          "overflowed": false
+        },
+        "http:progress": {
+          "resume": {
+            "position": [
+              "\"c10\""
+            ],
+            "read": 10,
+            "first": "b8212ad5f7594fe2",
+            "paging": "cursor",
+            "started": 1800000000.0,
+            "behind": 3,
+            "purpose": "load"
+          }
+        },
+        "http:round": {
+          "started": 1800000000.0,
+          "tables": {
+            "orders": {
+              "begun": true
+            }
+          }
+        }
+      }
+    }
+  headwater.yaml: |
+    endpoints:
+      api:
+        type: http
+        url: http://127.0.0.1:1
+        concurrency: 2
+      out:
+        type: sqlite
+        path: out.db
+    pipelines:
+      copy:
+        input:
+          endpoint: api
+          path: /orders
+          dataField: data
+          pagination:
+            type: cursor
+            param: cursor
+            nextField: next
+          statePersistence:
+            timestamp:
+              queryParam: since
+        output:
+          endpoint: out
+          table: orders
+          columns:
+            quantity: integer
+        timeLimit: 1800s

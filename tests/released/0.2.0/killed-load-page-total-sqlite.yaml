@@ -1,0 +1,103 @@
+notes:
+  checkpointed: '[["orders", 1]]'
+sqlite: |
+  PRAGMA page_size = 4096;
+  PRAGMA journal_mode = wal;
+  PRAGMA user_version = 0;
+  BEGIN TRANSACTION;
+  CREATE TABLE "_headwater_tables" (name TEXT PRIMARY KEY, pipeline TEXT, fence BIGINT, layout TEXT, owner TEXT, checkpoint TEXT, witness TEXT, receipt TEXT, undo TEXT, checked_at TEXT);
+  INSERT INTO "_headwater_tables" VALUES('orders',NULL,NULL,'{"key": ["id"], "found": [], "fields": {"id": ["id", "int", "INTEGER"], "revision": ["revision", "int", "INTEGER"], "updated": ["updated", "text", "TEXT"], "quantity": ["quantity", "int", "INTEGER"], "price": ["price", "float", "REAL"], "tags": ["tags", "json", "TEXT"], "note": ["note", "null", ""]}}','copy','aceb595b4a47fca3','2027-01-15T08:00:54.000000Z',NULL,NULL,NULL);
+  CREATE TABLE "orders" ("id" INTEGER, "revision" INTEGER, "updated" TEXT, "quantity" INTEGER, "price" REAL, "tags" TEXT, "note" , "_deleted_at" TEXT, "_deleted_reason" TEXT, "_synced_at" TEXT);
+  INSERT INTO "orders" VALUES(1,1,'2027-01-06T15:30:00Z',1,1.5,'["a","é"]',NULL,NULL,NULL,'2027-01-15T08:00:54.000000Z');
+  CREATE UNIQUE INDEX _headwater_key_530fcd6d ON "orders" ("id");
+  CREATE INDEX _headwater_synced_530fcd6d ON "orders" (_synced_at);
+  COMMIT;
+files:
+  .headwater/locks/copy.lock: ''
+  .headwater/runs/copy/20270115080000000000-70b3df.json: '{"id":"20270115080000000000-70b3df","pipeline":"copy","startedAt":"2027-01-15T08:00:00Z","trigger":"api","kind":"poll","worker":"host:32596","status":"running","duration":0.0,"read":0,"written":0,"dropped":0,"marked":0,"setAside":0,"tables":{},"requests":0,"warnings":[],"error":null,"heldUntil":null,"outOfTime":false}'
+  .headwater/state/copy.json: |
+    {
+      "version": 2,
+      "pipelineId": "copy",
+      "updatedAt": "2027-01-15T08:00:54Z",
+      "lastTimestamp": null,
+      "lastID": null,
+      "config": "headwater.yaml",
+      "tables": {
+        "orders": {
+          "identity": {
+            "input.path": "6b93dcf0ea823702",
+            "input.dataField": "519b3ed503c6a825",
+            "input.key": "fc949a4dac6b077d",
+            "source.url": "4bb9edf05d7fd2a0",
+            "output": "faca25cc35e2ed63"
+          },
+          "written": true,
+          "checkpoint": "aceb595b4a47fca3"
+        }
+      },
+      "writing": "bdd5738a6bf9a8a1",
+      "sweeps": {
+        "last": 1800000000.0
+      },
+      "rejects": [
+        {
+          "id": "de74d749cc15",
+          "table": "orders",
+          "key": {
+            "id": 2
+          },
+          "reason": "its field 'quantity' cannot become integer without loss",
+          "record": "{\"id\":2,\"revision\":2,\"updated\":\"2027-01-06T23:30:00Z\",\"quantity\":\"many\",\"price\":2.5,\"tags\":[\"a\",\"é\"],\"note\":null}",
+          "lastTried": "2027-01-15T08:00:54Z"
+        }
+      ],
+      "entries": {
+        "http:digests": {
+          "chunks": [
+            [
+              1800000000.0,
+              "2QT5fiS674kffjk3SH5sagz7RSk8fNc46ChNUr/J0jI="
+            ]
+          ],
+          "overflowed": false
+        },
+        "http:round": {
+          "started": 1800000000.0,
+          "tables": {
+            "orders": {
+              "begun": true
+            }
+          }
+        }
+      }
+    }
+  headwater.yaml: |
+    endpoints:
+      api:
+        type: http
+        url: http://127.0.0.1:1
+        concurrency: 2
+      out:
+        type: sqlite
+        path: out.db
+    pipelines:
+      copy:
+        input:
+          endpoint: api
+          path: /orders
+          dataField: data
+          pagination:
+            type: page
+            param: page
+            firstPage: 1
+            totalField: total
+          key: id
+          statePersistence:
+            timestamp:
+              queryParam: since
+        output:
+          endpoint: out
+          table: orders
+          columns:
+            quantity: integer

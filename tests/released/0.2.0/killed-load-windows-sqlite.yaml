@@ -1,0 +1,157 @@
+notes:
+  checkpointed: '[["orders", 1], ["orders", 3], ["orders", 4], ["orders", 5], ["orders", 6], ["orders",
+    7], ["orders", 8]]'
+sqlite: |
+  PRAGMA page_size = 4096;
+  PRAGMA journal_mode = wal;
+  PRAGMA user_version = 0;
+  BEGIN TRANSACTION;
+  CREATE TABLE "_headwater_tables" (name TEXT PRIMARY KEY, pipeline TEXT, fence BIGINT, layout TEXT, owner TEXT, checkpoint TEXT, witness TEXT, receipt TEXT, undo TEXT, checked_at TEXT);
+  INSERT INTO "_headwater_tables" VALUES('orders',NULL,NULL,'{"key": ["id"], "found": [], "fields": {"id": ["id", "int", "INTEGER"], "revision": ["revision", "int", "INTEGER"], "updated": ["updated", "text", "TEXT"], "quantity": ["quantity", "int", "INTEGER"], "price": ["price", "float", "REAL"], "tags": ["tags", "json", "TEXT"], "note": ["note", "null", ""]}}','copy','6cb5c6b94292277f','2027-01-15T08:00:21.000000Z',NULL,NULL,NULL);
+  CREATE TABLE "orders" ("id" INTEGER, "revision" INTEGER, "updated" TEXT, "quantity" INTEGER, "price" REAL, "tags" TEXT, "note" , "_deleted_at" TEXT, "_deleted_reason" TEXT, "_synced_at" TEXT);
+  INSERT INTO "orders" VALUES(1,1,'2027-01-06T15:30:00Z',1,1.5,'["a","é"]',NULL,NULL,NULL,'2027-01-15T08:00:09.000000Z');
+  INSERT INTO "orders" VALUES(4,4,'2027-01-07T15:30:00Z',4,4.5,'["a","é"]',NULL,NULL,NULL,'2027-01-15T08:00:12.000000Z');
+  INSERT INTO "orders" VALUES(5,5,'2027-01-07T23:30:00Z',5,5.5,'["a","é"]',NULL,NULL,NULL,'2027-01-15T08:00:12.000000Z');
+  INSERT INTO "orders" VALUES(3,3,'2027-01-07T07:30:00Z',3,3.5,'["a","é"]',NULL,NULL,NULL,'2027-01-15T08:00:21.000000Z');
+  INSERT INTO "orders" VALUES(6,6,'2027-01-08T07:30:00Z',6,6.5,'["a","é"]',NULL,NULL,NULL,'2027-01-15T08:00:21.000000Z');
+  INSERT INTO "orders" VALUES(7,7,'2027-01-08T15:30:00Z',7,7.5,'["a","é"]',NULL,NULL,NULL,'2027-01-15T08:00:21.000000Z');
+  INSERT INTO "orders" VALUES(8,8,'2027-01-08T23:30:00Z',8,8.5,'["a","é"]',NULL,NULL,NULL,'2027-01-15T08:00:21.000000Z');
+  CREATE UNIQUE INDEX _headwater_key_530fcd6d ON "orders" ("id");
+  CREATE INDEX _headwater_synced_530fcd6d ON "orders" (_synced_at);
+  COMMIT;
+files:
+  .headwater/locks/copy.lock: ''
+  .headwater/runs/copy/20270115080000000000-4f3b01.json: '{"id":"20270115080000000000-4f3b01","pipeline":"copy","startedAt":"2027-01-15T08:00:00Z","trigger":"api","kind":"poll","worker":"host:28103","status":"running","duration":0.0,"read":0,"written":0,"dropped":0,"marked":0,"setAside":0,"tables":{},"requests":0,"warnings":[],"error":null,"heldUntil":null,"outOfTime":false}'
+  .headwater/state/copy.json: |
+    {
+      "version": 2,
+      "pipelineId": "copy",
+      "updatedAt": "2027-01-15T08:00:21Z",
+      "lastTimestamp": null,
+      "lastID": null,
+      "config": "headwater.yaml",
+      "tables": {
+        "orders": {
+          "identity": {
+            "input.path": "6b93dcf0ea823702",
+            "input.dataField": "519b3ed503c6a825",
+            "input.key": "fc949a4dac6b077d",
+            "source.url": "4bb9edf05d7fd2a0",
+            "output": "faca25cc35e2ed63"
+          },
+          "written": true,
+          "checkpoint": "6cb5c6b94292277f"
+        }
+      },
+      "writing": "e633cf58b2fa8867",
+      "sweeps": {
+        "last": 1800000000.0
+      },
+      "rejects": [
+        {
+          "id": "de74d749cc15",
+          "table": "orders",
+          "key": {
+            "id": 2
+          },
+          "reason": "its field 'quantity' cannot become integer without loss",
+          "record": "{\"id\":2,\"revision\":2,\"updated\":\"2027-01-06T23:30:00Z\",\"quantity\":\"many\",\"price\":2.5,\"tags\":[\"a\",\"é\"],\"note\":null}",
+          "lastTried": "2027-01-15T08:00:09Z"
+        }
+      ],
+      "entries": {
+        "http:table:orders": {
+          "reach": {
+            "since": 1799222400.0
+          }
+        },
+        "http:digests": {
+          "chunks": [
+            [
+              1800000000.0,
+              "2QT5fiS674kffjk3SH5sagz7RSk8fNc46ChNUr/J0jI="
+            ],
+            [
+              1800000000.0,
+              "0Pd9j7RpOftoM762wnsFi4mbox37fLP2QSdzJIbHJA0="
+            ],
+            [
+              1800000000.0,
+              "AvLCMTYbbjubC4MNrAwZzw=="
+            ],
+            [
+              1800000000.0,
+              "HHmj1fOppKYpU5xJB6SoQA=="
+            ],
+            [
+              1800000000.0,
+              "L9RYUNIbEZgsLHwWrxoMyQmCSdp2EJ3BiDEVXrhikYA="
+            ]
+          ],
+          "overflowed": false
+        },
+        "http:progress": {
+          "resume": {
+            "paging": "cursor",
+            "started": 1800000000.0,
+            "behind": 3,
+            "purpose": "load",
+            "windows": {
+              "1799395198-1799481598": {
+                "position": [
+                  "\"c8\""
+                ],
+                "read": 2,
+                "first": "bb6d32817bffc89d"
+              }
+            },
+            "covered": [
+              [
+                1799222400.0,
+                1799395199.0
+              ]
+            ]
+          }
+        },
+        "http:round": {
+          "started": 1800000000.0,
+          "tables": {
+            "orders": {
+              "begun": true
+            }
+          }
+        }
+      }
+    }
+  headwater.yaml: |
+    endpoints:
+      api:
+        type: http
+        url: http://127.0.0.1:1
+        concurrency: 2
+      out:
+        type: sqlite
+        path: out.db
+    pipelines:
+      copy:
+        input:
+          endpoint: api
+          path: /orders
+          dataField: data
+          pagination:
+            type: cursor
+            param: cursor
+            nextField: next
+          key: id
+          statePersistence:
+            timestamp:
+              queryParam: since
+              untilParam: until
+              window: 1d
+              initial: '2027-01-06T08:00:00Z'
+        output:
+          endpoint: out
+          table: orders
+          columns:
+            quantity: integer
+        timeLimit: 1800s

@@ -1,0 +1,114 @@
+notes: {}
+sqlite: |
+  PRAGMA page_size = 4096;
+  PRAGMA journal_mode = wal;
+  PRAGMA user_version = 0;
+  BEGIN TRANSACTION;
+  CREATE TABLE "_headwater_tables" (name TEXT PRIMARY KEY, pipeline TEXT, fence BIGINT, layout TEXT, owner TEXT, checkpoint TEXT, witness TEXT, receipt TEXT, undo TEXT, checked_at TEXT);
+  INSERT INTO "_headwater_tables" VALUES('orders',NULL,NULL,'{"key": ["id"], "found": [], "fields": {"id": ["id", "int", "INTEGER"], "revision": ["revision", "int", "INTEGER"], "updated": ["updated", "text", "TEXT"], "quantity": ["quantity", "int", "INTEGER"], "price": ["price", "float", "REAL"], "tags": ["tags", "json", "TEXT"], "note": ["note", "text", ""]}}','copy','26434effff3c614a','2027-01-15T12:00:00.000000Z',NULL,NULL,'2027-01-15T12:00:00.000000Z');
+  CREATE TABLE "orders" ("id" INTEGER, "revision" INTEGER, "updated" TEXT, "quantity" INTEGER, "price" REAL, "tags" TEXT, "note" , "_deleted_at" TEXT, "_deleted_reason" TEXT, "_synced_at" TEXT);
+  INSERT INTO "orders" VALUES(1,1,'2027-01-12T15:30:00Z',1,1.5,'["a","é"]',NULL,NULL,NULL,'2027-01-15T08:00:00.000000Z');
+  INSERT INTO "orders" VALUES(3,10,'2027-01-15T09:59:00Z',3,3.5,'["a","é"]','Edited',NULL,NULL,'2027-01-15T10:00:00.000000Z');
+  INSERT INTO "orders" VALUES(4,12,'2027-01-15T11:59:00Z',4,4.5,'["a","é"]','Edited',NULL,NULL,'2027-01-15T12:00:00.000000Z');
+  INSERT INTO "orders" VALUES(5,5,'2027-01-13T23:30:00Z',5,5.5,'["a","é"]',NULL,NULL,NULL,'2027-01-15T08:00:00.000000Z');
+  INSERT INTO "orders" VALUES(6,6,'2027-01-14T07:30:00Z',6,6.5,'["a","é"]',NULL,NULL,NULL,'2027-01-15T08:00:00.000000Z');
+  INSERT INTO "orders" VALUES(7,7,'2027-01-14T15:30:00Z',7,7.5,'["a","é"]',NULL,'2027-01-15T10:00:00.000000Z','gone','2027-01-15T10:00:00.000001Z');
+  INSERT INTO "orders" VALUES(8,8,'2027-01-14T23:30:00Z',8,8.5,'["a","é"]',NULL,NULL,NULL,'2027-01-15T08:00:00.000000Z');
+  INSERT INTO "orders" VALUES(9,9,'2027-01-15T09:59:00Z',9,9.5,'["a","é"]',NULL,NULL,NULL,'2027-01-15T10:00:00.000000Z');
+  INSERT INTO "orders" VALUES(10,11,'2027-01-15T11:59:00Z',10,10.5,'["a","é"]',NULL,NULL,NULL,'2027-01-15T12:00:00.000000Z');
+  CREATE UNIQUE INDEX _headwater_key_530fcd6d ON "orders" ("id");
+  CREATE INDEX _headwater_synced_530fcd6d ON "orders" (_synced_at);
+  COMMIT;
+files:
+  .headwater/locks/copy.lock: ''
+  .headwater/runs/copy/20270115080000000000-d633fe.json: '{"id":"20270115080000000000-d633fe","pipeline":"copy","startedAt":"2027-01-15T08:00:00Z","trigger":"api","kind":"poll","worker":"host:25476","status":"succeeded","duration":0.0,"read":8,"written":7,"dropped":0,"marked":0,"setAside":1,"tables":{},"requests":4,"warnings":["Set
+    aside the record with id=2 for orders: its field ''quantity'' cannot become integer without loss.","1
+    record is set aside. See: headwater rejects copy"],"error":null,"heldUntil":null,"outOfTime":false}'
+  .headwater/runs/copy/20270115100000000000-7ce459.json: '{"id":"20270115100000000000-7ce459","pipeline":"copy","startedAt":"2027-01-15T10:00:00Z","trigger":"api","kind":"sweep","worker":"host:25476","status":"succeeded","duration":0.0,"read":9,"written":2,"dropped":0,"marked":1,"setAside":1,"tables":{},"requests":9,"warnings":["Rows
+    that the source no longer lists are marked with _deleted_at: 1 in orders. If the API only drops old
+    records, set `deletions: ignore` in the input.","1 record is set aside. See: headwater rejects copy"],"error":null,"heldUntil":null,"outOfTime":false}'
+  .headwater/runs/copy/20270115120000000000-832234.json: '{"id":"20270115120000000000-832234","pipeline":"copy","startedAt":"2027-01-15T12:00:00Z","trigger":"api","kind":"poll","worker":"host:25476","status":"succeeded","duration":0.0,"read":2,"written":2,"dropped":0,"marked":0,"setAside":0,"tables":{},"requests":2,"warnings":[],"error":null,"heldUntil":null,"outOfTime":false}'
+  .headwater/state/copy.json: |
+    {
+      "version": 2,
+      "pipelineId": "copy",
+      "updatedAt": "2027-01-15T12:00:00Z",
+      "lastTimestamp": "2027-01-15T12:00:00Z",
+      "lastID": null,
+      "config": "headwater.yaml",
+      "tables": {
+        "orders": {
+          "identity": {
+            "input.path": "6b93dcf0ea823702",
+            "input.dataField": "519b3ed503c6a825",
+            "input.key": "fc949a4dac6b077d",
+            "source.url": "4bb9edf05d7fd2a0",
+            "output": "faca25cc35e2ed63"
+          },
+          "written": true,
+          "checkpoint": "26434effff3c614a"
+        }
+      },
+      "writing": null,
+      "sweeps": {
+        "last": 1800007200.0,
+        "seconds": 0.0,
+        "announced": true
+      },
+      "rejects": [
+        {
+          "id": "de74d749cc15",
+          "table": "orders",
+          "key": {
+            "id": 2
+          },
+          "reason": "its field 'quantity' cannot become integer without loss",
+          "record": "{\"id\":2,\"revision\":2,\"updated\":\"2027-01-12T23:30:00Z\",\"quantity\":\"many\",\"price\":2.5,\"tags\":[\"a\",\"é\"],\"note\":null}",
+          "lastTried": "2027-01-15T10:00:00Z"
+        }
+      ],
+      "entries": {
+        "http:digests": {
+          "chunks": [
+            [
+              1800014400.0,
+              "AvLCMTYbbjv2bxd6DaLy3dD3fY+0aTn7js5dYwq3C3c="
+            ],
+            [
+              1800014400.0,
+              "MxP2vtKiIRodR9TKL8bEIDs50/LQsA23LIeeU6ldx2o="
+            ]
+          ],
+          "overflowed": false
+        }
+      }
+    }
+  headwater.yaml: |
+    endpoints:
+      api:
+        type: http
+        url: http://127.0.0.1:1
+        concurrency: 2
+      out:
+        type: sqlite
+        path: out.db
+    pipelines:
+      copy:
+        input:
+          endpoint: api
+          path: /orders
+          dataField: data
+          pagination:
+            type: cursor
+            param: cursor
+            nextField: next
+          key: id
+          statePersistence:
+            timestamp:
+              queryParam: since
+        output:
+          endpoint: out
+          table: orders
+          columns:
+            quantity: integer
+        timeLimit: 1800s
