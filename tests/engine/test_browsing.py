@@ -11,7 +11,7 @@ from headwater.abilities import Selection
 from headwater.demo.server import Reply
 from headwater.engine import browsing
 from headwater.errors import HeadwaterError, UsageError
-from headwater.sinks.sql.browsing import SqlBrowser
+from headwater.sinks.sql.reading import SqlBrowser
 
 from support.pipelines import orders, shop_endpoint
 

@@ -65,7 +65,7 @@ class FarAhead:
 
 
 def test_blobs_can_be_written_between_background_loads(database, monkeypatch):
-    monkeypatch.setattr("headwater.sinks.sql.queue._MOST_CELLS", 100)
+    monkeypatch.setattr("headwater.sinks.sql.loading._MOST_CELLS", 100)
     with database.open() as sink:
         for start in range(0, 1000, 200):
             sink.write([{"id": n} for n in range(start, start + 200)])

@@ -15,7 +15,8 @@ from deltalake import DeltaTable, write_deltalake
 from headwater.abilities import Selection
 from headwater.contracts import GONE, Mark
 from headwater.errors import OutputError, UsageError
-from headwater.sinks.delta import load, log, parts, upkeep
+from headwater.sinks.delta import data_files, load, log
+from headwater.sinks.delta import table as delta_table
 
 NOON = datetime(2026, 1, 2, 12, tzinfo=UTC)
 KEYS = pytest.mark.parametrize("key", [("id",), ()], ids=["keyed", "keyless"])
@@ -24,7 +25,7 @@ DAY = 86400
 
 @pytest.fixture
 def small_files(monkeypatch):
-    monkeypatch.setattr(parts, "KEYED_ROWS", 10)
+    monkeypatch.setattr(data_files, "KEYED_ROWS", 10)
 
 
 @pytest.fixture(params=["delta", "delta_in_s3"])
@@ -173,10 +174,10 @@ def test_a_restored_or_emptied_table_holds_no_checkpoint(delta, key, change):
 
 @KEYS
 def test_small_files_are_compacted_and_no_row_changes(delta, key):
-    for id in range(upkeep.MOST_SMALL_FILES):
+    for id in range(delta_table.MOST_SMALL_FILES):
         delta.run(orders([id]), key=key)
     before = delta.rows()
-    assert len(files(delta)) == upkeep.MOST_SMALL_FILES
+    assert len(files(delta)) == delta_table.MOST_SMALL_FILES
     delta.run(orders([99]), key=key, hold="a")
     assert (len(files(delta)), delta.rows()[:-1]) == (1, before)
     assert delta.standing(key=key).checkpoint == "a"

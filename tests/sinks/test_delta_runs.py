@@ -6,7 +6,7 @@ from concurrent.futures import wait
 import pytest
 
 from headwater.errors import Stopped
-from headwater.sinks.delta.settings import DeltaEndpoint
+from headwater.sinks.delta import DeltaEndpoint
 from headwater.sinks.files import objects
 from headwater.support.clock import Stop, SystemClock
 from headwater.support.threads import in_thread

@@ -10,7 +10,7 @@ import duckdb
 import pytest
 
 from headwater.errors import OutputError
-from headwater.sinks.sql.duckdb.connection import DuckDBFile
+from headwater.sinks.sql.duckdb import DuckDBFile
 
 
 def test_columns_have_types_also_after_nulls(duck):
@@ -138,8 +138,8 @@ def test_a_large_file_is_searched_in_little_memory_if_that_does(duck, monkeypatc
     monkeypatch.setattr(
         DuckDBFile, "_frugally", lambda *it: found.append(frugally(*it)) or found[-1]
     )
-    monkeypatch.setattr("headwater.sinks.sql.duckdb.connection._LARGE_FILE", 0)
-    monkeypatch.setattr("headwater.sinks.sql.duckdb.connection._SCAN_MEMORY", memory)
+    monkeypatch.setattr("headwater.sinks.sql.duckdb._LARGE_FILE", 0)
+    monkeypatch.setattr("headwater.sinks.sql.duckdb._SCAN_MEMORY", memory)
     duck.sql("CREATE TYPE size AS ENUM ('S', 'M')")
     duck.sql("CREATE TABLE orders (id BIGINT, size size, due TIMESTAMPTZ)")
     records = [{"id": id, "size": "S", "due": "2026-01-31 09:30"} for id in range(4)]

@@ -8,8 +8,8 @@ from pydantic import ValidationError
 
 from headwater.contracts import GONE, Mark
 from headwater.sinks.batch import Batcher
-from headwater.sinks.mending import Mender
 from headwater.sinks.pins import Pins
+from headwater.sinks.sanitize import Sanitizer
 from headwater.sinks.sql import duckdb, sqlite
 
 from support.crashing import crash
@@ -145,7 +145,7 @@ def test_a_sink_that_creates_too_early_is_noticed(request, monkeypatch, name):
 
 def test_records_with_fields_of_their_own_take_no_cell_for_every_field_of_every_record():
     records = [{"id": id, f"f{id}": id} for id in range(5000)]
-    batches = list(Batcher(("id",), Pins({}), {}, Mender(print))(records, range(5000), print))
+    batches = list(Batcher(("id",), Pins({}), {}, Sanitizer(print))(records, range(5000), print))
     assert [batch.record(at) for batch in batches for at in range(len(batch))] == records
     assert sum(len(batch) * len(batch.fields) for batch in batches) < 200 * len(records)
 

@@ -18,8 +18,8 @@ import msgspec
 from headwater.contracts import Record
 from headwater.settings import ColumnType
 from headwater.sinks.kinds import INT_LIMIT, NAMED, OF_TYPE, Kind, as_json, as_key, kind_of
-from headwater.sinks.mending import ENCODING_ERRORS, TOO_LONG, Mender, Unfit, is_odd
 from headwater.sinks.pins import Pins, fit
+from headwater.sinks.sanitize import ENCODING_ERRORS, TOO_LONG, Sanitizer, Unfit, is_odd
 from headwater.support.columnar import Columnar
 from headwater.support.values import from_json, to_json
 
@@ -82,7 +82,7 @@ class Batcher:
     key: tuple[str, ...]  # fields that every record needs, and in which 1 and 1.0 are one value
     pins: Pins
     known: Mapping[str, ColumnType]  # types that values get if they can
-    mender: Mender
+    sanitizer: Sanitizer
 
     def __call__(
         self, records: Sequence[Record], numbers: Sequence[int], refuse: Refuse
@@ -126,7 +126,7 @@ class Batcher:
                 fields[name] = self._field(name, cells, bad)
                 continue
             texts = list(filter(None, cells))
-            if not (self.mender.holds_nul or self.mender.holds(b"".join(texts))):
+            if not (self.sanitizer.holds_nul or self.sanitizer.holds(b"".join(texts))):
                 return None
             size = sum(map(len, texts))
             fields[name] = self._typed(name, Values(cells, {Kind.JSON}, size), bad)
@@ -136,10 +136,10 @@ class Batcher:
         if name in self.key:
             cells = _key_cells(cells)
         try:
-            values = self._values(cells, mended=False)
+            values = self._values(cells, sanitized=False)
         except ENCODING_ERRORS:
-            cells = _each(lambda cell: self.mender.mend(cell, name), name, cells, bad)
-            values = self._values(cells, mended=True)
+            cells = _each(lambda cell: self.sanitizer.sanitize(cell, name), name, cells, bad)
+            values = self._values(cells, sanitized=True)
         return self._typed(name, values, bad)
 
     def _typed(self, name: str, values: Values, bad: dict[int, str]) -> Values:
@@ -153,8 +153,8 @@ class Batcher:
             bad.update({at: reason for at in lacking if at not in bad})
         return values
 
-    def _values(self, cells: list[Any], *, mended: bool) -> Values:
-        """Raises for a column that needs mending, or that might."""
+    def _values(self, cells: list[Any], *, sanitized: bool) -> Values:
+        """Raises for a column that needs sanitizing, or that might."""
         types = set(map(type, cells))
         if not types - {NoneType} <= OF_TYPE.keys():
             raise TypeError
@@ -175,11 +175,11 @@ class Batcher:
         if str in types:
             text = "".join(those(str))
             values.size += len(text) if text.isascii() else len(text.encode())
-            if not self.mender.holds_nul and "\0" in text:
+            if not self.sanitizer.holds_nul and "\0" in text:
                 raise ValueError
         if Kind.JSON in values.kinds:
             nested = those(dict, list)
-            encoded = self.mender.lines(nested, mended=mended)
+            encoded = self.sanitizer.lines(nested, sanitized=sanitized)
             values.size += sum(map(len, encoded))
             if nested is not cells:
                 each = iter(encoded)

@@ -9,9 +9,9 @@ from typing import Any
 from headwater.contracts import DELETED_AT, DELETED_REASON, SYNCED_AT
 from headwater.sinks.batch import OVERFLOW, Values
 from headwater.sinks.kinds import INT_LIMIT, Kind, as_own_type, as_text
-from headwater.sinks.mending import Unfit
 from headwater.sinks.pins import fit
 from headwater.sinks.quoting import literal, quote
+from headwater.sinks.sanitize import Unfit
 from headwater.support.values import from_json
 
 

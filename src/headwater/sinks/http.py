@@ -15,8 +15,8 @@ from headwater.net.reply import Reply
 from headwater.net.settings import HttpEndpoint, without_credentials
 from headwater.net.urls import append_path
 from headwater.settings import Output
-from headwater.sinks.mending import Mender
 from headwater.sinks.refusals import Refusals, unquoted
+from headwater.sinks.sanitize import Sanitizer
 from headwater.support.values import describe_key, to_json
 
 _MOST_TWINS = 200_000  # requests that a run remembers
@@ -73,7 +73,7 @@ class HttpSink:
         url = without_credentials(append_path(endpoint.url, output.path))
         self._sender = to_json([context.pipeline, output.method, url])
         self._sent: Counter[bytes] = Counter()
-        self._mender, self._refusals = Mender(context.warn), Refusals(context)
+        self._mender, self._refusals = Sanitizer(context.warn), Refusals(context)
 
     def exists(self) -> bool:
         return True

@@ -9,7 +9,7 @@ from typing import Any
 
 from headwater.settings import ColumnType
 from headwater.sinks.kinds import INT_LIMIT, NAMED, PRECISION, SCALE, Kind, as_json, as_text
-from headwater.sinks.mending import Unfit
+from headwater.sinks.sanitize import Unfit
 from headwater.support import moments
 from headwater.support.values import from_json
 

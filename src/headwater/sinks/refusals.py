@@ -11,7 +11,7 @@ import msgspec
 
 from headwater.contracts import Context, Record
 from headwater.sinks.kinds import as_key, as_text
-from headwater.sinks.mending import ENCODING_ERRORS
+from headwater.sinks.sanitize import ENCODING_ERRORS
 from headwater.support.columnar import values_of
 from headwater.support.quotations import without_values
 

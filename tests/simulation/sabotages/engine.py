@@ -13,7 +13,7 @@ from headwater.engine.routing import DropMark, Sorter
 from headwater.engine.runner import Ending, Runner
 from headwater.engine.start import Condition
 from headwater.engine.sweep_schedule import SweepSchedule
-from headwater.sinks.sql.commits import Commits
+from headwater.sinks.sql.commits import SqlCommits
 from headwater.state import files as state_file
 from headwater.support import files
 from headwater.support.redaction import Secrets
@@ -86,7 +86,7 @@ SABOTAGES = [
     Sabotage(
         histories.test_undoing_unsaved_rows_with_no_key,
         "came twice",
-        (Commits, "_undo", giving(None)),
+        (SqlCommits, "_undo", giving(None)),
     ),
     # State and tables check each other
     Sabotage(

@@ -8,8 +8,8 @@ from headwater.sinks.delta.log import Log
 from headwater.sinks.delta.table import OpenTable
 from headwater.sinks.files import storage
 from headwater.sinks.kinds import Kind
-from headwater.sinks.sql import altering
-from headwater.sinks.sql.commits import Commits
+from headwater.sinks.sql import alter
+from headwater.sinks.sql.commits import SqlCommits
 
 from simulation import test_output_histories as histories
 from simulation.sabotages import Sabotage, giving
@@ -19,7 +19,7 @@ def ignoring_foreign_rows(*args, real=survey.decide, **options):
     return replace(real(*args, **options), foreign=[])
 
 
-def never_adopting(self, *, adopt, real=Commits.standing):
+def never_adopting(self, *, adopt, real=SqlCommits.standing):
     return real(self, adopt=False)
 
 
@@ -37,12 +37,12 @@ SABOTAGES = [
         (survey, "decide", ignoring_foreign_rows),
     ),
     Sabotage(
-        histories.test_adopting_anothers_table, "is stuck", (Commits, "standing", never_adopting)
+        histories.test_adopting_anothers_table, "is stuck", (SqlCommits, "standing", never_adopting)
     ),
     Sabotage(
         histories.test_knowing_its_own_table_with_no_state,
         "is stuck",
-        (Commits, "owns", giving(False)),
+        (SqlCommits, "owns", giving(False)),
     ),
     # Pinned types
     Sabotage(
@@ -58,7 +58,7 @@ SABOTAGES = [
     Sabotage(
         histories.test_converting_a_column_that_is_pinned_later,
         "with the amount",
-        (altering, "pin", giving(None)),
+        (alter, "pin", giving(None)),
     ),
     # Crashes
     Sabotage(histories.test_syncing_a_csv_part, "torn|is lost", UNSYNCED, likely=40),
@@ -66,7 +66,7 @@ SABOTAGES = [
     Sabotage(
         histories.test_undoing_unsaved_rows_in_postgres,
         "came twice",
-        (Commits, "_undo", giving(None)),
+        (SqlCommits, "_undo", giving(None)),
         likely=40,
     ),
     Sabotage(

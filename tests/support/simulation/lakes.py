@@ -5,7 +5,8 @@ from unittest.mock import patch
 import pyarrow as pa
 from deltalake import DeltaTable, QueryBuilder, write_deltalake
 
-from headwater.sinks.delta import sink, upkeep
+from headwater.sinks.delta import sink
+from headwater.sinks.delta import table as delta_table
 
 from support.appending import read_part
 from support.simulation.tables import InFolder, as_json
@@ -67,7 +68,7 @@ class Delta(InFolder):
         self._answers = {}
         # So that short runs have several checkpoints, and compact their files.
         history.closing.enter_context(patch.object(sink, "_CHECKPOINT_SECONDS", 4))
-        history.closing.enter_context(patch.object(upkeep, "MOST_SMALL_FILES", 2))
+        history.closing.enter_context(patch.object(delta_table, "MOST_SMALL_FILES", 2))
 
     def rows(self, table, columns="*", where="true"):
         log = tuple(it.read_bytes() for it in self._log(table))

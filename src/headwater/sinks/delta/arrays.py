@@ -13,8 +13,8 @@ import pyarrow.compute as pc
 from headwater.sinks import columns
 from headwater.sinks.columns import value_of
 from headwater.sinks.kinds import PRECISION, SCALE, Kind, as_json, as_text
-from headwater.sinks.mending import Mender, Unfit
 from headwater.sinks.pins import fit
+from headwater.sinks.sanitize import Sanitizer, Unfit
 from headwater.support.values import from_json
 
 Array = Any  # an Array or a ChunkedArray, which pyarrow's stubs seldom let one mix
@@ -36,29 +36,29 @@ _compute: Any = pc
 
 
 @dataclass(frozen=True)
-class Column(columns.Column):
+class ArrowColumn(columns.Column):
     arrow: "pa.Field[Any]" = field(compare=False)
 
     @classmethod
-    def of(cls, arrow: "pa.Field[Any]", kind: Kind) -> "Column":
+    def of(cls, arrow: "pa.Field[Any]", kind: Kind) -> "ArrowColumn":
         return cls(arrow.name, kind, str(arrow.type), arrow)
 
     @classmethod
-    def new(cls, name: str, kind: Kind) -> "Column":
+    def new(cls, name: str, kind: Kind) -> "ArrowColumn":
         return cls.of(pa.field(name, TYPES[kind]), kind)
 
-    def holds_as(self, other: "Column") -> bool:
+    def holds_as(self, other: "ArrowColumn") -> bool:
         """Whether `other` stores each of this column's values just as it does."""
         is_json = (self.kind is Kind.JSON) != (other.kind is Kind.JSON)
         return self.type == other.type and (self.kind is Kind.NULL or not is_json)
 
 
-class OrderingMender(Mender):
+class KeySortingSanitizer(Sanitizer):
     """Writes an object's keys in order, so that equal JSON is equal text."""
 
-    def lines(self, values: Sequence[Any], *, mended: bool = False) -> list[bytes]:
+    def lines(self, values: Sequence[Any], *, sanitized: bool = False) -> list[bytes]:
         whole = _in_key_order.encode_lines(values)
-        if not mended and self._is_suspect(values, whole):
+        if not sanitized and self._is_suspect(values, whole):
             raise ValueError
         return whole.split(b"\n")[:-1]
 
@@ -68,7 +68,7 @@ def in_key_order(cells: list[Any]) -> list[Any]:
     return [cell and _in_key_order.encode(from_json(cell)) for cell in cells]
 
 
-def converted(array: Array, old: Column, new: Column) -> Array:
+def converted(array: Array, old: ArrowColumn, new: ArrowColumn) -> Array:
     """By the conversions that a record's values go through. Raises `Unfit`, only for a pin."""
     if array.null_count == len(array):
         return pa.nulls(len(array), new.arrow.type)
@@ -114,7 +114,7 @@ def _without_nulls(value: Any) -> Any:
     return list(map(_without_nulls, value)) if isinstance(value, list) else value
 
 
-def values_of(array: Array, column: Column) -> list[Any]:
+def values_of(array: Array, column: ArrowColumn) -> list[Any]:
     """As `live_rows` gives them. Times are text, as in the other tables."""
     cells: list[Any] = array.to_pylist()
     if pa.types.is_temporal(array.type):
@@ -122,7 +122,7 @@ def values_of(array: Array, column: Column) -> list[Any]:
     return [value_of(cell, column) for cell in cells] if column.kind is Kind.JSON else cells
 
 
-def keys_of(table: pa.Table, key: Sequence[Column]) -> Array:
+def keys_of(table: pa.Table, key: Sequence[ArrowColumn]) -> Array:
     """One text for each row, equal only where the keys are. Null if part of the key is."""
     texts = [_texts(table[column.name]) for column in key]
     if len(texts) == 1:
@@ -130,7 +130,7 @@ def keys_of(table: pa.Table, key: Sequence[Column]) -> Array:
     return _joined(*(piece for it in texts for piece in (_lengths(it), it)))
 
 
-def digests_of(table: pa.Table, columns: Sequence[Column]) -> list[int]:
+def digests_of(table: pa.Table, columns: Sequence[ArrowColumn]) -> list[int]:
     """Of each row's values. A null counts for nothing, so a new column changes none.
 
     They are Python's hashes of 64 bits, which mean something only within one process.

@@ -5,8 +5,8 @@ checkpoint with its witness.
 
 A rerun would add the rows of a table with no key again. So each flush of one is:
 
-    FLUSHED     Its rows are committed, and the note has an `Undo` for them.
-    PUBLISHED   State has the receipt. The rows are final, and the `Undo` is gone.
+    FLUSHED     Its rows are committed, and the note has an `DeltaUndo` for them.
+    PUBLISHED   State has the receipt. The rows are final, and the `DeltaUndo` is gone.
 
 `recover` publishes the flushes up to the one that state names, and undoes the rest.
 """
@@ -20,21 +20,21 @@ import pyarrow as pa
 from headwater.contracts import SYNCED_AT, Context
 from headwater.errors import OutputError
 from headwater.sinks.delta.arrays import TYPES
-from headwater.sinks.delta.layout import Layout
-from headwater.sinks.delta.log import Conflict, Log, fingerprint
-from headwater.sinks.delta.note import Note, Notes
-from headwater.sinks.delta.parts import Change
+from headwater.sinks.delta.data_files import FileChanges
+from headwater.sinks.delta.layout import DeltaLayout
+from headwater.sinks.delta.log import CommitConflict, Log, fingerprint
+from headwater.sinks.delta.notes import Note, NoteFiles
 from headwater.sinks.kinds import Kind
 
 _ATTEMPTS = 5
 
-Build = Callable[[Change, Note], Note]
+Build = Callable[[FileChanges, Note], Note]
 """Fills a change, and gives the note that goes with it. It may be asked again."""
 
 
-class Commits:
+class DeltaCommits:
     def __init__(self, log: Log, context: Context) -> None:
-        self._log, self._context, self.notes = log, context, Notes(log.folder)
+        self._log, self._context, self.notes = log, context, NoteFiles(log.folder)
         log.refresh()
         note = self.notes.read(log.note_number)
         while not note and log.note_number is not None and log.refresh():
@@ -52,11 +52,11 @@ class Commits:
     def check_fence(self, *, claim: bool = False) -> None:
         self.notes.check_fence(self._context, claim=claim)
 
-    def commit(self, layout: Layout, build: Build, *, of_rows: bool = True) -> None:
+    def commit(self, layout: DeltaLayout, build: Build, *, of_rows: bool = True) -> None:
         """Makes no version of the table if its files and columns would stay as they are."""
         for attempt in range(1, _ATTEMPTS + 1):
             self._catch_up()
-            change = Change(self._log.folder, layout, self._next_time(), of_rows=of_rows)
+            change = FileChanges(self._log.folder, layout, self._next_time(), of_rows=of_rows)
             try:
                 note = build(change, replace(self.note, witness=self._latest))
                 self.check_fence()
@@ -65,7 +65,7 @@ class Commits:
                 raise
             try:
                 return self._save(change, note)
-            except Conflict:
+            except CommitConflict:
                 change.discard()
                 if attempt == _ATTEMPTS:
                     raise
@@ -81,9 +81,9 @@ class Commits:
     def delete_old_notes(self) -> None:
         self.notes.delete_before(self._number or 0)
 
-    def _save(self, change: Change, note: Note) -> None:
+    def _save(self, change: FileChanges, note: Note) -> None:
         log, layout = self._log, change.layout
-        names = {part.name for part in log.parts} - {action.path for action in change.removed}
+        names = {part.name for part in log.files} - {action.path for action in change.removed}
         note = replace(note, files=fingerprint([*names, *(it.path for it in change.added)]))
         new = [it.arrow for name, it in layout.columns.items() if name not in layout.stored]
         if change.alters and layout.rewrites:
@@ -105,7 +105,7 @@ class Commits:
         number = self.notes.add(self._log.version + 1, note)
         try:
             commit(number)
-        except Conflict:
+        except CommitConflict:
             self.notes.delete(number)
             raise
         if self._number is not None:
@@ -130,10 +130,10 @@ class Commits:
 
     def _latest_synced_at(self) -> int | None:
         log = self._log
-        if self._note.files == fingerprint([part.name for part in log.parts]):
+        if self._note.files == fingerprint([part.name for part in log.files]):
             return self._note.witness
         ours = (SYNCED_AT, TYPES[Kind.TIMESTAMP])
-        if not log.parts or ours not in ((it.name, it.type) for it in log.schema):
+        if not log.files or ours not in ((it.name, it.type) for it in log.schema):
             return None
         found = pa.concat_tables(log.query(f"SELECT max({SYNCED_AT}) FROM t"))[0]
         micros = found.cast(TYPES[Kind.TIMESTAMP]).cast(pa.int64())[0].as_py()

@@ -15,22 +15,22 @@ from headwater.contracts import DELETED_AT, DELETED_REASON, SYNCED_AT
 from headwater.errors import OutputError
 from headwater.sinks.batch import MAX_COLUMNS, OVERFLOW
 from headwater.sinks.columns import OWN
-from headwater.sinks.delta.arrays import TYPES, Column, converted
+from headwater.sinks.delta.arrays import TYPES, ArrowColumn, converted
 from headwater.sinks.delta.log import Log
 from headwater.sinks.kinds import Kind, Needs, awaited_times, widen
-from headwater.sinks.mending import Unfit
 from headwater.sinks.pins import Pins, type_name
 from headwater.sinks.quoting import digest, tagged
+from headwater.sinks.sanitize import Unfit
 from headwater.sinks.widening import FILLED, Widening
 
-Columns = Mapping[str, Column]  # by the name that each has in the layout
+Columns = Mapping[str, ArrowColumn]  # by the name that each has in the layout
 
 _LONGEST_NAME = 255  # bytes; Athena takes no more
 # Delta's change feed has the first three, and DataFusion's reader the last.
 _RESERVED = {*OWN, "_change_type", "_commit_version", "_commit_timestamp", "__delta_rs_file_id__"}
 
 
-class Layout:
+class DeltaLayout:
     def __init__(
         self,
         log: Log,
@@ -41,7 +41,7 @@ class Layout:
     ) -> None:
         self._log, self._key, self.pins = log, key, pins
         self._widening = Widening(self.widened, key, warn)
-        self.columns = {it.name: Column.of(it, _kind(it.type)) for it in log.schema}
+        self.columns = {it.name: ArrowColumn.of(it, _kind(it.type)) for it in log.schema}
         if SYNCED_AT not in self.columns:  # it is not the table that the note describes
             noted = {}
         self.fields: dict[str, str] = {}  # each one's column
@@ -49,8 +49,8 @@ class Layout:
             if column := self.columns.get(name):
                 self.fields[field] = name
                 if TYPES.get(kind) == column.arrow.type:
-                    self.columns[name] = Column.of(column.arrow, Kind(kind))
-        self.stored: dict[str, Column] = dict(self.columns)  # as the table's files have them
+                    self.columns[name] = ArrowColumn.of(column.arrow, Kind(kind))
+        self.stored: dict[str, ArrowColumn] = dict(self.columns)  # as the table's files have them
         self.stored_key: list[str] | None = noted.get("key")
         self._found: list[str] = noted.get("found", list(self.columns))  # not of our making
         self._long: set[str] = set()  # fields that have had an int that a float would round
@@ -69,17 +69,17 @@ class Layout:
         """The table is now as the layout says."""
         self.stored, self.stored_key = dict(self.columns), list(self._key)
 
-    def column(self, field: str) -> Column | None:
+    def column(self, field: str) -> ArrowColumn | None:
         return self.columns[self.fields[field]] if field in self.fields else None
 
     @property
-    def key(self) -> list[Column]:
+    def key(self) -> list[ArrowColumn]:
         """Empty unless all of it has columns."""
         key = [column for field in self._key if (column := self.column(field))]
         return key if len(key) == len(self._key) else []
 
     @property
-    def filled(self) -> list[Column]:
+    def filled(self) -> list[ArrowColumn]:
         """The columns that a record fills, or leaves null."""
         return [self.columns[it] for it in (*self.fields.values(), OVERFLOW) if it in self.columns]
 
@@ -106,7 +106,7 @@ class Layout:
                     raise OutputError(
                         f"The column {old.sql} of {self._log.folder.location} is pinned to "
                         f"{type_name(self.columns[name].kind)}, but a value in it {unfit}. "
-                        "Nothing was changed. Mend those rows, or take the pin out of the "
+                        "Nothing was changed. Correct those rows, or take the pin out of the "
                         "output's `columns`."
                     ) from None
         return pa.table(arrays) if arrays else table.select([])
@@ -142,10 +142,10 @@ class Layout:
             taken = {str(name).casefold() for name in (*self.columns, *self.fields, *_RESERVED)}
             for name, kind in self.pins.kinds.items():  # their fields will claim them
                 if name.casefold() not in taken and name == _plain(name):
-                    self.columns[name] = Column.new(name, kind)
+                    self.columns[name] = ArrowColumn.new(name, kind)
                     taken.add(name.casefold())
         for name in (DELETED_AT, DELETED_REASON, SYNCED_AT) if self._key else (SYNCED_AT,):
-            self.columns.setdefault(name, Column.new(name, OWN[name]))
+            self.columns.setdefault(name, ArrowColumn.new(name, OWN[name]))
 
     def _take(self, field: str, name: str, wanted: Kind) -> None:
         self.fields[field], column = name, self.columns[name]
@@ -156,8 +156,8 @@ class Layout:
 
     def _regard(self, name: str, kind: Kind) -> None:
         """Takes a column of the table, as it is, for one of this kind."""
-        self.stored[name] = Column.of(self.stored[name].arrow, kind)
-        self.columns[name] = Column.of(self.columns[name].arrow, kind)
+        self.stored[name] = ArrowColumn.of(self.stored[name].arrow, kind)
+        self.columns[name] = ArrowColumn.of(self.columns[name].arrow, kind)
 
     def _retype(self, field: str, values: Set[Kind]) -> None:
         name = self.fields[field]
@@ -175,7 +175,9 @@ class Layout:
             self._regard(name, Kind.TEXT)  # so that its cells are converted, and not dropped
             old = self.columns[name]
         kind = self.pins.of(field) or self._widening.next_kind(field, old.kind, values, has)
-        self.columns[name] = new = Column.of(old.arrow.with_name(name).with_type(TYPES[kind]), kind)
+        self.columns[name] = new = ArrowColumn.of(
+            old.arrow.with_name(name).with_type(TYPES[kind]), kind
+        )
         self.revision += old.kind is not Kind.NULL and not old.holds_as(new)
         if not self.pins.of(field):
             self._widening.tell(field, old.kind, kind, values)
@@ -187,7 +189,7 @@ class Layout:
         wanted = {field.casefold() for field in needs if field == _plain(str(field))}
         for field, values in needs.items():
             if self.overflows(field):
-                self.columns.setdefault(OVERFLOW, Column.new(OVERFLOW, OWN[OVERFLOW]))
+                self.columns.setdefault(OVERFLOW, ArrowColumn.new(OVERFLOW, OWN[OVERFLOW]))
                 continue
             name, attempts = _plain(str(field)), count()
             while (
@@ -196,19 +198,21 @@ class Layout:
                 name = _alias(field, next(attempts))
             taken.add(name.casefold())
             kind = self._widening.first_kind(field, name, values, is_time=field in times)
-            self.fields[field], self.columns[name] = name, Column.new(name, kind)
+            self.fields[field], self.columns[name] = name, ArrowColumn.new(name, kind)
 
     def _move_aside(self, name: str) -> None:
         """For a column that has one of our names, and holds something else."""
         alias = next(it for it in (_alias(name, n) for n in count()) if it not in self.columns)
         self.stored[alias] = old = self.stored.pop(name)
-        self.columns[alias] = Column.of(self.columns.pop(name).arrow.with_name(alias), old.kind)
+        self.columns[alias] = ArrowColumn.of(
+            self.columns.pop(name).arrow.with_name(alias), old.kind
+        )
         self._found = [*self._found, alias]
 
     def _any(self, name: str, condition: str, kind: Kind | None = None) -> bool:
         """Whether the table has such a value in this column, if that is of this kind there."""
         old = self.stored.get(name)
-        if not old or not self._log.parts or old.kind is not (kind or old.kind):
+        if not old or not self._log.files or old.kind is not (kind or old.kind):
             return False
         return self._log.any(f"{old.sql} {condition}")
 

@@ -1,7 +1,7 @@
 """One version of a table, as deltalake has it, and the commits that lead to the next."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
@@ -21,7 +21,6 @@ from deltalake.exceptions import CommitFailedError, DeltaError, TableNotFoundErr
 from deltalake.transaction import AddAction, RemoveAction, create_table_with_add_actions
 
 from headwater.errors import OutputError
-from headwater.sinks.delta import retention
 from headwater.sinks.delta.folder import Folder
 from headwater.support.quotations import quoted
 
@@ -32,12 +31,12 @@ _PLAIN_WRITER, _WRITER_WITH_FEATURES = 2, 7
 _SCAN_ROWS = 2048
 
 
-class Conflict(OutputError):
+class CommitConflict(OutputError):
     """Another commit took the version first."""
 
 
 @dataclass(frozen=True)
-class Part:
+class DataFile:
     """A data file. Its statistics may be missing."""
 
     name: str
@@ -53,7 +52,7 @@ class Log:
         self._table: DeltaTable | None = None
         self.version = -1  # while there is no table
         self.schema = pa.schema([])
-        self.parts: list[Part] = []
+        self.files: list[DataFile] = []
         self.note_number: int | None = None
 
     @property
@@ -79,7 +78,7 @@ class Log:
             pa.schema(cast(Any, self._table.schema().to_arrow())),
         )
         self.note_number = self._table.transaction_version(APP)
-        self.parts = _parts(pa.table(self._table.get_add_actions()))
+        self.files = _data_files(pa.table(self._table.get_add_actions()))
         return True
 
     def refuse_features(self) -> None:
@@ -94,7 +93,7 @@ class Log:
             found.append("partitions")
         if any(b"delta.invariants" in (field.metadata or {}) for field in self.schema):
             found.append("invariants")
-        if not found and not all(re.fullmatch(r"\w[\w./=-]*", it.name) for it in self.parts):
+        if not found and not all(re.fullmatch(r"\w[\w./=-]*", it.name) for it in self.files):
             found.append("files outside its folder, or with unusual names")
         if found:
             raise OutputError(
@@ -144,7 +143,7 @@ class Log:
                 self.folder.uri,
                 stored,
                 added,
-                configuration={retention.FILES: _AS_LONG_AS_THE_LOG},
+                configuration={_FILE_RETENTION: _AS_LONG_AS_THE_LOG},
                 storage_options=self.folder.options,
             )
         self._send(write, note)
@@ -152,7 +151,7 @@ class Log:
     def expired(self) -> list[str]:
         """Files that no version has used for as long as the table says. None if it does not say."""
         properties = self._properties()
-        is_known = retention.FILES in properties.keys() - retention.misread(properties).keys()
+        is_known = _FILE_RETENTION in properties.keys() - _misread_periods(properties).keys()
         if not (self._table and is_known):
             return []
         # `full` finds what a crash left, too.
@@ -161,9 +160,9 @@ class Log:
     def respell_retention(self, warn: Callable[[str], None]) -> bool:
         """Makes deltalake read the retention periods rightly. Says whether that took a commit."""
         changes = {}
-        for name, period in retention.misread(self._properties()).items():
+        for name, period in _misread_periods(self._properties()).items():
             start = f"The {name} of {self.folder.location} is {quoted(repr(period))}"
-            if spelled := retention.respelled(period):
+            if spelled := _respelled(period):
                 changes[name] = spelled
                 warn(f"{start}. It is now spelled '{spelled}', which deltalake can read too.")
             else:
@@ -190,17 +189,19 @@ class Log:
 
     def _call(self, commit: Callable[..., object], properties: CommitProperties) -> None:
         """After a commit, deltalake may write a log checkpoint and delete old log entries."""
-        misread = retention.misread(self._properties())
+        misread = _misread_periods(self._properties())
         hooks = PostCommitHookProperties(
-            create_checkpoint=retention.FILES not in misread,
-            cleanup_expired_logs=False if retention.LOG in misread else None,
+            create_checkpoint=_FILE_RETENTION not in misread,
+            cleanup_expired_logs=False if _LOG_RETENTION in misread else None,
         )
         self.folder.awaited(
             partial(commit, commit_properties=properties, post_commithook_properties=hooks)
         )
 
-    def _conflict(self) -> Conflict:
-        return Conflict(f"Another program keeps writing to {self.folder.location}. Run again.")
+    def _conflict(self) -> CommitConflict:
+        return CommitConflict(
+            f"Another program keeps writing to {self.folder.location}. Run again."
+        )
 
     def make_durable(self) -> None:
         """A run may have died before it synced its commit. A power cut would empty that one, and
@@ -245,7 +246,7 @@ def fingerprint(names: Sequence[str]) -> str:
     return sha256("\n".join(sorted(names)).encode()).hexdigest()[:32]
 
 
-def _parts(actions: pa.Table) -> list[Part]:
+def _data_files(actions: pa.Table) -> list[DataFile]:
     def bounds(end: str) -> list[dict[str, Any]]:
         found: list[dict[str, Any]] = [{} for _ in range(len(actions))]
         ends = actions.select([end]).flatten() if end in actions.column_names else pa.table({})
@@ -259,4 +260,40 @@ def _parts(actions: pa.Table) -> list[Part]:
     if not len(actions):
         return []
     plain: Any = (actions[name].to_pylist() for name in ("path", "size_bytes", "num_records"))
-    return sorted(map(Part, *plain, bounds("min"), bounds("max")), key=lambda part: part.name)
+    return sorted(map(DataFile, *plain, bounds("min"), bounds("max")), key=lambda part: part.name)
+
+
+# ---- The table properties that say how long history is kept.
+#
+# Spark takes `90 days` and `interval 1 day 12 hours`. deltalake reads only `interval`, one number
+# and one unit. For any other spelling it silently uses a shorter period: to vacuum, to clean up the
+# log, and to drop removed files from a log checkpoint, after which a vacuum takes them for orphans.
+# So a period that is understood here is spelled again for deltalake, and any other deletes nothing.
+
+
+_FILE_RETENTION = "delta.deletedFileRetentionDuration"
+_LOG_RETENTION = "delta.logRetentionDuration"
+
+_SECONDS = {"week": 604_800, "day": 86_400, "hour": 3600, "minute": 60, "second": 1}
+_TERM = rf"([0-9]{{1,10}})\s+({'|'.join(_SECONDS)})s?"
+_PERIOD = re.compile(rf"(interval\s+)?({_TERM}(\s+|$))+")
+_READ_BY_DELTALAKE = re.compile("interval " + _TERM.replace(r"\s+", " "))
+
+
+def _misread_periods(properties: Mapping[str, str]) -> dict[str, str]:
+    """The periods that deltalake would not take at their word."""
+    periods = {
+        name: properties[name] for name in (_FILE_RETENTION, _LOG_RETENTION) if name in properties
+    }
+    return {name: it for name, it in periods.items() if not _READ_BY_DELTALAKE.fullmatch(it)}
+
+
+def _respelled(period: str) -> str | None:
+    """The same period as both deltalake and Spark read it. None if it is not understood."""
+    text = period.strip().lower()
+    if not _PERIOD.fullmatch(text):
+        return None
+    seconds = sum(int(count) * _SECONDS[unit] for count, unit in re.findall(_TERM, text))
+    unit = next(it for it in ("day", "hour", "minute", "second") if seconds % _SECONDS[it] == 0)
+    spelled = f"interval {seconds // _SECONDS[unit]} {unit}s"
+    return spelled if _READ_BY_DELTALAKE.fullmatch(spelled) else None

@@ -1,6 +1,8 @@
 """The sink of the `delta` output."""
 
 import os
+import re
+import sqlite3
 from collections.abc import Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager
 from dataclasses import replace
@@ -11,24 +13,25 @@ from operator import not_
 from typing import Any
 
 import pyarrow as pa
+from deltalake.exceptions import DeltaError
 
 from headwater.abilities import Match, Standing
 from headwater.contracts import DELETED_AT, DELETED_REASON, Context, Mark, Record
 from headwater.errors import OutputError
 from headwater.sinks.batch import Batch, Batcher
-from headwater.sinks.delta import upkeep
-from headwater.sinks.delta.arrays import OrderingMender
-from headwater.sinks.delta.blobs import DeltaBlobs
-from headwater.sinks.delta.browsing import DeltaBrowser
-from headwater.sinks.delta.comparing import Digests, count_live, live_rows, marks_for
-from headwater.sinks.delta.failures import explained
+from headwater.sinks.delta import DeltaEndpoint, DeltaOutput
+from headwater.sinks.delta.arrays import KeySortingSanitizer
 from headwater.sinks.delta.folder import Folder, folder_of
-from headwater.sinks.delta.rows import laid_out, sought_keys
-from headwater.sinks.delta.settings import DeltaEndpoint, DeltaOutput
-from headwater.sinks.delta.table import OpenTable
+from headwater.sinks.delta.load import laid_out, sought_keys
+from headwater.sinks.delta.notes import DeltaBlobs
+from headwater.sinks.delta.reading import DeltaBrowser, RowDigests, count_live, live_rows, marks_for
+from headwater.sinks.delta.table import OpenTable, compact, tidy
+from headwater.sinks.lake import LakeEndpoint
 from headwater.sinks.pins import Pins
 from headwater.sinks.refusals import Refusals
 from headwater.sinks.spool import spooled
+from headwater.sinks.store_errors import store_error
+from headwater.support.quotations import quoted
 
 _CHECKPOINT_SECONDS = 60  # each is a version of the table, and may write many files again
 
@@ -41,10 +44,10 @@ class DeltaSink:
 
     def __init__(self, endpoint: DeltaEndpoint, output: DeltaOutput, context: Context) -> None:
         self._endpoint, self._output, self._context = endpoint, output, context
-        self._key, mender = context.key, OrderingMender(context.warn)
-        self._batcher = Batcher(self._key, Pins(output.columns), context.spec.columns, mender)
+        self._key, sanitizer = context.key, KeySortingSanitizer(context.warn)
+        self._batcher = Batcher(self._key, Pins(output.columns), context.spec.columns, sanitizer)
         self._refusals = Refusals(context)
-        self._digests: Digests | None = None  # from the first comparison on
+        self._digests: RowDigests | None = None  # from the first comparison on
         self._flushed: str | None = None  # the receipt that awaits `publish`
         self._failure: BaseException | None = None
 
@@ -157,7 +160,7 @@ class DeltaSink:
                 self._commit_load(table)
                 if self._digests:
                     self._digests.close()
-                self._digests = Digests(table.log, layout)
+                self._digests = RowDigests(table.log, layout)
             matches = self._digests.compare(self._batcher, records)
             # The engine will not write these, yet each is a later version of its key.
             self._refusals.number(list(compress(records, (it and it.same for it in matches))))
@@ -258,12 +261,36 @@ class DeltaSink:
         """The rows are safe and state is saved, so a failure here fails no run."""
         try:
             with explained(self._endpoint, self._output.table, self._context):
-                upkeep.compact(table.log, table.commits, table.layout)
+                compact(table.log, table.commits, table.layout)
                 now = int(self._context.clock.now() * 1000)
-                upkeep.tidy(table.log, table.commits, now, vacuums=self._endpoint.vacuum)
+                tidy(table.log, table.commits, now, vacuums=self._endpoint.vacuum)
         except OutputError as error:
             self._context.warn(f"The table was not compacted or vacuumed this time. {error}")
 
 
 def _ignore(number: int, record: Record, reason: str) -> None:
     pass
+
+
+# ---- Turns what deltalake, Arrow or the disk raises into one clear error.
+
+
+_ARROW = re.compile(r"\s*(\x1b\[\d+m)?↳(\x1b\[0m)? ")  # deltalake draws one for each colon
+_BACKTRACE = re.compile(r"\n +0: .*", re.DOTALL)  # where RUST_BACKTRACE is set
+_LONGEST = 300  # characters that are quoted
+
+
+@contextmanager
+def explained(endpoint: LakeEndpoint, table: str, context: Context) -> Iterator[None]:
+    try:
+        yield
+    except (DeltaError, OSError, pa.ArrowException, sqlite3.Error) as error:
+        where, text = endpoint.table_location(table, context.folder), _ARROW.sub(": ", str(error))
+        if not endpoint.is_local() and re.search("https?://", text):
+            raise store_error(OSError(text), where, endpoint) from None
+        gist = " ".join(context.secrets.redact(_BACKTRACE.sub("", text)).split())
+        raise OutputError(
+            f"Could not use the Delta table {where}: {quoted(gist[:_LONGEST])}. Check its "
+            "permissions, and the free space there and in the temporary folder. If files of it "
+            "are missing or damaged, move it away to load it again."
+        ) from None

@@ -8,16 +8,15 @@ import pyarrow as pa
 
 from headwater.abilities import Standing
 from headwater.contracts import SYNCED_AT, Context
-from headwater.sinks.delta import appending
-from headwater.sinks.delta.commits import Commits
-from headwater.sinks.delta.finding import Finder
+from headwater.sinks.delta import data_files
+from headwater.sinks.delta.commits import DeltaCommits
+from headwater.sinks.delta.data_files import FileChanges, FileWriter
 from headwater.sinks.delta.folder import Folder
-from headwater.sinks.delta.layout import Layout
-from headwater.sinks.delta.load import Load
+from headwater.sinks.delta.layout import DeltaLayout
+from headwater.sinks.delta.load import DeltaLoad
 from headwater.sinks.delta.log import Log
-from headwater.sinks.delta.merging import Merge
-from headwater.sinks.delta.note import Note, Undo
-from headwater.sinks.delta.parts import Change
+from headwater.sinks.delta.merge import FileFinder, Merge, append, undo_flushes
+from headwater.sinks.delta.notes import DeltaUndo, Note
 from headwater.sinks.kinds import NAMED, Kind, Needs
 from headwater.sinks.pins import Pins
 
@@ -26,10 +25,10 @@ class OpenTable:
     def __init__(self, folder: Folder, pins: Pins, context: Context) -> None:
         self._context, self._key = context, context.key
         self.log = Log(folder)
-        self.commits = Commits(self.log, context)
-        self.layout = Layout(self.log, self.commits.note.layout, self._key, pins, context.warn)
-        self._finder = Finder(self.log, self.layout, context.spawn)
-        self.load = Load()
+        self.commits = DeltaCommits(self.log, context)
+        self.layout = DeltaLayout(self.log, self.commits.note.layout, self._key, pins, context.warn)
+        self._finder = FileFinder(self.log, self.layout, context.spawn)
+        self.load = DeltaLoad()
         self.held: str | None = None  # the checkpoint that commits record
         self.is_prepared = False  # whether this run is to set the key, and make the table its own
 
@@ -39,7 +38,7 @@ class OpenTable:
         return self.commits.note.owner == self._context.pipeline and SYNCED_AT in self.layout.stored
 
     def standing(self, *, adopt: bool) -> Standing:
-        has_rows = any(part.rows != 0 for part in self.log.parts)
+        has_rows = any(part.rows != 0 for part in self.log.files)
         is_foreign = self.log.exists and not (adopt or self.is_owned)
         return Standing(has_rows, self.commits.note.checkpoint, is_foreign)
 
@@ -68,7 +67,7 @@ class OpenTable:
         """With a `receipt`, it can be undone until that is published."""
         self.commits.commit(self.layout, partial(self._build, receipt))
         self.load.close()
-        self.load = Load()
+        self.load = DeltaLoad()
         pa.default_memory_pool().release_unused()
 
     def publish(self, receipt: str | None) -> None:
@@ -81,21 +80,21 @@ class OpenTable:
         undos = self.commits.note.undos
         # The state of another pipeline may name that one's flushes.
         if undos and undos[-1].pipeline == self._context.pipeline:
-            self.commits.commit(self.layout, partial(appending.undo, undos, self.log))
+            self.commits.commit(self.layout, partial(undo_flushes, undos, self.log))
 
     def close(self) -> None:
         self.load.close()
         self._finder.close()
 
-    def _build(self, receipt: str | None, change: Change, before: Note) -> Note:
+    def _build(self, receipt: str | None, change: FileChanges, before: Note) -> Note:
         pipeline, note, changes_rows = self._context.pipeline, before, False
         if self.is_prepared:
             change.alters, changes_rows = True, self._apply(change)
             note = replace(note, owner=pipeline, layout=self.layout.noted())
-        undos: Sequence[Undo] = [undo for undo in note.undos if undo.pipeline == pipeline]
+        undos: Sequence[DeltaUndo] = [undo for undo in note.undos if undo.pipeline == pipeline]
         if receipt:
             synced_at = change.now if self.load else None
-            undos = [*undos, Undo(receipt, pipeline, synced_at, note.checkpoint, note.witness)]
+            undos = [*undos, DeltaUndo(receipt, pipeline, synced_at, note.checkpoint, note.witness)]
         return replace(
             note,
             checkpoint=self.held or note.checkpoint,
@@ -104,8 +103,8 @@ class OpenTable:
             vacuumed_at=note.vacuumed_at or change.now,
         )
 
-    def _apply(self, change: Change) -> bool:
-        layout, files = self.layout, self.log.parts
+    def _apply(self, change: FileChanges) -> bool:
+        layout, files = self.layout, self.log.files
         for name, old in layout.stored.items():
             if old.name != name:
                 self._context.warn(
@@ -118,10 +117,44 @@ class OpenTable:
                     f"The input has no key now, so {change.folder.location} gets repeats of its "
                     "rows."
                 )
-            return appending.append(self.load, change, files)
+            return append(self.load, change, files)
         is_retyped = any(layout.stored.get(column.name) != column for column in layout.key)
         if files and (is_retyped or layout.stored_key != list(self._key)):
             self._finder.refuse_unkeyed(self._key)
         merge = Merge(self.load, change, self._key)
         merge.apply(files, self._finder)
         return merge.changes_rows
+
+
+# ---- Compacts a table's small files, and vacuums old ones. Neither changes a row.
+
+
+MOST_SMALL_FILES = 16
+_VACUUM_EVERY = 24 * 3600 * 1000  # milliseconds
+
+
+def compact(log: Log, commits: DeltaCommits, layout: DeltaLayout) -> None:
+    def merged(change: FileChanges, note: Note) -> Note:
+        writer = FileWriter(change)
+        for part in (it for it in log.files if data_files.is_small(it, layout)):
+            change.remove(part)
+            for chunk in data_files.read(log.folder, part, layout):
+                writer.write(chunk)
+        writer.end_file()
+        return note
+
+    if sum(data_files.is_small(part, layout) for part in log.files) > MOST_SMALL_FILES:
+        commits.commit(layout, merged, of_rows=False)
+
+
+def tidy(log: Log, commits: DeltaCommits, now: int, *, vacuums: bool) -> None:
+    """Once a day, since it lists the whole folder."""
+    if not 0 <= now - commits.note.vacuumed_at < _VACUUM_EVERY:
+        commits.amend(vacuumed_at=now)
+        commits.delete_old_notes()
+        for name in list(log.folder.names(".")) if log.folder.is_local else ():
+            if data_files.OUR_NAME.fullmatch(name.removeprefix("./.").removesuffix(".tmp")):
+                log.folder.delete(name)  # a draft that a killed run left
+        # Only ours: the folder may hold files of the user's, or parts of a `files` output.
+        for name in filter(data_files.OUR_NAME.fullmatch, log.expired() if vacuums else ()):
+            log.folder.delete(name)

@@ -6,14 +6,14 @@ from typing import Any, BinaryIO
 from headwater.contracts import Record
 from headwater.sinks.batch import Batcher, Refuse
 from headwater.sinks.kinds import as_json
-from headwater.sinks.mending import Unfit
 from headwater.sinks.pins import fit
+from headwater.sinks.sanitize import Unfit
 from headwater.support.values import from_json
 
 
 class LinesPart:
     def __init__(self, file: BinaryIO, batcher: Batcher) -> None:
-        self._file, self._pins, self._mender = file, batcher.pins, batcher.mender
+        self._file, self._pins, self._mender = file, batcher.pins, batcher.sanitizer
         self.size = 0
 
     def add(self, records: Sequence[Record], numbers: Sequence[int], refuse: Refuse) -> None:
@@ -36,7 +36,7 @@ class LinesPart:
         for field, value in record.items():
             if kind := self._pins.of(field):
                 try:
-                    value = self._mender.mend(value, field)
+                    value = self._mender.sanitize(value, field)
                     cell = fit(as_json(value) if isinstance(value, dict | list) else value, kind)
                     converted[field] = _value(cell)
                 except Unfit as unfit:

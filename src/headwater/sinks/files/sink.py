@@ -17,9 +17,9 @@ from headwater.sinks.files.lines import LinesPart
 from headwater.sinks.files.settings import FilesEndpoint, FilesOutput
 from headwater.sinks.files.storage import DiskStorage, Storage
 from headwater.sinks.files.tabular import Format, TablePart
-from headwater.sinks.mending import Mender
 from headwater.sinks.pins import Pins
 from headwater.sinks.refusals import Refusals
+from headwater.sinks.sanitize import Sanitizer
 from headwater.support.values import to_json
 
 _MOST_SHRINKING = 4  # that is counted on, so that a part's draft takes bounded room
@@ -63,7 +63,7 @@ class FilesSink:
         self._tabular = _tabular(endpoint.format)
         # Files keep each key as it came, and take a record that has none.
         self._batcher = Batcher(
-            (), Pins(output.columns), context.spec.columns, Mender(context.warn)
+            (), Pins(output.columns), context.spec.columns, Sanitizer(context.warn)
         )
         self._refusals = Refusals(context)
         self._notes: Notes | None = None

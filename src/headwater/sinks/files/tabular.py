@@ -81,7 +81,7 @@ class TablePart:
         """Gives its fields columns. Where records have few in common, columns would never end."""
         widest = max(map(len, batch.shapes or [tuple(batch.fields)]))
         most = min(MAX_COLUMNS + widest, _WIDEST_SHEET - 3)
-        mend, columns = self._batcher.mender.mend, self._columns
+        mend, columns = self._batcher.sanitizer.sanitize, self._columns
         batch.fields = {mend(as_text(name), name): it for name, it in batch.fields.items()}
         wanted = (*self._context.key, DELETED_AT, DELETED_REASON)
         for name in batch.fields:

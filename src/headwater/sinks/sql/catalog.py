@@ -10,6 +10,9 @@ checked_at        when a run last ended well, for readers who watch how fresh th
 """
 
 import json
+from base64 import b64decode, b64encode
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from datetime import datetime
 from typing import Any
 
@@ -26,7 +29,7 @@ _TYPES = {"name": "TEXT PRIMARY KEY", "pipeline": "TEXT", "fence": "BIGINT"}
 _TYPES |= dict.fromkeys(("layout", "owner", "checkpoint", "witness", "receipt", "undo"), "TEXT")
 
 
-class Catalog:
+class SqlCatalog:
     def __init__(self, db: Driver, context: Context) -> None:
         self._db, self._context = db, context
         self._name = literal(db.traits.fold(db.table))
@@ -113,3 +116,56 @@ class Catalog:
         ):  # another table's sink may add them at any time
             self._declared = set(self._db.columns(CATALOG))
         return self._declared
+
+
+# ---- A table's `Blobs`, as rows of `_headwater_blobs`.
+#
+# The content is stored as Base64 text, which every database takes in the same SQL.
+
+
+BLOBS = "_headwater_blobs"
+_COLUMNS = "table_name TEXT, name TEXT, content TEXT, PRIMARY KEY (table_name, name)"
+
+Scope = Callable[[], AbstractContextManager[object]]
+
+
+class SqlBlobs:
+    def __init__(self, db: Driver, idle: Scope, fenced: Scope) -> None:
+        """Inside `idle`, no load uses the connection. `fenced` is a transaction that may write."""
+        self._db, self._idle, self._fenced = db, idle, fenced
+        self._table, self._table_name = db.path(BLOBS), literal(db.traits.fold(db.table))
+
+    def names(self) -> list[str]:
+        with self._idle():
+            return sorted(self._select("name", f"table_name = {self._table_name}"))
+
+    def get(self, name: str) -> bytes | None:
+        with self._idle():
+            found = self._select("content", self._named(name))
+        return b64decode(found[0]) if found else None
+
+    def put(self, name: str, content: bytes) -> None:
+        db = self._db
+        with self._idle(), self._fenced():
+            if not db.columns(BLOBS):
+                db.create(BLOBS, _COLUMNS)
+            db.sql(f"DELETE FROM {self._table} WHERE {self._named(name)}")
+            db.sql(
+                f"INSERT INTO {self._table} (table_name, name, content) "
+                f"VALUES ({self._table_name}, {literal(name)}, '{b64encode(content).decode()}')"
+            )
+
+    def delete(self, name: str) -> None:
+        with self._idle():
+            if self._select("name", self._named(name)):
+                with self._fenced():
+                    self._db.sql(f"DELETE FROM {self._table} WHERE {self._named(name)}")
+
+    def _named(self, name: str) -> str:
+        return f"table_name = {self._table_name} AND name = {literal(name)}"
+
+    def _select(self, column: str, condition: str) -> list[str]:
+        if not self._db.columns(BLOBS):
+            return []
+        rows = self._db.sql(f"SELECT {column} FROM {self._table} WHERE {condition}")
+        return [value for (value,) in rows]

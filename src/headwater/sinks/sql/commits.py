@@ -24,15 +24,15 @@ from headwater.abilities import Standing
 from headwater.contracts import SYNCED_AT, Context
 from headwater.sinks.kinds import as_text
 from headwater.sinks.quoting import literal
-from headwater.sinks.sql.catalog import Catalog
+from headwater.sinks.sql.catalog import SqlCatalog
 from headwater.sinks.sql.driver import Driver
-from headwater.sinks.sql.layout import Layout
+from headwater.sinks.sql.layout import SqlLayout
 from headwater.support import moments
 
 _FRESH = timedelta(seconds=30)  # polls in quicker succession do not all write `checked_at`
 
 
-class Undo(msgspec.Struct):
+class SqlUndo(msgspec.Struct):
     receipt: str
     pipeline: str
     checkpoint: str | None  # what the catalog had before the flush
@@ -41,8 +41,10 @@ class Undo(msgspec.Struct):
     last: str | None = None
 
 
-class Commits:
-    def __init__(self, db: Driver, catalog: Catalog, layout: Layout, context: Context) -> None:
+class SqlCommits:
+    def __init__(
+        self, db: Driver, catalog: SqlCatalog, layout: SqlLayout, context: Context
+    ) -> None:
         self._db, self._catalog, self._layout, self._context = db, catalog, layout, context
         self._held: str | None = None
         self._recorded: str | None = None
@@ -133,7 +135,7 @@ class Commits:
                 kept = [at for at, it in enumerate(undos) if it.receipt == receipt]
                 self._undo(undos[kept[0] + 1 :] if kept else undos)
 
-    def _undo(self, undos: list[Undo]) -> None:
+    def _undo(self, undos: list[SqlUndo]) -> None:
         for undo in undos:
             if undo.first and self._layout.own(SYNCED_AT):
                 self._db.sql(
@@ -146,15 +148,15 @@ class Commits:
         )
         self._recorded = self._flushed = None
 
-    def _undos(self) -> list[Undo]:
-        return msgspec.json.decode(self._catalog.read("undo")[0] or "[]", type=list[Undo])
+    def _undos(self) -> list[SqlUndo]:
+        return msgspec.json.decode(self._catalog.read("undo")[0] or "[]", type=list[SqlUndo])
 
     def _undoing(self, receipt: str, synced_at: str | None) -> dict[str, str | None]:
         """What the catalog must say, so that this transaction can be undone with its flush."""
         pipeline = self._context.pipeline
         undos = [undo for undo in self._undos() if undo.pipeline == pipeline]
         if not undos or undos[-1].receipt != receipt:
-            undos.append(Undo(receipt, pipeline, *self._catalog.read("checkpoint", "witness")))
+            undos.append(SqlUndo(receipt, pipeline, *self._catalog.read("checkpoint", "witness")))
         if synced_at:
             undos[-1].first, undos[-1].last = undos[-1].first or synced_at, synced_at
         return {"receipt": receipt, "undo": msgspec.json.encode(undos).decode()}

@@ -128,7 +128,7 @@ class Driver(Protocol):
     # ---- Rows
 
     def stage(self, grid: Grid) -> AbstractContextManager[object]:
-        """Holds the grid in STAGE. The calls below, but for `sift`, work on that."""
+        """Holds the grid in STAGE. The calls below, but for `refused_rows`, work on that."""
 
     def search(self, query: str) -> list[tuple[Any, ...]]:
         """`sql`, for a query that joins STAGE to the table before the transaction changes it."""
@@ -139,7 +139,7 @@ class Driver(Protocol):
     def mark(self, marks: Grid, synced_at: str, *, only_live: bool) -> int:
         """Counts the rows that it changed."""
 
-    def sift(self, rows: Grid, synced_at: str) -> dict[int, RowRefused]:
+    def refused_rows(self, rows: Grid, synced_at: str) -> dict[int, RowRefused]:
         """By index, rows that `upsert` refuses: those that can be told in one pass.
 
         It is called in a transaction that is then undone.

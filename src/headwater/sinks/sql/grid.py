@@ -9,7 +9,7 @@ from headwater.contracts import DELETED_AT, DELETED_REASON
 from headwater.sinks.batch import OVERFLOW, Batch
 from headwater.sinks.columns import Column, sought
 from headwater.sinks.kinds import Kind, as_text, convert
-from headwater.sinks.sql.layout import WIDEST_CELL, Layout
+from headwater.sinks.sql.layout import WIDEST_CELL, SqlLayout
 
 _FIXED = (Kind.BOOL, Kind.INT, Kind.FLOAT, Kind.DATE, Kind.TIMESTAMP)
 
@@ -67,7 +67,7 @@ def joined(grids: Sequence[Grid]) -> Grid:
 
 
 def record_grid(
-    batch: Batch, layout: Layout, fields: Mapping[str, Column], warn: Callable[[str], None]
+    batch: Batch, layout: SqlLayout, fields: Mapping[str, Column], warn: Callable[[str], None]
 ) -> Grid:
     """It covers every column of ours, so that a field that a record lacks becomes NULL."""
     key = layout.key
@@ -126,7 +126,7 @@ def _past_the_page(
                 yield at, field
 
 
-def mark_grid(marks: Batch, layout: Layout, by: Mapping[str, Column]) -> Grid:
+def mark_grid(marks: Batch, layout: SqlLayout, by: Mapping[str, Column]) -> Grid:
     """`by` has the fields that find their rows. Marks that can find none are left out."""
     own = [column for name in (DELETED_AT, DELETED_REASON) if (column := layout.own(name))]
     cells = [sought(marks.fields[field], column.kind) for field, column in by.items()]

@@ -10,15 +10,15 @@ from headwater.sinks.columns import OWN, Column
 from headwater.sinks.kinds import Kind, Needs, widen
 from headwater.sinks.pins import Pins
 from headwater.sinks.quoting import digest, quote, tagged
-from headwater.sinks.sql.catalog import Catalog
+from headwater.sinks.sql.catalog import SqlCatalog
 from headwater.sinks.sql.driver import Driver
 
 WIDEST_CELL = 24  # PostgreSQL keeps a row in one page, and moves longer values out of it
 _OUR_TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{6}Z")
 
 
-class Layout:
-    def __init__(self, db: Driver, catalog: Catalog, key: tuple[str, ...], pins: Pins) -> None:
+class SqlLayout:
+    def __init__(self, db: Driver, catalog: SqlCatalog, key: tuple[str, ...], pins: Pins) -> None:
         self._db, self.traits, self.key, self.pins = db, db.traits, key, pins
         self._catalog = catalog
         self.is_read = False
@@ -26,7 +26,9 @@ class Layout:
         self.fields: dict[str, Column] = {}
         self.stored_key: list[str] | None = None
         self.found: list[str] = []  # columns that are not of our making
-        self.squatter: str | None = None  # one that is named `_synced_at`, and holds something else
+        self.name_clash: str | None = (
+            None  # one that is named `_synced_at`, and holds something else
+        )
 
     def read(self) -> None:
         self.declared = self._db.columns(self._db.table)
@@ -41,7 +43,7 @@ class Layout:
                 self.fields[field] = Column(name, Kind(kind), type)
             elif name in self.declared:
                 self.fields[field] = self._adopted(name, set())
-        self.squatter = self._squatter()
+        self.name_clash = self._find_name_clash()
         self.is_read = True
 
     def stored(self) -> dict[str, Any]:
@@ -50,7 +52,7 @@ class Layout:
 
     def own(self, name: str) -> Column | None:
         """One of the columns in OWN, if the table has it."""
-        if name not in self.declared or name == self.squatter:
+        if name not in self.declared or name == self.name_clash:
             return None
         return Column(name, OWN[name], self.declared[name])
 
@@ -105,7 +107,7 @@ class Layout:
         kinds, wanted = self._db.kinds(self.declared[name]), widen(Kind.NULL, values)
         return Column(name, wanted if wanted in kinds else kinds[0], self.declared[name])
 
-    def _squatter(self) -> str | None:
+    def _find_name_clash(self) -> str | None:
         name = next((it for it in self.declared if self.traits.fold(it) == SYNCED_AT), None)
         if name is None:
             return None

@@ -1,6 +1,7 @@
-"""Writes loads, less the rows that the table refuses."""
+"""Gathers rows into loads and writes them, less the rows that the table refuses."""
 
 from collections.abc import Callable
+from concurrent.futures import Future, wait
 from contextlib import suppress
 from typing import Any
 
@@ -9,18 +10,20 @@ from msgspec import Struct, field
 from headwater.errors import OutputError
 from headwater.sinks.batch import Batch
 from headwater.sinks.columns import Column
-from headwater.sinks.sql.commits import Commits
+from headwater.sinks.refusals import Refusals, unquoted
+from headwater.sinks.sql.commits import SqlCommits
 from headwater.sinks.sql.driver import Driver, RowRefused
 from headwater.sinks.sql.grid import Grid, joined
 from headwater.sinks.sql.staged import has_any, pairings, refuse_rounding
 from headwater.support.quotations import quoted
+from headwater.support.threads import Spawn
 
 MOST_REFUSED = 1000  # in one load; a pipeline sets no more aside
 
 Culprits = dict[int, RowRefused]  # by the record's number
 
 
-class Load(Struct):
+class SqlLoad(Struct):
     """What is written at one time. A key's rows come from one batch, and it has no mark beside."""
 
     batches: list[Batch] = field(default_factory=list)
@@ -38,10 +41,10 @@ class _Undone(Exception):
 
 
 class Loader:
-    def __init__(self, db: Driver, commits: Commits) -> None:
+    def __init__(self, db: Driver, commits: SqlCommits) -> None:
         self._db, self._commits = db, commits
 
-    def write(self, load: Load) -> Culprits:
+    def write(self, load: SqlLoad) -> Culprits:
         """In one transaction for its rows and one for its marks, unless some are refused."""
         refused: Culprits = {}
         rows = joined(load.rows) if load.rows else None
@@ -81,7 +84,7 @@ class Loader:
             error = caught
         if is_whole:
             self._try_no_rows(rows)
-            error.culprits = error.culprits or self._sift(error.suspects or rows)
+            error.culprits = error.culprits or self._find_culprits(error.suspects or rows)
         refused |= error.culprits or ({rows.numbers[0]: error} if len(rows) == 1 else {})
         if len(refused) > MOST_REFUSED:
             raise self._fault(f"over {MOST_REFUSED:,} records", next(iter(refused.values())))
@@ -113,10 +116,12 @@ class Loader:
         except RowRefused as error:
             raise self._fault("every write", error) from None
 
-    def _sift(self, rows: Grid) -> Culprits:
+    def _find_culprits(self, rows: Grid) -> Culprits:
         found: dict[int, RowRefused] = {}
         with suppress(RowRefused):
-            self._trial(rows, lambda synced_at: found.update(self._db.sift(rows, synced_at)))
+            self._trial(
+                rows, lambda synced_at: found.update(self._db.refused_rows(rows, synced_at))
+            )
         return {rows.numbers[at]: error for at, error in found.items()}
 
     def _trial(self, rows: Grid, action: Callable[[str], None]) -> None:
@@ -139,3 +144,88 @@ def others(grid: Grid, error: RowRefused) -> list[Grid]:
         return [rest] if rest else []
     half = len(grid) // 2
     return [grid.pick(range(half)), grid.pick(range(half, len(grid)))] if half else []
+
+
+# ---- Gathers grids into loads. One load is written while the next one fills.
+
+
+_MOST_CELLS = 900_000  # in a load; each is an object in memory
+_CELL_BYTES = 8  # what a cell counts for, beside its text
+
+
+class LoadQueue:
+    def __init__(
+        self, loader: Loader, refusals: Refusals, spawn: Spawn | None, load_bytes: int
+    ) -> None:
+        """With no `spawn`, loads are written on the caller's thread."""
+        self._loader, self._refusals, self._spawn = loader, refusals, spawn
+        self._load_bytes = load_bytes
+        self._filling = SqlLoad()
+        self._under_way: tuple[SqlLoad, Future[Culprits]] | None = None
+
+    @property
+    def undecided(self) -> int | None:
+        """The lowest number of a record that the table may yet refuse."""
+        batches = (self._under_way[0].batches if self._under_way else []) or self._filling.batches
+        return batches[0].numbers[0] if batches else None
+
+    def add_rows(self, batch: Batch, rows: Grid) -> None:
+        self._admit(rows)
+        self._filling.batches.append(batch)
+        self._filling.rows.append(rows)
+        self._filling.text += sum(values.size for values in batch.fields.values())
+        self._filling.cells += len(batch) * len(batch.fields)
+        self._send_if_full()
+
+    def add_marks(self, marks: Grid) -> None:
+        self._admit(marks)
+        self._filling.marks.append(marks)
+        self._send_if_full()
+
+    def drain(self) -> None:
+        self._send()
+        self.wait()
+
+    def wait(self) -> None:
+        if self._under_way:
+            load, future = self._under_way
+            self._settle(load, future.result())
+            self._under_way = None
+
+    def close(self) -> None:
+        if self._under_way:
+            wait([self._under_way[1]])
+
+    def _admit(self, grid: Grid) -> None:
+        keys = grid.keys()
+        if not self._filling.keys.isdisjoint(keys):
+            self._send()
+        load = self._filling
+        load.keys.update(keys)
+        load.count += len(grid)
+        load.columns.update(grid.columns)
+
+    def _send_if_full(self) -> None:
+        load = self._filling
+        cells = max(load.count * len(load.columns), load.cells)
+        if load.text + cells * _CELL_BYTES >= self._load_bytes or cells >= _MOST_CELLS:
+            self._send()
+
+    def _send(self) -> None:
+        load = self._filling
+        if not load.count:
+            return
+        self.wait()
+        self._filling = SqlLoad()
+        if self._spawn:
+            self._under_way = load, self._spawn(lambda: self._loader.write(load))
+        else:
+            self._settle(load, self._loader.write(load))
+
+    def _settle(self, load: SqlLoad, culprits: Culprits) -> None:
+        for batch in load.batches if culprits else ():
+            for at, number in enumerate(batch.numbers):
+                if number in culprits:
+                    record = batch.record(at)
+                    cause = quoted(unquoted(str(culprits[number]), record))
+                    self._refusals.add(number, record, f"the table refuses it: {cause}")

@@ -6,8 +6,8 @@ from typing import Any
 from pydantic import Field, field_validator
 
 from headwater.settings import Endpoint, Folder, locate
-from headwater.sinks.owned import OwnedOutput
 from headwater.sinks.quoting import ascii_lower
+from headwater.sinks.settings import OwnedOutput
 
 
 class FileEndpoint(Endpoint):

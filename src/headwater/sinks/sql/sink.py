@@ -14,22 +14,18 @@ from headwater.contracts import DELETED_AT, DELETED_REASON, SYNCED_AT, Context, 
 from headwater.errors import OutputError
 from headwater.sinks.batch import Batch, Batcher
 from headwater.sinks.kinds import NAMED, Kind, Needs
-from headwater.sinks.mending import Mender
 from headwater.sinks.pins import Pins
 from headwater.sinks.refusals import Refusals
+from headwater.sinks.sanitize import Sanitizer
 from headwater.sinks.spool import Spool, spooled
-from headwater.sinks.sql.altering import Alteration
-from headwater.sinks.sql.blobs import SqlBlobs
-from headwater.sinks.sql.browsing import SqlBrowser
-from headwater.sinks.sql.catalog import Catalog
-from headwater.sinks.sql.commits import Commits
-from headwater.sinks.sql.comparing import compare
+from headwater.sinks.sql.alter import Alteration
+from headwater.sinks.sql.catalog import SqlBlobs, SqlCatalog
+from headwater.sinks.sql.commits import SqlCommits
 from headwater.sinks.sql.driver import Driver, RowRefused
 from headwater.sinks.sql.grid import Grid, joined, mark_grid, record_grid, rounds
-from headwater.sinks.sql.layout import Layout
-from headwater.sinks.sql.loading import Loader
-from headwater.sinks.sql.queue import LoadQueue
-from headwater.sinks.sql.reading import count_live, live_rows
+from headwater.sinks.sql.layout import SqlLayout
+from headwater.sinks.sql.loading import Loader, LoadQueue
+from headwater.sinks.sql.reading import SqlBrowser, compare, count_live, live_rows
 from headwater.sinks.sql.settings import SqlOutput
 from headwater.support.columnar import Columnar
 from headwater.support.quotations import quoted
@@ -44,11 +40,11 @@ class SqlSink:
 
     def __init__(self, db: Driver, output: SqlOutput, context: Context) -> None:
         self._db, self._output, self._context, self._key = db, output, context, context.key
-        mender = Mender(context.warn, db.traits.holds_nul)
-        self._batcher = Batcher(self._key, Pins(output.columns), context.spec.columns, mender)
-        self._catalog = Catalog(db, context)
-        self._layout = Layout(db, self._catalog, self._key, self._batcher.pins)
-        self._commits = Commits(db, self._catalog, self._layout, context)
+        sanitizer = Sanitizer(context.warn, db.traits.holds_nul)
+        self._batcher = Batcher(self._key, Pins(output.columns), context.spec.columns, sanitizer)
+        self._catalog = SqlCatalog(db, context)
+        self._layout = SqlLayout(db, self._catalog, self._key, self._batcher.pins)
+        self._commits = SqlCommits(db, self._catalog, self._layout, context)
         self._loader = Loader(db, self._commits)
         self._refusals = Refusals(context)
         spawn = context.spawn if db.traits.background else None

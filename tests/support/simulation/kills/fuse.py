@@ -30,9 +30,9 @@ STEPS = {
     "state in files": _of("state.state_file.StateFile", "write"),
     "state in postgres": _of("state.postgres.lease.PostgresLease", "save"),
     "sql": _of("sinks.sql.sink.SqlSink", *SINK),
-    "sqlite": _of("sinks.sql.sqlite.connection.SqliteFile", "sql"),
-    "duckdb": _of("sinks.sql.duckdb.connection.DuckDBFile", "sql", "close"),
-    "postgres": _of("sinks.sql.postgres.connection.PostgresSession", "sql"),
+    "sqlite": _of("sinks.sql.sqlite.driver.SqliteFile", "sql"),
+    "duckdb": _of("sinks.sql.duckdb.DuckDBFile", "sql", "close"),
+    "postgres": _of("sinks.sql.postgres.PostgresSession", "sql"),
     "files": _of("sinks.files.sink.FilesSink", *SINK),
     "delta": [
         *_of("sinks.delta.sink.DeltaSink", *SINK),
@@ -79,8 +79,8 @@ def _shrink(put, parts, pace):
     put("headwater.engine.runner.BATCH_SIZE", 40)
     put("headwater.state.files.JOURNAL_FROM", 4000)
     if "delta" in parts:
-        put("headwater.sinks.delta.parts.KEYED_ROWS", 100)
-        put("headwater.sinks.delta.upkeep.MOST_SMALL_FILES", 2)
+        put("headwater.sinks.delta.data_files.KEYED_ROWS", 100)
+        put("headwater.sinks.delta.table.MOST_SMALL_FILES", 2)
     elif "store" in parts:
         size = resolve_name("headwater.sinks.files.storage.Pace")(60, 30_000)
         put("headwater.sinks.files.bucket.BucketStorage.pace", size)

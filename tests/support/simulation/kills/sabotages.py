@@ -22,7 +22,7 @@ def without_finishing_a_publish(put):
 
 
 def without_undoing_a_flush(put):
-    put("headwater.sinks.sql.commits.Commits._undo", lambda *_: None)
+    put("headwater.sinks.sql.commits.SqlCommits._undo", lambda *_: None)
 
 
 def with_new_keys_in_each_run(put):

@@ -1,22 +1,152 @@
 """The driver of a table in a SQLite file."""
 
 import math
+import re
+import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from itertools import islice
 from operator import gt
+from pathlib import Path
 from typing import Any
 
 from headwater.contracts import DELETED_AT, DELETED_REASON, SYNCED_AT, Context
+from headwater.errors import OutputError
 from headwater.sinks.columns import Column
 from headwater.sinks.kinds import Kind, as_own_type, as_texts
 from headwater.sinks.quoting import ascii_lower, digest, literal, quote
 from headwater.sinks.sql import staged
-from headwater.sinks.sql.driver import CONVERSIONS, STAGE, RowRefused, Traits, listed
+from headwater.sinks.sql.driver import (
+    CONVERSIONS,
+    STAGE,
+    Busy,
+    Driver,
+    RowRefused,
+    Traits,
+    listed,
+    patiently,
+)
 from headwater.sinks.sql.grid import Grid
 from headwater.sinks.sql.settings import FileEndpoint, FileOutput
-from headwater.sinks.sql.sqlite import rebuild
-from headwater.sinks.sql.sqlite.connection import SqliteFile
+from headwater.support.quotations import quoted
+
+# ---- A connection to a SQLite file: its locks, its write-ahead log and its errors.
+
+
+_SHORT_LOG, _LONGEST_LOG = 4 * 2**20, 256 * 2**20  # bytes of the write-ahead log
+_REMEDIES = {
+    sqlite3.SQLITE_FULL: "Free some disk space.",
+    sqlite3.SQLITE_IOERR: "Check the disk and its free space.",
+    sqlite3.SQLITE_NOTADB: "Point the endpoint's path at a SQLite file, or at a new one.",
+    sqlite3.SQLITE_CORRUPT: "Restore the file, or move it away to load it again.",
+    sqlite3.SQLITE_READONLY: "Make the file and its folder writable.",
+    sqlite3.SQLITE_CANTOPEN: "Check that the path names a file in a writable folder.",
+}
+
+
+class SqliteFile:
+    def __init__(self, file: Path, table: str, context: Context) -> None:
+        self._file, self.table, self._context = file, table, context
+        self._connection: sqlite3.Connection | None = None
+        self._has_written = False
+
+    def sql(self, statement: str) -> list[tuple[Any, ...]]:
+        cursor = self._execute(statement)
+        with self._explained():
+            return cursor.fetchall()
+
+    def stream(self, query: str) -> Iterator[Sequence[tuple[Any, ...]]]:
+        cursor = self._execute(query)
+        with self._explained():
+            while rows := cursor.fetchmany(500):
+                yield rows
+
+    @contextmanager
+    def transaction(self, *, writes: bool = True) -> Iterator[None]:
+        if writes and self.sql("PRAGMA page_count") == [(0,)]:
+            # So that readers and runs never wait for each other. A user's file stays as it is.
+            self.sql("PRAGMA journal_mode = WAL")
+        if writes:
+            self.sql("PRAGMA synchronous = FULL")
+        # All the waiting is done here, where it can be tried again.
+        self.sql("BEGIN EXCLUSIVE" if writes else "BEGIN")
+        try:
+            yield
+            if writes:
+                self.sql("COMMIT")
+        finally:
+            with self._explained() as db, suppress(sqlite3.Error):
+                db.rollback()
+        if writes:
+            self._has_written = True
+            self._copy_log(running=True)
+
+    def evict_older_runs(self) -> None:
+        """A file's lock cannot be taken from its holder."""
+
+    def interrupt(self) -> None:
+        if self._connection:
+            self._connection.interrupt()
+
+    def close(self) -> None:
+        if self._has_written:
+            self._copy_log(running=False)
+        if self._connection:
+            self._connection.close()
+
+    def _connect(self) -> sqlite3.Connection:
+        db = sqlite3.connect(self._file, timeout=0.1, isolation_level=None)
+        db.execute("PRAGMA wal_autocheckpoint = 0")  # `_copy_log` does that
+        db.execute("PRAGMA temp.secure_delete = OFF")  # or some builds write each stage twice more
+        return db
+
+    def _copy_log(self, *, running: bool) -> None:
+        """What SQLite calls a checkpoint, made while nobody can write.
+
+        Before 3.51.3, one that starts just as another connection's commit resets the log can
+        leave pages uncopied for good (sqlite.org/wal.html#walresetbug). A second connection holds
+        the write lock meanwhile. SQLite's own FULL mode would not do: it goes ahead without that
+        lock when it cannot have it. If the lock is taken, the next commit tries again.
+
+        While a run goes on, the log may grow to half the file. With random keys each commit writes
+        most of the key's index, and only the last of those versions needs to be copied.
+        """
+        with suppress(OSError, sqlite3.Error, OutputError):
+            room = min(self._file.stat().st_size // 2, _LONGEST_LOG) if running else 0
+            if Path(f"{self._file}-wal").stat().st_size > max(room, _SHORT_LOG):
+                with closing(self._connect()) as guard:
+                    guard.execute("BEGIN IMMEDIATE")
+                    self.sql("PRAGMA wal_checkpoint(PASSIVE)")
+                self.sql(f"PRAGMA journal_size_limit = {_SHORT_LOG}")  # so that its size tells
+
+    def _execute(self, statement: str) -> sqlite3.Cursor:
+        def attempt() -> sqlite3.Cursor:
+            with self._explained() as db:
+                return db.execute(statement)
+
+        return patiently(attempt, self._context)
+
+    @contextmanager
+    def _explained(self) -> Iterator[sqlite3.Connection]:
+        try:
+            if not self._connection:
+                self._file.parent.mkdir(parents=True, exist_ok=True)
+                self._connection = self._connect()
+            yield self._connection
+        except (sqlite3.IntegrityError, sqlite3.DataError) as error:
+            raise RowRefused(str(error)) from None
+        except sqlite3.Error as error:
+            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            if code == sqlite3.SQLITE_BUSY:
+                raise Busy(
+                    f"{self._file} is locked by another program. End its transaction and run again."
+                ) from None
+            remedy = _REMEDIES.get(code, f"Check the table {self.table}.")
+            raise OutputError(f"Cannot use {self._file}: {quoted(str(error))}. {remedy}") from None
+
+
+# ---- The driver of a table in a SQLite file.
+
 
 _TYPES = dict.fromkeys((Kind.TEXT, Kind.NUMBER, Kind.TIMESTAMP, Kind.JSON), "TEXT")
 _TYPES |= {Kind.DATE: "TEXT", Kind.DECIMAL: "TEXT"}  # as a number, a decimal would be rounded
@@ -55,7 +185,7 @@ class Sqlite(SqliteFile):
         return next(found, (Kind.FOREIGN,))
 
     def definition(self, kind: Kind) -> str:
-        return _TYPES[kind] or rebuild.no_type(self)
+        return _TYPES[kind] or _no_type(self)
 
     def text(self, column: Column, value: str) -> str:
         return value
@@ -91,7 +221,7 @@ class Sqlite(SqliteFile):
                 f"CASE CAST({value} AS TEXT) WHEN '1' THEN 'true' WHEN '0' THEN 'false' "
                 f"ELSE {value} END"
             )
-        rebuild.retype(self, column.name, self.definition(kind), value)
+        _rebuild_table(self, column.name, self.definition(kind), value)
 
     def set_indexes(self, key: Sequence[str]) -> None:
         listing = f"pragma_index_list({literal(self.table)})"
@@ -137,7 +267,7 @@ class Sqlite(SqliteFile):
     def upsert(self, rows: Grid, synced_at: str, *, replaces: bool) -> None:
         self.sql(self._upserting(rows, synced_at, "1 ORDER BY s.rowid"))
 
-    def sift(self, rows: Grid, synced_at: str) -> dict[int, RowRefused]:
+    def refused_rows(self, rows: Grid, synced_at: str) -> dict[int, RowRefused]:
         statement, refused = self._upserting(rows, synced_at, "s.n = ?"), {}
         self.sql(f"CREATE INDEX {STAGE}_n ON {STAGE} (n)")
         for at in range(len(rows)):
@@ -189,3 +319,63 @@ def _bindable(column: Column, cells: list[Any]) -> list[Any]:
     if column.kind is Kind.FLOAT and math.isnan(sum(filter(None, cells))):
         return list(map(as_own_type, cells))
     return cells
+
+
+# ---- Changes a column's type in SQLite, whose ALTER TABLE cannot: the table is made anew.
+
+
+_DRAFT = "_headwater_draft"
+_TOKEN = re.compile(
+    r"""--[^\n]*|/\*.*?\*/|"(?:[^"]|"")*"|'(?:[^']|'')*'|`(?:[^`]|``)*`|\[[^\]]*\]|[\w$]+|\S""",
+    re.DOTALL,
+)
+
+
+def _rebuild_table(db: Driver, name: str, declared: str, value: str) -> None:
+    """Keeps the user's constraints, indexes, triggers and views. Call it in a transaction.
+
+    `value` is SQL for the column's new value in the row `t`.
+    """
+    table, extras = quote(db.table), db.sql(f"{_its(db)} AND type <> 'table' AND sql > ''")
+    columns = db.columns(db.table)
+    body = _with_type(_statement(db), list(columns).index(name), columns[name], declared)
+    stored = [row[1] for row in db.sql(f"PRAGMA table_info({table})")]
+    values = ", ".join(value if it == name else quote(it) for it in stored)
+    db.sql(f"CREATE TABLE {_DRAFT} {body}")
+    db.sql(f"INSERT INTO {_DRAFT} ({', '.join(map(quote, stored))}) SELECT {values} FROM {table} t")
+    db.sql(f"DROP TABLE {table}")
+    db.sql("PRAGMA legacy_alter_table = ON")  # or views of the dropped table stop the rename
+    db.sql(f"ALTER TABLE {_DRAFT} RENAME TO {table}")
+    for (statement,) in extras:
+        db.sql(statement)
+
+
+def _no_type(db: Driver) -> str:
+    """How the table declares a column that holds anything."""
+    options = _statement(db).rpartition(")")[2]
+    return "ANY" if "STRICT" in options.upper() else ""
+
+
+def _its(db: Driver) -> str:
+    return f"SELECT sql FROM sqlite_master WHERE tbl_name = {literal(db.table)} COLLATE NOCASE"
+
+
+def _statement(db: Driver) -> str:
+    return "".join(sql for (sql,) in db.sql(f"{_its(db)} AND type = 'table'"))
+
+
+def _with_type(create: str, position: int, old: str, new: str) -> str:
+    """A CREATE TABLE statement from its first bracket on, with one column's type replaced."""
+    tokens = _tokens(create)
+    depth, starts = 0, []
+    for at, token in enumerate(tokens):
+        depth += (token[0] == "(") - (token[0] == ")")
+        if depth == 1 and token[0] in "(,":
+            starts.append(at)
+    name = starts[position] + 1
+    head = create[tokens[starts[0]].start() : tokens[name].end()]
+    return f"{head} {new} {create[tokens[name + 1 + len(_tokens(old))].start() :]}"
+
+
+def _tokens(sql: str) -> list[re.Match[str]]:
+    return [token for token in _TOKEN.finditer(sql) if not token[0].startswith(("--", "/*"))]

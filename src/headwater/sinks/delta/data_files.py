@@ -17,8 +17,8 @@ from deltalake.transaction import AddAction, RemoveAction
 from headwater.contracts import SYNCED_AT
 from headwater.sinks.delta.arrays import TYPES, Array
 from headwater.sinks.delta.folder import Folder
-from headwater.sinks.delta.layout import Layout
-from headwater.sinks.delta.log import Part
+from headwater.sinks.delta.layout import DeltaLayout
+from headwater.sinks.delta.log import DataFile
 from headwater.sinks.kinds import Kind
 from headwater.support import moments
 
@@ -30,7 +30,7 @@ _GROUP_BYTES = 8 * 2**20  # in memory
 _LONGEST_BOUND = 256  # characters of a text in the log's statistics
 
 
-def is_small(part: Part, layout: Layout) -> bool:
+def is_small(part: DataFile, layout: DeltaLayout) -> bool:
     """Whether it is under half of a full file."""
     if not layout.key:
         return part.size < KEYLESS_BYTES / 2
@@ -38,14 +38,14 @@ def is_small(part: Part, layout: Layout) -> bool:
 
 
 def read(
-    folder: Folder, part: Part, layout: Layout, only: Sequence[str] | None = None
+    folder: Folder, part: DataFile, layout: DeltaLayout, only: Sequence[str] | None = None
 ) -> Iterator[pa.Table]:
     """Its rows, in the layout's names and types, less the columns that it lacks."""
     with closing(folder.open(part.name, part.size, whole=only is None)) as file:
         yield from chunks(file, layout, only)
 
 
-def chunks(file: Any, layout: Layout, only: Sequence[str] | None = None) -> Iterator[pa.Table]:
+def chunks(file: Any, layout: DeltaLayout, only: Sequence[str] | None = None) -> Iterator[pa.Table]:
     # With no threads: one of Arrow's that holds a Python file can abort the process at its exit.
     parquet = pq.ParquetFile(file, pre_buffer=False, coerce_int96_timestamp_unit="us")
     spelled = {name.lower(): name for name in parquet.schema_arrow.names}
@@ -71,10 +71,12 @@ def with_column(table: pa.Table, name: str, array: Array) -> pa.Table:
     return pa.table({**dict(zip(table.column_names, table.columns, strict=True)), name: array})
 
 
-class Change:
+class FileChanges:
     """The files that one commit adds and removes. Until then no reader knows of the new ones."""
 
-    def __init__(self, folder: Folder, layout: Layout, now: int, *, of_rows: bool = True) -> None:
+    def __init__(
+        self, folder: Folder, layout: DeltaLayout, now: int, *, of_rows: bool = True
+    ) -> None:
         """Without `of_rows`, it only moves rows from file to file."""
         self.folder, self.layout, self.now, self.of_rows = folder, layout, now, of_rows
         self.alters = False  # whether it also gives the table the layout's columns
@@ -84,7 +86,7 @@ class Change:
     def __bool__(self) -> bool:
         return bool(self.added or self.removed)
 
-    def remove(self, part: Part) -> None:
+    def remove(self, part: DataFile) -> None:
         self.removed.append(RemoveAction(part.name, self.of_rows, self.now, part.size, {}))
 
     def discard(self) -> None:
@@ -94,10 +96,10 @@ class Change:
                 self.folder.delete(action.path)
 
 
-class Writer:
-    """Adds files to a `Change`. Rows that come together stay together."""
+class FileWriter:
+    """Adds files to a `FileChanges`. Rows that come together stay together."""
 
-    def __init__(self, change: Change) -> None:
+    def __init__(self, change: FileChanges) -> None:
         self._change, self._schema = change, change.layout.schema
         key = change.layout.key
         self._bounded = [it.name for it in key if it.kind in (Kind.INT, Kind.TEXT)] + [SYNCED_AT]

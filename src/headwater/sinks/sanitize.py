@@ -34,17 +34,17 @@ class Unfit(ValueError):
 
 
 @dataclass(frozen=True)
-class Mender:
+class Sanitizer:
     warn: Callable[[str], None]
     holds_nul: bool = True
 
-    def lines(self, values: Sequence[Any], *, mended: bool = False) -> list[bytes]:
-        """Each value's JSON. Raises one of ENCODING_ERRORS if any needs `mend`, or might."""
+    def lines(self, values: Sequence[Any], *, sanitized: bool = False) -> list[bytes]:
+        """Each value's JSON. Raises one of ENCODING_ERRORS if any may need `sanitize`."""
         lines: list[bytes] = []
         step = 1
         while some := values[len(lines) : len(lines) + step]:
             encoded = _to_lines(some)
-            if not mended and self._is_suspect(some, encoded):
+            if not sanitized and self._is_suspect(some, encoded):
                 raise ValueError
             lines += encoded.split(b"\n")[:-1]
             step = 1 + min(16 * step, step * _AT_ONCE // len(encoded))
@@ -56,22 +56,24 @@ class Mender:
             return self.lines(records)
         encoded = []
         for at, record in enumerate(records):
-            mended = {}
+            sanitized = {}
             for field, value in record.items():
                 try:
-                    mended[self.mend(as_text(field), field)] = self.mend(value, field, nested=True)
+                    sanitized[self.sanitize(as_text(field), field)] = self.sanitize(
+                        value, field, nested=True
+                    )
                 except Unfit as unfit:
                     bad.setdefault(at, unfit.reason(field))
                     encoded.append(b"")
                     break
             else:
-                encoded += self.lines([mended], mended=True)
+                encoded += self.lines([sanitized], sanitized=True)
         return encoded
 
-    def mend(self, value: Any, field: object, *, nested: bool = False) -> Any:
+    def sanitize(self, value: Any, field: object, *, nested: bool = False) -> Any:
         """`nested` says that it goes into JSON. Raises `Unfit`."""
         try:
-            return self._mend(value, field, nested)
+            return self._sanitize(value, field, nested)
         except RecursionError:
             raise Unfit("is nested too deeply to be stored") from None
         except (TypeError, ValueError, OverflowError):
@@ -90,14 +92,14 @@ class Mender:
         spelled = any(word[:1] in encoded and word in encoded for word in _NOT_FINITE)
         return spelled and bool(_PACKED_NOT_FINITE.search(_pack(values)))
 
-    def _mend(self, value: Any, field: object, nested: bool) -> Any:
+    def _sanitize(self, value: Any, field: object, nested: bool) -> Any:
         if isinstance(value, dict):
             return {
-                self._mend(as_text(inner), field, True): self._mend(item, field, True)
+                self._sanitize(as_text(inner), field, True): self._sanitize(item, field, True)
                 for inner, item in value.items()
             }
         if isinstance(value, list | tuple):
-            return [self._mend(item, field, True) for item in value]
+            return [self._sanitize(item, field, True) for item in value]
         if type(value) is str:
             return self._text(value, field)
         if isinstance(value, Decimal):
@@ -111,7 +113,7 @@ class Mender:
             return str(Decimal(value))
         if value is None or type(value) in OF_TYPE:
             return value
-        return self._mend(msgspec.to_builtins(value), field, nested)
+        return self._sanitize(msgspec.to_builtins(value), field, nested)
 
     def _text(self, value: str, field: object) -> str:
         text = value.encode(errors="backslashreplace").decode()

@@ -7,19 +7,23 @@ from itertools import count
 from headwater.contracts import DELETED_AT, DELETED_REASON, SYNCED_AT
 from headwater.errors import OutputError
 from headwater.sinks.batch import OVERFLOW
-from headwater.sinks.columns import OWN, Column
-from headwater.sinks.kinds import Kind, Needs, awaited_times
+from headwater.sinks.columns import OWN, Column, value_of
+from headwater.sinks.kinds import Kind, Needs, as_json, awaited_times
+from headwater.sinks.pins import fit, type_name
 from headwater.sinks.quoting import literal, quote
-from headwater.sinks.sql.driver import Driver, listed
-from headwater.sinks.sql.layout import Layout
-from headwater.sinks.sql.pinning import pin
+from headwater.sinks.sanitize import Unfit
+from headwater.sinks.spool import spooled
+from headwater.sinks.sql.driver import CONVERSIONS, STAGE, Driver, listed
+from headwater.sinks.sql.grid import Grid
+from headwater.sinks.sql.layout import SqlLayout
+from headwater.sinks.sql.reading import selected
 from headwater.sinks.widening import Widening
 
 
 class Alteration:
-    """Changes the table and its `Layout` alike. Use it inside one transaction."""
+    """Changes the table and its `SqlLayout` alike. Use it inside one transaction."""
 
-    def __init__(self, db: Driver, layout: Layout, warn: Callable[[str], None]) -> None:
+    def __init__(self, db: Driver, layout: SqlLayout, warn: Callable[[str], None]) -> None:
         self._db, self._layout, self._warn = db, layout, warn
         self._widening = Widening(layout.widened, layout.key, warn)
         self._key_converted = False
@@ -29,8 +33,8 @@ class Alteration:
         layout.fields |= layout.claimable(needs)
         for field in list(layout.fields):
             self._retype(field, needs.get(field, set()))
-        if layout.squatter:
-            self._move_aside(layout.squatter)
+        if layout.name_clash:
+            self._move_aside(layout.name_clash)
             layout.fields |= layout.claimable(needs)
             for field in needs.keys() & layout.fields:
                 self._retype(field, needs[field])
@@ -84,7 +88,7 @@ class Alteration:
             f"The column {quote(name)} of {self._db.table} is now {quote(alias)}, because "
             f"{SYNCED_AT} says when a row last changed."
         )
-        layout.declared, layout.squatter = self._db.columns(self._db.table), None
+        layout.declared, layout.name_clash = self._db.columns(self._db.table), None
         layout.found = [alias if it == name else it for it in layout.found]
         for field, column in layout.fields.items():
             if column.name == name:
@@ -146,3 +150,42 @@ class Alteration:
             self._db.retype(column, kind)
         self._widening.tell(field, column.kind, kind, values)
         return kind
+
+
+# ---- Converts a column that is there already to its pinned type.
+#
+# Its values go through the conversions that a record's do, and not through the database's own
+# casts, which round and which differ from one database to the next.
+
+
+def pin(db: Driver, column: Column, kind: Kind) -> None:
+    """Call it in a transaction, before any other change to this column."""
+    traits = db.traits
+    if traits.types[kind] == column.type and not traits.loose:
+        return
+    was = Column("was", Kind.ANY if traits.loose else Kind.TEXT, "" if traits.loose else "text")
+    becomes = Column("becomes", kind, traits.types[kind])
+    value = db.text(column, column.sql) if column.kind is Kind.FOREIGN else selected(db, column)
+    query = (
+        f"SELECT DISTINCT {db.text(column, column.sql)}, {value} FROM {db.path(db.table)} t "
+        f"WHERE {column.sql} IS NOT NULL"
+    )
+    chunks = spooled(db.stream(query))
+    db.sql(f"CREATE TEMPORARY TABLE {CONVERSIONS} (was {was.type}, becomes {becomes.type})")
+    for chunk in chunks:
+        try:
+            cells = [fit(_cell(value_of(value, column)), kind) for _, value in chunk]
+        except Unfit as unfit:
+            raise OutputError(
+                f"The column {column.sql} of {db.table} is pinned to {type_name(kind)}, but a "
+                f"value in it {unfit}. Nothing was changed. Correct those rows, or take the pin "
+                "out of the output's `columns`."
+            ) from None
+        with db.stage(Grid([was, becomes], 0, [[it for it, _ in chunk], cells], range(len(chunk)))):
+            db.sql(f"INSERT INTO {CONVERSIONS} SELECT c0, c1 FROM {STAGE}")
+    db.retype(column, kind, converting=True)
+    db.sql(f"DROP TABLE {CONVERSIONS}")
+
+
+def _cell(value: object) -> object:
+    return as_json(value) if isinstance(value, dict | list) else value

@@ -7,6 +7,8 @@ commit.
 
 import json
 import secrets
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import asdict, dataclass, field
 from datetime import datetime
 from typing import Any
@@ -23,7 +25,7 @@ _RANDOM_BITS = 24  # of a note's number, so that two rivals for a version write 
 
 
 @dataclass(frozen=True)
-class Undo:
+class DeltaUndo:
     """How to take back one flush of a table with no key."""
 
     receipt: str
@@ -42,11 +44,11 @@ class Note:
     checkpoint: str | None = None  # the text that the engine last gave to `hold`
     witness: int | None = None  # the latest `_synced_at`, which an older version lacks
     files: str | None = None  # their fingerprint; while it holds, the witness need not be sought
-    undos: list[Undo] = field(default_factory=list)
+    undos: list[DeltaUndo] = field(default_factory=list)
     vacuumed_at: int = 0
 
 
-class Notes:
+class NoteFiles:
     def __init__(self, folder: Folder) -> None:
         self._folder = folder
 
@@ -54,7 +56,7 @@ class Notes:
         """None if it is missing or damaged. The table then holds no checkpoint."""
         stored: Any = number is not None and self._decoded(_name(number))
         try:
-            return Note(**stored | {"undos": [Undo(**undo) for undo in stored["undos"]]})
+            return Note(**stored | {"undos": [DeltaUndo(**undo) for undo in stored["undos"]]})
         except (TypeError, KeyError):
             return None
 
@@ -108,3 +110,45 @@ class Notes:
 
 def _name(number: int) -> str:
     return f"{_NOTES}/{number}.json"
+
+
+# ---- A table's `Blobs`, as files in its folder `_headwater/blobs`.
+
+
+_BLOBS = "_headwater/blobs"
+
+
+class DeltaBlobs:
+    def __init__(
+        self, opened: Callable[[], AbstractContextManager[Folder]], context: Context
+    ) -> None:
+        self._opened, self._context = opened, context
+
+    def names(self) -> list[str]:
+        with self._opened() as folder:
+            return sorted(name for name in _file_names(folder) if not _is_draft(name))
+
+    def get(self, name: str) -> bytes | None:
+        with self._opened() as folder:
+            return folder.get(f"{_BLOBS}/{name}")
+
+    def put(self, name: str, content: bytes) -> None:
+        with self._opened() as folder:
+            NoteFiles(folder).check_fence(self._context, claim=True)
+            if folder.is_local:
+                for draft in filter(_is_draft, _file_names(folder)):  # left by a killed run
+                    folder.delete(f"{_BLOBS}/{draft}")
+            folder.put(f"{_BLOBS}/{name}", content)
+
+    def delete(self, name: str) -> None:
+        with self._opened() as folder:
+            NoteFiles(folder).check_fence(self._context)
+            folder.delete(f"{_BLOBS}/{name}")
+
+
+def _file_names(folder: Folder) -> list[str]:
+    return [path.removeprefix(f"{_BLOBS}/") for path in folder.names(_BLOBS)]
+
+
+def _is_draft(name: str) -> bool:
+    return name.startswith(".") and name.endswith(".tmp")

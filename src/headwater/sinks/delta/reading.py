@@ -1,28 +1,34 @@
-"""Reads a table's live rows, and says how records compare with them. It changes nothing."""
+"""Reads a table without changing it: its live rows, comparisons, and the console's view."""
 
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from typing import Any
 
 import pyarrow as pa
 
-from headwater.abilities import Match
+from headwater.abilities import Counts, Match, Selection
 from headwater.contracts import DELETED_AT, DELETED_REASON, Mark, Record
+from headwater.errors import OutputError
 from headwater.sinks.batch import OVERFLOW, Batch, Batcher, Values
-from headwater.sinks.columns import inside, may_be_among
-from headwater.sinks.delta.arrays import Column, digests_of, keys_of, values_of
-from headwater.sinks.delta.layout import Layout
+from headwater.sinks.columns import OWN, inside, may_be_among
+from headwater.sinks.delta.arrays import ArrowColumn, digests_of, keys_of, values_of
+from headwater.sinks.delta.data_files import with_column
+from headwater.sinks.delta.layout import DeltaLayout
+from headwater.sinks.delta.load import laid_out, sought_array, sought_table
 from headwater.sinks.delta.log import Log
-from headwater.sinks.delta.parts import with_column
-from headwater.sinks.delta.rows import laid_out, sought_table
+from headwater.sinks.delta.table import OpenTable
 from headwater.sinks.kinds import Kind, kind_of
+from headwater.sinks.quoting import literal
 
 
-def live(log: Log, layout: Layout, columns: Iterable[Column], *tests: str) -> Iterator[pa.Table]:
+def live(
+    log: Log, layout: DeltaLayout, columns: Iterable[ArrowColumn], *tests: str
+) -> Iterator[pa.Table]:
     """These columns of the rows that are not marked and pass the `tests`, in chunks."""
-    if not log.parts:
+    if not log.files:
         return
     names = [column.name for column in columns]
     was = {name: layout.stored[name] for name in names if name in layout.stored}
@@ -35,19 +41,19 @@ def live(log: Log, layout: Layout, columns: Iterable[Column], *tests: str) -> It
         yield table
 
 
-def count_live(log: Log, layout: Layout, most: int) -> int:
+def count_live(log: Log, layout: DeltaLayout, most: int) -> int:
     query = f"SELECT count(*) FROM (SELECT 1 FROM t {_only_live(layout)} LIMIT {most:d}) live"
-    return int(pa.concat_tables(log.query(query))[0][0].as_py()) if log.parts else 0
+    return int(pa.concat_tables(log.query(query))[0][0].as_py()) if log.files else 0
 
 
-def _only_live(layout: Layout, *tests: str) -> str:
+def _only_live(layout: DeltaLayout, *tests: str) -> str:
     if DELETED_AT in layout.stored:
         tests += (f"{DELETED_AT} IS NULL",)
     return f"WHERE {' AND '.join(tests)}" if tests else ""
 
 
 def live_rows(
-    log: Log, layout: Layout, paths: Sequence[tuple[str, ...]], having: Mapping[str, Set[str]]
+    log: Log, layout: DeltaLayout, paths: Sequence[tuple[str, ...]], having: Mapping[str, Set[str]]
 ) -> Iterator[Sequence[tuple[Any, ...]]]:
     """In chunks. `having` is as in `Comparable.live_keys`."""
     layout.claim({path[0]: set() for path in paths})
@@ -72,7 +78,7 @@ def live_rows(
 
 
 def marks_for(
-    log: Log, layout: Layout, key: Sequence[str], by: Sequence[str], sought: Mapping[str, Mark]
+    log: Log, layout: DeltaLayout, key: Sequence[str], by: Sequence[str], sought: Mapping[str, Mark]
 ) -> Iterator[list[Mark]]:
     """A mark by its key for each live row whose fields `by` are those of a sought mark."""
     columns = [layout.columns[layout.fields[field]] for field in by]
@@ -87,14 +93,14 @@ def marks_for(
             ]
 
 
-class Digests:
+class RowDigests:
     """A digest of each live row by its key, in a temporary database.
 
     Delta has no index, so a sweep that asked the table would read it once for each batch. The
     digests follow what the run writes, and so a comparison needs no commit before it.
     """
 
-    def __init__(self, log: Log, layout: Layout) -> None:
+    def __init__(self, log: Log, layout: DeltaLayout) -> None:
         self._layout, self.revision = layout, layout.revision
         self._db = sqlite3.connect("", isolation_level=None)
         self._db.executescript(
@@ -182,3 +188,67 @@ class Digests:
 
     def _hashes(self, table: pa.Table) -> list[int]:
         return list(map(hash, keys_of(table, self._layout.key).to_pylist()))
+
+
+# ---- Shows one version of a table to a person.
+
+
+class DeltaBrowser:
+    def __init__(self, opened: Callable[[], AbstractContextManager[OpenTable]]) -> None:
+        self._opened, self._is_interrupted = opened, False
+
+    def columns(self) -> dict[str, str]:
+        with self._opened() as table:
+            return {column.name: column.type for column in _columns(table)}
+
+    def counts(self) -> Counts:
+        with self._opened() as table:
+            marks = DELETED_AT if DELETED_AT in table.layout.stored else "NULL"
+            query = f"SELECT count(*) AS rows, count({marks}) AS marked FROM t"
+            [found] = [row for chunk in self._ask(table, query) for row in chunk.to_pylist()]
+            return Counts(found["rows"] - found["marked"], found["marked"])
+
+    def rows(self, selection: Selection) -> list[tuple[Any, ...]]:
+        with self._opened() as table:
+            layout, columns = table.layout, _columns(table)
+            tests = [_equals(layout.column(field), it) for field, it in selection.values.items()]
+            if selection.marked is not None:
+                mark = DELETED_AT if DELETED_AT in layout.stored else "NULL"
+                tests.append(f"{mark} IS {'NOT ' * selection.marked}NULL")
+            order = ", ".join(column.sql for column in layout.key)
+            query = (
+                f"SELECT {', '.join(column.sql for column in columns)} FROM t "
+                f"WHERE {' AND '.join(tests) or 'true'} {order and f'ORDER BY {order}'} "
+                f"LIMIT {selection.limit:d} OFFSET {selection.offset:d}"
+            )
+            return [
+                row
+                for chunk in self._ask(table, query)
+                for row in zip(*(values_of(chunk[it.name], it) for it in columns), strict=True)
+            ]
+
+    def interrupt(self) -> None:
+        """DataFusion cannot be stopped from outside, so the call ends at its next chunk."""
+        self._is_interrupted = True
+
+    def _ask(self, table: OpenTable, query: str) -> Iterator[pa.Table]:
+        for chunk in table.log.query(query):
+            if self._is_interrupted:
+                raise OutputError("Reading the table took too long.")
+            yield chunk
+
+
+def _columns(table: OpenTable) -> list[ArrowColumn]:
+    """The key first, and headwater's own last."""
+    key = table.layout.key
+    return sorted(table.layout.stored.values(), key=lambda it: (it not in key, it.name in OWN))
+
+
+def _equals(column: ArrowColumn | None, text: str) -> str:
+    """In the column's own type, so that files are passed over by their statistics."""
+    if not column or pa.types.is_nested(column.arrow.type):
+        return "false"
+    value = sought_array(Values([text], {Kind.TEXT}), column).cast(pa.string())[0].as_py()
+    if value is None:
+        return "false"
+    return f"{column.sql} = {int(value) if column.kind is Kind.INT else literal(value)}"
