@@ -7,10 +7,18 @@ from datetime import UTC, datetime, timedelta
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MILLISECOND = timedelta(milliseconds=1)
 _NAMED_MONTHS = ("%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y")
+_ISO_TIME = re.compile(r"[-\dW]+[T _](\d\d)(:?\d\d)?(:?\d\d)?")
+_ISO_WEEK = re.compile(r"\d{4}-?W\d\d")
 
 
 def parse(text: str) -> datetime:
     """Reads a date or a timestamp in any spelling that has one meaning. No offset means UTC."""
+    moment, _ = as_written(text)
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+def as_written(text: str) -> tuple[datetime, int]:
+    """The time, which is naive if the text has no offset, and its precision in seconds."""
     clean = re.sub(r"\s*(UTC|GMT)$", "Z", text.strip().upper())
     if match := re.match(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)", clean):
         clean = f"{match[1]}-{match[2]:0>2}-{match[3]:0>2}{clean[match.end() :]}"
@@ -21,11 +29,18 @@ def parse(text: str) -> datetime:
         clean = f"{match[4]}-{min(day, month):02}-{max(day, month):02}{clean[match.end() :]}"
     with suppress(ValueError, OverflowError):
         moment = datetime.fromisoformat(re.sub(r"\s+(?=[-+]\d\d:?\d*$)", "", clean))
-        return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+        return moment.astimezone(UTC) if moment.tzinfo else moment, _iso_precision(clean)
     for pattern in _NAMED_MONTHS:
         with suppress(ValueError):
-            return datetime.strptime(re.sub(r"[-/,.\s]+", " ", clean), pattern).replace(tzinfo=UTC)
+            return datetime.strptime(re.sub(r"[-/,.\s]+", " ", clean), pattern), 86400
     raise ValueError(f"{text!r} is not a date. Write it as 2026-01-31 or 2026-01-31T09:30:00Z")
+
+
+def _iso_precision(text: str) -> int:
+    if time := _ISO_TIME.match(text):
+        _, minutes, seconds = time.groups()
+        return 1 if seconds else 60 if minutes else 3600
+    return 7 * 86400 if _ISO_WEEK.fullmatch(text) else 86400
 
 
 def at(seconds: float) -> datetime:

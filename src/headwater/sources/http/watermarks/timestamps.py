@@ -4,8 +4,9 @@ import math
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from email.utils import formatdate, parsedate_to_datetime
+from functools import cache
 from typing import Any
 
 from headwater.sources.http.settings import HttpList
@@ -13,27 +14,86 @@ from headwater.sources.http.settings.watermarks import TimestampState
 from headwater.support import moments
 from headwater.support.values import dig
 
-HOUR = 3600
+HOUR, DAY = 3600, 86400
 FAR_WEST, FAR_EAST = 12 * HOUR, 14 * HOUR  # of UTC, as zones go
 
 _NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 _PACKED_DATE = re.compile(r"((?:19|20)\d\d[01]\d[0-3]\d)(\d{4}|\d{6})?")  # 20260131, 202601310930
 
+# In order: the strftime codes that give each part of a time, and the longest that the part lasts.
+_PARTS = [
+    ("%[Yy]", 366 * DAY),
+    ("%[mbBj]", 31 * DAY),
+    ("%[dj]", DAY),
+    ("%H|%I.*%p|%p.*%I", HOUR),
+    ("%M", 60),
+    ("%S", 1),
+]
+
 Window = tuple[float, float]
 """What one request asks for, on the API's clock face."""
+
+
+class TimePattern:
+    """What a strftime pattern says about the times that are written in it."""
+
+    def __init__(self, format: str) -> None:
+        long_forms = {"%F": "%Y-%m-%d", "%T": "%H:%M:%S"}  # strptime lacks the short ones
+        self._pattern = re.sub("%.", lambda code: long_forms.get(code[0], code[0]), format)
+        plain = self._pattern.replace("%%", " ")
+        self.has_zone_code = bool(re.search("%[zZ]", plain))
+        self.literal_zone = _literal_zone(plain)
+        self.precision: int | None = None  # in seconds; None if the pattern has no year
+        for codes, seconds in _PARTS:
+            if not re.search(codes, plain):
+                break
+            self.precision = seconds
+
+    def read(self, text: str) -> datetime | None:
+        """None if the text does not fit. The time is naive unless a zone code gave its offset."""
+        try:
+            moment = datetime.strptime(text, self._pattern)
+        except (ValueError, re.error):  # re.error: the pattern has a code twice
+            return None
+        # strptime takes one digit for two, so %Y%m%d%H%M would read 20271115 as 1 January.
+        if text.isdecimal() and len(text) != len(moment.strftime(self._pattern)):
+            return None
+        # For %Z, strptime checks the name and then drops it.
+        if "%Z" in self._pattern and not moment.tzinfo and re.search("UTC|GMT", text):
+            return moment.replace(tzinfo=UTC)
+        return moment
+
+
+_pattern_of = cache(TimePattern)
+
+
+def _literal_zone(pattern: str) -> timezone | None:
+    """The offset that a pattern spells out, as in `%H:%MZ`, `%H:%M+0200` or `%H:%M GMT-5`.
+
+    A minus also separates the parts of a date, as in `%Y-%m-01`. So a minus starts an offset only
+    after a time of day.
+    """
+    sample = re.sub("%[HIMSf]", "00", pattern)
+    sample = re.sub("%.", "#", re.sub(" ?%p", "", sample))
+    hours, end = r"(0\d|1[0-4])", r"(?![-:./]?[\d#])"
+    found = (
+        re.search(rf"(?:UTC|GMT) ?([-+])(1[0-4]|0?\d)(?::?([0-5]\d))?{end}", sample)
+        or re.search(rf"(\+){hours}(?::?([0-5]\d))?{end}", sample)
+        or re.search(rf"\d\d:\d\d(?:\.\d+)? ?(-){hours}(?::?([0-5]\d))?{end}", sample)
+        or re.search(rf"\d{{4}} ?(-){hours}:?([0-5]\d){end}", sample)
+    )
+    if found:
+        offset = timedelta(hours=int(found[2]), minutes=int(found[3] or 0))
+        return timezone(-offset if found[1] == "-" else offset)
+    return UTC if re.search(r"(?<![A-Za-z])(Z|UTC|GMT)(?![A-Za-z]| ?[-+]\d)", sample) else None
 
 
 class ClockFace:
     """The API's wall clock. A time on it is given in seconds, as if that clock showed UTC."""
 
     def __init__(self, state: TimestampState) -> None:
-        self._state, self._zone = state, None
-        if state.timezone and not re.search("%[zZ]", state.format):
-            from zoneinfo import ZoneInfo
-
-            self._zone = ZoneInfo(state.timezone)
-        has_offset = "%" not in state.format or re.search(r"%z|Z|UTC|GMT|\+00", state.format)
-        self.zone_is_known = bool(has_offset or state.timezone)
+        self._state, self._zone = state, _zone_of(state)
+        self.zone_is_known = self._zone is not None
 
     def spell(self, shown: float) -> str | int:
         format = self._state.format
@@ -71,6 +131,19 @@ class ClockFace:
         return seconds + (offset.total_seconds() if offset else 0)
 
 
+def _zone_of(state: TimestampState) -> tzinfo | None:
+    """The zone in which times are sent. None if the config does not tell."""
+    pattern = _pattern_of(state.format)
+    if "%" not in state.format or pattern.has_zone_code:
+        return UTC
+    # Some APIs demand a Z and still read local time, so `timezone` outranks a literal UTC.
+    if state.timezone and pattern.literal_zone in (None, UTC):
+        from zoneinfo import ZoneInfo
+
+        return ZoneInfo(state.timezone)
+    return pattern.literal_zone
+
+
 def margin(settings: HttpList, behind: float, *, least_lookback: float = 0) -> float:
     """How many seconds before a moment to ask from, to get all that has changed since it.
 
@@ -90,13 +163,13 @@ def within(
     state: TimestampState | None,
     warn: Callable[[str], None],
 ) -> list[Any]:
-    """Drops what `timestamp.field` surely dates outside that span."""
+    """Drops the records whose `timestamp.field` is certainly outside that span."""
     if not (state and (field := state.field)) or (since is None and until is None):
         return records
 
     def may_be(record: Any) -> bool:
         try:
-            earliest, latest = _meanings(dig(record, field), state.format)
+            earliest, latest = _span_of(str(dig(record, field)), state)
         except (ValueError, OverflowError):
             if isinstance(record, dict):
                 warn(f"Records with no readable time in {field} are delivered anyway.")
@@ -106,25 +179,36 @@ def within(
     return list(filter(may_be, records))
 
 
-def _meanings(value: Any, format: str) -> tuple[float, float]:
-    """A date stands for its whole day, and a time with no offset for any time zone."""
-    text = str(value)
-    if "%" not in format and (packed := _PACKED_DATE.fullmatch(text)):
-        day = moments.parse(packed[1]).timestamp()
-        return day - FAR_EAST, day + 24 * HOUR + FAR_WEST
-    if _NUMBER.fullmatch(text) and "%" not in format:
+def _span_of(text: str, state: TimestampState) -> tuple[float, float]:
+    """The earliest and latest instants that a record's time may mean.
+
+    A date stands for its whole day, and a time with no offset stands for any time zone.
+    """
+    if "%" not in state.format and _NUMBER.fullmatch(text) and not _PACKED_DATE.fullmatch(text):
         number = float(text)
         number = number / 1000 if number > 1e11 else number  # 1e11 seconds is the year 5138
         return number, number + 1
-    moment = None
-    with suppress(ValueError):
-        if "%" in format:
-            moment = datetime.strptime(text, format)
-        elif format == "http":
+    moment, precision = _parse(text, state)
+    if moment.tzinfo:
+        return moment.timestamp(), moment.timestamp() + precision
+    at = moment.replace(tzinfo=UTC).timestamp()
+    return at - at % min(precision, DAY) - FAR_EAST, at + precision + FAR_WEST
+
+
+def _parse(text: str, state: TimestampState) -> tuple[datetime, int]:
+    """As `moments.as_written`, but tries the API's own format first."""
+    pattern = _pattern_of(state.format)
+    if pattern.precision and (moment := pattern.read(text)):
+        # With a `timezone` too, the config gives two zones, and the record may be in either.
+        if not (moment.tzinfo or state.timezone):
+            moment = moment.replace(tzinfo=pattern.literal_zone)
+        return moment, pattern.precision
+    if state.format == "http":
+        with suppress(ValueError):
             moment = parsedate_to_datetime(text)
-    moment = moment or moments.parse(text)
-    precision = (1 if text.count(":") > 1 else 60) if ":" in text else 24 * HOUR
-    at = (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
-    if ":" in text and re.search(r"(Z|UTC|GMT|[-+]\d\d:?(\d\d)?)$", text, re.IGNORECASE):
-        return at, at + precision
-    return at - FAR_EAST, at + precision + FAR_WEST
+            return moment, 1 if moment.second else 60  # the seconds are optional
+    if packed := _PACKED_DATE.fullmatch(text):
+        return moments.as_written(packed[1])
+    if _NUMBER.fullmatch(text):
+        raise ValueError("a number that does not fit the pattern")
+    return moments.as_written(text)
