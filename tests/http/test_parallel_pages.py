@@ -12,7 +12,6 @@ import pytest
 from headwater.demo.server import Reply, SampleServer
 from headwater.sources.http.paging import parallel
 from headwater.sources.http.paging.pool import Pool
-from headwater.sources.http.paging.witness import Witness
 from headwater.support import moments
 from headwater.support.threads import in_thread
 
@@ -139,11 +138,6 @@ def test_a_record_that_comes_and_goes_hides_none(sim, api, world, moment, counts
     assert not hidden_by_a_visitor(sim, api, world, moment, counts, remember)
 
 
-def test_with_no_total_only_its_own_time_gives_that_record_away(sim, api, world, monkeypatch):
-    monkeypatch.setattr(Witness, "has_missed", lambda *_: False)
-    assert hidden_by_a_visitor(sim, api, world, 17, False, DATED)
-
-
 @pytest.mark.parametrize("moment", range(2, 26))
 @pytest.mark.parametrize("remember", [SINCE, DATED], ids=str)
 @pytest.mark.parametrize("total", [50, 52])
@@ -265,7 +259,7 @@ def test_what_100_pages_cost(sim, api, world, paging, remember, most, signed, co
 @pytest.mark.parametrize("concurrency", [1, 8])
 @pytest.mark.parametrize(
     ("remember", "pages", "most"),
-    [(DATED, 100, 120), (DATED, 400, 440), ({}, 100, 115), (SINCE, 100, 225)],
+    [(DATED, 100, 225), (DATED, 400, 875), ({}, 100, 225), (SINCE, 100, 225)],
     ids=str,
 )
 def test_what_pages_with_no_total_cost(sim, api, world, remember, pages, most, concurrency):

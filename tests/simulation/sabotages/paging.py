@@ -13,7 +13,6 @@ from headwater.sources.http.paging.pages import Pages
 from headwater.sources.http.paging.positions import Positions
 from headwater.sources.http.paging.seams import Pass
 from headwater.sources.http.paging.versions import Versions
-from headwater.sources.http.paging.witness import Witness
 
 from simulation import test_paging_histories as histories
 from simulation.sabotages import Sabotage, giving
@@ -137,7 +136,9 @@ SABOTAGES = [
         (stretches, "_unmoved", lambda _, first, second: first),
     ),
     Sabotage(
-        histories.test_asking_what_changed_lately, "is lost", (Witness, "versions", giving([]))
+        histories.test_asking_what_changed_lately,
+        "is lost",
+        (anchors, "recent_versions", giving([])),
     ),
     Sabotage(
         histories.test_reading_the_anchor_of_a_stretch_again,

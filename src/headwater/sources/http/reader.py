@@ -17,13 +17,12 @@ from headwater.sources.http.paging.ahead import ReadAhead
 from headwater.sources.http.paging.pages import Pages, Reading
 from headwater.sources.http.paging.parallel import Means
 from headwater.sources.http.paging.repeats import known_by
-from headwater.sources.http.paging.witness import Witness
 from headwater.sources.http.placeholders import LAST_ID, LAST_TIMESTAMP, UNTIL
 from headwater.sources.http.settings import HttpList
 from headwater.sources.http.steps import Steps, together
 from headwater.sources.http.stored import Place, Resume
 from headwater.sources.http.table import ApiList
-from headwater.sources.http.watermarks.timestamps import ClockFace, Window, margin, within
+from headwater.sources.http.watermarks.timestamps import ClockFace, Window, margin
 from headwater.support import moments
 
 LATELY = 60  # seconds, at the least
@@ -151,11 +150,11 @@ class Reader:
             # With no key, a record that one run missed would be a new one to the next.
             once = comes_again and bool(settings.key) and not self._exact
             return Means(width, self._context.spawn, once)
-        witness = partial(self._witness, Bounds(since, after, until), self._context.clock.now())
-        return Means(width, self._context.spawn, once=True, witness=witness)
+        asked, now = Bounds(since, after, until), self._context.clock.now()
+        return Means(width, self._context.spawn, True, partial(self._recent_changes, asked, now))
 
-    def _witness(self, asked: Bounds, now: float, behind: float) -> Witness:
-        """For a request that began `now`. Its bounds are on the API's clock face."""
+    def _recent_changes(self, asked: Bounds, now: float, behind: float) -> Pages:
+        """The same request, from shortly before `now` on. `asked` is on the API's clock face."""
         settings, timestamp = self._settings, self._settings.timestamp
         assert timestamp
         behind = max(behind, self._list.state.behind, self._resume.behind)
@@ -163,9 +162,7 @@ class Reader:
         lately = ClockFace(timestamp).start(start)
         if asked.until is not None and settings.sends_until:
             lately = min(lately, asked.until - timestamp.unit)
-        pages = self._pages(max(lately, asked.since or 0), asked.until, asked.after, narrowed=True)
-        recent = partial(within, since=start, until=None, state=timestamp, warn=lambda _: None)
-        return Witness(pages, recent if timestamp.field else None)
+        return self._pages(max(lately, asked.since or 0), asked.until, asked.after, narrowed=True)
 
     def _spelled(self, id: str | None) -> str | int | None:
         """A number if the API's IDs are numbers or, until one has come, if `initial` is one."""

@@ -1,6 +1,6 @@
 """Asks for pages ahead of a reading, and for none past where the list has been seen to end."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import Future
 from functools import partial
 from typing import Any, NamedTuple
@@ -30,18 +30,18 @@ class Asker:
         self._end = float("inf")  # nothing past this position is worth asking for
 
     def ask(self, position: int, after: Sequence[Future[Any]] = ()) -> Coming:
-        return self.pool.submit(partial(self.fetch, self.positions.probe, position), after)
+        return self.pool.submit(partial(self._fetch, position), after)
 
     def page(self, coming: Coming) -> Page:
         if page := self.pool.result(coming):
             return page
         raise Unproven
 
-    def fetch(self, how: Callable[[int], Page | None], position: int) -> Page | None:
-        """None where there are no records. The reading goes there by itself, to learn why."""
+    def _fetch(self, position: int) -> Page | None:
+        """None for a page with no records. The pass then fetches that page itself, to learn why."""
         page = None
         try:
-            page = how(position) if position <= self._end else None
+            page = self.positions.probe(position) if position <= self._end else None
         finally:
             if not (page and page.records):
                 self._end = min(self._end, position - 1)

@@ -4,7 +4,6 @@ Whatever it cannot prove is dropped unseen. The reading then fetches page by pag
 it gets without a shift, the further ahead this goes again.
 """
 
-import sys
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import count
@@ -14,12 +13,11 @@ from msgspec import Struct
 
 from headwater.sources.http.paging.anchors import Anchored
 from headwater.sources.http.paging.asking import Asker, Fetched, Unproven
+from headwater.sources.http.paging.pages import Pages
 from headwater.sources.http.paging.pool import Pool
 from headwater.sources.http.paging.positions import Positions
 from headwater.sources.http.paging.stretches import overlapping, twice
 from headwater.sources.http.paging.versions import Versions
-from headwater.sources.http.paging.witness import Witness
-from headwater.sources.http.settings.paging import NOTHING_NEW
 from headwater.support.threads import Spawn
 
 FEWEST_ONCE, FEWEST_TWICE = 5, 3  # pages; with fewer, the proof costs more than it saves
@@ -34,8 +32,9 @@ class Means(Struct, frozen=True):
     width: int  # requests at once
     spawn: Spawn
     once: bool = False  # its pages may be read once, if it stands still
-    witness: Callable[[float], Witness] | None = None
-    """For a server whose clock is so far behind. With none, each run reads the whole list."""
+    recent_changes: Callable[[float], Pages] | None = None
+    """Given the seconds by which the server's clock is behind, makes the request for what changed
+    in the last few minutes. None for a list that each run reads in full."""
 
 
 class Parallel:
@@ -91,29 +90,19 @@ class Parallel:
         return twice(asker, range(previous, position + pages * step, step), self._versions)
 
     def _try_once(self, asker: Asker, position: int, step: int) -> Anchored | None:
-        """With no total in the config, it takes a request or two to see how far the list goes."""
+        """None if the list has no total, or too few pages are left."""
         positions, means = self._positions, self._means
+        self._calm_for_once = max(CALM_AGAIN, 2 * self._calm_for_once)
         total = positions.total or positions.unnamed_total(FEWEST_ONCE)
         left = self._pages_left(total, position, step)
-        if not left and self._calm < 2:
-            return None  # most lists end here
-        self._calm_for_once = max(CALM_AGAIN, 2 * self._calm_for_once)
-        witness = means.witness(positions.behind) if means.witness else None
-        if left >= FEWEST_ONCE:
-            end = position + left * step
-            if positions.total and positions.total % step == 0:
-                self._pool.submit(partial(positions.look_past_total, end))
-        elif not left and self._may_seek_the_end(witness, position, step):
-            total, end = None, sys.maxsize
-        else:
+        if not total or left < FEWEST_ONCE:
             return None
+        end = position + left * step
+        if positions.total and positions.total % step == 0:
+            self._pool.submit(partial(positions.look_past_total, end))
+        recent = means.recent_changes(positions.behind) if means.recent_changes else None
         places = range(position - step, end, step)
-        return Anchored(asker, places, self._stretch_length(), total, witness)
-
-    def _may_seek_the_end(self, witness: Witness | None, position: int, step: int) -> bool:
-        if self._positions.paging.end_on == NOTHING_NEW or (witness and not witness.recent):
-            return False  # every position has records, or nothing can stand in for the total
-        return self._positions.goes_on_past(position + FEWEST_ONCE * step, step)
+        return Anchored(asker, places, self._stretch_length(), total, recent)
 
     def _to_the_end(self, anchored: Anchored) -> Iterator[Fetched]:
         yield from anchored.read()

@@ -117,10 +117,6 @@ class Positions:
             return True
         return not self._is_new(self.probe(following, _PAST_THE_TOTAL))
 
-    def goes_on_past(self, position: int, step: int) -> bool:
-        page = self.scout(position)
-        return self._is_new(page) and self._is_new(self.scout(position + step), page)
-
     def unnamed_total(self, fewest_pages: int) -> int | None:
         """One that the config does not name, if the list ends just where it says. It could be
         capped, or an estimate, or count something else."""
