@@ -10,10 +10,9 @@ from types import SimpleNamespace
 import pytest
 
 from headwater.demo.server import Reply, SampleServer
-from headwater.sources.http.paging import parallel
-from headwater.sources.http.paging.pool import Pool
+from headwater.sources.http.paging import prefetch
 from headwater.support import moments
-from headwater.support.threads import in_thread
+from headwater.support.threads import Pool, in_thread
 
 from support.pipelines import AFTER_ID, SINCE
 from support.world import FakeClock
@@ -94,8 +93,8 @@ def shifting(api, changes):
 
 def drawn(world, monkeypatch, seed):
     rng = Random(seed)
-    monkeypatch.setattr(parallel, "Pool", partial(AnyOrder, rng))
-    monkeypatch.setattr(parallel, "LONGEST_STRETCH", rng.choice([5, 40]))
+    monkeypatch.setattr(prefetch, "Pool", partial(AnyOrder, rng))
+    monkeypatch.setattr(prefetch, "LONGEST_STRETCH", rng.choice([5, 40]))
     cap, pages = rng.choice([1, 2, 5]), rng.randint(7, 24)
     order = rng.choice(["oldest first", "newest first", "by name", "by name"])
     shelf = Shelf(world.clock, cap * pages - rng.randrange(cap), cap, rng, order)
@@ -224,7 +223,7 @@ def test_a_last_page_that_is_pushed_on_is_no_lack_of_progress(
 
 @pytest.mark.parametrize("moment", range(2, 20))
 def test_a_total_that_is_cached_hides_no_delete(sim, api, world, monkeypatch, moment):
-    monkeypatch.setattr(parallel, "LONGEST_STRETCH", 5)
+    monkeypatch.setattr(prefetch, "LONGEST_STRETCH", 5)
     shelf = Shelf(world.clock, 60, 5)
     shelf.said_total = 60
     api.serve(shelf.answer, pagination=PAGE | TOTAL, statePersistence=SINCE)
@@ -316,7 +315,7 @@ def test_a_wrong_total_that_the_config_does_not_name_cuts_nothing_short(sim, api
 @pytest.mark.parametrize("paging", [OFFSET, PAGE, PAGE | TOTAL, PAGE | {"endOn": 404}], ids=str)
 @pytest.mark.parametrize("pages", [2, 9, 30])
 def test_little_is_asked_past_the_end(sim, api, world, monkeypatch, paging, pages):
-    monkeypatch.setattr(parallel, "Pool", partial(AnyOrder, Random(pages)))
+    monkeypatch.setattr(prefetch, "Pool", partial(AnyOrder, Random(pages)))
     shelf, past = Shelf(world.clock, pages * 5, 5), []
     shelf.counts = "totalField" in paging
 
@@ -392,7 +391,7 @@ def test_parents_that_are_read_at_once_start_no_threads_for_their_pages(
 ):
     widths, shelf = [], Shelf(world.clock, 50, 5)
     monkeypatch.setattr(
-        parallel, "Pool", lambda width, spawn: widths.append(width) or Pool(width, spawn)
+        prefetch, "Pool", lambda width, spawn: widths.append(width) or Pool(width, spawn)
     )
     parts = {"path": "/{t.id}/parts", "dataField": "data", "key": "id", "pagination": PAGE | TOTAL}
     api.serve(

@@ -1,23 +1,19 @@
 """Without any one of the checks on a reply or a page, a history loses records."""
 
-from importlib import import_module
-
 from msgspec.structs import replace
 
 from headwater.filters.lookup import LookupFilter
 from headwater.net.client import HttpClient
 from headwater.sources.http import shapes
-from headwater.sources.http.paging import anchors, stretches
+from headwater.sources.http.paging import by_token, prefetch
+from headwater.sources.http.paging.by_position import Pass
 from headwater.sources.http.paging.by_token import _Trail
+from headwater.sources.http.paging.evidence import RecordVersions
 from headwater.sources.http.paging.pages import Pages
 from headwater.sources.http.paging.positions import Positions
-from headwater.sources.http.paging.seams import Pass
-from headwater.sources.http.paging.versions import Versions
 
 from simulation import test_paging_histories as histories
 from simulation.sabotages import Sabotage, giving
-
-by_token = import_module("headwater.sources.http.paging.by_token")  # a function hides its name
 
 
 def taking_304_for_the_end(self, position=None, url=None, *, first=False, real=Pages.fetch):
@@ -93,7 +89,7 @@ SABOTAGES = [
     Sabotage(
         histories.test_joining_pages_whose_urls_are_signed,
         "came twice",
-        (Versions, "learn", giving(None)),
+        (RecordVersions, "learn", giving(None)),
     ),
     # Statuses that end a list
     Sabotage(
@@ -133,17 +129,17 @@ SABOTAGES = [
     Sabotage(
         histories.test_comparing_two_readings_of_a_page,
         "is lost",
-        (stretches, "_unmoved", lambda _, first, second: first),
+        (prefetch, "_unmoved", lambda _, first, second: first),
     ),
     Sabotage(
         histories.test_asking_what_changed_lately,
         "is lost",
-        (anchors, "recent_versions", giving([])),
+        (prefetch, "recent_versions", giving([])),
     ),
     Sabotage(
         histories.test_reading_the_anchor_of_a_stretch_again,
         "is lost",
-        (anchors, "alike", giving(True)),
+        (prefetch, "alike", giving(True)),
     ),
     Sabotage(
         histories.test_reading_a_shifted_list_again_before_marking,

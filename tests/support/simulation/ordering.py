@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import initialize
 
 from headwater.demo.server import SampleServer
-from headwater.sources.http.paging import parallel
+from headwater.sources.http.paging import prefetch
 from headwater.sources.http.stored import EARLIEST
 from headwater.support import moments
 
@@ -67,7 +67,7 @@ class OrderingHistory(TendedHistory):
         self.start(given.pop("output"))
         self.looks_up, filters = given.pop("looks_up"), given.pop("filters")
         self.amounts = given.pop("amounts")
-        self.closing.enter_context(patch.object(parallel, "LONGEST_STRETCH", 6))
+        self.closing.enter_context(patch.object(prefetch, "LONGEST_STRETCH", 6))
         if order := given.pop("order"):
             self.closing.enter_context(overtaking(order))
         self._open_shop(**given)

@@ -4,7 +4,7 @@ from contextlib import contextmanager
 from random import Random
 from unittest.mock import patch
 
-from headwater.sources.http.paging.pool import Pool
+from headwater.support.threads import Pool
 
 
 @contextmanager

@@ -8,9 +8,16 @@ from headwater.abilities import Span
 from headwater.errors import UsageError
 from headwater.sources.http import reach
 from headwater.sources.http.digests import Copies, Digests
-from headwater.sources.http.paging.pages import Reading
+from headwater.sources.http.paging.pages import PageRecords as Reading
 from headwater.sources.http.present import up_to_now
-from headwater.sources.http.reader import Bounds, Reader, Request, Take, initial_bounds, paging_of
+from headwater.sources.http.reader import (
+    Bounds,
+    Reader,
+    Take,
+    initial_bounds,
+    paging_of,
+)
+from headwater.sources.http.reader import ListRequest as Request
 from headwater.sources.http.settings import Node
 from headwater.sources.http.steps import Steps
 from headwater.sources.http.stored import Errand, Resume, TableProgress

@@ -10,7 +10,8 @@ from msgspec.structs import replace
 
 from headwater.sources.http import reach
 from headwater.sources.http.present import up_to_now
-from headwater.sources.http.reader import Bounds, Ending, Reader, paging_of
+from headwater.sources.http.reader import Bounds, Reader, paging_of
+from headwater.sources.http.reader import ReadResult as Ending
 from headwater.sources.http.receiving import ClockFellBack, Receiver
 from headwater.sources.http.steps import HAND_OVER, Steps
 from headwater.sources.http.stored import Leg, Purpose, Resume

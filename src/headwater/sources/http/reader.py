@@ -11,12 +11,11 @@ from msgspec import Struct
 
 from headwater.errors import RequestError, Stopped
 from headwater.sources.http import paging, shapes
-from headwater.sources.http.clashes import Clashes
 from headwater.sources.http.digests import digest
-from headwater.sources.http.paging.ahead import ReadAhead
-from headwater.sources.http.paging.pages import Pages, Reading
-from headwater.sources.http.paging.parallel import Means
-from headwater.sources.http.paging.repeats import known_by
+from headwater.sources.http.duplicate_keys import DuplicateKeys
+from headwater.sources.http.paging.evidence import known_by
+from headwater.sources.http.paging.pages import PageRecords, Pages
+from headwater.sources.http.paging.prefetch import PrefetchOptions, ReadAhead
 from headwater.sources.http.placeholders import LAST_ID, LAST_TIMESTAMP, UNTIL
 from headwater.sources.http.settings import HttpList
 from headwater.sources.http.steps import Steps, together
@@ -46,15 +45,15 @@ def paging_of(settings: HttpList) -> str:
     return settings.pagination.type if settings.pagination else "link"
 
 
-class Request(NamedTuple):
+class ListRequest(NamedTuple):
     since: float | None  # on the API's clock face
     resumed: bool
 
 
-Take = Callable[[Reading], None]
+Take = Callable[[PageRecords], None]
 
 
-class Ending(Struct):
+class ReadResult(Struct):
     doubt: str | None = None
     shifted: bool = False
     readings: int = 0
@@ -73,7 +72,7 @@ class Reader:
         self,
         list: ApiList,
         resume: Resume,
-        begin: Callable[[Request], Take],
+        begin: Callable[[ListRequest], Take],
         *,
         narrowed: bool,
         exact: bool = False,
@@ -83,8 +82,8 @@ class Reader:
         self._settings, self._run = list.table.settings, list.table.run
         self._context = self._run.context
 
-    def read(self, bounds: Bounds) -> Steps[Ending]:
-        timestamp, resume, ending = self._settings.timestamp, self._resume, Ending()
+    def read(self, bounds: Bounds) -> Steps[ReadResult]:
+        timestamp, resume, ending = self._settings.timestamp, self._resume, ReadResult()
         face = ClockFace(timestamp) if timestamp else None
         until = resume.started if bounds.until is None else bounds.until
         # Parents are read several at a time already.
@@ -102,18 +101,20 @@ class Reader:
             since = face.start(bounds.since) if face and bounds.since is not None else None
             end = face.end(until) if face else None
             pages = self._pages(since, end, bounds.after, self._narrowed)
-            means = self._means(since, end, bounds.after, width)
-            yield from self._request(pages, means, since, resume, ending)
+            options = self._prefetch_options(since, end, bounds.after, width)
+            yield from self._request(pages, options, since, resume, ending)
             ending.unanswered = pages.had_no_first_page
             ending.not_modified = pages.was_not_modified
         return ending
 
-    def _window(self, window: Window, after: str | None, width: int, ending: Ending) -> Steps[None]:
-        resume, name, own = self._resume, "{:.0f}-{:.0f}".format(*window), Ending()
+    def _window(
+        self, window: Window, after: str | None, width: int, ending: ReadResult
+    ) -> Steps[None]:
+        resume, name, own = self._resume, "{:.0f}-{:.0f}".format(*window), ReadResult()
         pages = self._pages(*window, after, narrowed=True)
         place = resume.windows.get(name) or Place()
-        means = self._means(*window, after, width)
-        yield from self._request(pages, means, window[0], place, own, name)
+        options = self._prefetch_options(*window, after, width)
+        yield from self._request(pages, options, window[0], place, own, name)
         ending.doubt, ending.shifted = ending.doubt or own.doubt, ending.shifted or own.shifted
         ending.readings += own.readings
         ending.paged |= own.paged
@@ -138,20 +139,22 @@ class Reader:
         unpack = self._list.table.shortcut.unpack if by_token else shapes.unpack
         return Pages(self._run.client, self._settings, values, narrowed=narrowed, unpack=unpack)
 
-    def _means(
+    def _prefetch_options(
         self, since: float | None, until: float | None, after: str | None, width: int
-    ) -> Means:
+    ) -> PrefetchOptions:
         """A page may be read just once where a record that slips is noticed, or soon read again."""
         settings, timestamp = self._settings, self._settings.timestamp
         if self._run.task.sample:
-            return Means(1, self._context.spawn)
+            return PrefetchOptions(1, self._context.spawn)
         if self._exact or not (timestamp and settings.sends_timestamp):
             comes_again = not (settings.has_watermark or self._list.table.node.waits_for_changes)
             # With no key, a record that one run missed would be a new one to the next.
             once = comes_again and bool(settings.key) and not self._exact
-            return Means(width, self._context.spawn, once)
+            return PrefetchOptions(width, self._context.spawn, once)
         asked, now = Bounds(since, after, until), self._context.clock.now()
-        return Means(width, self._context.spawn, True, partial(self._recent_changes, asked, now))
+        return PrefetchOptions(
+            width, self._context.spawn, True, partial(self._recent_changes, asked, now)
+        )
 
     def _recent_changes(self, asked: Bounds, now: float, behind: float) -> Pages:
         """The same request, from shortly before `now` on. `asked` is on the API's clock face."""
@@ -174,27 +177,29 @@ class Reader:
     def _request(
         self,
         pages: Pages,
-        means: Means,
+        options: PrefetchOptions,
         since: float | None,
         place: Place,
-        ending: Ending,
+        ending: ReadResult,
         window: str = "",
     ) -> Steps[None]:
-        found = (yield from self._resumed(pages, means, place)) if place.position else None
+        found = (yield from self._resumed(pages, options, place)) if place.position else None
         if found:
             readings, reading = found
         else:
-            readings = ReadAhead(paging.readings(pages, means, exact=self._exact), self._context)
+            readings = ReadAhead(paging.readings(pages, options, exact=self._exact), self._context)
             reading = yield from readings.next()
             self._start_at(place, _fingerprint(reading, pages) if reading.resume else None)
-        take = self._begin(Request(since, resumed=bool(found)))
+        take = self._begin(ListRequest(since, resumed=bool(found)))
         is_whole = since is None or not self._narrowed
-        clashes = Clashes(self._list.table.name, pages.key, self._context.warn, whole=is_whole)
+        duplicates = DuplicateKeys(
+            self._list.table.name, pages.key, self._context.warn, whole=is_whole
+        )
         while True:
             if not reading.last:
                 readings.go_on()
                 ending.paged = True
-            clashes.check(reading.records)
+            duplicates.check(reading.records)
             self._move(place, reading, window)
             take(reading)
             ending.readings += 1
@@ -205,15 +210,15 @@ class Reader:
                 raise Stopped
             reading = yield from readings.next()
             if reading.anew:
-                take = self._begin(Request(since, resumed=False))
+                take = self._begin(ListRequest(since, resumed=False))
 
     def _resumed(
-        self, pages: Pages, means: Means, place: Place
-    ) -> Steps[tuple[ReadAhead, Reading] | None]:
+        self, pages: Pages, options: PrefetchOptions, place: Place
+    ) -> Steps[tuple[ReadAhead, PageRecords] | None]:
         """None if the API no longer knows the position. It may say so with nothing, or page one."""
         try:
             token = msgspec.json.decode(self._context.secrets.join(place.position) or "")
-            readings = ReadAhead(paging.readings(pages, means, token, place.read), self._context)
+            readings = ReadAhead(paging.readings(pages, options, token, place.read), self._context)
             first = yield from readings.next()
         except (RequestError, msgspec.DecodeError):
             return None
@@ -227,7 +232,7 @@ class Reader:
             self._run.restarted.append(place)
         place.read, place.first = 0, first
 
-    def _move(self, place: Place, reading: Reading, window: str) -> None:
+    def _move(self, place: Place, reading: PageRecords, window: str) -> None:
         place.position = []
         if reading.resume is not None:
             token = msgspec.json.encode(reading.resume).decode()
@@ -240,7 +245,7 @@ class Reader:
             self._resume.windows.pop(window, None)
 
 
-def _fingerprint(reading: Reading, pages: Pages) -> str:
+def _fingerprint(reading: PageRecords, pages: Pages) -> str:
     return digest([known_by(record, pages.key) for record in reading.records]).hex()
 
 

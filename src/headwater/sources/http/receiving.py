@@ -7,8 +7,9 @@ from typing import Any
 
 from headwater.contracts import ListStart
 from headwater.sources.http.digests import Copies, Digests, Saved
-from headwater.sources.http.paging.pages import Reading
-from headwater.sources.http.reader import Request, Take
+from headwater.sources.http.paging.pages import PageRecords as Reading
+from headwater.sources.http.reader import ListRequest as Request
+from headwater.sources.http.reader import Take
 from headwater.sources.http.stored import Leg, Purpose, Resume
 from headwater.sources.http.table import ApiList
 from headwater.sources.http.watermarks.timestamps import within

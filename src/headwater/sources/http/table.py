@@ -9,11 +9,11 @@ from msgspec import Struct, field
 from headwater.abilities import Comparable, Readback, Task
 from headwater.contracts import GONE, Context, Item, Mark, Records, Withheld
 from headwater.net.client import HttpClient
+from headwater.sources.http.columnar_decode import ColumnarDecoder as Shortcut
 from headwater.sources.http.digests import digest, key_values
 from headwater.sources.http.parents import Parents
 from headwater.sources.http.placeholders import Values
 from headwater.sources.http.settings import Node
-from headwater.sources.http.shortcut import Shortcut
 from headwater.sources.http.stored import TABLE, ListState, Memory, Place, TableNotes
 from headwater.support import moments
 from headwater.support.values import dig

@@ -1,27 +1,36 @@
 """Paging in which each page says where the next one is: cursors and links."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
-from typing import Any
-from urllib.parse import urljoin
+from typing import Any, NamedTuple
+from urllib.parse import parse_qsl, urljoin, urlsplit
 
 from headwater.errors import BrokenReply, RequestError
-from headwater.net.paging_hints import Kind, next_in_link_header, next_in_rel_list
+from headwater.net.paging_hints import Kind, meaning, next_in_link_header, next_in_rel_list, plain
+from headwater.net.urls import query_pairs
 from headwater.sources.http.digests import digest
-from headwater.sources.http.paging.ends import more_pages, refuse_false_end, refuse_only_page
-from headwater.sources.http.paging.links import counts_on, with_lost_query
-from headwater.sources.http.paging.pages import Page, Pages, Reading
-from headwater.sources.http.paging.repeats import Laps, Recent, stuck
-from headwater.sources.http.paging.ties import Ties
+from headwater.sources.http.paging.evidence import (
+    UNSTABLE,
+    CycleDetector,
+    RecentSet,
+    RepeatedRecords,
+    alike,
+    more_pages,
+    refuse_false_end,
+    refuse_only_page,
+    stuck,
+)
+from headwater.sources.http.paging.pages import ApiPage, PageRecords, Pages
 from headwater.sources.http.settings.paging import NOTHING_NEW, CursorPaging, LinkPaging
 from headwater.support.values import MISSING, dig
 
 MOST_EMPTY_PAGES = 1000
 
 
-def by_token(
+def read_by_token(
     pages: Pages, paging: CursorPaging | LinkPaging, token: Any, read: int | None
-) -> Iterator[Reading]:
+) -> Iterator[PageRecords]:
     """Reads from `token` on. None is the start."""
     trail, restarts, anew = _Trail(pages, paging, token, read), 0, False
     while True:
@@ -39,13 +48,13 @@ def by_token(
         resume = None if paging.end_on == NOTHING_NEW else token
         last, reply = token is None, page.reply
         doubt = trail.doubt if last else None
-        yield Reading(records, reply.behind, resume, anew, last, doubt, age=reply.age)
+        yield PageRecords(records, reply.behind, resume, anew, last, doubt, age=reply.age)
         if last:
             return
         anew = False
 
 
-def _fetch(pages: Pages, paging: CursorPaging | LinkPaging, token: Any) -> Page:
+def _fetch(pages: Pages, paging: CursorPaging | LinkPaging, token: Any) -> ApiPage:
     if token is None:
         return pages.fetch(first=True)
     if isinstance(paging, CursorPaging):
@@ -66,8 +75,12 @@ class _Trail:
         self, pages: Pages, paging: CursorPaging | LinkPaging, token: Any, read: int | None
     ) -> None:
         self._pages, self._paging, self._read = pages, paging, read
-        self._tokens, self._records, self._laps = {digest(token)}, Recent(), Laps(pages.key)
-        self._before: Page | None = None
+        self._tokens, self._records, self._cycles = (
+            {digest(token)},
+            RecentSet(),
+            CycleDetector(pages.key),
+        )
+        self._before: ApiPage | None = None
         self._said_more = token is not None and bool(paging.has_more_field or paging.done_field)
         self._empty = 0  # pages in a row
         self._least_total: int | None = None  # records may be added while the list is read
@@ -86,7 +99,7 @@ class _Trail:
             return True
         return paging.end_on == NOTHING_NEW and (self._token_stayed or not self._token_changed)
 
-    def take(self, page: Page, token: Any) -> tuple[list[Any], Any]:
+    def take(self, page: ApiPage, token: Any) -> tuple[list[Any], Any]:
         """The records of the page at `token`, and the next token. None is the end."""
         records, following = page.records, self._next_token(page)
         self._watch_for_ties(page, token, following)
@@ -113,7 +126,7 @@ class _Trail:
         self._before, self._said_more = page, bool(page.has_more)
         return records, following
 
-    def _next_token(self, page: Page) -> Any:
+    def _next_token(self, page: ApiPage) -> Any:
         paging = self._paging
         if page.has_more is False:
             return None
@@ -147,7 +160,7 @@ class _Trail:
         url = self._pages.on_own_origin(url) if paging.keep_origin else url
         return with_lost_query(url, page.reply.url)
 
-    def _watch_for_ties(self, page: Page, token: Any, following: Any) -> None:
+    def _watch_for_ties(self, page: ApiPage, token: Any, following: Any) -> None:
         """For as long as the tokens count as page numbers or offsets do."""
         if not self._ties:
             return
@@ -158,7 +171,7 @@ class _Trail:
             self._ties = None
 
     def _unseen(self, records: list[Any]) -> list[Any]:
-        if records and self._laps.goes_round(records):
+        if records and self._cycles.is_cycling(records):
             return []
         digests = list(map(digest, records))
         fresh = [it for it, its in zip(records, digests, strict=True) if its not in self._records]
@@ -166,17 +179,17 @@ class _Trail:
         # With no key, a record that equals an earlier one may yet be another.
         return records if fresh and not self._pages.key else fresh
 
-    def _refuse_circle(self, page: Page, following: Any) -> None:
+    def _refuse_circle(self, page: ApiPage, following: Any) -> None:
         if digest(following) in self._tokens:
             raise stuck(page, f"it leads back to a {self._paging.type} that was already read")
         self._tokens.add(digest(following))
-        if page.records and self._laps.goes_round(page.records):
+        if page.records and self._cycles.is_cycling(page.records):
             raise stuck(page, "the same pages keep coming")
         if self._before is None and not self._pages.settings.pagination:
             total = self._pages.signs(page).first(Kind.TOTAL)
             self._least_total = total.value if total else None
 
-    def _refuse_signs(self, page: Page, *, first: bool) -> None:
+    def _refuse_signs(self, page: ApiPage, *, first: bool) -> None:
         """A misspelt `nextField`, or no `pagination`, looks just like the end of the list."""
         paging = self._paging
         if page.has_more is False or (paging.end_on == NOTHING_NEW and not first):
@@ -202,3 +215,98 @@ class _Trail:
                 f"{paging.next_field or paging.next_header or 'Link header'}. "
                 "If there are more pages, check `nextField`."
             )
+
+
+# ---- Next links and cursors that are only a page number or an offset.
+
+
+_FARTHEST = 10**9  # a `start` past this is a time
+
+
+class _Position(NamedTuple):
+    kind: Kind
+    at: int
+
+
+def counts_on(paging: CursorPaging | LinkPaging, token: Any, following: Any, records: int) -> bool:
+    """Whether `following` is one page, or these `records`, further than `token`.
+
+    The name is not enough: a `start` may be the last record's ID or time, and bring it again.
+    """
+    before = _positions_in(paging, token)
+    for name, (kind, at) in _positions_in(paging, following).items():
+        starts = [before[name].at] if name in before else [0, 1]
+        if at - (1 if kind is Kind.PAGE else records) in starts:
+            return True
+    return False
+
+
+def with_lost_query(link: str, asked: str) -> str:
+    """Some frameworks link to `?page=2` and no more. That is the second page of another list: one
+    without the filters, the watermark or the page size of the first.
+
+    A link with a token is left alone, since that may stand for the whole query.
+    """
+    theirs, ours = urlsplit(link), urlsplit(asked)
+    if (theirs.netloc, theirs.path) != (ours.netloc, ours.path):
+        return link
+    kept, sent = query_pairs(theirs.query), query_pairs(ours.query)
+    names, positions = {name for name, _ in kept}, _positions(parse_qsl(theirs.query)).keys()
+    foreign = names - positions - {name for name, _ in sent}
+    if not positions or any(meaning(plain(name), 1) != (Kind.SIZE, 1) for name in foreign):
+        return link
+    replaced = names | _positions(parse_qsl(ours.query)).keys()
+    lost = [(name, pair) for name, pair in sent if name not in replaced]
+    return theirs._replace(query="&".join(pair for _, pair in kept + lost)).geturl()
+
+
+def _positions_in(paging: CursorPaging | LinkPaging, token: Any) -> dict[str, _Position]:
+    if isinstance(paging, CursorPaging):
+        return _positions([(paging.param.rpartition(".")[2], token)])
+    return _positions(parse_qsl(urlsplit(token or "").query))
+
+
+def _positions(params: list[tuple[str, Any]]) -> dict[str, _Position]:
+    meanings = ((name, meaning(plain(name), value)) for name, value in params)
+    return {
+        name: _Position(*found)
+        for name, found in meanings
+        if found and found[0] in (Kind.PAGE, Kind.OFFSET) and found[1] < _FARTHEST
+    }
+
+
+# ---- Notices an unstable order behind links or cursors that are only page numbers or offsets.
+
+
+class Ties:
+    """A record also comes again when a new one pushes it to the next page, which loses nothing.
+    But then it leads that page, and the page before has changed."""
+
+    def __init__(self, pages: Pages) -> None:
+        self._pages, self._seen, self._repeated = pages, RecentSet(), RepeatedRecords()
+        self._last: tuple[ApiPage, Callable[[], ApiPage]] | None = None
+        self._distinct, self._unstable = 0, False
+
+    def note(self, page: ApiPage, fetch_again: Callable[[], ApiPage]) -> None:
+        versions = list(map(digest, page.records))
+        again = [version for version in versions if version in self._seen]
+        if self._repeated.note(versions, again) and not self._unstable:
+            self._unstable = again != versions[: len(again)] or self._last_is_unchanged()
+        self._seen.add(versions)
+        self._distinct += len(versions) - len(again)
+        self._last = page, fetch_again
+
+    @property
+    def doubt(self) -> str | None:
+        if not (self._last and self._unstable) or self._repeated.has_duplicates_in_a_page:
+            return None
+        total = self._pages.signs(self._last[0]).first(Kind.TOTAL)
+        is_whole = total and len(self._last[0].records) < total.value <= self._distinct
+        return None if is_whole else UNSTABLE
+
+    def _last_is_unchanged(self) -> bool:
+        assert self._last
+        page, fetch_again = self._last
+        with suppress(RequestError):
+            return alike(page.records, fetch_again().records, self._pages.key)
+        return False

@@ -31,7 +31,7 @@ _ACCEPT["jsonl"] = {"Accept": "application/x-ndjson, */*;q=0.5"}
 _CONDITIONAL = "if-modified-since"
 
 
-class Page(Struct, frozen=True):
+class ApiPage(Struct, frozen=True):
     reply: Reply
     body: Any
     records: list[Any]  # the engine sets aside those that are not objects
@@ -41,7 +41,7 @@ class Page(Struct, frozen=True):
         return shapes.lacks(self.reply, self.body, setting, path)
 
 
-class Reading(Struct, frozen=True):
+class PageRecords(Struct, frozen=True):
     """What a pager hands on."""
 
     records: list[Any]
@@ -89,7 +89,7 @@ class Pages:
 
     def fetch(
         self, position: dict[str, Any] | None = None, url: str | None = None, *, first: bool = False
-    ) -> Page:
+    ) -> ApiPage:
         """The page at `position` (paging parameters), or at a `url` that the server gave."""
         end = self.paging.end_on if isinstance(self.paging, Paging) else None
         # On the first page of a whole list, that status more likely means a wrong path.
@@ -102,11 +102,11 @@ class Pages:
         if reply.status in (*ends, 304):
             self.had_no_first_page |= first and reply.status >= 400
             self.was_not_modified |= reply.status == 304
-            return Page(reply, None, [], False)
+            return ApiPage(reply, None, [], False)
         if reply.status == 204:  # No Content: how some APIs say that nothing matches
-            return Page(reply, None, [], None)
+            return ApiPage(reply, None, [], None)
         body, records = self._unpack(reply, self.settings)
-        return Page(reply, body, records, self._has_more(reply, body))
+        return ApiPage(reply, body, records, self._has_more(reply, body))
 
     def without_retries(self) -> "Pages":
         """Throttling is still borne, since the server has not acted on such a request."""
@@ -114,12 +114,12 @@ class Pages:
         once.retries = 0
         return once
 
-    def signs(self, page: Page) -> Signs:
+    def signs(self, page: ApiPage) -> Signs:
         return Signs(
             page.reply, None if self.settings.single else page.body, self.settings.data_field
         )
 
-    def went_without_credentials(self, page: Page) -> bool:
+    def went_without_credentials(self, page: ApiPage) -> bool:
         endpoint = self._client.endpoint
         has_some = (
             endpoint.auth or endpoint.headers or endpoint.secrets() or self.settings.secrets()

@@ -5,9 +5,8 @@ from typing import Any
 
 from headwater.errors import BrokenReply, RequestError
 from headwater.net.paging_hints import Kind, count_in
-from headwater.sources.http.paging.ends import more_pages, refuse_false_end
-from headwater.sources.http.paging.pages import Page, Pages
-from headwater.sources.http.paging.repeats import keys_of, stuck
+from headwater.sources.http.paging.evidence import keys_of, more_pages, refuse_false_end, stuck
+from headwater.sources.http.paging.pages import ApiPage, Pages
 from headwater.sources.http.settings.paging import NOTHING_NEW, OffsetPaging, PagePaging
 from headwater.support.values import MISSING, dig
 
@@ -29,11 +28,11 @@ class Positions:
         self.behind = 0.0  # seconds by which the server's clock trailed ours in the latest page
         self.size = self.bytes = 0  # of the largest page
         self._empty = 0  # pages in a row
-        self._first: Page | None = None
-        self._before: Page | None = None
+        self._first: ApiPage | None = None
+        self._before: ApiPage | None = None
         self._nothing_at: tuple[int, int | None] | None = None  # a position, and the total then
 
-    def fetch(self, position: int) -> Page:
+    def fetch(self, position: int) -> ApiPage:
         paging = self.paging
         try:
             return self._pages.fetch({paging.param: position}, first=position == self.start)
@@ -50,7 +49,7 @@ class Positions:
     def after(self, position: int, records: list[Any]) -> int:
         return position + (len(records) or max(self.size, 1) if self.by_offset else 1)
 
-    def ends(self, page: Page, position: int, records: list[Any]) -> bool:
+    def ends(self, page: ApiPage, position: int, records: list[Any]) -> bool:
         """Whether this page is the last. A short one is not: servers cap page sizes silently."""
         self._note_total(page)
         self.behind = page.reply.behind
@@ -82,18 +81,18 @@ class Positions:
                 self.false_end = self._shortfall(page) or self._sign(page, position, skipped)
         return True
 
-    def total_in(self, page: Page) -> int | None:
+    def total_in(self, page: ApiPage) -> int | None:
         """Also one that the config does not name. That guides fetching ahead, and ends nothing."""
         if self.paging.total_field or self.paging.total_header:
             return count_in(self._said_total(page))
         sign = self._pages.signs(page).first(Kind.TOTAL)
         return sign.value if sign else None
 
-    def _said_total(self, page: Page) -> Any:
+    def _said_total(self, page: ApiPage) -> Any:
         field, header = self.paging.total_field, self.paging.total_header
         return dig(page.body, field) if field else page.reply.headers.get(header or "", MISSING)
 
-    def _note_total(self, page: Page) -> None:
+    def _note_total(self, page: ApiPage) -> None:
         field, header = self.paging.total_field, self.paging.total_header
         if not (field or header):
             return
@@ -130,12 +129,12 @@ class Positions:
         is_full = len(last.records) == self.size
         return None if is_full and self._is_new(self.scout(self.start + full + 1), last) else total
 
-    def _is_new(self, page: Page | None, other: Page | None = None) -> bool:
+    def _is_new(self, page: ApiPage | None, other: ApiPage | None = None) -> bool:
         """Whether it has records of its own. Past the end, some APIs give their first or last."""
         known = [it for seen in (self._first, self._before, other) if seen for it in seen.records]
         return bool(page and keys_of(page.records, self.key) - keys_of(known, self.key))
 
-    def probe(self, position: int, refusals: tuple[int, ...] = _PAST_THE_END) -> Page | None:
+    def probe(self, position: int, refusals: tuple[int, ...] = _PAST_THE_END) -> ApiPage | None:
         """None where the API refuses to look there."""
         try:
             return self.fetch(position)
@@ -144,13 +143,13 @@ class Positions:
                 raise
             return None
 
-    def scout(self, position: int) -> Page | None:
+    def scout(self, position: int) -> ApiPage | None:
         """For a page that may lie far past the end, where an API may fail in any way."""
         with suppress(RequestError):
             return self._pages.without_retries().fetch({self.paging.param: position})
         return None
 
-    def _shortfall(self, page: Page) -> BrokenReply | None:
+    def _shortfall(self, page: ApiPage) -> BrokenReply | None:
         if not (self._empty and self.total) or self.paging.end_on == NOTHING_NEW:
             return None
         return BrokenReply(
@@ -160,7 +159,7 @@ class Positions:
             "that you may not see, add `endOn: nothingNew` to `pagination`."
         )
 
-    def _sign(self, page: Page, position: int, skipped: int) -> BrokenReply | None:
+    def _sign(self, page: ApiPage, position: int, skipped: int) -> BrokenReply | None:
         """For an empty page that the config knows nothing against."""
         if self.paging.end_on == NOTHING_NEW:
             return None
@@ -171,10 +170,41 @@ class Positions:
             sign = signs.of_more(read=read, nexts=())
         return more_pages(self._pages, page, sign, None) if sign else None
 
-    def _always_links_on(self, page: Page, position: int) -> bool:
+    def _always_links_on(self, page: ApiPage, position: int) -> bool:
         """Some APIs name a next page on every page, however far past the end."""
         total = self._pages.signs(page).first(Kind.TOTAL)
         if self.totals or total:
             return True  # the total decides
         far = self.probe(position + FAR * (max(self.size, 100) if self.by_offset else 1))
         return bool(far and not far.records and self._pages.signs(far).of_more())
+
+
+# ---- Refuses offsets and page numbers that mean something else to the API than the config says.
+#
+# A total would show that records are missing. With none, the list would just seem to be short.
+
+
+def refuse_page_zero(positions: Positions) -> None:
+    """For a whole list that has come back empty."""
+    if positions.by_offset or positions.start != 0:
+        return
+    if (second := positions.probe(1)) and second.records and not positions.fetch(0).records:
+        param = positions.paging.param
+        raise BrokenReply(
+            f"{second.reply.request} has records at {param}=1, and none at {param}=0. The list "
+            "would be taken for empty. Set `firstPage: 1` in `pagination`."
+        )
+
+
+def refuse_offset_in_pages(positions: Positions) -> None:
+    """For a list whose pages do not join, however often it is read."""
+    if not (positions.by_offset and positions.key and (second := positions.probe(1))):
+        return
+    at_0, at_1 = (keys_of(it.records, positions.key) for it in (positions.fetch(0), second))
+    if len(at_0) > 1 and at_1 and at_0.isdisjoint(at_1):
+        param = positions.paging.param
+        raise BrokenReply(
+            f"{second.reply.request} has other records at {param}=1 than at {param}=0, so that "
+            "counts pages, and most would be missed. Set `type: page` and `firstPage: 0` in "
+            "`pagination`."
+        )

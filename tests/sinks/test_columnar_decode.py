@@ -10,7 +10,7 @@ import pytest
 import headwater
 from headwater.demo.server import Reply, SampleServer
 from headwater.sinks.sql.sink import SqlSink
-from headwater.sources.http import digests, shortcut
+from headwater.sources.http import columnar_decode, digests
 from headwater.support.columnar import Columnar
 
 from support.pipelines import SINCE
@@ -104,8 +104,8 @@ def orders(start, count=5, note='{"a": 1}'):
 def both_ways(monkeypatch, tmp_path):
     """Loads the bodies twice, checks that the outcomes are equal, and counts the raw writes."""
     monkeypatch.setattr(digests, "TABLE_LIMIT", 0)
-    monkeypatch.setattr(shortcut, "FEWEST", 1)
-    monkeypatch.setattr(shortcut, "PATIENCE", 1000)
+    monkeypatch.setattr(columnar_decode, "FEWEST", 1)
+    monkeypatch.setattr(columnar_decode, "PATIENCE", 1000)
     monkeypatch.setattr("headwater.engine.runner.BATCH_SIZE", 10)
     raw, write_raw = [], SqlSink.write_raw
     monkeypatch.setattr(SqlSink, "write_raw", lambda *it: raw.append(1) or write_raw(*it))
@@ -143,7 +143,7 @@ def both_ways(monkeypatch, tmp_path):
         outcomes = []
         for name, long in [("plain", 10**9), ("raw", 0)]:
             assert not raw
-            monkeypatch.setattr(shortcut, "LONG", long)
+            monkeypatch.setattr(columnar_decode, "LONG", long)
             outcomes.append(load(table, name, bodies, input or {}, output or {}, pipeline))
         assert outcomes[0] == outcomes[1]
         assert "Unexpected" not in (outcomes[0]["error"] or "")
@@ -224,9 +224,9 @@ def test_a_first_load_stays_in_columns(both_ways, sqlite, monkeypatch):
 
 
 def test_filters_get_records_and_the_shortcut_is_given_up(both_ways, sqlite, monkeypatch):
-    tried, read = [], shortcut._Outline.read
-    monkeypatch.setattr(shortcut._Outline, "read", lambda *it: tried.append(1) or read(*it))
-    monkeypatch.setattr(shortcut, "PATIENCE", 4)
+    tried, read = [], columnar_decode._Outline.read
+    monkeypatch.setattr(columnar_decode._Outline, "read", lambda *it: tried.append(1) or read(*it))
+    monkeypatch.setattr(columnar_decode, "PATIENCE", 4)
     bodies = enveloped([orders(10 * page, 10) for page in range(40)])
     outcome = both_ways(
         sqlite, bodies, filters=[{"type": "condition", "expression": "record.id % 2 == 0"}]

@@ -43,7 +43,7 @@ def _as_float(text: str) -> float:
 _from_nested = msgspec.json.Decoder(float_hook=_as_float).decode
 
 
-class Shortcut:
+class ColumnarDecoder:
     """One table's. Threads may share it: its counts only steer, and need not be exact."""
 
     def __init__(self) -> None:

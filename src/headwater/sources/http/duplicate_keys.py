@@ -10,7 +10,7 @@ from headwater.support.columnar import values_of
 _MORE_THAN_EDITS = 10  # records of the first page in a later one; an edit may move a few there
 
 
-class Clashes:
+class DuplicateKeys:
     """Of one request's pages. Each is checked in itself and, in a `whole` list, against the first.
 
     That finds IDs which start again for each account or project, and holds only one page. A poll

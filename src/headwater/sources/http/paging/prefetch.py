@@ -1,0 +1,377 @@
+"""Fetches pages before they are needed.
+
+`ReadAhead` works for every type of paging: it reads the next pages while the last one is written.
+
+`Prefetcher` fetches several offsets or page numbers at once. It hands over a page only with proof
+that no record slipped between that page and the one before. There are three proofs: `overlapping`,
+`twice` and `Anchored`. If a proof fails, the prefetched pages are dropped and the list is read page
+by page. The longer the list then goes without a shift, the further ahead pages are fetched again.
+"""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future
+from functools import partial
+from itertools import count, islice, pairwise
+from math import ceil
+from typing import Any, NamedTuple
+
+from msgspec import Struct
+
+from headwater.contracts import Context
+from headwater.errors import Stopped
+from headwater.sources.http.digests import digest
+from headwater.sources.http.paging.evidence import RecordVersions, alike, keys_of
+from headwater.sources.http.paging.pages import ApiPage, PageRecords, Pages
+from headwater.sources.http.paging.positions import Positions
+from headwater.sources.http.steps import Pause, Steps
+from headwater.support.threads import Pool, Spawn
+
+# ---- Fetches the next pages while the last is written.
+
+
+PAGES = 4  # to a thread: with a fast server, waking one for each page is a cost that shows
+
+
+class ReadAhead:
+    def __init__(self, readings: Iterator[PageRecords], context: Context) -> None:
+        self._readings, self._context = readings, context
+        self._coming: deque[Future[PageRecords]] = deque()
+        self._ask_for(1)  # the first may show that the poll must start differently
+
+    def next(self) -> Steps[PageRecords]:
+        future = self._coming.popleft()
+        yield Pause((future,))
+        return future.result()
+
+    def go_on(self) -> None:
+        """Call it after each page but the last, before writing that page."""
+        if not self._coming:
+            self._ask_for(PAGES)
+
+    def _ask_for(self, count: int) -> None:
+        self._coming.extend(Future() for _ in range(count))
+        self._context.spawn(partial(self._read, list(self._coming)))
+
+    def _read(self, futures: list[Future[PageRecords]]) -> None:
+        for number, future in enumerate(futures):
+            try:
+                if number and self._context.stop.due:
+                    raise Stopped
+                reading = next(self._readings)
+            except BaseException as error:
+                future.set_exception(error)
+                return
+            future.set_result(reading)
+            if reading.last:
+                return
+
+
+# ---- Asks for pages ahead of a reading, and for none past where the list has been seen to end.
+
+
+PendingPage = Future[ApiPage | None]
+
+
+class Prefetched(NamedTuple):
+    position: int
+    page: ApiPage
+    before: ApiPage | None = None  # the page before, as it stood at some moment when this one did
+
+
+class Unproven(Exception):
+    """The list has moved, or ended, so the rest of the stretch is of no use."""
+
+
+class Requester:
+    """It serves for one go at fetching ahead, since the end may move."""
+
+    def __init__(self, positions: Positions, pool: Pool) -> None:
+        self.positions, self.pool = positions, pool
+        self._end = float("inf")  # nothing past this position is worth asking for
+
+    def ask(self, position: int, after: Sequence[Future[Any]] = ()) -> PendingPage:
+        return self.pool.submit(partial(self._fetch, position), after)
+
+    def page(self, coming: PendingPage) -> ApiPage:
+        if page := self.pool.result(coming):
+            return page
+        raise Unproven
+
+    def _fetch(self, position: int) -> ApiPage | None:
+        """None for a page with no records. The pass then fetches that page itself, to learn why."""
+        page = None
+        try:
+            page = self.positions.probe(position) if position <= self._end else None
+        finally:
+            if not (page and page.records):
+                self._end = min(self._end, position - 1)
+            elif page.has_more is False:
+                self._end = min(self._end, position)
+        return page if page and page.records else None
+
+
+# ---- Overlapping pages, and pages that are read twice
+#
+# Concurrent requests are answered in any order, so the list can shift between any two of them.
+
+
+def overlapping(
+    requester: Requester, places: Iterable[int], lead: Callable[[], int]
+) -> Iterator[Prefetched]:
+    """Each page begins with the last record of the one before, which is proof in any order."""
+    coming: deque[tuple[int, PendingPage]] = deque()
+
+    def first() -> Prefetched:
+        position, future = coming.popleft()
+        return Prefetched(position, requester.page(future))
+
+    for position in places:
+        coming.append((position, requester.ask(position)))
+        if len(coming) >= lead():
+            yield first()
+    while coming:
+        yield first()
+
+
+def twice(requester: Requester, places: range, versions: RecordVersions) -> Iterator[Prefetched]:
+    """Reads even pages, odd pages, and both again. The first of `places` is only to join on to.
+
+    So neighbours take turns. If both begin and end as before, they stood so at one moment, and
+    no change that was undone in between can have fooled them.
+    """
+    latest: dict[int, PendingPage] = {}
+    readings: dict[int, list[PendingPage]] = {position: [] for position in places}
+    for position in [*places[::2], *places[1::2]] * 2:
+        near = (position - places.step, position, position + places.step)
+        latest[position] = requester.ask(position, [latest[it] for it in near if it in latest])
+        readings[position].append(latest[position])
+    pages = (
+        _unmoved(versions, *map(requester.page, readings.pop(position))) for position in places
+    )
+    for position, (before, page) in zip(places[1:], pairwise(pages), strict=True):
+        yield Prefetched(position, page, before)
+
+
+def _unmoved(versions: RecordVersions, first: ApiPage, second: ApiPage) -> ApiPage:
+    one, other = (versions.of([it.records[0], it.records[-1]]) for it in (first, second))
+    if one != other:
+        raise Unproven
+    return second
+
+
+# ---- The list of recent changes, which shows a delete and an insert that cancel out in a total.
+
+
+def recent_versions(recent_changes: Pages, whole: Positions) -> list[bytes] | None:
+    """A digest of each record that changed recently. None if they do not fit on one page."""
+    positions = Positions(recent_changes, whole.paging)
+    page = positions.probe(positions.start)
+    if not page or page.has_more or len(page.records) >= whole.size:
+        return None
+    is_complete = (whole.total_in(page) or 0) <= len(page.records)
+    return list(map(digest, page.records)) if is_complete else None
+
+
+# ---- Reading each page once, for a list with a total
+#
+# Pages are fetched in stretches. The last page of a stretch is its *anchor*, which is read before
+# the other pages and again after them. If the anchor is unchanged, then as many records were
+# inserted before it as were deleted. An insert and a delete could cancel out, so the list of recent
+# changes must be unchanged too. A record that was inserted and deleted again in between shows in
+# the total of some page.
+
+
+_FIRST_ANCHORS = 3  # asked for at the start, while the connections have nothing else to do
+
+
+class _Anchor(NamedTuple):
+    places: range  # of its stretch
+    page: PendingPage  # at the last of them
+
+
+class _Stretch(NamedTuple):
+    anchor: _Anchor
+    inner: list[PendingPage]
+    anchor_again: PendingPage
+    lately: Future[list[bytes] | None]
+
+
+class Anchored:
+    def __init__(
+        self,
+        requester: Requester,
+        places: range,
+        length: int,
+        total: int,
+        recent_changes: Pages | None,
+    ) -> None:
+        self._requester, self._pool, self._positions = (
+            requester,
+            requester.pool,
+            requester.positions,
+        )
+        self._total, self._recent_changes = total, recent_changes
+        self._parts = (places[start : start + length] for start in range(0, len(places), length))
+        self._anchors: deque[_Anchor] = deque()
+
+    def read(self) -> Iterator[Prefetched]:
+        """The first place is only to join on to. A stretch is sent while the last is checked."""
+        self._ask_anchors(_FIRST_ANCHORS)
+        if (lately := self._pool.result(self._pool.submit(self._lately))) is None:
+            raise Unproven
+        following, before = self._send(), list[ApiPage]()
+        while stretch := following:
+            following = self._send()
+            pages = self._proven(stretch, before, lately)
+            own = stretch.anchor.places if before else stretch.anchor.places[1:]
+            for position, (earlier, page) in zip(own, pairwise(pages), strict=True):
+                yield Prefetched(position, page, earlier)
+            before = pages[-1:]
+
+    def _ask_anchors(self, count: int) -> None:
+        for part in islice(self._parts, count):
+            self._anchors.append(_Anchor(part, self._requester.ask(part[-1])))
+
+    def _send(self) -> _Stretch | None:
+        if not self._anchors or self._pool.result(self._anchors[0].page) is None:
+            return None
+        anchor = self._anchors.popleft()
+        if not self._anchors:
+            self._ask_anchors(1)
+        inner = list(map(self._requester.ask, anchor.places[:-1]))
+        # The next anchor is read while this one still holds, so that no moment is unwatched.
+        read = [*inner, *(following.page for following in self._anchors)]
+        again = self._requester.ask(anchor.places[-1], read)
+        return _Stretch(anchor, inner, again, self._pool.submit(self._lately, read))
+
+    def _lately(self) -> list[bytes] | None:
+        if not self._recent_changes:
+            return []
+        return recent_versions(self._recent_changes, self._positions)
+
+    def _proven(
+        self, stretch: _Stretch, before: list[ApiPage], lately: list[bytes]
+    ) -> list[ApiPage]:
+        anchor = self._requester.page(stretch.anchor.page)
+        pages = [*before, *map(self._requester.page, stretch.inner), anchor]
+        again, key = self._requester.page(stretch.anchor_again), self._positions.key
+        records = [record for page in pages for record in page.records]
+        if (
+            {*map(self._positions.total_in, [*pages, again])} != {self._total}
+            or not alike(anchor.records, again.records, key)
+            or self._pool.result(stretch.lately) != lately
+            or len(keys_of(records, key)) < len(records)  # one that came twice took another's place
+        ):
+            raise Unproven
+        return pages
+
+
+# ---- Choosing a method, and how far ahead to fetch
+
+
+FEWEST_ONCE, FEWEST_TWICE = 5, 3  # pages; with fewer, the proof costs more than it saves
+LONGEST_STRETCH = 40  # pages
+STRETCH_BYTES = 2**20  # of replies, for each connection up to 8; two stretches are held at a time
+CALM_AGAIN = 100  # pages without a shift, after which reading once is tried again; then twice that
+
+
+class PrefetchOptions(Struct, frozen=True):
+    """What a list that is paged by position may use to go faster."""
+
+    width: int  # requests at once
+    spawn: Spawn
+    once: bool = False  # its pages may be read once, if it stands still
+    recent_changes: Callable[[float], Pages] | None = None
+    """Given the seconds by which the server's clock is behind, makes the request for what changed
+    in the last few minutes. None for a list that each run reads in full."""
+
+
+class Prefetcher:
+    def __init__(
+        self, positions: Positions, versions: RecordVersions, options: PrefetchOptions
+    ) -> None:
+        self._positions, self._versions, self._options = positions, versions, options
+        self._pool = Pool(options.width, options.spawn)
+        self._coming: Iterator[Prefetched] = iter(())
+        self._calm = 0  # pages since the start, or since the last upset
+        self._calm_for_once = 0  # how many it takes
+        self._upset = self._past_total = False
+
+    def take(self, position: int, previous: int | None) -> Prefetched | None:
+        """The page at `position`, if it came ahead. With no `previous`, pages overlap."""
+        self._calm += 1
+        try:
+            if not (found := next(self._coming, None)):
+                self._coming = self._plan(position, previous)
+                found = next(self._coming, None)
+            if found and (found.position, found.before is None) != (position, previous is None):
+                raise Unproven
+        except Unproven:
+            self.drop()
+            return None
+        return found
+
+    def drop(self) -> None:
+        """Forgets what was fetched ahead, as after a shift."""
+        self._pool.drop_waiting()
+        self._coming, self._calm, self._upset = iter(()), 0, True
+
+    def _plan(self, position: int, previous: int | None) -> Iterator[Prefetched]:
+        positions, options = self._positions, self._options
+        requester = Requester(positions, self._pool)
+        step = positions.size - 1 if previous is None else position - previous
+        if step < 1:
+            return iter(())
+        left = self._pages_left(positions.total, position + (previous is None), step)
+        if positions.total and not left and not self._past_total:
+            self._calm, self._past_total = 0, True  # probably the end, so it starts slowly
+        if previous is None:
+            if options.width == 1:
+                return iter(())
+            places = (
+                range(position, position + left * step, step) if left else count(position, step)
+            )
+            return overlapping(requester, places, lambda: self._lead(sure=bool(left)))
+        may_try = options.once and self._calm > self._calm_for_once
+        if may_try and (anchored := self._try_once(requester, position, step)):
+            return self._to_the_end(anchored)
+        pages = min(self._calm if self._upset or not left else left, 2 * options.width - 1)
+        if options.width == 1 or (pages := min(pages, left or pages)) < FEWEST_TWICE:
+            return iter(())
+        return twice(requester, range(previous, position + pages * step, step), self._versions)
+
+    def _try_once(self, requester: Requester, position: int, step: int) -> Anchored | None:
+        """None if the list has no total, or too few pages are left."""
+        positions, options = self._positions, self._options
+        self._calm_for_once = max(CALM_AGAIN, 2 * self._calm_for_once)
+        total = positions.total or positions.unnamed_total(FEWEST_ONCE)
+        left = self._pages_left(total, position, step)
+        if not total or left < FEWEST_ONCE:
+            return None
+        end = position + left * step
+        if positions.total and positions.total % step == 0:
+            self._pool.submit(partial(positions.look_past_total, end))
+        recent = options.recent_changes(positions.behind) if options.recent_changes else None
+        places = range(position - step, end, step)
+        return Anchored(requester, places, self._stretch_length(), total, recent)
+
+    def _to_the_end(self, anchored: Anchored) -> Iterator[Prefetched]:
+        yield from anchored.read()
+        self._calm = 0  # so that little is asked past it
+
+    def _pages_left(self, total: int | None, position: int, step: int) -> int:
+        """It is 0 if there is no total, or the list has gone on past it."""
+        positions = self._positions
+        if positions.by_offset:
+            return max(ceil(((total or 0) - position) / step), 0)
+        return max(ceil((total or 0) / max(positions.size, 1)) - (position - positions.start), 0)
+
+    def _lead(self, *, sure: bool) -> int:
+        """Where the end is not known, all that is asked ahead may lie past it."""
+        width = self._options.width
+        return 2 * width if sure and not self._upset else min(width, 1 + self._calm // 3)
+
+    def _stretch_length(self) -> int:
+        room = STRETCH_BYTES * min(max(self._options.width, 2), 8)
+        return max(FEWEST_ONCE, min(LONGEST_STRETCH, room // max(self._positions.bytes, 1)))
