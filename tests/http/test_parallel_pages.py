@@ -26,8 +26,8 @@ DATED = {"timestamp": {"queryParam": "since", "field": "at"}}
 class AnyOrder(Pool):
     """Has the requests that may be under way answered in an order that `rng` draws."""
 
-    def __init__(self, rng, width, spawn):
-        super().__init__(width, spawn)
+    def __init__(self, rng, options):
+        super().__init__(options.width, None)
         self.rng = rng
 
     def _start_workers(self):
@@ -93,7 +93,7 @@ def shifting(api, changes):
 
 def drawn(world, monkeypatch, seed):
     rng = Random(seed)
-    monkeypatch.setattr(prefetch, "Pool", partial(AnyOrder, rng))
+    monkeypatch.setattr(prefetch, "_pool_for", partial(AnyOrder, rng))
     monkeypatch.setattr(prefetch, "LONGEST_STRETCH", rng.choice([5, 40]))
     cap, pages = rng.choice([1, 2, 5]), rng.randint(7, 24)
     order = rng.choice(["oldest first", "newest first", "by name", "by name"])
@@ -315,7 +315,7 @@ def test_a_wrong_total_that_the_config_does_not_name_cuts_nothing_short(sim, api
 @pytest.mark.parametrize("paging", [OFFSET, PAGE, PAGE | TOTAL, PAGE | {"endOn": 404}], ids=str)
 @pytest.mark.parametrize("pages", [2, 9, 30])
 def test_little_is_asked_past_the_end(sim, api, world, monkeypatch, paging, pages):
-    monkeypatch.setattr(prefetch, "Pool", partial(AnyOrder, Random(pages)))
+    monkeypatch.setattr(prefetch, "_pool_for", partial(AnyOrder, Random(pages)))
     shelf, past = Shelf(world.clock, pages * 5, 5), []
     shelf.counts = "totalField" in paging
 
@@ -386,17 +386,27 @@ def test_a_pool_starts_no_more_than_its_width_and_keeps_the_order_that_it_is_giv
     assert pool.result(last)
 
 
+def test_a_pool_of_one_runs_its_waiting_jobs_in_order_on_one_other_thread():
+    pool, go, ran = Pool(1, in_thread), Future(), []
+    pool.submit(partial(go.result, 30))
+    jobs = [pool.submit(lambda n=n: ran.append((n, threading.current_thread()))) for n in range(4)]
+    go.set_result(None)
+    jobs[-1].result(30)
+    numbers, threads = zip(*ran, strict=True)
+    assert numbers == (0, 1, 2, 3)
+    assert len(set(threads)) == 1 and threading.current_thread() not in threads
+
+
 def test_parents_that_are_read_at_once_start_no_threads_for_their_pages(
     sim, api, world, monkeypatch
 ):
-    widths, shelf = [], Shelf(world.clock, 50, 5)
-    monkeypatch.setattr(
-        prefetch, "Pool", lambda width, spawn: widths.append(width) or Pool(width, spawn)
-    )
+    pools, shelf, real = [], Shelf(world.clock, 50, 5), prefetch._pool_for
+    monkeypatch.setattr(prefetch, "_pool_for", lambda it: pools.append(real(it)) or pools[-1])
     parts = {"path": "/{t.id}/parts", "dataField": "data", "key": "id", "pagination": PAGE | TOTAL}
     api.serve(
         lambda it: shelf.answer(it) if "parts" in it.path else {"data": [{"id": 1}, {"id": 2}]},
         children={"parts": parts},
     )
     sim.run()
-    assert widths == [1, 1] and len(sim.lines("parts")) == 100
+    assert [(pool.width, pool._spawn) for pool in pools] == [(1, None)] * 2
+    assert len(sim.lines("parts")) == 100

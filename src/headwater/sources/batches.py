@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from headwater.contracts import Context, Item, ListEnd, ListStart, Records, Rows
 from headwater.errors import HeadwaterError, Stopped
+from headwater.support.threads import Pool
 
 A = TypeVar("A")
 T = TypeVar("T")
@@ -41,7 +42,8 @@ def fan_out(
     context: Context,
 ) -> Work[None]:
     """Does `work` for up to `width` items at once, and `then` for each in order, on this thread."""
-    started = ((item, context.spawn(partial(work, item))) for item in items)
+    pool = Pool(width, context.spawn)
+    started = ((item, pool.submit(partial(work, item))) for item in items)
     under_way = deque(islice(started, width))
     while under_way:
         item, future = under_way.popleft()

@@ -30,9 +30,6 @@ def in_thread(work: Callable[[], T], /) -> Future[T]:
     return future
 
 
-# ---- Makes one list's requests several at a time, each after those that it must follow.
-
-
 class _PoolJob(NamedTuple):
     work: Callable[[], Any]
     after: Sequence[Future[Any]]
@@ -40,12 +37,14 @@ class _PoolJob(NamedTuple):
 
 
 class Pool:
-    """Jobs start in the order given, as far as `after` allows, and go on while the caller is busy.
+    """Runs up to `width` jobs at once, while the caller goes on with other work.
 
-    With a `width` of 1 it starts no thread: the caller works when it asks for a result.
+    Jobs start in the order of `submit`, except that a job waits for the futures in its `after`.
+    A thread takes the next waiting job when it finishes one, and ends when no job can start, so a
+    pool needs no closing. With no `spawn`, jobs run on the caller's thread, within `result`.
     """
 
-    def __init__(self, width: int, spawn: Spawn) -> None:
+    def __init__(self, width: int, spawn: Spawn | None) -> None:
         self.width, self._spawn = width, spawn
         self._lock = threading.Lock()
         self._waiting: list[_PoolJob] = []
@@ -59,23 +58,25 @@ class Pool:
         return future
 
     def result(self, future: Future[T]) -> T:
-        while self.width == 1 and not future.done():
+        while not self._spawn and not future.done():
             self._do(self._waiting.pop(0))
         return future.result()
 
     def drop_waiting(self) -> None:
-        """Their results must not be asked for."""
+        """Forgets the jobs that have not started. Their futures will never be done."""
         with self._lock:
             self._waiting.clear()
 
     def _start_workers(self) -> None:
-        while self.width > 1 and (job := self._claim()):
+        while self._spawn and (job := self._claim()):
             self._spawn(partial(self._work, job))
 
     def _claim(self) -> _PoolJob | None:
-        """The first job that may start, if a worker is free. It then counts as that worker's."""
+        """Takes the first job that may start, and counts a worker for it. None if all are busy."""
         with self._lock:
-            for number, job in enumerate(self._waiting if self._workers < self.width else ()):
+            if self._workers >= self.width:
+                return None
+            for number, job in enumerate(self._waiting):
                 if all(earlier.done() for earlier in job.after):
                     self._workers += 1
                     return self._waiting.pop(number)
@@ -87,7 +88,7 @@ class Pool:
             with self._lock:
                 self._workers -= 1
             if job := self._claim():
-                self._start_workers()  # the one that ended may have held up several
+                self._start_workers()  # several jobs may have waited for the one that ended
 
     @staticmethod
     def _do(job: _PoolJob) -> None:

@@ -27,44 +27,38 @@ from headwater.sources.http.paging.positions import Positions
 from headwater.sources.http.steps import Pause, Steps
 from headwater.support.threads import Pool, Spawn
 
-# ---- Fetches the next pages while the last is written.
+# ---- Reading the next pages while the last one is written
 
 
-PAGES = 4  # to a thread: with a fast server, waking one for each page is a cost that shows
+PAGES_AHEAD = 4  # asked for together, since starting a thread for each page slows a fast load
 
 
 class ReadAhead:
     def __init__(self, readings: Iterator[PageRecords], context: Context) -> None:
-        self._readings, self._context = readings, context
-        self._coming: deque[Future[PageRecords]] = deque()
-        self._ask_for(1)  # the first may show that the poll must start differently
+        self._readings, self._stop = readings, context.stop
+        self._pool = Pool(1, context.spawn)
+        # Only one page at first, since that page may show that the poll must start differently.
+        self._pending = deque([self._pool.submit(self._read)])
 
     def next(self) -> Steps[PageRecords]:
-        future = self._coming.popleft()
+        future = self._pending.popleft()
         yield Pause((future,))
         return future.result()
 
     def go_on(self) -> None:
-        """Call it after each page but the last, before writing that page."""
-        if not self._coming:
-            self._ask_for(PAGES)
+        """Call this after each page but the last, before writing that page."""
+        if not self._pending:
+            jobs = [self._read] + [self._read_unless_stopping] * (PAGES_AHEAD - 1)
+            self._pending.extend(map(self._pool.submit, jobs))
 
-    def _ask_for(self, count: int) -> None:
-        self._coming.extend(Future() for _ in range(count))
-        self._context.spawn(partial(self._read, list(self._coming)))
+    def _read(self) -> PageRecords:
+        """After the last page or an error this makes no request, and nobody asks for its result."""
+        return next(self._readings)
 
-    def _read(self, futures: list[Future[PageRecords]]) -> None:
-        for number, future in enumerate(futures):
-            try:
-                if number and self._context.stop.due:
-                    raise Stopped
-                reading = next(self._readings)
-            except BaseException as error:
-                future.set_exception(error)
-                return
-            future.set_result(reading)
-            if reading.last:
-                return
+    def _read_unless_stopping(self) -> PageRecords:
+        if self._stop.due:
+            raise Stopped
+        return self._read()
 
 
 # ---- Asks for pages ahead of a reading, and for none past where the list has been seen to end.
@@ -287,12 +281,17 @@ class PrefetchOptions(Struct, frozen=True):
     in the last few minutes. None for a list that each run reads in full."""
 
 
+def _pool_for(options: PrefetchOptions) -> Pool:
+    """`ReadAhead` already gives the list one thread, so a width of 1 needs no other."""
+    return Pool(options.width, options.spawn if options.width > 1 else None)
+
+
 class Prefetcher:
     def __init__(
         self, positions: Positions, versions: RecordVersions, options: PrefetchOptions
     ) -> None:
         self._positions, self._versions, self._options = positions, versions, options
-        self._pool = Pool(options.width, options.spawn)
+        self._pool = _pool_for(options)
         self._coming: Iterator[Prefetched] = iter(())
         self._calm = 0  # pages since the start, or since the last upset
         self._calm_for_once = 0  # how many it takes
