@@ -69,11 +69,17 @@ class Stopped(HeadwaterError):
         super().__init__("Stopped while waiting.")
 
 
-def did_you_mean(word: str, known: Iterable[str]) -> str:
-    """` Did you mean X?` for the nearest of `known`, or nothing when none is near."""
+def nearest(word: str, known: Iterable[str]) -> str | None:
+    """The name in `known` that `word` is most likely a misspelling of, if there is one."""
     spelled = {name.casefold(): name for name in known if name != word}
     near = difflib.get_close_matches(word.casefold(), spelled, n=1)
-    return f" Did you mean {spelled[near[0]]}?" if near else ""
+    return spelled[near[0]] if near else None
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    """` Did you mean X?` for the nearest of `known`, or nothing when none is near."""
+    near = nearest(word, known)
+    return "" if near is None else f" Did you mean {near}?"
 
 
 @contextmanager

@@ -284,9 +284,42 @@ def test_a_certificate_is_trusted_only_through_a_ca_bundle(project, monkeypatch)
         shop.fill(2)
         url = f"{shop.url}/api".replace("http:", "https:")
         project.configure(shop_endpoint(shop, url=url), orders=orders())
-        assert "certificate" in project.failure()
+        failure = project.failure()
+        assert "certificate" in failure and "REQUESTS_CA_BUNDLE" in failure
+        (project.folder / "empty.pem").write_text("nothing")
+        for bundle in ("empty.pem", "missing.pem"):
+            monkeypatch.setenv("REQUESTS_CA_BUNDLE", str(project.folder / bundle))
+            assert "certificate" in project.failure().lower()
+        assert [run.requests for run in project.load().runs("orders")] == [1, 1, 1]
         monkeypatch.setenv("REQUESTS_CA_BUNDLE", str(cert))
         assert project.run().written == 2
+
+
+def tls_alert(reason):
+    error = ssl.SSLError(1, "the handshake failed")
+    error.reason = reason
+    return error
+
+
+@pytest.mark.parametrize(
+    ("error", "requests", "advice"),
+    [
+        (tls_alert("TLSV13_ALERT_CERTIFICATE_REQUIRED"), 1, "wants a client certificate"),
+        (tls_alert("TLSV1_ALERT_UNKNOWN_CA"), 1, "wants a client certificate"),
+        (tls_alert("TLSV1_ALERT_INTERNAL_ERROR"), 2, "the network or proxy"),
+        (ConnectionResetError("reset by certificates.example"), 2, "the network or proxy"),
+    ],
+)
+def test_a_fault_is_judged_by_its_type_and_not_its_words(
+    sim, shop, world, monkeypatch, error, requests, advice
+):
+    def fail(*_, **__):
+        raise error
+
+    sim.configure(shop_endpoint(shop, retries=1), orders=orders())
+    monkeypatch.setattr(world.transport, "send", fail)
+    assert advice in sim.failure()
+    assert sim.load().runs("orders")[0].requests == requests
 
 
 def test_a_403_with_retry_after_is_a_throttle(sim, shop, world):

@@ -3,6 +3,7 @@
 import logging
 import random
 import re
+import ssl
 from collections.abc import Container
 from contextlib import suppress
 from typing import NamedTuple
@@ -70,6 +71,20 @@ _ADVICE = {
 }
 
 
+# OpenSSL's codes, as in `ssl.SSLError.reason`.
+_CLIENT_CERTIFICATE_REFUSED = {
+    "SSLV3_ALERT_BAD_CERTIFICATE",
+    "SSLV3_ALERT_CERTIFICATE_EXPIRED",
+    "SSLV3_ALERT_CERTIFICATE_REVOKED",
+    "SSLV3_ALERT_CERTIFICATE_UNKNOWN",
+    "SSLV3_ALERT_NO_CERTIFICATE",
+    "SSLV3_ALERT_UNSUPPORTED_CERTIFICATE",
+    "TLSV13_ALERT_CERTIFICATE_REQUIRED",
+    "TLSV1_ALERT_UNKNOWN_CA",
+}
+_EMPTY_CA_BUNDLE = "NO_CERTIFICATE_OR_CRL_FOUND"
+
+
 class Patience(NamedTuple):
     retries: int  # after a passing fault
     usual_retries: int  # the endpoint's own, by which throttling is borne
@@ -77,7 +92,7 @@ class Patience(NamedTuple):
 
 
 class Tries:
-    """Those of one call. Each verdict is the seconds to wait before the next."""
+    """The tries of one call. `after_fault` and `after_reply` give the seconds to wait."""
 
     def __init__(self, call: Call, patience: Patience, caller: Caller, gate: Gate) -> None:
         self._call, self._caller, self._gate = call, caller, gate
@@ -88,10 +103,8 @@ class Tries:
     def after_fault(self, error: Exception) -> float:
         """Raises RequestError if this was the last try."""
         self._faults += 1
-        self._trouble = f"{self._call} failed: {_root_cause(error)}"
-        # A bad URL, header or certificate, as against a connection that broke.
-        permanent = isinstance(error, ValueError) or "certificate" in _root_cause(error).lower()
-        if self._faults > self._retries or permanent:
+        self._trouble = f"{self._call} failed: {_describe(error)}"
+        if self._faults > self._retries or _is_permanent(error):
             raise RequestError(f"{self._trouble}. {_advice(error)}") from None
         return _backoff(self._faults)
 
@@ -166,20 +179,41 @@ def _backoff(tries: int) -> float:
     return min(30.0, 0.5 * 2.0 ** (tries - 1)) * random.uniform(0.5, 1)
 
 
+def _is_permanent(error: Exception) -> bool:
+    """Whether the fault is a bad URL, header or certificate, which another try cannot mend."""
+    # Where a certificate's file is missing, requests raises a bare OSError before it connects.
+    is_missing_file = type(error) is OSError and error.errno is None
+    return (
+        isinstance(error, ValueError)
+        or is_missing_file
+        or isinstance(_root_cause(error), ssl.SSLCertVerificationError)
+        or _tls_reason(error) in {*_CLIENT_CERTIFICATE_REFUSED, _EMPTY_CA_BUNDLE}
+    )
+
+
 def _advice(error: Exception) -> str:
-    cause = _root_cause(error).lower()
-    if "certificate verify failed" in cause:
+    if isinstance(_root_cause(error), ssl.SSLCertVerificationError):
         return "To trust a private CA, name its bundle in REQUESTS_CA_BUNDLE."
-    if "alert" in cause and ("certificate" in cause or "unknown ca" in cause):
+    if _tls_reason(error) in _CLIENT_CERTIFICATE_REFUSED:
         return "The server wants a client certificate that it trusts. Check the endpoint's `tls`."
     if isinstance(error, InvalidHeader):
         return "Check the endpoint's `auth` and `headers`."
     return "Check the endpoint's `url` and `timeout`, and the network or proxy."
 
 
-def _root_cause(error: BaseException) -> str:
+def _tls_reason(error: Exception) -> str | None:
+    cause = _root_cause(error)
+    return getattr(cause, "reason", None) if isinstance(cause, ssl.SSLError) else None
+
+
+def _describe(error: Exception) -> str:
     if isinstance(error, InvalidHeader):
         return "a header has a bad name or a line break"  # its own text quotes the value
+    cause = _root_cause(error)
+    return str(cause).rstrip(".") or type(cause).__name__
+
+
+def _root_cause(error: BaseException) -> BaseException:
     while inner := error.__cause__ if error.__suppress_context__ else error.__context__:
         error = inner
-    return str(error).rstrip(".") or type(error).__name__
+    return error

@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from headwater.errors import BrokenReply, did_you_mean
+from headwater.errors import BrokenReply, did_you_mean, nearest
 from headwater.net.failures import refuse_failure
 from headwater.net.reply import Reply
 from headwater.sources.http.settings import HttpList
@@ -53,7 +53,7 @@ def _items(reply: Reply, body: Any, settings: HttpList) -> list[Any]:
     path = settings.data_field or ""
     found = _reach(body, path, settings) if path else body
     if found is MISSING:
-        # Beside another list of records, a missing one is more likely a slip in its name.
+        # If the body has records under a similar name, `dataField` is more likely misspelt.
         if settings.absent_is_empty and isinstance(body, dict) and not _is_misspelt(body, path):
             return []
         advice = " If this API leaves out an empty list, set `absentIsEmpty: true`."
@@ -103,8 +103,8 @@ def _is_row(values: list[Any], settings: HttpList) -> bool:
 
 
 def _is_misspelt(body: dict[str, Any], path: str) -> bool:
-    near = did_you_mean(path, _paths_in(body)).removeprefix(" Did you mean ").removesuffix("?")
-    return isinstance(found := dig(body, near), list) and bool(found)
+    near = nearest(path, _paths_in(body))
+    return near is not None and isinstance(found := dig(body, near), list) and bool(found)
 
 
 def _column_names(reply: Reply, body: Any, path: str) -> list[str]:
