@@ -28,7 +28,7 @@ from headwater.support.values import exact_number, to_json
 
 LONG = TABLE_LIMIT  # records; up to here each is needed whole, for its digest
 FEWEST = 20  # records in a page that is worth it
-PATIENCE = 4  # pages that may be tried in vain, and then one more for every four that were not
+PATIENCE = 4  # failed tries that are allowed, plus one for every four tries in all
 
 _UNUSUAL = (ValueError, ArithmeticError, RecursionError)
 _to_lines = msgspec.json.Encoder().encode_lines
@@ -44,7 +44,7 @@ _from_nested = msgspec.json.Decoder(float_hook=_as_float).decode
 
 
 class ColumnarDecoder:
-    """One table's. Threads may share it: its counts only steer, and need not be exact."""
+    """Decodes one table's pages. Threads may share it, since its counts need not be exact."""
 
     def __init__(self) -> None:
         self._outline: _Outline | None = None
@@ -138,10 +138,10 @@ def _as_dict(value: msgspec.Struct) -> dict[str, Any]:
 
 
 def _respell(cells: list[Any]) -> bool:
-    """Turns a field's `Raw` cells into values, or if it says so, into JSON as we spell it.
+    """Decodes a field's `Raw` cells in place. Returns True if it encoded them as JSON again.
 
-    That drops white space, escapes and repeated keys. It goes field by field because objects that
-    are freed as soon as they are made cost a fraction of those that are kept.
+    Encoding drops white space, escapes and repeated keys. It goes field by field, because
+    objects that are freed at once cost a fraction of those that are kept.
     """
     values = _from_nested(to_json(cells))
     types = set(map(type, values))

@@ -11,10 +11,11 @@ _MORE_THAN_EDITS = 10  # records of the first page in a later one; an edit may m
 
 
 class DuplicateKeys:
-    """Of one request's pages. Each is checked in itself and, in a `whole` list, against the first.
+    """Checks each page of one request for different records with the same key.
 
-    That finds IDs which start again for each account or project, and holds only one page. A poll
-    is spared it, since its first page has just the records that are being edited.
+    In a `whole` list, each page is also compared with the first page. That finds IDs which start
+    again for each account or project, and keeps only one page in memory. A poll skips the
+    comparison, since its first page holds exactly the records that are being edited.
     """
 
     def __init__(
@@ -46,7 +47,7 @@ class DuplicateKeys:
         return {digest(key_values(record, self._key)) for record in page}
 
     def _count(self, records: Sequence[Any]) -> int:
-        """Those that differ from an earlier one with their key."""
+        """How many records differ from an earlier record with the same key."""
         earliest: dict[bytes, Any] = {}
         keyed = ((key_values(record, self._key), record) for record in records)
         return sum(earliest.setdefault(digest(key), it) != it for key, it in keyed if key)

@@ -63,9 +63,10 @@ class ReadResult(Struct):
 
 
 class Reader:
-    """`begin` is called when a request's first page has come, and gives what takes its pages.
+    """Calls `begin` when a request's first page arrives, and passes each page to its result.
 
-    It does not pause after the last page, so what the caller notes then is saved with that page.
+    The reader does not pause after the last page. So any state that the caller changes right after
+    `read` returns is saved together with that page.
     """
 
     def __init__(
@@ -142,7 +143,7 @@ class Reader:
     def _prefetch_options(
         self, since: float | None, until: float | None, after: str | None, width: int
     ) -> PrefetchOptions:
-        """A page may be read just once where a record that slips is noticed, or soon read again."""
+        """Allows reading pages once if a skipped record would be noticed, or be read next run."""
         settings, timestamp = self._settings, self._settings.timestamp
         if self._run.task.sample:
             return PrefetchOptions(1, self._context.spawn)
@@ -168,7 +169,7 @@ class Reader:
         return self._pages(max(lately, asked.since or 0), asked.until, asked.after, narrowed=True)
 
     def _spelled(self, id: str | None) -> str | int | None:
-        """A number if the API's IDs are numbers or, until one has come, if `initial` is one."""
+        """Sends the ID as a number if the API's IDs are numbers. At first, `initial` decides."""
         unquoted = self._list.state.id_unquoted
         if unquoted is None and self._settings.id:
             unquoted = isinstance(self._settings.id.initial, int)
@@ -215,7 +216,7 @@ class Reader:
     def _resumed(
         self, pages: Pages, options: PrefetchOptions, place: Place
     ) -> Steps[tuple[ReadAhead, PageRecords] | None]:
-        """None if the API no longer knows the position. It may say so with nothing, or page one."""
+        """None if the stored position has expired: the API gives an error, nothing, or page one."""
         try:
             token = msgspec.json.decode(self._context.secrets.join(place.position) or "")
             readings = ReadAhead(paging.readings(pages, options, token, place.read), self._context)

@@ -1,4 +1,12 @@
-"""Reads one request's list, page by page, to an end that can be trusted."""
+"""Reads one request's list, page by page, to an end that can be trusted.
+
+pages.py        fetches one page
+by_token.py     follows cursors and links
+by_position.py  reads by offset or page number, and recovers what a shift in the list would skip
+positions.py    fetches the page at an offset or page number, and decides which page is the last
+prefetch.py     fetches pages ahead and in parallel
+evidence.py     recognises repeated records, cycles and false ends
+"""
 
 from collections.abc import Iterator
 from typing import Any
@@ -18,9 +26,10 @@ def readings(
     *,
     exact: bool = False,
 ) -> Iterator[PageRecords]:
-    """From the start, or from a `PageRecords.resume` that came after `read` records.
+    """Reads from the start, or from a `PageRecords.resume` token that followed `read` records.
 
-    `exact` is for a listing that may mark: what moved behind the reader must be found too.
+    Set `exact` for a listing that may mark rows as deleted. Such a listing must also find the
+    records that moved to a page that was already read.
     """
     paging = pages.paging
     if isinstance(paging, OnePage):

@@ -1,7 +1,8 @@
 """Paging by offset or page number, over a list that may shift while it is read.
 
-seams.py reads the list once, and mends what a shift lets slip. What seams cannot show, an order
-that is not stable or a record that jumped behind the reader, is met here by reading again.
+`Pass` reads the list once, and recovers the records that a shift would skip. One pass cannot make
+up for an unstable order, or for a record that jumped to a page that was already read. For those,
+`read_by_position` makes further passes.
 """
 
 from collections.abc import Iterator
@@ -33,7 +34,7 @@ from headwater.sources.http.paging.positions import (
 from headwater.sources.http.paging.prefetch import Prefetcher, PrefetchOptions
 from headwater.sources.http.settings.paging import NOTHING_NEW, OffsetPaging, PagePaging
 
-# ---- Counts what one reading by position met on its way, and says whether that leaves doubt.
+# ---- What one pass found, and whether that leaves doubt
 
 
 class PassResult(Struct, frozen=True):
@@ -41,7 +42,7 @@ class PassResult(Struct, frozen=True):
     shifted: bool  # the list changed under this reading
     came_twice: bool
     doubt: str | None  # why it is worth reading again
-    lasting_doubt: str | None  # the one that stays when it reads the same again
+    lasting_doubt: str | None  # the doubt that remains if the next pass reads the same
     false_end: BrokenReply | None
 
 
@@ -62,7 +63,7 @@ class Tally:
         twice, doubt, lasting = self._repeated.count, None, None
         if self.read < total:
             doubt = f"the API counts {total:,} records and gave {self.read:,}"
-            # With sound seams and every place covered, it counts records that it does not show.
+            # If all seams held and the pages reached the total, the total includes hidden records.
             lasting = doubt if self.broken or twice or positions.reached < total else None
         if twice:
             doubt = UNSTABLE
@@ -79,12 +80,12 @@ class Tally:
         )
 
 
-# ---- One reading of a list by offset or page number.
+# ---- One pass: the seam algorithm
 #
-# An edit or a delete among the records already read pulls an unread one onto a page that is past.
-# So every page is joined to the one before it. If the seam holds, nothing slipped through. If not,
-# reading steps back until it meets a record that it has seen unchanged, since all before that one
-# has been read. parallel.py fetches ahead, and hands over only pages that can be joined so.
+# If a record that was already read is edited or deleted, an unread record moves onto a page that
+# is past. So each page is joined to the page before: the *seam* holds if the record just before
+# the new page is still the last record that was read. If the seam is broken, the pass steps back
+# until it meets a record that it has seen unchanged, since all records before that one were read.
 
 
 MOST_STEPS_BACK = 8  # in a row
@@ -117,9 +118,9 @@ class Pass:
         self._seen, self._cycles, self._tally = RecentSet(), CycleDetector(self._key), Tally()
         self._trail: list[int] = []  # where each page that was read begins
         self._last: _Joint | None = None  # the page to join on to; None after a step back
-        # After a shift, what was read may come again, up to the last record before each break.
+        # The last record before each broken seam. Until the pass meets them, records may repeat.
         self._to_meet: set[bytes] = set()
-        self._catching_up = 0  # the most pages that this may yet take
+        self._catching_up = 0  # pages left in which to meet them
         self._steps_back = 0
         self._in_vain = 0  # pages in a row that neither joined on nor had anything new
 
@@ -220,12 +221,13 @@ class Pass:
         return all(alike(last, part, self._key) for part in (joint.before, joint.records))
 
     def _are_equal_and_keyless(self, joint: _Joint) -> bool:
-        """Such records can rightly fill several pages."""
+        """Equal records with no key can fill several pages without being a repeat."""
         equal = len(set(joint.versions)) == 1 < len(joint.versions)
         return equal and not self._key and len(self._trail) < 1000
 
     def _learn_what_always_differs(self, joint: _Joint) -> None:
-        """A seam with the right key and other values: an edit, or such as a signed URL."""
+        """If the record at a seam has the right key but other values, it was edited or it has
+        a field that differs in each reply, such as a signed URL. A second fetch tells which."""
         last, versions = self._last, self._versions
         if not (last and last.records and joint.before):
             return
@@ -243,7 +245,9 @@ class Pass:
             [record], [it for it in again if versions.same_key(it, record)], in_records=1
         )
         if len(self._trail) == 1 or len(last.records) >= TELLING_PAGE:
-            versions.learn(last.records, again, in_records=2)  # one that is signed by the second
+            versions.learn(
+                last.records, again, in_records=2
+            )  # a signature may change by the second
         last.tell_apart(versions)
         joint.tell_apart(versions)
         self._seen.add(last.before_versions + last.versions)
@@ -279,7 +283,7 @@ class Pass:
         return joint.records
 
     def _must_step_back(self, joint: _Joint) -> bool:
-        """Until it meets what it has read. Giving up sooner leaves a hole."""
+        """True until the pass meets a record that it has read. Giving up sooner counts a hole."""
         if not self._trail or (joint.before_versions and joint.before_versions[0] in self._seen):
             return False
         patient = self._steps_back < MOST_STEPS_BACK and self._tally.broken <= 20 + len(self._trail)
@@ -307,7 +311,7 @@ class Pass:
         self._tally.order.update(digest([known_by(it, self._key) for it in joint.page.records]))
 
 
-# ---- Paging by offset or page number, over a list that may shift while it is read.
+# ---- Repeating passes until the list is read whole
 
 
 PASSES = 3
@@ -322,7 +326,7 @@ def read_by_position(
         for reading in one.read():
             found = (key_values(record, pages.key) for record in reading.records)
             keys = [digest(values) if values else None for values in found]
-            if earlier:  # only what the earlier readings missed; an edit since is the next poll's
+            if earlier:  # deliver only what earlier passes missed; the next poll gets later edits
                 pairs = zip(reading.records, keys, strict=True)
                 reading = replace(
                     reading, records=[it for it, key in pairs if key not in delivered]

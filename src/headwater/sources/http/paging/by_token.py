@@ -34,7 +34,7 @@ def read_by_token(
     """Reads from `token` on. None is the start."""
     trail, restarts, anew = _Trail(pages, paging, token, read), 0, False
     while True:
-        # A scroll moves on at the server though its reply is lost, so a retry would skip a page.
+        # The server advances a scroll even if the reply is lost, so a retry would skip a page.
         once = token is not None and trail.may_be_scroll
         try:
             page = _fetch(pages.without_retries() if once else pages, paging, token)
@@ -44,7 +44,7 @@ def read_by_token(
             trail, token, restarts, anew = _Trail(pages, paging, None, 0), None, restarts + 1, True
             continue
         records, token = trail.take(page, token)
-        # A scroll has moved on at the server by all that was fetched ahead, so it cannot resume.
+        # A scroll cannot resume, since the server has advanced past the pages that were read ahead.
         resume = None if paging.end_on == NOTHING_NEW else token
         last, reply = token is None, page.reply
         doubt = trail.doubt if last else None
@@ -69,7 +69,7 @@ def _may_pass(error: RequestError) -> bool:
 
 
 class _Trail:
-    """What the pages so far say about the next: whether it is progress, and may be the last."""
+    """Remembers earlier pages, to tell whether a page is progress and whether it is the last."""
 
     def __init__(
         self, pages: Pages, paging: CursorPaging | LinkPaging, token: Any, read: int | None
@@ -93,7 +93,7 @@ class _Trail:
 
     @property
     def may_be_scroll(self) -> bool:
-        """Whether the server may keep the place, so that a token says nothing of it."""
+        """Whether the server may hold the position itself, in place of the token."""
         paging = self._paging
         if "scroll" in (paging.next_field or paging.next_header or "").lower():
             return True
@@ -161,7 +161,7 @@ class _Trail:
         return with_lost_query(url, page.reply.url)
 
     def _watch_for_ties(self, page: ApiPage, token: Any, following: Any) -> None:
-        """For as long as the tokens count as page numbers or offsets do."""
+        """Checks for an unstable order, as long as the tokens behave as page numbers or offsets."""
         if not self._ties:
             return
         ends_several = following is None and self._before is not None
@@ -196,7 +196,7 @@ class _Trail:
             return
         nexts: tuple[Kind, ...] = (Kind.LINK, Kind.TOKEN)
         if not first or (paging.next_field and dig(page.body, paging.next_field) is not MISSING):
-            # The place that the config names is right, and a last page may keep some other token.
+            # `nextField` is spelt correctly, and a last page may still hold some other token.
             nexts = (Kind.LINK,) if page.records else ()
         elif isinstance(paging, CursorPaging):
             nexts = (Kind.TOKEN, Kind.LINK)
@@ -275,12 +275,12 @@ def _positions(params: list[tuple[str, Any]]) -> dict[str, _Position]:
     }
 
 
-# ---- Notices an unstable order behind links or cursors that are only page numbers or offsets.
-
-
 class Ties:
-    """A record also comes again when a new one pushes it to the next page, which loses nothing.
-    But then it leads that page, and the page before has changed."""
+    """Notices an unstable order behind such tokens, by the records that come twice.
+
+    A record also comes twice when an insert pushes it to the next page, which loses nothing. In
+    that case the record is first on its page, and the page before has changed.
+    """
 
     def __init__(self, pages: Pages) -> None:
         self._pages, self._seen, self._repeated = pages, RecentSet(), RepeatedRecords()

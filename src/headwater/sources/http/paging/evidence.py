@@ -1,4 +1,7 @@
-"""Tells when records or pages have come before, though a signed URL may differ in each reply."""
+"""What pages show about a list: repeated records, cycles, changed versions and false ends.
+
+Both kinds of paging use these checks.
+"""
 
 from collections import Counter
 from collections.abc import Hashable, Iterable
@@ -19,7 +22,7 @@ UNSTABLE = "records came twice, so the list has no stable order"
 
 
 def known_by(record: Any, key: tuple[str, ...]) -> object:
-    """Its key, or with none all of it."""
+    """The record's key. A record with no key is identified by its whole content."""
     return key_values(record, key) or record
 
 
@@ -36,7 +39,7 @@ def alike(one: list[Any], other: list[Any], key: tuple[str, ...]) -> bool:
 
 
 def _telling(records: list[Any], key: tuple[str, ...]) -> tuple[str, ...]:
-    """No key, for a page that holds versions of one record."""
+    """The key to compare by. It is empty if the page holds only versions of one record."""
     versions = len(records) > 1 and known_by(records[0], key) == known_by(records[-1], key)
     return () if versions else key
 
@@ -60,17 +63,18 @@ class RecentSet:
 class RepeatedRecords:
     """Keyed records that come again, unchanged, on a later page.
 
-    A sort with ties does that in the same way each time, and leaves others out. But so does an API
-    that pins records to the head of its list, or that lists them once for each match.
+    A sort with ties repeats some records and leaves others out, in the same way each time. Repeats
+    can also be harmless: an API may pin records to the head of its list, or list a record once for
+    each match.
     """
 
     def __init__(self) -> None:
         self.count = 0
         self._head: set[bytes] | None = None
-        self.has_duplicates_in_a_page = False  # some page has a record twice
+        self.has_duplicates_in_a_page = False
 
     def note(self, versions: list[bytes], again: list[bytes]) -> list[bytes]:
-        """Takes a page, and those on it that came before. Gives those that are not pinned."""
+        """`again` are the page's records that came before. Returns those that are not pinned."""
         if self._head is None:
             self._head = set(versions[: len(versions) // 2])
         self.has_duplicates_in_a_page |= len(set(versions)) < len(versions)
@@ -79,7 +83,7 @@ class RepeatedRecords:
 
 
 class CycleDetector:
-    """Notices a list that goes round, as with page numbers that wrap or cursors that lead back."""
+    """Notices a list that cycles, as when page numbers wrap or a cursor leads back."""
 
     def __init__(self, key: tuple[str, ...]) -> None:
         self._key = key
@@ -107,11 +111,15 @@ def stuck(page: ApiPage, why: str) -> BrokenReply:
     )
 
 
-# ---- Tells versions of a record apart, less the fields that differ in each reply.
+# ---- Versions of a record
 
 
 class RecordVersions:
-    """A seam cannot be joined by key alone: an edit may have moved that key to just this place."""
+    """Digests records, leaving out the fields that differ in each reply.
+
+    Pages cannot be joined by key alone, since an edit may have moved a record to the very place
+    where its key is expected.
+    """
 
     def __init__(self, key: tuple[str, ...]) -> None:
         self._key = key
@@ -130,7 +138,8 @@ class RecordVersions:
         return key is not None and key == key_values(other, self._key)
 
     def learn(self, earlier: list[Any], later: list[Any], *, in_records: int) -> None:
-        """From two replies: fields that differ in so many records, if none of them has moved."""
+        """Compares two replies for one page, and ignores a field from now on if it differs in at
+        least `in_records` records. Learns nothing if any record has moved."""
         pairs = list(zip(earlier, later, strict=False))
         if len(pairs) == len(earlier) and all(a == b or self.same_key(a, b) for a, b in pairs):
             differing = Counter(
@@ -143,13 +152,13 @@ class RecordVersions:
             self._volatile |= {name for name, count in differing.items() if count >= in_records}
 
 
-# ---- Refuses a page that seems to be the last, and is not.
+# ---- False ends: pages that seem to be the last, and are not
 
 
 def refuse_false_end(
     pages: Pages, page: ApiPage, before: ApiPage | None, *, said_more: bool
 ) -> None:
-    """`said_more` is what the flag that the config names said on the page before."""
+    """`said_more` is true if `hasMoreField` or `doneField` promised more on the page before."""
     request = page.reply.request
     if not page.records and pages.went_without_credentials(page):
         raise BrokenReply(
@@ -173,7 +182,7 @@ def refuse_false_end(
 
 
 def refuse_only_page(pages: Pages, page: ApiPage) -> None:
-    """Where a first page leaves it open whether there is a second, one is asked for."""
+    """If the first page does not say whether there is a second, tries to fetch a second."""
     signs, paging, count = pages.signs(page), pages.paging, len(page.records)
     if not count or signs.has_more is not None:
         return
@@ -203,7 +212,8 @@ def more_pages(pages: Pages, page: ApiPage, sign: Sign, read: int | None) -> Bro
 
 
 def _is_full(pages: Pages, signs: Signs, count: int) -> bool:
-    """By the page size that the reply names, or the query. A size of 1 asks for just the latest."""
+    """Whether `count` is the page size in the reply or the query. A size of 1 does not count,
+    since it usually asks for just the latest record."""
     said = [(sign.kind, sign.value) for sign in signs.all]
     asked = [meaning(plain(name), value) for name, value in pages.settings.query.items()]
     return count > 1 and (Kind.SIZE, count) in [*said, *asked]

@@ -42,7 +42,7 @@ class ApiPage(Struct, frozen=True):
 
 
 class PageRecords(Struct, frozen=True):
-    """What a pager hands on."""
+    """The records to deliver from one page, and where the list stands after them."""
 
     records: list[Any]
     behind: float  # seconds by which the server's clock trails ours
@@ -50,12 +50,12 @@ class PageRecords(Struct, frozen=True):
     anew: bool = False  # the list starts again with these
     last: bool = False
     doubt: str | None = None  # why the list may not have been read whole
-    shifted: bool = False  # a record may have moved behind the reader, where the next poll finds it
+    shifted: bool = False  # a record may have moved to a page that was already read
     age: int = 0  # seconds that the reply has spent in a cache
 
 
 class Pages:
-    """The pages of one request. `narrowed` says that it may well have no records."""
+    """The pages of one request. A `narrowed` request is filtered, so it may well be empty."""
 
     def __init__(
         self,
@@ -69,8 +69,8 @@ class Pages:
         self._unpack = unpack
         self._client, self.settings, self.narrowed = client, settings, narrowed
         self.key, self.retries = tuple(settings.key), client.endpoint.retries
-        self.had_no_first_page = False  # by `endOn` the list is empty, but it may be out of reach
-        self.was_not_modified = False  # the list is empty for this request, and is still there
+        self.had_no_first_page = False  # the first page had the `endOn` status: empty, or hidden
+        self.was_not_modified = False  # a 304: nothing changed, and the records still exist
         self.paging = settings.pagination or LinkPaging.model_construct(type="link")
         self._path = filled_path(settings.path, values)
         self._query, self._body = filled(settings.query, values), filled(settings.body, values)
@@ -109,7 +109,7 @@ class Pages:
         return ApiPage(reply, body, records, self._has_more(reply, body))
 
     def without_retries(self) -> "Pages":
-        """Throttling is still borne, since the server has not acted on such a request."""
+        """A throttled request is still retried, since the server has not acted on it."""
         once = copy(self)
         once.retries = 0
         return once

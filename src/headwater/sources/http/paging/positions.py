@@ -1,4 +1,4 @@
-"""One reading's offsets or page numbers: fetching the page at one, and knowing the last."""
+"""Fetches the page at an offset or page number, and decides which page is the last."""
 
 from contextlib import suppress
 from typing import Any
@@ -12,8 +12,8 @@ from headwater.support.values import MISSING, dig
 
 MOST_EMPTY_PAGES = 100  # in a row; access rules can empty a page in the middle of a list
 FAR = 1000  # pages
-_PAST_THE_END = (400, 404, 416, 422)  # what some APIs answer there
-_PAST_THE_TOTAL = (*_PAST_THE_END, 403, 409, 410, 500)  # and others, where a total says it ends
+_PAST_THE_END = (400, 404, 416, 422)  # statuses that some APIs answer past the last page
+_PAST_THE_TOTAL = (*_PAST_THE_END, 403, 409, 410, 500)  # accepted if a total confirms the end
 
 
 class Positions:
@@ -21,7 +21,7 @@ class Positions:
         self._pages, self.paging, self.key = pages, paging, pages.key
         self.by_offset = isinstance(paging, OffsetPaging)
         self.start = paging.first_page if isinstance(paging, PagePaging) else 0
-        self.totals: set[int] = set()  # each that a page gave
+        self.totals: set[int] = set()  # every total that a page gave
         self.reached = 0  # how many places of the list the pages with records covered
         self.false_end: BrokenReply | None = None  # why the page that `ends` took is not the last
         self.total: int | None = None  # the latest
@@ -82,7 +82,7 @@ class Positions:
         return True
 
     def total_in(self, page: ApiPage) -> int | None:
-        """Also one that the config does not name. That guides fetching ahead, and ends nothing."""
+        """The page's total. One that the config does not name guides prefetching, and no more."""
         if self.paging.total_field or self.paging.total_header:
             return count_in(self._said_total(page))
         sign = self._pages.signs(page).first(Kind.TOTAL)
@@ -105,20 +105,20 @@ class Positions:
             raise page.lacks(setting if value is MISSING else "a number in", field or header or "")
 
     def look_past_total(self, position: int) -> None:
-        """Ahead of time, so that `ends` need not wait for it after a full last page."""
+        """Probes past the total early, so that `ends` need not wait after a full last page."""
         total = self.total
         if not ((page := self.probe(position, _PAST_THE_TOTAL)) and page.records):
             self._nothing_at = position, total
 
     def _is_last(self, following: int) -> bool:
-        """A total that is capped, cached or only this page's would agree with a full page too."""
+        """Probes the next page, since the total may be capped, cached or only this page's count."""
         if self._nothing_at == (following, self.total):
             return True
         return not self._is_new(self.probe(following, _PAST_THE_TOTAL))
 
     def unnamed_total(self, fewest_pages: int) -> int | None:
-        """One that the config does not name, if the list ends just where it says. It could be
-        capped, or an estimate, or count something else."""
+        """A total that the replies give and the config does not name. It could be capped, be an
+        estimate or count something else, so it is returned only if the list ends exactly there."""
         total = self._before and not self.by_offset and self.total_in(self._before)
         if not (total and 0 < fewest_pages * self.size < total):
             return None
@@ -130,7 +130,7 @@ class Positions:
         return None if is_full and self._is_new(self.scout(self.start + full + 1), last) else total
 
     def _is_new(self, page: ApiPage | None, other: ApiPage | None = None) -> bool:
-        """Whether it has records of its own. Past the end, some APIs give their first or last."""
+        """Whether the page has new records. Past the end, some APIs repeat an earlier page."""
         known = [it for seen in (self._first, self._before, other) if seen for it in seen.records]
         return bool(page and keys_of(page.records, self.key) - keys_of(known, self.key))
 
@@ -160,7 +160,7 @@ class Positions:
         )
 
     def _sign(self, page: ApiPage, position: int, skipped: int) -> BrokenReply | None:
-        """For an empty page that the config knows nothing against."""
+        """The error for an empty page whose reply has signs of more, or None if it has none."""
         if self.paging.end_on == NOTHING_NEW:
             return None
         signs, number = self._pages.signs(page), position - self.start + 1

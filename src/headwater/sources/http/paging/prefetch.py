@@ -61,7 +61,7 @@ class ReadAhead:
         return self._read()
 
 
-# ---- Asks for pages ahead of a reading, and for none past where the list has been seen to end.
+# ---- Requesting pages by position
 
 
 PendingPage = Future[ApiPage | None]
@@ -78,7 +78,10 @@ class Unproven(Exception):
 
 
 class Requester:
-    """It serves for one go at fetching ahead, since the end may move."""
+    """Requests pages through the pool, but none past the end of the list once that has been seen.
+
+    The end may move, so each attempt at prefetching has a new requester.
+    """
 
     def __init__(self, positions: Positions, pool: Pool) -> None:
         self.positions, self.pool = positions, pool
@@ -131,8 +134,8 @@ def overlapping(
 def twice(requester: Requester, places: range, versions: RecordVersions) -> Iterator[Prefetched]:
     """Reads even pages, odd pages, and both again. The first of `places` is only to join on to.
 
-    So neighbours take turns. If both begin and end as before, they stood so at one moment, and
-    no change that was undone in between can have fooled them.
+    The requests for neighbouring pages alternate. If both pages begin and end with the same records
+    each time, then they were adjacent at one moment, even if a change was made and undone.
     """
     latest: dict[int, PendingPage] = {}
     readings: dict[int, list[PendingPage]] = {position: [] for position in places}
@@ -154,7 +157,7 @@ def _unmoved(versions: RecordVersions, first: ApiPage, second: ApiPage) -> ApiPa
     return second
 
 
-# ---- The list of recent changes, which shows a delete and an insert that cancel out in a total.
+# ---- Recent changes, which show a delete and an insert that cancel out in a total
 
 
 def recent_versions(recent_changes: Pages, whole: Positions) -> list[bytes] | None:
@@ -210,7 +213,10 @@ class Anchored:
         self._anchors: deque[_Anchor] = deque()
 
     def read(self) -> Iterator[Prefetched]:
-        """The first place is only to join on to. A stretch is sent while the last is checked."""
+        """The first page was delivered already, and is fetched only to join the second to it.
+
+        The next stretch is requested while the current one is checked.
+        """
         self._ask_anchors(_FIRST_ANCHORS)
         if (lately := self._pool.result(self._pool.submit(self._lately))) is None:
             raise Unproven
@@ -234,7 +240,7 @@ class Anchored:
         if not self._anchors:
             self._ask_anchors(1)
         inner = list(map(self._requester.ask, anchor.places[:-1]))
-        # The next anchor is read while this one still holds, so that no moment is unwatched.
+        # The next anchor is read before this one is read again, so that no shift falls between.
         read = [*inner, *(following.page for following in self._anchors)]
         again = self._requester.ask(anchor.places[-1], read)
         return _Stretch(anchor, inner, again, self._pool.submit(self._lately, read))
@@ -271,7 +277,7 @@ CALM_AGAIN = 100  # pages without a shift, after which reading once is tried aga
 
 
 class PrefetchOptions(Struct, frozen=True):
-    """What a list that is paged by position may use to go faster."""
+    """How a list that is paged by offset or page number may be prefetched."""
 
     width: int  # requests at once
     spawn: Spawn
@@ -293,8 +299,8 @@ class Prefetcher:
         self._positions, self._versions, self._options = positions, versions, options
         self._pool = _pool_for(options)
         self._coming: Iterator[Prefetched] = iter(())
-        self._calm = 0  # pages since the start, or since the last upset
-        self._calm_for_once = 0  # how many it takes
+        self._calm = 0  # pages since the start, or since the last `drop`
+        self._calm_for_once = 0  # calm pages needed before pages are read once
         self._upset = self._past_total = False
 
     def take(self, position: int, previous: int | None) -> Prefetched | None:
@@ -360,14 +366,14 @@ class Prefetcher:
         self._calm = 0  # so that little is asked past it
 
     def _pages_left(self, total: int | None, position: int, step: int) -> int:
-        """It is 0 if there is no total, or the list has gone on past it."""
+        """0 if there is no total, or if the list has gone on past its total."""
         positions = self._positions
         if positions.by_offset:
             return max(ceil(((total or 0) - position) / step), 0)
         return max(ceil((total or 0) / max(positions.size, 1)) - (position - positions.start), 0)
 
     def _lead(self, *, sure: bool) -> int:
-        """Where the end is not known, all that is asked ahead may lie past it."""
+        """How many pages to request ahead. With no known end, all of them may lie past the end."""
         width = self._options.width
         return 2 * width if sure and not self._upset else min(width, 1 + self._calm // 3)
 
