@@ -14,6 +14,7 @@ A sink      TakesRaw      takes records field by field
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -180,6 +181,19 @@ class Comparable(Table, Protocol):
 
     def compare(self, records: Sequence[Record]) -> list[Match | None]:
         """The live row of each record's key, or None. No key is there twice. It changes nothing."""
+
+    def differing_fields(self, records: Sequence[Record]) -> Counter[str]:
+        """For each field, how many of a few hundred records differ in it from their live rows.
+
+        The comparison is that of `compare`. A field that only the row has counts, and so does a
+        field that has no column. Fields that share `_overflow` count under that name.
+        """
+
+    def as_stored(self, field: str, values: Sequence[Any]) -> list[Any]:
+        """Each value as the field's pin converts it, in the form that `live_keys` gives.
+
+        A value is unchanged if the field has no pin, or if the value does not fit the pin.
+        """
 
     def mark_where(self, marks: Sequence[Mark]) -> int:
         """Marks the live rows that have a mark's values, and counts them.

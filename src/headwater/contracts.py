@@ -221,6 +221,8 @@ class Context:
     fail: Callable[[str], None]  # the run goes on, keeps its progress, and then counts as failed
     set_aside: Callable[[Rejected], None]  # for sinks, on the thread that called them
     fence: int | None = None  # grows with each holder of a lock that can pass to another run
+    former_name: Callable[[], str | None] = lambda: None
+    """The pipeline's earlier name, if it was only renamed. What that name wrote is its own."""
 
     @property
     def key(self) -> tuple[str, ...]:

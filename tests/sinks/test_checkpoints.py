@@ -227,3 +227,29 @@ def test_a_dozen_tables_of_one_run_share_their_database(table):
             mine = "datname = current_database() AND application_name LIKE 'headwater%'"
             assert len(table.sql(f"SELECT pid FROM pg_stat_activity WHERE {mine}")) == 1
     assert [len(table.rows(name)) for name in names] == [2500] * 12
+
+
+@KEYS
+def test_a_renamed_pipeline_keeps_its_table_even_if_it_writes_nothing(table, key):
+    table.run([{"id": 1}], hold="a", key=key, pipeline="old")
+    renamed = {"key": key, "pipeline": "new", "former_name": lambda: "old"}
+    assert table.standing(key=key, pipeline="new").foreign
+    assert table.standing(**renamed | {"former_name": lambda: "another"}).foreign
+    assert table.standing(**renamed) == Standing(True, "a", False)
+    table.run(**renamed)
+    assert table.standing(key=key, pipeline="new") == Standing(True, "a", False)
+    assert table.standing(key=key, pipeline="old").foreign
+
+
+@pytest.mark.parametrize(("former_name", "ids"), [("old", [1]), (None, [1, 2])])
+def test_a_flush_that_state_lacks_is_undone_after_a_rename(table, former_name, ids):
+    with table.open(key=(), pipeline="old") as sink:
+        receipts = []
+        for id in (1, 2):
+            sink.hold(f"at {id}")
+            sink.write([{"id": id}])
+            receipts.append(sink.flush())
+    with table.open(key=(), pipeline="new", former_name=lambda: former_name) as sink:
+        sink.recover(receipts[0])
+        assert sink.standing().checkpoint == f"at {ids[-1]}"
+    assert table.column("id") == ids

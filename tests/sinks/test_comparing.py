@@ -31,7 +31,71 @@ def test_any_other_value_differs(table, stored):
     same = [value for value, match in zip(VALUES, matches, strict=True) if match.same]
     # A column of text takes the number 1 as the text "1".
     assert repr(same) in (repr([stored]), repr([1, "1"]) if stored == "1" else "")
+    with table.open() as sink:
+        records = [{"id": id, "v": value} for id, value in enumerate(VALUES)]
+        assert sink.differing_fields(records) == {"v": len(VALUES) - len(same)}
     assert (table.types(), repr(table.rows())) == before
+
+
+def test_differing_fields_counts_each_field_of_the_records_that_have_a_live_row(table):
+    row = {"v": 1, "w": "a", "nested": {"a": 1, "b": 2}, "price": 1, "renamed": 1}
+    pins = {"price": "integer"}
+    table.run([{"id": id} | row for id in range(8)], [Mark({"id": 0}, GONE, NOON)], columns=pins)
+    table.sql("ALTER TABLE orders RENAME COLUMN renamed TO mine")
+    row["renamed"] = None
+    changes = {
+        0: {"v": 2},  # its row is marked
+        1: {"nested": {"b": 2, "a": 1}, "price": "1", "new": None},  # the same
+        2: {"v": 2, "w": "b"},
+        3: {"v": "wider", "new": 1, "renamed": 1},
+        4: {"price": "no number", "nested": {"a": 2}},
+        5: {"w": object()},
+        9: {"v": 2},  # it has no row
+    }
+    records = [{"id": id} | row | change for id, change in changes.items()]
+    records.append({"id": 6, "w": "a", "nested": row["nested"], "price": 1})
+    with table.open(columns=pins) as sink:
+        found = sink.differing_fields(records)
+    assert found == {"v": 3, "w": 2, "nested": 1, "price": 1, "new": 1, "renamed": 1}
+    assert table.set_aside == []
+
+
+def test_differing_fields_names_a_value_that_the_users_type_would_round(table):
+    table.sql("CREATE TABLE orders (id BIGINT, price DECIMAL(5,2), v BIGINT)")
+    table.run([{"id": 1, "price": 1.5, "v": 1}, {"id": 2, "v": 1}])
+    records = [{"id": 1, "price": 1.5, "v": 2}, {"id": 2, "price": "1.501", "v": 1}]
+    with table.open() as sink:
+        assert sink.differing_fields(records) == {"price": 1, "v": 1}
+
+
+def test_no_field_differs_from_a_table_that_is_not_there(table):
+    with table.open() as sink:
+        assert sink.differing_fields([{"id": 1, "v": 1}]) == {}
+    assert not table.traces()
+
+
+@pytest.mark.parametrize(
+    ("pin", "keys"),
+    [
+        ("integer", ["007", 8.0]),
+        ("text", [7, 8.0, True, NOON, {"a": 1}]),
+        ("float", ["0.5", 2]),
+        ("decimal", ["1.50", 2]),
+        ("boolean", ["yes", 0]),
+        ("date", ["2026-01-01", "2026-01-02T00:00:00Z"]),
+        ("timestamp", ["2026-01-01", "2026-01-01T03:00:00+01:00", NOON]),
+    ],
+)
+def test_a_pinned_key_as_stored_is_the_key_that_the_table_gives_back(table, pin, keys):
+    table.run([{"id": key} for key in keys], columns={"id": pin})
+    with table.open(columns={"id": pin}) as sink:
+        assert set(sink.as_stored("id", keys)) == {key for (key,) in sink.live_keys({})}
+
+
+def test_a_value_is_stored_as_it_is_with_no_pin_that_fits(table):
+    with table.open(columns={"id": "integer"}) as sink:
+        assert sink.as_stored("id", ["x", None, "1.5", "01"]) == ["x", None, "1.5", 1]
+        assert sink.as_stored("other", ["007"]) == ["007"]
 
 
 def test_fields_and_rows_that_one_side_lacks(table):

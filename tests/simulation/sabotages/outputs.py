@@ -10,6 +10,7 @@ from headwater.sinks.files import storage
 from headwater.sinks.kinds import Kind
 from headwater.sinks.sql import alter
 from headwater.sinks.sql.commits import SqlCommits
+from headwater.sinks.table_sink import TableSink
 
 from simulation import test_output_histories as histories
 from simulation.sabotages import Sabotage, giving
@@ -19,8 +20,9 @@ def ignoring_foreign_rows(*args, real=survey.decide, **options):
     return replace(real(*args, **options), foreign=[])
 
 
-def never_adopting(self, *, adopt, real=SqlCommits.standing):
-    return real(self, adopt=False)
+def never_adopting(self):
+    with self._guard():
+        return self._standing()
 
 
 ROUNDING = pins._CONVERSIONS | {Kind.INT: lambda cell: int(float(cell))}
@@ -37,7 +39,7 @@ SABOTAGES = [
         (survey, "decide", ignoring_foreign_rows),
     ),
     Sabotage(
-        histories.test_adopting_anothers_table, "is stuck", (SqlCommits, "standing", never_adopting)
+        histories.test_adopting_anothers_table, "is stuck", (TableSink, "standing", never_adopting)
     ),
     Sabotage(
         histories.test_knowing_its_own_table_with_no_state,

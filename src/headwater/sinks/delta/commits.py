@@ -1,21 +1,14 @@
 """The commits to a table, and what each records in its note.
 
-Every one checks the fence, gets a `_synced_at` later than any in the table, and records the
-checkpoint with its witness.
-
-A rerun would add the rows of a table with no key again. So each flush of one is:
-
-    FLUSHED     Its rows are committed, and the note has an `DeltaUndo` for them.
-    PUBLISHED   State has the receipt. The rows are final, and the `DeltaUndo` is gone.
-
-`recover` publishes the flushes up to the one that state names, and undoes the rest.
+Every commit checks the fence, gets a `_synced_at` later than any in the table, and saves the
+`CommitRecord`.
 """
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
 import pyarrow as pa
+from msgspec.structs import replace
 
 from headwater.contracts import SYNCED_AT, Context
 from headwater.errors import OutputError
@@ -44,8 +37,8 @@ class DeltaCommits:
 
     @property
     def note(self) -> Note:
-        """With no checkpoint if the rows have parted from it."""
-        if (self._note.witness or 0) <= (self._latest or 0):
+        """With no checkpoint if the newest rows were deleted or restored."""
+        if self._note.is_intact(self._latest):
             return self._note
         return replace(self._note, checkpoint=None)
 
@@ -58,7 +51,7 @@ class DeltaCommits:
             self._catch_up()
             change = FileChanges(self._log.folder, layout, self._next_time(), of_rows=of_rows)
             try:
-                note = build(change, replace(self.note, witness=self._latest))
+                note = build(change, replace(self.note, last_synced_at=self._latest))
                 self.check_fence()
             except BaseException:
                 change.discard()
@@ -97,7 +90,7 @@ class DeltaCommits:
                 self._switch(note, lambda number: log.commit(change.added, change.removed, number))
             elif note != self._note:
                 self.notes.write(self._number, note)
-        self._note, self._latest = note, note.witness
+        self._note, self._latest = note, note.last_synced_at
         if change.alters:
             layout.settle()
 
@@ -131,7 +124,7 @@ class DeltaCommits:
     def _latest_synced_at(self) -> int | None:
         log = self._log
         if self._note.files == fingerprint([part.name for part in log.files]):
-            return self._note.witness
+            return self._note.last_synced_at
         ours = (SYNCED_AT, TYPES[Kind.TIMESTAMP])
         if not log.files or ours not in ((it.name, it.type) for it in log.schema):
             return None
@@ -141,5 +134,5 @@ class DeltaCommits:
 
     def _next_time(self) -> int:
         """In whole milliseconds, since the log's statistics keep no more."""
-        latest = max(self._latest or 0, self._note.witness or 0)
+        latest = max(self._latest or 0, self._note.last_synced_at or 0)
         return max(int(self._context.clock.now() * 1000), latest + 1)

@@ -4,43 +4,36 @@ Changes are made here in memory, as records come. The next load makes them in th
 """
 
 import re
-from collections.abc import Callable, Mapping, Set
+from collections.abc import Collection, Mapping, Set
 from functools import cache
 from itertools import count
 from typing import Any
 
 import pyarrow as pa
 
-from headwater.contracts import DELETED_AT, DELETED_REASON, SYNCED_AT
-from headwater.errors import OutputError
-from headwater.sinks.batch import MAX_COLUMNS, OVERFLOW
+from headwater.contracts import SYNCED_AT, Context
+from headwater.sinks.batch import OVERFLOW
+from headwater.sinks.column_planner import FILLED, ColumnPlanner, pin_error
 from headwater.sinks.columns import OWN
 from headwater.sinks.delta.arrays import TYPES, ArrowColumn, converted
 from headwater.sinks.delta.log import Log
-from headwater.sinks.kinds import Kind, Needs, awaited_times, widen
-from headwater.sinks.pins import Pins, type_name
-from headwater.sinks.quoting import digest, tagged
+from headwater.sinks.kinds import Kind, Needs, widen
+from headwater.sinks.pins import Pins
 from headwater.sinks.sanitize import Unfit
-from headwater.sinks.widening import FILLED, Widening
 
 Columns = Mapping[str, ArrowColumn]  # by the name that each has in the layout
 
-_LONGEST_NAME = 255  # bytes; Athena takes no more
-# Delta's change feed has the first three, and DataFusion's reader the last.
-_RESERVED = {*OWN, "_change_type", "_commit_version", "_commit_timestamp", "__delta_rs_file_id__"}
 
+class DeltaLayout(ColumnPlanner):
+    name_bytes = 255  # Athena takes no more
+    # Delta's change feed has the first three, and DataFusion's reader the last.
+    reserved = frozenset(
+        ("_change_type", "_commit_version", "_commit_timestamp", "__delta_rs_file_id__", *OWN)
+    )
 
-class DeltaLayout:
-    def __init__(
-        self,
-        log: Log,
-        noted: Mapping[str, Any],
-        key: tuple[str, ...],
-        pins: Pins,
-        warn: Callable[[str], None],
-    ) -> None:
-        self._log, self._key, self.pins = log, key, pins
-        self._widening = Widening(self.widened, key, warn)
+    def __init__(self, log: Log, noted: Mapping[str, Any], context: Context, pins: Pins) -> None:
+        super().__init__(context, pins)
+        self._log = log
         self.columns = {it.name: ArrowColumn.of(it, _kind(it.type)) for it in log.schema}
         if SYNCED_AT not in self.columns:  # it is not the table that the note describes
             noted = {}
@@ -52,7 +45,7 @@ class DeltaLayout:
                     self.columns[name] = ArrowColumn.of(column.arrow, Kind(kind))
         self.stored: dict[str, ArrowColumn] = dict(self.columns)  # as the table's files have them
         self.stored_key: list[str] | None = noted.get("key")
-        self._found: list[str] = noted.get("found", list(self.columns))  # not of our making
+        self.found = noted.get("found", list(self.columns))
         self._long: set[str] = set()  # fields that have had an int that a float would round
         self.revision = 0  # grows when a row that is there would come to read differently
         for name in list(self.columns):
@@ -63,11 +56,11 @@ class DeltaLayout:
 
     def noted(self) -> dict[str, Any]:
         fields = [[field, name, self.columns[name].kind] for field, name in self.fields.items()]
-        return {"key": list(self._key), "found": self._found, "fields": fields}
+        return {"key": list(self.key_fields), "found": self.found, "fields": fields}
 
     def settle(self) -> None:
         """The table is now as the layout says."""
-        self.stored, self.stored_key = dict(self.columns), list(self._key)
+        self.stored, self.stored_key = dict(self.columns), list(self.key_fields)
 
     def column(self, field: str) -> ArrowColumn | None:
         return self.columns[self.fields[field]] if field in self.fields else None
@@ -75,8 +68,8 @@ class DeltaLayout:
     @property
     def key(self) -> list[ArrowColumn]:
         """Empty unless all of it has columns."""
-        key = [column for field in self._key if (column := self.column(field))]
-        return key if len(key) == len(self._key) else []
+        key = [column for field in self.key_fields if (column := self.column(field))]
+        return key if len(key) == len(self.key_fields) else []
 
     @property
     def filled(self) -> list[ArrowColumn]:
@@ -103,49 +96,43 @@ class DeltaLayout:
                 try:
                     arrays[name] = converted(table[old.name], old, self.columns[name])
                 except Unfit as unfit:
-                    raise OutputError(
-                        f"The column {old.sql} of {self._log.folder.location} is pinned to "
-                        f"{type_name(self.columns[name].kind)}, but a value in it {unfit}. "
-                        "Nothing was changed. Correct those rows, or take the pin out of the "
-                        "output's `columns`."
-                    ) from None
+                    kind = self.columns[name].kind
+                    raise pin_error(old, self._log.folder.location, kind, unfit) from None
         return pa.table(arrays) if arrays else table.select([])
 
-    def widened(self, field: str, kind: Kind, values: Set[Kind]) -> Kind:
-        return self.pins.of(field) or widen(kind, values)
+    def column_names(self) -> Collection[str]:
+        return self.columns
 
-    def overflows(self, field: str) -> bool:
-        """Whether a field that has no column gets none."""
-        return len(self.columns) >= MAX_COLUMNS and not (field in self._key or self.pins.of(field))
+    def is_filled(self, name: str) -> bool:
+        return self._any(name, FILLED)
+
+    def fold(self, name: str) -> str:
+        return name.casefold()
+
+    def is_storable(self, name: str) -> bool:
+        return bool(name)
+
+    def preferred_name(self, field: str) -> str:
+        """Readers refuse spaces and much punctuation in a name, and take a dot for a path."""
+        return re.sub(r"\W", "_", str(field)).encode()[: self.name_bytes].decode(errors="ignore")
 
     def claim(self, needs: Needs) -> None:
-        """Gives fields that have no column those of their names that someone else made."""
-        for spell in (str, lambda name: _plain(name).lower()):  # an exact match goes first
-            if not (wanting := [field for field in needs if field not in self.fields]):
-                return
-            claimed = {*self.fields.values(), *OWN}
-            free = {spell(name): name for name in self.columns if name not in claimed}
-            for field in wanting if free else ():
-                name = free.pop(spell(str(field)), None) or free.pop(spell(_alias(field)), None)
-                # A column that the user added to our table and filled is not ours to overwrite.
-                if name and (name in self._found or not self._any(name, FILLED)):
-                    self._take(field, name, widen(Kind.NULL, needs[field]))
+        """Gives each field that has no column the one of its name that someone else made."""
+        for field, name in self.claims(needs).items():
+            self._take(field, name, widen(Kind.NULL, needs[field]))
 
     def make_room(self, needs: Needs) -> None:
+        needs = self.with_declared(needs)
         self.claim(needs)
         self._long.update(field for field, kinds in needs.items() if Kind.LONG in kinds)
         for field in self.fields if self.pins else needs.keys() & self.fields.keys():
             self._retype(field, needs.get(field, set()))
-        if new := {field: kinds for field, kinds in needs.items() if field not in self.fields}:
-            self._place(new)
-        if SYNCED_AT not in self.columns or self.pins:
-            taken = {str(name).casefold() for name in (*self.columns, *self.fields, *_RESERVED)}
-            for name, kind in self.pins.kinds.items():  # their fields will claim them
-                if name.casefold() not in taken and name == _plain(name):
-                    self.columns[name] = ArrowColumn.new(name, kind)
-                    taken.add(name.casefold())
-        for name in (DELETED_AT, DELETED_REASON, SYNCED_AT) if self._key else (SYNCED_AT,):
-            self.columns.setdefault(name, ArrowColumn.new(name, OWN[name]))
+        for field, (name, kind) in self.new_columns(needs).items():
+            self.fields[field], self.columns[name] = name, ArrowColumn.new(name, kind)
+        overflow = {OVERFLOW: OWN[OVERFLOW]} if needs.keys() - self.fields.keys() else {}
+        for name, kind in (overflow | self.awaited_pins() | self.own_columns()).items():
+            if name not in self.columns:
+                self.columns[name] = ArrowColumn.new(name, kind)
 
     def _take(self, field: str, name: str, wanted: Kind) -> None:
         self.fields[field], column = name, self.columns[name]
@@ -174,40 +161,22 @@ class DeltaLayout:
         if old.kind is Kind.NULL and has(FILLED):
             self._regard(name, Kind.TEXT)  # so that its cells are converted, and not dropped
             old = self.columns[name]
-        kind = self.pins.of(field) or self._widening.next_kind(field, old.kind, values, has)
+        kind = self.pins.of(field) or self.next_kind(field, old.kind, values, has)
         self.columns[name] = new = ArrowColumn.of(
             old.arrow.with_name(name).with_type(TYPES[kind]), kind
         )
         self.revision += old.kind is not Kind.NULL and not old.holds_as(new)
         if not self.pins.of(field):
-            self._widening.tell(field, old.kind, kind, values)
-
-    def _place(self, needs: Needs) -> None:
-        kinds = {field: {self.columns[name].kind} for field, name in self.fields.items()}
-        times = awaited_times(kinds | dict(needs))
-        taken = {name.casefold() for name in (*self.columns, *_RESERVED)}
-        wanted = {field.casefold() for field in needs if field == _plain(str(field))}
-        for field, values in needs.items():
-            if self.overflows(field):
-                self.columns.setdefault(OVERFLOW, ArrowColumn.new(OVERFLOW, OWN[OVERFLOW]))
-                continue
-            name, attempts = _plain(str(field)), count()
-            while (
-                not name or name.casefold() in taken or (name != field and name.lower() in wanted)
-            ):
-                name = _alias(field, next(attempts))
-            taken.add(name.casefold())
-            kind = self._widening.first_kind(field, name, values, is_time=field in times)
-            self.fields[field], self.columns[name] = name, ArrowColumn.new(name, kind)
+            self.warn_of_widening(field, old.kind, kind, values)
 
     def _move_aside(self, name: str) -> None:
         """For a column that has one of our names, and holds something else."""
-        alias = next(it for it in (_alias(name, n) for n in count()) if it not in self.columns)
+        alias = next(it for it in (self.alias(name, n) for n in count()) if it not in self.columns)
         self.stored[alias] = old = self.stored.pop(name)
         self.columns[alias] = ArrowColumn.of(
             self.columns.pop(name).arrow.with_name(alias), old.kind
         )
-        self._found = [*self._found, alias]
+        self.found = [*self.found, alias]
 
     def _any(self, name: str, condition: str, kind: Kind | None = None) -> bool:
         """Whether the table has such a value in this column, if that is of this kind there."""
@@ -221,13 +190,3 @@ def _kind(type: pa.DataType) -> Kind:
     """Of a column that someone else made."""
     widening = (Kind.TEXT, Kind.BOOL, Kind.INT, Kind.FLOAT)
     return next((kind for kind in widening if TYPES[kind] == type), Kind.FOREIGN)
-
-
-def _plain(name: str) -> str:
-    """Readers refuse spaces and much punctuation in a name, and take a dot for a path."""
-    return re.sub(r"\W", "_", name).encode()[:_LONGEST_NAME].decode(errors="ignore")
-
-
-def _alias(field: str, attempt: int = 0) -> str:
-    """A column's name for a field whose own cannot be used."""
-    return tagged(_plain(str(field)), digest(f"{field}{attempt or ''}"), _LONGEST_NAME)

@@ -4,7 +4,6 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import wait
 from contextlib import closing, suppress
-from dataclasses import replace
 from datetime import datetime
 from functools import cached_property, partial
 from itertools import chain, count
@@ -13,17 +12,19 @@ from typing import IO, Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
+from msgspec.structs import replace
 
 from headwater.contracts import DELETED_AT, DELETED_REASON, SYNCED_AT
 from headwater.errors import OutputError
 from headwater.sinks.columns import OWN
+from headwater.sinks.commit_record import Undo
 from headwater.sinks.delta import data_files
 from headwater.sinks.delta.arrays import Array, ArrowColumn, digests_of, keys_of
 from headwater.sinks.delta.data_files import FileChanges, FileWriter, stamped, with_column
 from headwater.sinks.delta.layout import DeltaLayout
 from headwater.sinks.delta.load import DeltaLoad, sought_table
 from headwater.sinks.delta.log import DataFile, Log
-from headwater.sinks.delta.notes import DeltaUndo, Note
+from headwater.sinks.delta.notes import Note
 from headwater.support.threads import Spawn
 
 # ---- Finds the files that hold some keys.
@@ -300,9 +301,9 @@ def append(load: DeltaLoad, change: FileChanges, files: Sequence[DataFile]) -> b
     return bool(load)
 
 
-def undo_flushes(undos: Sequence[DeltaUndo], log: Log, change: FileChanges, note: Note) -> Note:
+def undo_flushes(undos: Sequence[Undo[int]], log: Log, change: FileChanges, note: Note) -> Note:
     """Their rows are known by `_synced_at`, since someone may have compacted their files."""
-    micros = pa.array([it.synced_at * 1000 for it in undos if it.synced_at], pa.int64())
+    micros = pa.array([it.first * 1000 for it in undos if it.first], pa.int64())
 
     def undone(chunk: pa.Table) -> "pa.BooleanArray":
         if SYNCED_AT not in chunk.column_names:
@@ -319,7 +320,7 @@ def undo_flushes(undos: Sequence[DeltaUndo], log: Log, change: FileChanges, note
             writer.write(chunk.filter(pc.invert(undone(chunk))))
     writer.end_file()
     # If the table was restored meanwhile, the checkpoint from before is not its own either.
-    is_whole = (note.witness or 0) >= (undos[0].witness or 0)
-    if not is_whole:
-        return replace(note, checkpoint=None, undos=[])
-    return replace(note, checkpoint=undos[0].checkpoint, witness=undos[0].witness, undos=[])
+    before = note.undone(undos)
+    if before.is_intact(note.last_synced_at):
+        return before
+    return replace(note, checkpoint=None, undos=[])

@@ -9,43 +9,60 @@ import json
 import secrets
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from dataclasses import asdict, dataclass, field
 from datetime import datetime
 from typing import Any
 
+from msgspec import field
+
 from headwater.contracts import Context
-from headwater.errors import OutputError
+from headwater.sinks.commit_record import CommitRecord, Undo, refuse_overtaken
 from headwater.sinks.delta.folder import Folder
 from headwater.support import moments
 
 _NOTES = "_headwater"
 _FENCE = f"{_NOTES}/fence.json"
 _CHECKED = f"{_NOTES}/checked.json"  # for readers who watch how fresh the table is
+_STORED_AS_NAMED = ("owner", "layout", "checkpoint", "files", "vacuumed_at")
 _RANDOM_BITS = 24  # of a note's number, so that two rivals for a version write two files
 
 
-@dataclass(frozen=True)
-class DeltaUndo:
-    """How to take back one flush of a table with no key."""
-
-    receipt: str
-    pipeline: str
-    synced_at: int | None  # of its rows, if it had any
-    checkpoint: str | None  # what the note had before it
-    witness: int | None
-
-
-@dataclass(frozen=True)
-class Note:
+class Note(CommitRecord[int], frozen=True):
     """Times are milliseconds since 1970."""
 
-    owner: str | None = None  # the pipeline that made the table or wrote to it
     layout: dict[str, Any] = field(default_factory=dict)
-    checkpoint: str | None = None  # the text that the engine last gave to `hold`
-    witness: int | None = None  # the latest `_synced_at`, which an older version lacks
-    files: str | None = None  # their fingerprint; while it holds, the witness need not be sought
-    undos: list[DeltaUndo] = field(default_factory=list)
+    files: str | None = None  # their fingerprint; while it holds, so does `last_synced_at`
     vacuumed_at: int = 0
+
+
+def _stored(note: Note) -> dict[str, Any]:
+    undos = [
+        {
+            "receipt": it.receipt,
+            "pipeline": it.pipeline,
+            "synced_at": it.first,  # a flush is one commit, so its rows have one time
+            "checkpoint": it.checkpoint,
+            "witness": it.last_synced_at,
+        }
+        for it in note.undos
+    ]
+    same = {name: getattr(note, name) for name in _STORED_AS_NAMED}
+    return same | {"witness": note.last_synced_at, "undos": undos}
+
+
+def _note(stored: dict[str, Any]) -> Note:
+    undos = [
+        Undo(
+            it["receipt"],
+            it["pipeline"],
+            it["checkpoint"],
+            it["witness"],
+            it["synced_at"],
+            it["synced_at"],
+        )
+        for it in stored["undos"]
+    ]
+    same = {name: stored[name] for name in _STORED_AS_NAMED}
+    return Note(**same, last_synced_at=stored["witness"], undos=undos)
 
 
 class NoteFiles:
@@ -56,12 +73,12 @@ class NoteFiles:
         """None if it is missing or damaged. The table then holds no checkpoint."""
         stored: Any = number is not None and self._decoded(_name(number))
         try:
-            return Note(**stored | {"undos": [DeltaUndo(**undo) for undo in stored["undos"]]})
+            return _note(stored)
         except (TypeError, KeyError):
             return None
 
     def write(self, number: int, note: Note) -> None:
-        self._folder.put(_name(number), json.dumps(asdict(note), default=str).encode())
+        self._folder.put(_name(number), json.dumps(_stored(note), default=str).encode())
 
     def add(self, version: int, note: Note) -> int:
         """For the commit of this version. Gives its number."""
@@ -88,12 +105,8 @@ class NoteFiles:
         if context.fence is None:
             return
         holder, held = self._decoded(_FENCE) or (None, 0)
-        if holder == context.pipeline and held > context.fence:
-            raise OutputError(
-                f"A newer run of {holder} has taken over the table {self._folder.location}, so "
-                "this one writes no more. If there is none, because the state database was "
-                f"replaced, delete the table's file {_FENCE}."
-            )
+        remedy = f"delete the table's file {_FENCE}."
+        refuse_overtaken(context, holder, held, self._folder.location, remedy)
         if claim and (holder, held) != (context.pipeline, context.fence):
             self._folder.put(_FENCE, json.dumps([context.pipeline, context.fence]).encode())
 

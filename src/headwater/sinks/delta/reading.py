@@ -10,17 +10,17 @@ from typing import Any
 import pyarrow as pa
 
 from headwater.abilities import Counts, Match, Selection
-from headwater.contracts import DELETED_AT, DELETED_REASON, Mark, Record
+from headwater.contracts import DELETED_AT, DELETED_REASON, Mark
 from headwater.errors import OutputError
-from headwater.sinks.batch import OVERFLOW, Batch, Batcher, Values
+from headwater.sinks.batch import OVERFLOW, Batch, Values
 from headwater.sinks.columns import OWN, inside, may_be_among
-from headwater.sinks.delta.arrays import ArrowColumn, digests_of, keys_of, values_of
+from headwater.sinks.delta.arrays import ArrowColumn, digests_of, keys_of, of_users_type, values_of
 from headwater.sinks.delta.data_files import with_column
 from headwater.sinks.delta.layout import DeltaLayout
 from headwater.sinks.delta.load import laid_out, sought_array, sought_table
 from headwater.sinks.delta.log import Log
 from headwater.sinks.delta.table import OpenTable
-from headwater.sinks.kinds import Kind, kind_of
+from headwater.sinks.kinds import Kind
 from headwater.sinks.quoting import literal
 
 
@@ -127,67 +127,75 @@ class RowDigests:
         pairs = (event[1:] for event in sorted(events))
         self._db.executemany("INSERT OR REPLACE INTO live VALUES (?, ?)", pairs)
 
-    def compare(self, batcher: Batcher, records: Sequence[Record]) -> list[Match | None]:
-        matches: list[Match | None] = [None] * len(records)
-        refused: list[int] = []
-        for batch in batcher(records, range(len(records)), lambda n, *_: refused.append(n)):
-            self._pair(batch, batcher.key, matches)
-        # A record that would be set aside may still have a row.
-        keys = [{name: records[n].get(name) for name in batcher.key} for n in refused]
-        for batch in batcher(keys, refused, lambda *_: None):
-            self._pair(batch, batcher.key, matches, may_be_same=False)
-        return matches
-
-    def close(self) -> None:
-        self._db.close()
-
-    def _pair(
-        self,
-        batch: Batch,
-        key: Sequence[str],
-        matches: list[Match | None],
-        *,
-        may_be_same: bool = True,
-    ) -> None:
+    def matches(self, batch: Batch) -> Iterator[tuple[int, Match]]:
         layout = self._layout
-        keys = sought_table(batch, key, layout)
+        keys = sought_table(batch, layout.key_fields, layout)
         hashes = self._hashes(keys)
         query = "SELECT l.key, l.digest FROM json_each(?) j JOIN live l ON l.key = j.value"
         stored = dict(self._db.execute(query, (json.dumps(sorted(hashes)),)))
         if not stored:
             return
-        unlike: set[int] = set()
-        fields = {field: self._fitting(field, it, unlike) for field, it in batch.fields.items()}
-        table, refused = laid_out(replace(batch, fields=fields), layout, lambda _: None)
-        for name in keys.column_names:
-            table = with_column(table, name, keys[name])
+        table, unfit = _as_rows(batch, keys, layout)
         values = zip(*(values_of(keys[it.name], it) for it in layout.key), strict=True)
         found = zip(map(stored.get, hashes), digests_of(table, layout.filled), values, strict=True)
         for at, (theirs, ours, value) in enumerate(found):
             if theirs is not None:
-                is_same = may_be_same and theirs == ours and at not in unlike and at not in refused
-                matches[batch.numbers[at]] = Match(value, is_same)
+                yield batch.numbers[at], Match(value, theirs == ours and at not in unfit)
 
-    def _fitting(self, field: str, values: Values, unlike: set[int]) -> Values:
-        """Without the cells that the table would have to change for. Those go into `unlike`."""
-        layout, column = self._layout, self._layout.column(field)
-
-        def holds(kinds: set[Kind]) -> bool:
-            if column:
-                return layout.widened(field, column.kind, kinds) is column.kind
-            return not kinds or (layout.overflows(field) and OVERFLOW in layout.columns)
-
-        if holds(values.kinds):
-            return values
-        cells = list(values.cells)
-        for at, cell in enumerate(cells):
-            if cell is not None and not holds({kind_of(cell)}):
-                cells[at] = None
-                unlike.add(at)
-        return Values(cells, set(map(kind_of, cells)) - {Kind.NULL})
+    def close(self) -> None:
+        self._db.close()
 
     def _hashes(self, table: pa.Table) -> list[int]:
         return list(map(hash, keys_of(table, self._layout.key).to_pylist()))
+
+
+def differences(log: Log, layout: DeltaLayout, batch: Batch) -> Iterator[tuple[int, set[str]]]:
+    """The comparison of `RowDigests`, column by column. It reads all of the live rows."""
+    keys = sought_table(batch, layout.key_fields, layout)
+    table, unfit = _as_rows(batch, keys, layout)
+    index_of = {key: at for at, key in enumerate(keys_of(keys, layout.key).to_pylist())}
+    index_of.pop(None, None)
+    field_of = {name: field for field, name in layout.fields.items()}
+    for chunk in live(log, layout, layout.filled):
+        found = list(map(index_of.get, keys_of(chunk, layout.key).to_pylist()))
+        if not (indexes := [at for at in found if at is not None]):
+            continue
+        rows, records = (
+            chunk.filter(pa.array([at is not None for at in found])),
+            table.take(indexes),
+        )
+        differing = [set(unfit.get(at, ())) for at in indexes]
+        for column in layout.filled:
+            digests = digests_of(rows, [column]), digests_of(records, [column])
+            for fields, theirs, ours in zip(differing, *digests, strict=True):
+                if theirs != ours:
+                    fields.add(field_of.get(column.name, column.name))
+        yield from zip((batch.numbers[at] for at in indexes), differing, strict=True)
+
+
+def _as_rows(
+    batch: Batch, keys: pa.Table, layout: DeltaLayout
+) -> tuple[pa.Table, dict[int, set[str]]]:
+    """The batch as the table would hold it with no change to its columns.
+
+    Also gives, by index, the records that the table would not take so, with the fields at fault.
+    """
+    fitting, unfit = {}, dict[int, set[str]]()
+    for field, values in batch.fields.items():
+        fitting[field], indexes = layout.fitting(field, layout.column(field), values)
+        for at in indexes:
+            unfit.setdefault(at, set()).add(field)
+    table, refused = laid_out(replace(batch, fields=fitting), layout, lambda _: None)
+    for at in refused:
+        fields = unfit.setdefault(at, set())
+        for field, values in fitting.items():
+            if (column := layout.column(field)) and column.kind is Kind.FOREIGN:
+                _, is_unfit = of_users_type([values.cells[at]], column.arrow.type)
+                if is_unfit:
+                    fields.add(field)
+    for name in keys.column_names:
+        table = with_column(table, name, keys[name])
+    return table, unfit
 
 
 # ---- Shows one version of a table to a person.

@@ -3,64 +3,61 @@
 import os
 import re
 import sqlite3
-from collections.abc import Iterator, Mapping, Sequence, Set
-from contextlib import contextmanager
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from contextlib import AbstractContextManager, contextmanager
 from datetime import datetime
 from functools import cached_property
-from itertools import chain, compress, repeat
-from operator import not_
+from itertools import chain, compress
 from typing import Any
 
 import pyarrow as pa
 from deltalake.exceptions import DeltaError
 
 from headwater.abilities import Match, Standing
-from headwater.contracts import DELETED_AT, DELETED_REASON, Context, Mark, Record
+from headwater.contracts import Context, Mark, Record
 from headwater.errors import OutputError
-from headwater.sinks.batch import Batch, Batcher
+from headwater.sinks.batch import Batch
 from headwater.sinks.delta import DeltaEndpoint, DeltaOutput
 from headwater.sinks.delta.arrays import KeySortingSanitizer
 from headwater.sinks.delta.folder import Folder, folder_of
 from headwater.sinks.delta.load import laid_out, sought_keys
 from headwater.sinks.delta.notes import DeltaBlobs
-from headwater.sinks.delta.reading import DeltaBrowser, RowDigests, count_live, live_rows, marks_for
+from headwater.sinks.delta.reading import (
+    DeltaBrowser,
+    RowDigests,
+    count_live,
+    differences,
+    live_rows,
+    marks_for,
+)
 from headwater.sinks.delta.table import OpenTable, compact, tidy
 from headwater.sinks.lake import LakeEndpoint
-from headwater.sinks.pins import Pins
-from headwater.sinks.refusals import Refusals
 from headwater.sinks.spool import spooled
 from headwater.sinks.store_errors import store_error
+from headwater.sinks.table_sink import TableSink
 from headwater.support.quotations import quoted
 
 _CHECKPOINT_SECONDS = 60  # each is a version of the table, and may write many files again
 
 
-class DeltaSink:
+class DeltaSink(TableSink):
     """Gathers rows and marks into a load, which is committed when it is full or is flushed.
 
     Rows without a key wait for `flush`, so that readers seldom see one that is undone.
     """
 
     def __init__(self, endpoint: DeltaEndpoint, output: DeltaOutput, context: Context) -> None:
-        self._endpoint, self._output, self._context = endpoint, output, context
-        self._key, sanitizer = context.key, KeySortingSanitizer(context.warn)
-        self._batcher = Batcher(self._key, Pins(output.columns), context.spec.columns, sanitizer)
-        self._refusals = Refusals(context)
+        super().__init__(output, context, KeySortingSanitizer(context.warn))
+        self._endpoint = endpoint
         self._digests: RowDigests | None = None  # from the first comparison on
         self._flushed: str | None = None  # the receipt that awaits `publish`
-        self._failure: BaseException | None = None
 
     def exists(self) -> bool:
-        with self._guard() as table:
+        with self._opened() as table:
             return table.log.exists
 
-    def standing(self) -> Standing:
-        with self._guard() as table:
-            return table.standing(adopt=self._output.adopt)
-
     def hold(self, checkpoint: str) -> None:
-        with self._guard() as table:
+        with self._opened() as table:
             table.held = checkpoint
 
     def wants_checkpoint(self, seconds: float) -> bool:
@@ -68,37 +65,24 @@ class DeltaSink:
 
     def recover(self, receipt: str | None) -> None:
         """Also brings the table up to date, so that a new pin does not wait for a new record."""
-        with self._guard() as table:
+        with self._opened() as table:
             table.commits.check_fence(claim=True)
             table.log.make_durable()
             kind, _, name = (receipt or "").partition("/")
             if kind.startswith("delta ") and name != self._output.table:
-                self._open(name).publish(receipt)  # the config has left that table since
+                # The config has left that table since.
+                folder = folder_of(self._endpoint, name, self._context)
+                OpenTable(folder, self._batcher.pins, self._context).publish(receipt)
             table.publish(receipt)
             table.undo()
+            if table.commits.note.has_former_owner(self._context):
+                table.commits.amend(owner=self._context.pipeline)
             layout = table.layout
             if layout.pins and table.is_owned and layout.stored_key == list(self._key):
                 self._bring_up_to_date(table)
 
-    def write(self, records: Sequence[Record]) -> None:
-        with self._guard() as table:
-            numbers = self._refusals.number(records)
-            is_mark = list(map(isinstance, records, repeat(Mark)))
-            marks, mark_numbers = list(compress(records, is_mark)), list(compress(numbers, is_mark))
-            kept: Sequence[int] = numbers
-            if marks:
-                records = list(compress(records, map(not_, is_mark)))
-                kept = list(compress(numbers, map(not_, is_mark)))
-            batches = self._batcher(records, kept, self._refusals.add)
-            rows = [self._add_rows(table, batch) for batch in batches]
-            marked = self._add_marks(table, marks, mark_numbers)
-            if self._digests and self._digests.revision == table.layout.revision:
-                self._digests.follow((it for it in rows if it[1]), marked, list(self._key))
-            if self._key and table.load.is_full:
-                table.commit()
-
     def flush(self) -> str | None:
-        with self._guard() as table:
+        with self._opened() as table:
             if table.load or table.is_behind or table.owes_checkpoint:
                 if not self._key:
                     self._flushed = f"delta {os.urandom(16).hex()}/{self._output.table}"
@@ -106,19 +90,19 @@ class DeltaSink:
             return self._flushed
 
     def publish(self) -> None:
-        with self._guard() as table:
+        with self._opened() as table:
             table.publish(self._flushed)
             self._flushed = None
             if table.is_prepared and not (table.load or table.is_behind):
                 self._keep_up(table)
 
     def is_current(self, at: datetime) -> None:
-        with self._guard() as table:
+        with self._opened() as table:
             if table.log.exists:
                 table.commits.notes.note_current(at)
 
     def browse(self) -> DeltaBrowser:
-        return DeltaBrowser(self._guard)
+        return DeltaBrowser(self._opened)
 
     def blobs(self) -> DeltaBlobs:
         return DeltaBlobs(self._opened_folder, self._context)
@@ -130,63 +114,80 @@ class DeltaSink:
             self._table.close()
 
     def create(self) -> None:
-        with self._guard() as table:
+        with self._opened() as table:
             self._bring_up_to_date(table)
 
-    def live_rows(
-        self, paths: Sequence[tuple[str, ...]], having: Mapping[str, Set[str]] | None = None
-    ) -> Iterator[tuple[Any, ...]]:
-        with self._guard() as table:
-            self._commit_load(table)
-            chunks = live_rows(table.log, table.layout, paths, having or {})
-            return chain.from_iterable(spooled(chunks))
+    def _explained(self) -> AbstractContextManager[None]:
+        return explained(self._endpoint, self._output.table, self._context)
 
-    def live_keys(self, having: Mapping[str, Set[str]]) -> Iterator[tuple[Any, ...]]:
-        return self.live_rows([(field,) for field in self._key], having)
+    def _open(self) -> None:
+        """`_table` is opened when it is first used."""
 
-    def count_live(self, most: int) -> int:
-        with self._guard() as table:
-            self._commit_load(table)
-            return count_live(table.log, table.layout, most)
+    def _standing(self) -> Standing:
+        return self._table.standing()
 
-    def compare(self, records: Sequence[Record]) -> list[Match | None]:
-        with self._guard() as table:
-            layout = table.layout
-            if layout.columns:
-                layout.claim({field: set() for field in dict.fromkeys(chain(self._key, *records))})
-            if not layout.key:
-                return [None] * len(records)
-            if not self._digests or self._digests.revision != layout.revision:
-                self._commit_load(table)
-                if self._digests:
-                    self._digests.close()
-                self._digests = RowDigests(table.log, layout)
-            matches = self._digests.compare(self._batcher, records)
-            # The engine will not write these, yet each is a later version of its key.
-            self._refusals.number(list(compress(records, (it and it.same for it in matches))))
-            return matches
+    def _write(self, rows: Iterable[Batch], marks: Sequence[Batch]) -> None:
+        table = self._table
+        added = [self._add_rows(table, batch) for batch in rows]
+        if not table.layout.columns:
+            return  # there is no row to mark
+        if marks:
+            table.make_room({})
+        for batch in marks:
+            table.load.add_marks(batch)
+        if self._digests and self._digests.revision == table.layout.revision:
+            self._digests.follow((it for it in added if it[1]), marks, list(self._key))
+        if self._key and table.load.is_full:
+            table.commit()
 
-    def mark_where(self, marks: Sequence[Mark]) -> int:
-        with self._guard() as table:
-            layout = table.layout
-            by = [f for f in (marks[0] if marks else ()) if f not in (DELETED_AT, DELETED_REASON)]
-            layout.claim({field: set() for field in (*self._key, *by)})
-            if not (by and layout.key and layout.fields.keys() >= set(by)):
-                return 0
-            self._commit_load(table)
-            batches = replace(self._batcher, key=tuple(by))(marks, range(len(marks)), _ignore)
-            sought = {
-                key: marks[number]
-                for batch in batches
-                for key, number in zip(sought_keys(batch, by, layout), batch.numbers, strict=True)
-                if key is not None
-            }
-            found = spooled(marks_for(table.log, layout, self._key, by, sought))
+    def _finish_writes(self) -> None:
+        if self._key and self._table.load:
+            self._table.commit()
+
+    def _mark_where(self, marks: Sequence[Mark], by: Sequence[str]) -> int:
+        log, layout = self._table.log, self._table.layout
+        layout.claim({field: set() for field in (*self._key, *by)})
+        if not (layout.key and layout.fields.keys() >= set(by)):
+            return 0
+        sought = {
+            key: marks[number]
+            for batch in self._mark_batches(marks, range(len(marks)), by)
+            for key, number in zip(sought_keys(batch, by, layout), batch.numbers, strict=True)
+            if key is not None
+        }
         count = 0
-        for some in found:
+        for some in spooled(marks_for(log, layout, self._key, by, sought)):
             self.write(some)
             count += len(some)
         return count
+
+    def _live_rows(
+        self, paths: Sequence[tuple[str, ...]], having: Mapping[str, Set[str]]
+    ) -> Iterable[Sequence[tuple[Any, ...]]]:
+        return live_rows(self._table.log, self._table.layout, paths, having)
+
+    def _count_live(self, most: int) -> int:
+        return count_live(self._table.log, self._table.layout, most)
+
+    def _prepare_to_compare(self, records: Sequence[Record]) -> bool:
+        layout = self._table.layout
+        if layout.columns:
+            layout.claim({field: set() for field in dict.fromkeys(chain(self._key, *records))})
+        if not layout.key:
+            return False
+        if not self._digests or self._digests.revision != layout.revision:
+            self._finish_writes()
+            if self._digests:
+                self._digests.close()
+            self._digests = RowDigests(self._table.log, layout)
+        return True
+
+    def _matches(self, batch: Batch, refused: list[int]) -> Iterable[tuple[int, Match]]:
+        assert self._digests
+        return self._digests.matches(batch)
+
+    def _differences(self, batch: Batch, refused: list[int]) -> Iterable[tuple[int, set[str]]]:
+        return differences(self._table.log, self._table.layout, batch)
 
     @cached_property
     def _table(self) -> OpenTable:
@@ -198,28 +199,14 @@ class DeltaSink:
 
     @contextmanager
     def _opened_folder(self) -> Iterator[Folder]:
-        """It does not read the log. A failure in the block drops no rows."""
-        if self._failure:
-            raise self._failure
-        with explained(self._endpoint, self._output.table, self._context):
+        """It does not read the log."""
+        with self._unless_failed():
             yield self._folder
 
-    def _open(self, name: str) -> OpenTable:
-        folder = folder_of(self._endpoint, name, self._context)
-        return OpenTable(folder, self._batcher.pins, self._context)
-
     @contextmanager
-    def _guard(self) -> Iterator[OpenTable]:
-        """A failure drops rows that `write` had taken, so no later `flush` may succeed."""
-        if self._failure:
-            raise self._failure
-        try:
-            with explained(self._endpoint, self._output.table, self._context):
-                yield self._table
-            self._refusals.tell()
-        except BaseException as error:
-            self._failure = error
-            raise
+    def _opened(self) -> Iterator[OpenTable]:
+        with self._guard():
+            yield self._table
 
     def _add_rows(self, table: OpenTable, batch: Batch) -> tuple[pa.Table, Sequence[int]]:
         table.make_room(batch.needs())
@@ -233,22 +220,6 @@ class DeltaSink:
             table.load.add_rows(rows, numbers, table.layout)
         return rows, numbers
 
-    def _add_marks(
-        self, table: OpenTable, marks: Sequence[Record], numbers: Sequence[int]
-    ) -> list[Batch]:
-        if not (marks and self._key and table.layout.columns):
-            return []
-        table.make_room({})
-        # A mark whose key cannot be stored has no row to mark.
-        batches = list(self._batcher(marks, numbers, _ignore))
-        for batch in batches:
-            table.load.add_marks(batch)
-        return batches
-
-    def _commit_load(self, table: OpenTable) -> None:
-        if self._key and table.load:
-            table.commit()
-
     def _bring_up_to_date(self, table: OpenTable) -> None:
         was_prepared = table.is_prepared
         table.make_room({})
@@ -260,16 +231,12 @@ class DeltaSink:
     def _keep_up(self, table: OpenTable) -> None:
         """The rows are safe and state is saved, so a failure here fails no run."""
         try:
-            with explained(self._endpoint, self._output.table, self._context):
+            with self._explained():
                 compact(table.log, table.commits, table.layout)
                 now = int(self._context.clock.now() * 1000)
                 tidy(table.log, table.commits, now, vacuums=self._endpoint.vacuum)
         except OutputError as error:
             self._context.warn(f"The table was not compacted or vacuumed this time. {error}")
-
-
-def _ignore(number: int, record: Record, reason: str) -> None:
-    pass
 
 
 # ---- Turns what deltalake, Arrow or the disk raises into one clear error.

@@ -1,10 +1,9 @@
 """One table during a run: its layout, the load that waits, and how that is committed."""
 
-from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 
 import pyarrow as pa
+from msgspec.structs import replace
 
 from headwater.abilities import Standing
 from headwater.contracts import SYNCED_AT, Context
@@ -16,8 +15,8 @@ from headwater.sinks.delta.layout import DeltaLayout
 from headwater.sinks.delta.load import DeltaLoad
 from headwater.sinks.delta.log import Log
 from headwater.sinks.delta.merge import FileFinder, Merge, append, undo_flushes
-from headwater.sinks.delta.notes import DeltaUndo, Note
-from headwater.sinks.kinds import NAMED, Kind, Needs
+from headwater.sinks.delta.notes import Note
+from headwater.sinks.kinds import Needs
 from headwater.sinks.pins import Pins
 
 
@@ -26,7 +25,7 @@ class OpenTable:
         self._context, self._key = context, context.key
         self.log = Log(folder)
         self.commits = DeltaCommits(self.log, context)
-        self.layout = DeltaLayout(self.log, self.commits.note.layout, self._key, pins, context.warn)
+        self.layout = DeltaLayout(self.log, self.commits.note.layout, context, pins)
         self._finder = FileFinder(self.log, self.layout, context.spawn)
         self.load = DeltaLoad()
         self.held: str | None = None  # the checkpoint that commits record
@@ -34,20 +33,15 @@ class OpenTable:
 
     @property
     def is_owned(self) -> bool:
-        # One without the column is not the table that was written, but another in its place.
-        return self.commits.note.owner == self._context.pipeline and SYNCED_AT in self.layout.stored
+        # A table without `_synced_at` is not the one that was written, but another in its place.
+        return self.commits.note.is_owned(self._context) and SYNCED_AT in self.layout.stored
 
-    def standing(self, *, adopt: bool) -> Standing:
+    def standing(self) -> Standing:
         has_rows = any(part.rows != 0 for part in self.log.files)
-        is_foreign = self.log.exists and not (adopt or self.is_owned)
+        is_foreign = self.log.exists and not self.is_owned
         return Standing(has_rows, self.commits.note.checkpoint, is_foreign)
 
     def make_room(self, needs: Needs) -> None:
-        """With the key, and the input's known fields for as long as no value has typed them."""
-        needs = {field: set[Kind]() for field in self._key} | dict(needs)
-        for field, type in self._context.spec.columns.items():
-            if not (column := self.layout.column(field)) or column.kind is Kind.NULL:
-                needs[field] = {NAMED[type], *needs.get(field, ())}
         self.layout.make_room(needs)
         self.is_prepared = True
 
@@ -72,14 +66,12 @@ class OpenTable:
 
     def publish(self, receipt: str | None) -> None:
         """Also the flushes before it."""
-        undos = self.commits.note.undos
-        if named := [at for at, undo in enumerate(undos) if undo.receipt == receipt]:
-            self.commits.amend(undos=undos[named[0] + 1 :])
+        note = self.commits.note
+        if (published := note.published(receipt)) != note:
+            self.commits.amend(undos=published.undos)
 
     def undo(self) -> None:
-        undos = self.commits.note.undos
-        # The state of another pipeline may name that one's flushes.
-        if undos and undos[-1].pipeline == self._context.pipeline:
+        if undos := self.commits.note.own_undos(self._context):
             self.commits.commit(self.layout, partial(undo_flushes, undos, self.log))
 
     def close(self) -> None:
@@ -91,15 +83,13 @@ class OpenTable:
         if self.is_prepared:
             change.alters, changes_rows = True, self._apply(change)
             note = replace(note, owner=pipeline, layout=self.layout.noted())
-        undos: Sequence[DeltaUndo] = [undo for undo in note.undos if undo.pipeline == pipeline]
         if receipt:
-            synced_at = change.now if self.load else None
-            undos = [*undos, DeltaUndo(receipt, pipeline, synced_at, note.checkpoint, note.witness)]
+            note = note.flushing(receipt, change.now if self.load else None, self._context)
         return replace(
             note,
             checkpoint=self.held or note.checkpoint,
-            witness=change.now if changes_rows else note.witness,
-            undos=list(undos),
+            last_synced_at=change.now if changes_rows else note.last_synced_at,
+            undos=note.own_undos(self._context),
             vacuumed_at=note.vacuumed_at or change.now,
         )
 

@@ -1,15 +1,16 @@
 """Creates a table, and changes it to make room for new fields and types."""
 
-from collections.abc import Callable, Mapping, Set
+from collections.abc import Mapping, Set
 from dataclasses import replace
 from itertools import count
 
-from headwater.contracts import DELETED_AT, DELETED_REASON, SYNCED_AT
+from headwater.contracts import SYNCED_AT
 from headwater.errors import OutputError
 from headwater.sinks.batch import OVERFLOW
+from headwater.sinks.column_planner import pin_error
 from headwater.sinks.columns import OWN, Column, value_of
-from headwater.sinks.kinds import Kind, Needs, as_json, awaited_times
-from headwater.sinks.pins import fit, type_name
+from headwater.sinks.kinds import Kind, Needs, as_json
+from headwater.sinks.pins import fit
 from headwater.sinks.quoting import literal, quote
 from headwater.sinks.sanitize import Unfit
 from headwater.sinks.spool import spooled
@@ -17,15 +18,13 @@ from headwater.sinks.sql.driver import CONVERSIONS, STAGE, Driver, listed
 from headwater.sinks.sql.grid import Grid
 from headwater.sinks.sql.layout import SqlLayout
 from headwater.sinks.sql.reading import selected
-from headwater.sinks.widening import Widening
 
 
 class Alteration:
     """Changes the table and its `SqlLayout` alike. Use it inside one transaction."""
 
-    def __init__(self, db: Driver, layout: SqlLayout, warn: Callable[[str], None]) -> None:
-        self._db, self._layout, self._warn = db, layout, warn
-        self._widening = Widening(layout.widened, layout.key, warn)
+    def __init__(self, db: Driver, layout: SqlLayout) -> None:
+        self._db, self._layout, self._warn = db, layout, layout.warn
         self._key_converted = False
 
     def make_room(self, needs: Needs, synced_at: str) -> None:
@@ -38,13 +37,12 @@ class Alteration:
             layout.fields |= layout.claimable(needs)
             for field in needs.keys() & layout.fields:
                 self._retype(field, needs[field])
-        new = self._place({f: kinds for f, kinds in needs.items() if f not in layout.fields})
+        new = layout.new_columns(needs)
         columns = dict(new.values())
-        columns |= self._awaited_pins({*columns, *layout.declared, *layout.fields, *needs})
+        columns |= layout.awaited_pins([*columns, *needs])
         if layout.may_pass_the_page(needs) or needs.keys() - layout.fields.keys() - new.keys():
             columns[OVERFLOW] = OWN[OVERFLOW]
-        own = (DELETED_AT, DELETED_REASON, SYNCED_AT) if layout.key else (SYNCED_AT,)
-        self._add(columns | {name: OWN[name] for name in own}, synced_at)
+        self._add(columns | layout.own_columns(), synced_at)
         layout.declared = self._db.columns(self._db.table)
         kept = {field: (column.name, column.kind) for field, column in layout.fields.items()}
         layout.fields = {
@@ -54,19 +52,20 @@ class Alteration:
 
     def set_key(self) -> None:
         layout = self._layout
-        key = [layout.fields[field] for field in layout.key]
-        if key and (layout.stored_key != list(layout.key) or self._key_converted):
+        key = [layout.fields[field] for field in layout.key_fields]
+        if key and (layout.stored_key != list(layout.key_fields) or self._key_converted):
             keyless = layout.any(" OR ".join(f"{column.sql} IS NULL" for column in key))
             if keyless or layout.any(f"1 = 1 GROUP BY {listed(key)} HAVING count(*) > 1"):
+                fields = ", ".join(layout.key_fields)
                 raise OutputError(
-                    f"The table {self._db.table} cannot take the key {', '.join(layout.key)}: "
+                    f"The table {self._db.table} cannot take the key {fields}: "
                     f"some of its rows {'lack it' if keyless else 'share one'}. Delete those rows, "
                     "or drop or rename the table, and run again."
                 )
         if layout.stored_key and not key:
             self._warn(f"The input has no key now, so {self._db.table} gets repeats of its rows.")
         self._db.set_indexes([column.name for column in key])
-        layout.stored_key = list(layout.key)
+        layout.stored_key = list(layout.key_fields)
 
     def _add(self, columns: Mapping[str, Kind], synced_at: str) -> None:
         db, declared = self._db, self._layout.declared
@@ -94,39 +93,6 @@ class Alteration:
             if column.name == name:
                 layout.fields[field] = replace(column, name=alias)
 
-    def _place(self, needs: Needs) -> dict[str, tuple[str, Kind]]:
-        """The name and kind of each new field's column."""
-        layout, traits = self._layout, self._layout.traits
-        taken = {*map(traits.fold, layout.declared), *OWN, *traits.system_columns}
-        new: dict[str, tuple[str, Kind]] = {}
-        times = awaited_times({f: {it.kind} for f, it in layout.fields.items()} | dict(needs))
-        for field, kinds in needs.items():
-            if layout.overflows(field, len(new)):
-                continue
-            name, attempts = field, count()
-            while not self._is_storable(name) or traits.fold(name) in taken:
-                name = layout.alias(field, next(attempts))
-            taken.add(traits.fold(name))
-            new[field] = name, self._widening.first_kind(field, name, kinds, is_time=field in times)
-        return new
-
-    def _awaited_pins(self, taken: Set[str]) -> dict[str, Kind]:
-        """Columns for pinned fields that have yet to come, and will claim them by name."""
-        reserved = {*OWN, *self._layout.traits.system_columns}
-        folded = {str(name).casefold() for name in (*taken, *reserved)}
-        awaited = {
-            name.casefold(): (name, kind)
-            for name, kind in self._layout.pins.kinds.items()
-            if name.casefold() not in folded and self._is_storable(name)
-        }
-        return dict(awaited.values())
-
-    def _is_storable(self, name: object) -> bool:
-        if not isinstance(name, str) or "\0" in name:
-            return False
-        encoded = name.encode(errors="replace")
-        return 0 < len(encoded) <= self._db.traits.name_bytes and encoded.decode() == name
-
     def _retype(self, field: str, values: Set[Kind]) -> None:
         layout, column = self._layout, self._layout.fields[field]
         if not (values or layout.pins.of(field)):
@@ -136,19 +102,19 @@ class Alteration:
             return
         if layout.pins.of(field):
             pin(self._db, column, kind)
-            self._key_converted |= field in layout.key
+            self._key_converted |= field in layout.key_fields
         else:
             kind = self._widen(field, column, values)
         layout.fields[field] = Column(column.name, kind, layout.traits.types[kind])
 
     def _widen(self, field: str, column: Column, values: Set[Kind]) -> Kind:
         layout = self._layout
-        kind = self._widening.next_kind(
+        kind = layout.next_kind(
             field, column.kind, values, lambda condition: layout.any(f"{column.sql} {condition}")
         )
         if layout.traits.types[kind] != column.type or column.kind is Kind.BOOL:
             self._db.retype(column, kind)
-        self._widening.tell(field, column.kind, kind, values)
+        layout.warn_of_widening(field, column.kind, kind, values)
         return kind
 
 
@@ -176,11 +142,7 @@ def pin(db: Driver, column: Column, kind: Kind) -> None:
         try:
             cells = [fit(_cell(value_of(value, column)), kind) for _, value in chunk]
         except Unfit as unfit:
-            raise OutputError(
-                f"The column {column.sql} of {db.table} is pinned to {type_name(kind)}, but a "
-                f"value in it {unfit}. Nothing was changed. Correct those rows, or take the pin "
-                "out of the output's `columns`."
-            ) from None
+            raise pin_error(column, db.table, kind, unfit) from None
         with db.stage(Grid([was, becomes], 0, [[it for it, _ in chunk], cells], range(len(chunk)))):
             db.sql(f"INSERT INTO {CONVERSIONS} SELECT c0, c1 FROM {STAGE}")
     db.retype(column, kind, converting=True)

@@ -1,24 +1,25 @@
-"""A table's row in `_headwater_tables`.
+"""headwater's own tables. `_headwater_tables` has a row for each output table:
 
 pipeline, fence   the run that may write, if state is shared between machines
 layout            which column holds which field
-owner             the pipeline that made the table or wrote to it
-checkpoint        the text that the engine last gave to `hold`
-witness           the latest `_synced_at` at that time, which an older copy of the table lacks
-receipt, undo     of a table with no key: its last flush, and how to undo the unpublished ones
+owner, checkpoint as in `CommitRecord`
+witness           its `last_synced_at`
+undo, receipt     its `undos`, and the receipt of the last one
 checked_at        when a run last ended well, for readers who watch how fresh the table is
 """
 
 import json
 from base64 import b64decode, b64encode
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import AbstractContextManager
 from datetime import datetime
 from typing import Any
 
-from headwater.contracts import Context
-from headwater.errors import OutputError
+import msgspec
+
+from headwater.contracts import SYNCED_AT, Context
 from headwater.sinks.columns import Column
+from headwater.sinks.commit_record import CommitRecord, Undo, refuse_overtaken
 from headwater.sinks.kinds import Kind
 from headwater.sinks.quoting import literal
 from headwater.sinks.sql.driver import Driver
@@ -27,6 +28,7 @@ from headwater.support import moments
 CATALOG = "_headwater_tables"
 _TYPES = {"name": "TEXT PRIMARY KEY", "pipeline": "TEXT", "fence": "BIGINT"}
 _TYPES |= dict.fromkeys(("layout", "owner", "checkpoint", "witness", "receipt", "undo"), "TEXT")
+_decode_undos = msgspec.json.Decoder(list[Undo[str]]).decode
 
 
 class SqlCatalog:
@@ -61,8 +63,33 @@ class SqlCatalog:
         found = self._db.sql(f"SELECT {values} FROM {self._table} {self._row}") if declared else []
         return found[0] if found else (None,) * len(names)
 
-    def layout(self) -> dict[str, Any]:
-        return dict(json.loads(self.read("layout")[0] or "{}"))
+    def record(self) -> CommitRecord[str]:
+        owner, checkpoint, last, undos = self.read("owner", "checkpoint", "witness", "undo")
+        return CommitRecord(owner, checkpoint, last, _decode_undos(undos or "[]"))
+
+    def save(self, record: CommitRecord[str], before: CommitRecord[str]) -> None:
+        """Writes only what has changed, since a checkpoint may be large."""
+        changes = {"witness": record.last_synced_at}
+        if record.checkpoint != before.checkpoint:
+            changes["checkpoint"] = record.checkpoint
+        if record.undos != before.undos:
+            changes["receipt"] = record.undos[-1].receipt if record.undos else None
+            changes["undo"] = msgspec.json.encode(record.undos).decode() if record.undos else None
+        self.write(**changes)
+
+    def layout(self, declared: Collection[str]) -> dict[str, Any]:
+        """Empty if the table, whose columns are `declared`, is not the one that was written."""
+        if SYNCED_AT in declared or (declared and self.predates_owners()):
+            return dict(json.loads(self.read("layout")[0] or "{}"))
+        return {}
+
+    def predates_owners(self) -> bool:
+        """Whether 0.1.0 wrote the table last. It recorded no owner, and added no `_synced_at`.
+
+        `SqlSink.recover` migrates such a table. Until then it must be read as it is.
+        """
+        owner, layout = self.read("owner", "layout")
+        return owner is None and layout is not None
 
     def checked_at(self) -> datetime | None:
         column = self._checked_at
@@ -98,12 +125,8 @@ class SqlCatalog:
             return
         query = f"SELECT pipeline, fence FROM {self._table} {self._row} {self._db.traits.lock_row}"
         holder, held = next(iter(self._db.sql(query)), (None, None))
-        if holder == pipeline and (held or 0) > fence:
-            raise OutputError(
-                f"A newer run of {pipeline} has taken over the table {self._db.table}, so this "
-                "one writes no more. If there is none, because the state database was replaced, "
-                f"run: UPDATE {CATALOG} SET fence = NULL {self._row}"
-            )
+        remedy = f"run: UPDATE {CATALOG} SET fence = NULL {self._row}"
+        refuse_overtaken(self._context, holder, held, self._db.table, remedy)
         if (holder, held) != (pipeline, fence):
             self._db.sql(
                 f"UPDATE {self._table} SET pipeline = {literal(pipeline)}, fence = {fence:d} "
@@ -111,9 +134,8 @@ class SqlCatalog:
             )
 
     def _columns(self) -> set[str]:
-        if (
-            not self._declared >= self._types.keys()
-        ):  # another table's sink may add them at any time
+        # Another table's sink may add the missing columns at any time.
+        if not self._declared >= self._types.keys():
             self._declared = set(self._db.columns(CATALOG))
         return self._declared
 

@@ -1,16 +1,10 @@
 """The transactions that write to a table, and what each records in the catalog.
 
-Every one checks the fence, gets a `_synced_at` later than any in the table, and records the
-checkpoint with its witness.
+Every transaction checks the fence, gets a `_synced_at` later than any in the table, and saves the
+`CommitRecord`.
 
-A rerun would add the rows of a table with no key again. So each flush of one goes through:
-
-    OPEN        Some of its transactions are committed. The table holds no checkpoint.
-    FLUSHED     All are. The table holds the checkpoint, and state may get the receipt.
-    PUBLISHED   State has the receipt, and the rows are final.
-
-Until the last, the catalog keeps an `Undo` for it. `recover` publishes the flushes up to the one
-that state names, and undoes the rest.
+One flush of a table with no key may take several transactions. Until the last of them the flush is
+OPEN, and the table holds no checkpoint.
 """
 
 import os
@@ -18,10 +12,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
 
-import msgspec
+from msgspec.structs import replace
 
 from headwater.abilities import Standing
 from headwater.contracts import SYNCED_AT, Context
+from headwater.sinks.commit_record import CommitRecord, Undo
 from headwater.sinks.kinds import as_text
 from headwater.sinks.quoting import literal
 from headwater.sinks.sql.catalog import SqlCatalog
@@ -30,15 +25,6 @@ from headwater.sinks.sql.layout import SqlLayout
 from headwater.support import moments
 
 _FRESH = timedelta(seconds=30)  # polls in quicker succession do not all write `checked_at`
-
-
-class SqlUndo(msgspec.Struct):
-    receipt: str
-    pipeline: str
-    checkpoint: str | None  # what the catalog had before the flush
-    witness: str | None
-    first: str | None = None  # the `_synced_at` of its rows
-    last: str | None = None
 
 
 class SqlCommits:
@@ -54,20 +40,19 @@ class SqlCommits:
     def hold(self, checkpoint: str) -> None:
         self._held = checkpoint
 
-    def standing(self, *, adopt: bool) -> Standing:
-        checkpoint, witness = self._catalog.read("checkpoint", "witness")
-        if witness and not self._latest(witness):
-            checkpoint = None
+    def standing(self) -> Standing:
+        record = self._catalog.record()
+        latest = record.last_synced_at and self._latest(record.last_synced_at)
+        checkpoint = record.checkpoint if record.is_intact(latest) else None
         if not self._layout.declared:
             return Standing(False, checkpoint, False)
-        return Standing(self._layout.any("1 = 1"), checkpoint, not (adopt or self.owns()))
+        return Standing(self._layout.any("1 = 1"), checkpoint, not self.owns())
 
     def owns(self) -> bool:
-        owner, laid_out = self._catalog.read("owner", "layout")
-        if owner is None:
-            return laid_out is not None  # the first release recorded no owner
-        # One without the column is not the table that was written, but another of its name.
-        return owner == self._context.pipeline and self._layout.own(SYNCED_AT) is not None
+        # A table without `_synced_at` is not the one that was written, but another of its name.
+        if self._layout.own(SYNCED_AT) and self._catalog.record().is_owned(self._context):
+            return True
+        return self._catalog.predates_owners()
 
     @contextmanager
     def fenced(self) -> Iterator[None]:
@@ -81,18 +66,22 @@ class SqlCommits:
         """Gives the `_synced_at` of the rows that change in it."""
         checkpoint = None if self._open and not ends_flush else self._held
         with self.fenced():
-            (witness,) = self._catalog.read("witness")
-            witnessed = self._latest(witness)
-            latest = witnessed or (witness and self._latest(None))
-            synced_at = self._after(max(latest or "", witness or ""))
+            record = before = self._catalog.record()
+            last = before.last_synced_at
+            latest = self._latest(last)
+            is_intact = before.is_intact(latest)
+            if not is_intact:
+                latest = self._latest(None)
+            synced_at = self._after(max(latest or "", last or ""))
             yield synced_at
-            changes = {"witness": self._latest(synced_at) or latest}
             if self._open:
-                changes |= self._undoing(self._open, synced_at if appends else None)
-            # A new witness must not vouch for a checkpoint that the rows have parted from.
-            if self._open or checkpoint != self._recorded or (witness and not witnessed):
-                changes["checkpoint"] = checkpoint
-            self._catalog.write(**changes)
+                record = record.flushing(self._open, synced_at if appends else None, self._context)
+            # If the newest rows were deleted or restored, overwrite the stored checkpoint too.
+            # Otherwise the new timestamp would hide that.
+            if self._open or checkpoint != self._recorded or not is_intact:
+                record = replace(record, checkpoint=checkpoint)
+            record = replace(record, last_synced_at=self._latest(synced_at) or latest)
+            self._catalog.save(record, before)
         self._recorded = checkpoint
 
     def begin_flush(self) -> None:
@@ -123,43 +112,30 @@ class SqlCommits:
                 self._catalog.write(checked_at=as_text(at))
 
     def recover(self, receipt: str | None) -> None:
-        is_fenced = self._context.fence is not None
-        if not (is_fenced or self._undos() or (receipt and self._catalog.awaits(receipt))):
+        catalog, context = self._catalog, self._context
+        record = catalog.record()
+        awaits = receipt and catalog.awaits(receipt)
+        has_work = awaits or record.undos or record.has_former_owner(context)
+        if not has_work and context.fence is None:
             return
         with self.fenced():
             if receipt:  # it may be another table's, which the config has left since
-                self._catalog.publish(receipt)
-            undos = self._undos()
-            # The state of another pipeline may name that one's flushes.
-            if undos and undos[-1].pipeline == self._context.pipeline:
-                kept = [at for at, it in enumerate(undos) if it.receipt == receipt]
-                self._undo(undos[kept[0] + 1 :] if kept else undos)
+                catalog.publish(receipt)
+            record = catalog.record()
+            if record.has_former_owner(context):
+                catalog.write(owner=context.pipeline)
+            if undos := record.published(receipt).own_undos(context):
+                self._undo(record, undos)
 
-    def _undo(self, undos: list[SqlUndo]) -> None:
+    def _undo(self, record: CommitRecord[str], undos: list[Undo[str]]) -> None:
         for undo in undos:
             if undo.first and self._layout.own(SYNCED_AT):
                 self._db.sql(
                     f"DELETE FROM {self._db.path(self._db.table)} "
                     f"WHERE {SYNCED_AT} BETWEEN {literal(undo.first)} AND {literal(undo.last)}"
                 )
-        before = undos[0]
-        self._catalog.write(
-            checkpoint=before.checkpoint, witness=before.witness, receipt=None, undo=None
-        )
+        self._catalog.save(record.undone(undos), record)
         self._recorded = self._flushed = None
-
-    def _undos(self) -> list[SqlUndo]:
-        return msgspec.json.decode(self._catalog.read("undo")[0] or "[]", type=list[SqlUndo])
-
-    def _undoing(self, receipt: str, synced_at: str | None) -> dict[str, str | None]:
-        """What the catalog must say, so that this transaction can be undone with its flush."""
-        pipeline = self._context.pipeline
-        undos = [undo for undo in self._undos() if undo.pipeline == pipeline]
-        if not undos or undos[-1].receipt != receipt:
-            undos.append(SqlUndo(receipt, pipeline, *self._catalog.read("checkpoint", "witness")))
-        if synced_at:
-            undos[-1].first, undos[-1].last = undos[-1].first or synced_at, synced_at
-        return {"receipt": receipt, "undo": msgspec.json.encode(undos).decode()}
 
     def _latest(self, since: str | None) -> str | None:
         """The table's latest `_synced_at`, if it is not before `since`."""

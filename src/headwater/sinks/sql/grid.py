@@ -70,7 +70,7 @@ def record_grid(
     batch: Batch, layout: SqlLayout, fields: Mapping[str, Column], warn: Callable[[str], None]
 ) -> Grid:
     """It covers every column of ours, so that a field that a record lacks becomes NULL."""
-    key = layout.key
+    key = layout.key_fields
     present = {field: fields[field] for field in chain(key, fields) if field in batch.fields}
     cells = {
         field: convert(batch.fields[field].cells, batch.fields[field].kinds, column.kind)

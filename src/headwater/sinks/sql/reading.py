@@ -1,23 +1,26 @@
 """Reads a table without changing it: its live rows, comparisons, and the console's view."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
 
 from headwater.abilities import Counts, Match, Selection
-from headwater.contracts import DELETED_AT, Record
+from headwater.contracts import DELETED_AT
 from headwater.errors import OutputError, Stopped
-from headwater.sinks.batch import OVERFLOW, Batch, Batcher, Values
+from headwater.sinks.batch import OVERFLOW, Batch, Values
 from headwater.sinks.columns import OWN, Column, inside, may_be_among, sought, value_of
-from headwater.sinks.kinds import INT_LIMIT, Kind, kind_of
+from headwater.sinks.kinds import INT_LIMIT, Kind
 from headwater.sinks.quoting import literal
 from headwater.sinks.sql.driver import Busy, Driver, RowRefused, listed
 from headwater.sinks.sql.grid import Grid, findable, record_grid
 from headwater.sinks.sql.layout import SqlLayout
 from headwater.sinks.sql.loading import others
-from headwater.sinks.sql.staged import pairings, refuse_rounding
+from headwater.sinks.sql.staged import Pairing, differing_columns, pairings, refuse_rounding
+
+T = TypeVar("T")
 
 
 def live_rows(
@@ -72,88 +75,61 @@ def selected(db: Driver, column: Column) -> str:
 # ---- Says how records compare with the table's live rows. It changes nothing.
 
 
-def compare(
-    db: Driver, layout: SqlLayout, batcher: Batcher, records: Sequence[Record]
-) -> list[Match | None]:
-    matches: list[Match | None] = [None] * len(records)
-    if layout.declared:
-        refused = _Comparison(db, layout, batcher, matches).run(records, range(len(records)))
-        # A record that would be set aside may still have a row.
-        keys = [{name: records[n].get(name) for name in layout.key} for n in refused]
-        _Comparison(db, layout, batcher, matches, unlike=set(refused)).run(keys, refused)
-    return matches
+class Comparison:
+    """Of one batch. `refused` gets the numbers of the records that cannot be staged."""
 
+    def __init__(self, db: Driver, layout: SqlLayout, batch: Batch, refused: list[int]) -> None:
+        self._db, self._layout, self._batch, self._refused = db, layout, batch, refused
+        self._fields = layout.fields | layout.claimable(batch.needs())
+        self._unfit: dict[int, set[str]] = {}  # by number: fields that the table must change for
 
-class _Comparison:
-    def __init__(
-        self,
-        db: Driver,
-        layout: SqlLayout,
-        batcher: Batcher,
-        matches: list[Match | None],
-        unlike: set[int] | None = None,
-    ) -> None:
-        self._db, self._layout, self._batcher, self._matches = db, layout, batcher, matches
-        self._unlike = unlike or set()  # records that differ, whatever the database says
-        self._refused: list[int] = []
+    def matches(self) -> Iterator[tuple[int, Match]]:
+        db, live = self._db, only_live(self._layout)
 
-    def run(self, records: Sequence[Record], numbers: Sequence[int]) -> list[int]:
-        """Fills in the matches, and gives the numbers of the records that cannot be staged."""
-        for batch in self._batcher(records, numbers, lambda n, *_: self._refused.append(n)):
-            fields = self._layout.fields | self._layout.claimable(batch.needs())
-            if fields.keys() >= set(self._layout.key):
-                self._pair(findable(self._grid(batch, fields)))
-        return self._refused
+        def paired(rows: Grid) -> list[Pairing]:
+            return pairings(db, rows, [selected(db, column) for column in rows.key], live)
 
-    def _grid(self, batch: Batch, fields: Mapping[str, Column]) -> Grid:
-        layout, fitting = self._layout, {}
+        for rows, found in self._staged(self._grid(), paired):
+            for at, same, cells in found:
+                number, key = rows.numbers[at], tuple(map(value_of, cells, rows.key))
+                yield number, Match(key, same and number not in self._unfit)
+
+    def differences(self) -> Iterator[tuple[int, set[str]]]:
+        field_of = {column: field for field, column in self._fields.items()}
+        differing = partial(differing_columns, self._db, where=only_live(self._layout))
+        for rows, found in self._staged(self._grid(), differing):
+            for at, columns in found:
+                fields = {field_of.get(column, column.name) for column in columns}
+                yield rows.numbers[at], fields | self._unfit.get(rows.numbers[at], set())
+
+    def _grid(self) -> Grid | None:
+        layout, batch, fitting = self._layout, self._batch, {}
+        if not self._fields.keys() >= set(layout.key_fields):
+            return None
         for field, values in batch.fields.items():
-            column = fields.get(field)
-            unfit = list(self._unfit(field, values, column))
-            self._unlike.update(batch.numbers[at] for at in unfit)
-            if column and field in layout.key:
-                if unfit:
-                    values = Values(sought(values, column.kind), {column.kind})
-            elif unfit:
-                cells = list(values.cells)
-                for at in unfit:
-                    cells[at] = None
-                values = Values(cells, set(map(kind_of, cells)) - {Kind.NULL})
-            fitting[field] = values
-        return record_grid(replace(batch, fields=fitting), layout, fields, lambda _: None)
+            column = self._fields.get(field)
+            fitting[field], unfit = layout.fitting(field, column, values)
+            for at in unfit:
+                self._unfit.setdefault(batch.numbers[at], set()).add(field)
+            if unfit and column and field in layout.key_fields:
+                fitting[field] = Values(sought(values, column.kind), {column.kind})
+        batch = replace(batch, fields=fitting)
+        return findable(record_grid(batch, layout, self._fields, lambda _: None))
 
-    def _unfit(self, field: str, values: Values, column: Column | None) -> Iterator[int]:
-        """The cells that the table would have to change for."""
-        layout = self._layout
-        if column and layout.widened(field, column.kind, values.kinds) is column.kind:
-            return
-        if not column and layout.overflows(field) and layout.own(OVERFLOW):
-            return
-        for at, cell in enumerate(values.cells):
-            if cell is not None and not (
-                column and layout.widened(field, column.kind, {kind_of(cell)}) is column.kind
-            ):
-                yield at
-
-    def _pair(self, rows: Grid) -> None:
-        db = self._db
+    def _staged(self, rows: Grid | None, ask: Callable[[Grid], T]) -> Iterator[tuple[Grid, T]]:
+        """Asks of all the rows at once, or of parts if the database refuses some."""
         if not rows:
             return
         try:
-            with db.transaction(writes=False), db.stage(rows):
-                refuse_rounding(db, rows)
-                key = [selected(db, column) for column in rows.key]
-                found = pairings(db, rows, key, only_live(self._layout))
+            with self._db.transaction(writes=False), self._db.stage(rows):
+                refuse_rounding(self._db, rows)
+                found = ask(rows)
         except RowRefused as error:
             self._refused += error.culprits or (rows.numbers if len(rows) == 1 else ())
             for part in others(rows, error):
-                self._pair(part)
-            return
-        for at, same, cells in found:
-            number = rows.numbers[at]
-            self._matches[number] = Match(
-                tuple(map(value_of, cells, rows.key)), same and number not in self._unlike
-            )
+                yield from self._staged(part, ask)
+        else:
+            yield rows, found
 
 
 # ---- Shows a table to a person. Each statement stands alone, so none keeps a writer waiting long.
@@ -172,7 +148,7 @@ class SqlBrowser:
         return Counts(rows - marked, marked)
 
     def rows(self, selection: Selection) -> list[tuple[Any, ...]]:
-        columns, key = self._columns(), self._fields(self._layout.key)
+        columns, key = self._columns(), self._fields(self._layout.key_fields)
         matched = self._fields(tuple(selection.values))
         if len(matched) < len(selection.values):
             return []
@@ -199,7 +175,7 @@ class SqlBrowser:
             with _unless_held():
                 layout.read()
         known = {column.name: column for column in layout.fields.values()}
-        key = [column.name for column in self._fields(layout.key).values()]
+        key = [column.name for column in self._fields(layout.key_fields).values()]
         return [
             known.get(name)
             or (layout.own(name) if name in OWN else None)

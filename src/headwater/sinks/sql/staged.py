@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from decimal import Decimal, InvalidOperation
+from itertools import compress
 from typing import Any, NamedTuple
 
 import msgspec
@@ -90,30 +91,59 @@ def has_any(db: Driver, rows: Grid) -> bool:
 
 def pairings(db: Driver, rows: Grid, wanted: Sequence[str] = (), where: str = "") -> list[Pairing]:
     """Compares staged rows with the table's. `wanted` is SQL for what else to bring of each."""
-    differences = {
-        column: f"{db.exact(column, f't.{column.sql}')} {db.traits.distinct} {db.exact(column, it)}"
-        if it != "NULL"
-        else f"t.{column.sql} IS NOT NULL"
-        for column, it in list(values(db, rows).items())[rows.key_length :]
-    }
-    # JSON that differs as text may be the same with its keys in another order.
-    nested = {
-        at: f"CASE WHEN {differences.pop(it)} THEN coalesce({db.text(it, f't.{it.sql}')}, '') END"
-        for at, it in enumerate(rows.columns)
-        if it in rows.nested and it in differences
-    }
-    differs = f"CASE WHEN {_any(list(differences.values()))} THEN 1 ELSE 0 END"
-    found = db.search(
-        f"SELECT {', '.join(['s.n', differs, *nested.values(), *wanted])} FROM {STAGE} s "
-        f"JOIN {db.path(db.table)} t ON {same_key(db, rows)} {where}"
-    )
+    plain, nested = _differences(db, rows)
+    selected = [_flag(_any(list(plain.values()))), *nested.values(), *wanted]
     cells, end = [rows.cells[at] for at in nested], 2 + len(nested)
 
     def is_same(row: tuple[Any, ...]) -> bool:
         texts = zip(row[2:end], cells, strict=True)
         return not row[1] and all(it is None or _same_json(it, own[row[0]]) for it, own in texts)
 
-    return [Pairing(row[0], is_same(row), row[end:]) for row in found]
+    return [Pairing(row[0], is_same(row), row[end:]) for row in _paired(db, rows, selected, where)]
+
+
+def differing_columns(db: Driver, rows: Grid, where: str) -> list[tuple[int, list[Column]]]:
+    """The comparison of `pairings`, column by column, with each staged row's index."""
+    plain, nested = _differences(db, rows)
+    found = []
+    for n, *results in _paired(db, rows, [*map(_flag, plain.values()), *nested.values()], where):
+        columns = list(compress(plain, results))
+        for at, text in zip(nested, results[len(plain) :], strict=True):
+            if text is not None and not _same_json(text, rows.cells[at][n]):
+                columns.append(rows.columns[at])
+        found.append((n, columns))
+    return found
+
+
+def _differences(db: Driver, rows: Grid) -> tuple[dict[Column, str], dict[int, str]]:
+    """SQL for whether each plain column differs, and for each nested one's text if that differs.
+
+    JSON that differs as text may be the same with its keys in another order. Nested columns are
+    given by their index in `rows`.
+    """
+    plain = {
+        column: f"{db.exact(column, f't.{column.sql}')} {db.traits.distinct} {db.exact(column, it)}"
+        if it != "NULL"
+        else f"t.{column.sql} IS NOT NULL"
+        for column, it in list(values(db, rows).items())[rows.key_length :]
+    }
+    nested = {
+        at: f"CASE WHEN {plain.pop(it)} THEN coalesce({db.text(it, f't.{it.sql}')}, '') END"
+        for at, it in enumerate(rows.columns)
+        if it in rows.nested and it in plain
+    }
+    return plain, nested
+
+
+def _flag(condition: str) -> str:
+    return f"CASE WHEN {condition} THEN 1 ELSE 0 END"
+
+
+def _paired(db: Driver, rows: Grid, selected: Sequence[str], where: str) -> list[tuple[Any, ...]]:
+    return db.search(
+        f"SELECT {', '.join(['s.n', *selected])} FROM {STAGE} s "
+        f"JOIN {db.path(db.table)} t ON {same_key(db, rows)} {where}"
+    )
 
 
 def refuse_rounding(db: Driver, grid: Grid) -> None:
