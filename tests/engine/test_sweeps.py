@@ -142,7 +142,7 @@ def test_verify_is_not_held_to_the_time_limit_of_runs(sim, loaded):
 
 def test_a_large_table_is_compared_in_larger_batches(sim, loaded, monkeypatch):
     """An output with no index scans the table for each."""
-    monkeypatch.setattr("headwater.engine.listing._PASSES", 0.01)
+    monkeypatch.setattr("headwater.engine.inventory._PASSES", 0.01)
     sizes, batch_size = set(), Listings.batch_size
     monkeypatch.setattr(Listings, "batch_size", lambda *it: sizes.add(batch_size(*it)) or 1000)
     assert sim.run(sweep=True).written == 0

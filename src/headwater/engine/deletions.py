@@ -4,13 +4,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
 from headwater.contracts import DELETED_AT, DELETED_REASON, GONE, Key, Mark, Record
-from headwater.engine.keys import KeyText, key_in
-from headwater.engine.listing import Listing
+from headwater.engine.inventory import Listing
 from headwater.engine.outlet import Outlet
 from headwater.engine.routing import Share
 from headwater.engine.session import Session
 from headwater.state.document import ListingState
 from headwater.support import moments
+from headwater.support.keys import KeyText, key_in
 
 FEW = 10  # so many rows may be marked whatever share of their table they are
 MARKS_AT_ONCE = 5000

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from headwater.contracts import Mark, Record
 from headwater.engine.checkpoints import Checkpointer
 from headwater.engine.deletions import Descendants
-from headwater.engine.listing import Listing
+from headwater.engine.inventory import Listing
 from headwater.engine.outlet import Outlet
 from headwater.engine.rejects import Rejects
 from headwater.engine.routing import DropMark, Share

@@ -12,12 +12,12 @@ from msgspec.structs import replace
 
 from headwater.contracts import Record, Rejected
 from headwater.engine.filter_chain import RejectedOnTheWay
-from headwater.engine.keys import key_in, key_text
 from headwater.engine.outlet import Outlet
 from headwater.engine.session import Session
 from headwater.errors import HeadwaterError
 from headwater.state.document import Reject
 from headwater.support import moments
+from headwater.support.keys import key_in, key_text
 from headwater.support.quotations import quoted, unquoted, without_values
 from headwater.support.values import describe_key, from_json, to_json
 

@@ -19,12 +19,12 @@ from headwater.contracts import (
     Withheld,
 )
 from headwater.engine.filter_chain import RejectedOnTheWay, Result
-from headwater.engine.keys import KeyText, key_in
 from headwater.engine.outlet import Outlet
 from headwater.errors import HeadwaterError
 from headwater.support import moments
 from headwater.support.clock import Clock
 from headwater.support.columnar import Columnar, joined, values_of
+from headwater.support.keys import KeyText, key_in
 
 _PLAIN = {dict, Mark}
 

@@ -12,7 +12,7 @@ from headwater.config.model import Pipeline
 from headwater.contracts import MOST_NAMED, Difference, Differences, Key, Mark, Source, Verifiable
 from headwater.engine.deletions import Listings
 from headwater.engine.identity import identity
-from headwater.engine.listing import differs
+from headwater.engine.inventory import differs
 from headwater.engine.outlet import Outlet
 from headwater.engine.routing import Sorter
 from headwater.engine.run_recorder import Warnings

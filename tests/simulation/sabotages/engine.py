@@ -3,11 +3,11 @@
 from functools import partial
 from unittest.mock import patch
 
-from headwater.engine import deletions, listing, rejects, survey, sweep_schedule
+from headwater.engine import deletions, inventory, rejects, survey, sweep_schedule
 from headwater.engine.checkpoints import Checkpointer
 from headwater.engine.deletions import Descendants, Listings
 from headwater.engine.delivery import Delivery
-from headwater.engine.listing import Listing
+from headwater.engine.inventory import Listing
 from headwater.engine.rejects import Rejects
 from headwater.engine.routing import DropMark, Sorter
 from headwater.engine.runner import Ending, Runner
@@ -121,7 +121,7 @@ SABOTAGES = [
     Sabotage(
         histories.test_comparing_values_in_a_sweep,
         "is stale",
-        (listing, "differs", lambda _, match: match is None),
+        (inventory, "differs", lambda _, match: match is None),
     ),
     Sabotage(
         histories.test_refusing_to_mark_most_of_a_table, "were marked", (deletions, "FEW", 10**6)

@@ -11,10 +11,10 @@ from typing import Any
 
 from headwater.abilities import Comparable, Match
 from headwater.contracts import Key, ListEnd, Mark, Record
-from headwater.engine.keys import key_in, key_text
 from headwater.errors import HeadwaterError
 from headwater.settings import TableSpec
 from headwater.state.document import ListingState
+from headwater.support.keys import key_in, key_text
 from headwater.support.values import to_json
 
 _DIGEST = 8  # bytes
