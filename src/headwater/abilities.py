@@ -7,21 +7,23 @@ A sink      TakesRaw      takes records field by field
             Paced         chooses when checkpoints come
             Checkpointed  records which checkpoint it holds
             Carrier       keeps the table's owner, and a copy of state
+            Rereadable    appends, and can read back what it was given
+            Sender        delivers at once, to a receiver that drops repeated requests
             Dated         shows readers how fresh it is
-            Comparable    can be swept and verified
+            Comparable    is compared with the source row by row
             Browsable     can show its rows in the console
 """
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import Enum
 from typing import Any, NamedTuple, Protocol, runtime_checkable
 
-from headwater.contracts import Filter, Mark, Record, Rejected, Table, TransientState
+from headwater.contracts import Key, Mark, Record, Rejected, Table, TransientState
 from headwater.support.columnar import Columnar
 
 
@@ -49,6 +51,8 @@ class Task:
     """Tables that are new, or may hold anything. Deliver their whole history, and no other's."""
     recheck: bool = False
     """The tables may hold later writes than state knows of, as after a crash."""
+    rewound: bool = False
+    """The user has set or reset a cursor. Yield what that asks for with `Records.resend`."""
     span: Span | None = None
     """A backfill: deliver what was changed in this time, and nothing else. Move no cursor."""
     refetch: Sequence[Rejected] = ()
@@ -58,25 +62,44 @@ class Task:
     that it goes on with. While these stay the same, it has written none of them."""
     sample: bool = False
     """Only the first records of each table are wanted, and nothing will be saved."""
+    filtered: frozenset[str] = frozenset()
+    """Tables with any filter."""
     concealed: frozenset[str] = frozenset()
     """Tables with a filter that hides fields. Keep no value of their records but the key."""
 
 
-class Readback(NamedTuple):
-    """An output table, for a source to look at."""
+class Inventory(Protocol):
+    """What the output holds of one table with a key. The engine keeps one for each such table.
 
-    table: Table
-    filters: Filter | None  # what records pass on their way there
-    unlisted: Callable[[], int] = lambda: 0
-    """Counts the live rows that the listing under way had yet to name when the last call ended."""
+    A source may yield a record twice to such a table: only a version that differs is delivered.
+    """
+
+    @property
+    def upserts(self) -> bool:
+        """Whether the output is a table. A table may be edited by hand, or be ahead of state."""
+
+    def count(self, most: int) -> int:
+        """How many rows are live. It counts no further than `most`."""
+
+    def live(self) -> Iterator[tuple[Any, ...]]:
+        """The keys of the live rows."""
+
+    def live_rows(self, paths: Sequence[tuple[str, ...]]) -> Iterator[tuple[Any, ...]]:
+        """As in `Table`. Unless it `upserts`, only the fields of the key and the link are known."""
+
+    def find(self, wanted: Sequence[Key]) -> list[tuple[Any, ...] | None]:
+        """Each key as `live` gives it, or None if the key has no live row."""
+
+    def count_unseen(self) -> int:
+        """The live rows that the listing under way had yet to name when the last call ended."""
 
 
 @runtime_checkable
 class Tasked(Protocol):
     """A source that takes a `Task`. Any other refills by starting again from empty state."""
 
-    def begin(self, task: Task, tables: Mapping[str, Readback]) -> None:
-        """Comes before any other call. `tables` has those that upsert, and so take repeats."""
+    def begin(self, task: Task, tables: Mapping[str, Inventory]) -> None:
+        """Comes before any other call. A table that is not in `tables` shows every repeat."""
 
 
 @runtime_checkable
@@ -151,6 +174,28 @@ class Carrier(Protocol):
     """A sink that keeps what the engine knows of its table: the owner, and a copy of state."""
 
     def blobs(self) -> Blobs: ...
+
+
+@runtime_checkable
+class Rereadable(Protocol):
+    """A sink that appends, and can read back what earlier runs have left there."""
+
+    def delivered(self) -> Iterator[tuple[Sequence[Record], bool]]:
+        """Records and marks, the oldest first. With True they are exact. Else only keys count."""
+
+    def is_published(self, receipt: str) -> bool:
+        """Whether readers have been shown all that the receipt names."""
+
+
+@runtime_checkable
+class Sender(Protocol):
+    """A sink whose writes take effect at once, and whose receiver drops a repeated request."""
+
+    def send(self, records: Sequence[Record], versions: Sequence[str]) -> None:
+        """Takes the place of `write`. A record has the same version in a rerun after a crash.
+
+        It has another version if it is meant to be delivered again, as after a change back.
+        """
 
 
 @runtime_checkable

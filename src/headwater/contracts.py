@@ -46,6 +46,10 @@ class Mark(dict[str, Any]):
         super().__init__({**key, DELETED_AT: at, DELETED_REASON: reason})
 
 
+class DropMark(Mark):
+    """The engine's mark for a record that a filter dropped, whose row must not look current."""
+
+
 @runtime_checkable
 class Rows(Protocol):
     """Some records and marks of one table. None at all still means "not finished"."""
@@ -67,6 +71,7 @@ class Records:
     table: str
     items: Sequence[Record] = ()
     again: bool = False  # this run has given them before, so they count only if they are written
+    resend: bool = False  # the user has rewound their cursor, so even unchanged ones are delivered
 
     def records(self) -> Sequence[Record]:
         return self.items
@@ -94,8 +99,8 @@ class Rejected:
 class ListStart:
     """The source begins to list this table from its very start, with no watermark.
 
-    From here on it yields every record that it reads, changed or not. If the table is
-    `Comparable`, the engine writes only those that differ from their rows.
+    From here on it yields every record that it reads, changed or not. If the table has an
+    `Inventory`, the engine writes only the records that differ from what the output holds.
 
     `only` may name all the parents that its `ListEnd` can, which spares reading the others' rows.
     """
@@ -176,7 +181,10 @@ class Sink(Protocol):
         """False if what earlier runs wrote to is gone."""
 
     def recover(self, receipt: str | None) -> None:
-        """Publishes what `receipt` names if a crash left it hidden; discards other leftovers."""
+        """Publishes what `receipt` names if a crash left it hidden; discards other leftovers.
+
+        Raises LostWrites if some of what `receipt` names has vanished unpublished.
+        """
 
     def write(self, records: Sequence[Record]) -> None:
         """Takes records and `Mark`s, which apply in order."""
@@ -284,6 +292,9 @@ class Differences:
     stale: list[str] = field(default_factory=list)
     surplus: list[str] = field(default_factory=list)
     counts: dict[Difference, int] = field(default_factory=dict)
+    fields: dict[str, int] = field(default_factory=dict)
+    """Among a sample of the stale rows, how many differ in each field. The most frequent first."""
+    delivered: bool = False  # the output only appends, so what it was given was checked
 
     def add(self, kind: Difference, name: str) -> None:
         self.counts[kind] = self.counts.get(kind, 0) + 1
@@ -311,6 +322,8 @@ class SourceType:
     input: type[Input]
     open: Callable[[Any, Any, Context], Source[Any]]
     cursors: Cursors | None = None
+    renamed_entry: Callable[[str, str, str], str] = lambda key, old, new: key
+    """An entry's key after a pipeline is renamed, for a source that puts the name in its keys."""
 
 
 @dataclass(frozen=True)
@@ -326,4 +339,5 @@ class SinkType:
     output: type[Output]
     open: Callable[[Any, Any, Context], Sink]
     reloads: bool = True  # False where sending everything again needs the user's word
+    marks_unasked: bool = True  # False: it gets inferred marks only with `deletions: mark`
     local: bool | Callable[[Any], bool] = False  # it, or this endpoint, is on this machine's disk

@@ -50,6 +50,10 @@ class OutputError(HeadwaterError):
     """An output could not take records."""
 
 
+class LostWrites(OutputError):
+    """What state says that an output was given has vanished before readers could see it."""
+
+
 class StateError(HeadwaterError):
     """The state store failed in a way that makes going on unsafe."""
 

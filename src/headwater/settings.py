@@ -144,6 +144,8 @@ class TableSpec:
     """The settings that decide which records it gets. A change of one loads it again."""
     deletions: Literal["mark", "ignore"] | None = None
     """What becomes of rows that a whole listing lacks. None marks them, and says so once."""
+    address: Mapping[str, Any] | None = None
+    """The part of `identity` that says whose records these are. None is all of it."""
 
     def key_of(self, record: object) -> dict[str, Any] | None:
         """None if the table has no key, or the record lacks some of it."""

@@ -43,7 +43,8 @@ def open_store(config: Config) -> StateStore:
     if config.runtime.state:
         with needs_extra("postgres"):
             from headwater.state.postgres.store import PostgresStore
-        return PostgresStore(config.state_endpoint, config.runtime.lease, config.runtime.history)
+        runtime, caches = config.runtime, locate(config.runtime.data_dir, config.folder) / "cache"
+        return PostgresStore(config.state_endpoint, runtime.lease, runtime.history, caches)
     return _file_store(config)
 
 
@@ -113,7 +114,7 @@ class Workspace:
             with recorder.following(session, cancel or threading.Event()):
                 if watch:  # only now does the history show it
                     watch(run)
-                ending = sync(session, lease, order, run)
+                ending = sync(session, self.store, lease, order, run)
                 run.status = "succeeded" if ending is Ending.FINISHED else "stopped"
             recorder.add_warnings(self.alert(name))
         if run.error:
@@ -183,8 +184,9 @@ class Workspace:
         with self._looking_at(name, warnings) as session:
             if observer:
                 observer.attach(session, warnings)
-            entries = inspection.next_run(session, self.store).entries
-            found = verification.verify(session, session.open_source(), entries)
+            run = inspection.next_run(session, self.store)
+            inspection.open_published_indexes(session, self.store, run)
+            found = verification.verify(session, session.open_source(), run.entries)
             if session.context.stop.due:  # what it has not seen may differ
                 raise Stopped
         verification.note_proof(self.store, session.pipeline, began, found)

@@ -8,6 +8,7 @@ import duckdb
 import psycopg
 import pytest
 
+from headwater.engine.state_copy import StateCopy
 from headwater.errors import HeadwaterError, StateUnavailable
 from headwater.state.files import FileLease
 
@@ -58,15 +59,15 @@ def db(request, sim, library):
 @pytest.fixture
 def crash_before_saving(monkeypatch):
     """The next run dies between its tables' commits and the saving of state."""
-    save = FileLease.save
+    write = StateCopy.write
 
-    def dying(lease, document, changed=None):
+    def dying(copy, document):
         if document.writing is None:
-            monkeypatch.setattr(FileLease, "save", save)
+            monkeypatch.setattr(StateCopy, "write", write)
             raise HeadwaterError("The power went.")
-        save(lease, document, changed)
+        return write(copy, document)
 
-    return lambda: monkeypatch.setattr(FileLease, "save", dying)
+    return lambda: monkeypatch.setattr(StateCopy, "write", dying)
 
 
 @pytest.mark.parametrize("statement", ["DELETE FROM authors", "DROP TABLE authors"])
@@ -102,13 +103,26 @@ def test_a_restored_table_gets_what_it_lacks_and_loses_what_is_gone(sim, library
     assert db.authors() == {2: "new", 3: "old", 4: "new"} and not sim.run().warnings
 
 
-def test_older_state_makes_a_sweep(sim, library, db):
+def test_older_state_gives_way_to_the_copy_in_the_output(sim, library, db):
     library.add("authors", {"id": 1, "v": "open"})
     sim.run()
     older = sim.state_path("p").read_bytes()
     library.add("authors", {"id": 1, "v": "closed"})
     sim.run()
     sim.state_path("p").write_bytes(older)
+    library.add("authors", {"id": 2, "v": "open"})
+    run = sim.run()
+    assert (run.kind, run.read, db.authors()) == ("poll", 1, {1: "closed", 2: "open"})
+
+
+def test_older_state_makes_a_sweep_if_the_output_has_no_copy(sim, library, db):
+    library.add("authors", {"id": 1, "v": "open"})
+    sim.run()
+    older = sim.state_path("p").read_bytes()
+    library.add("authors", {"id": 1, "v": "closed"})
+    sim.run()
+    sim.state_path("p").write_bytes(older)
+    db.sql("DELETE FROM _headwater_blobs")
     del library.logs["authors"][1]  # it is open again, and to that state nothing has changed
     sim.run()
     assert db.authors() == {1: "open"}
@@ -169,7 +183,7 @@ def test_a_table_with_no_key_gets_each_record_once(
     library.add("visits", {"n": 1}, {"n": 1})
     sim.run()
     shutil.copy(sim.state_path("p"), sim.folder / "older.json")
-    db.back_up("visits", "_headwater_tables")
+    db.back_up("visits", "_headwater_tables", "_headwater_blobs")
     library.add("visits", {"n": 1}, {"n": 2})
     if mishap == "crash":
         crash_before_saving()
@@ -181,7 +195,7 @@ def test_a_table_with_no_key_gets_each_record_once(
     elif mishap == "no state":
         sim.state_path("p").unlink()
     elif mishap == "older table":
-        db.restore("visits", "_headwater_tables")
+        db.restore("visits", "_headwater_tables", "_headwater_blobs")
     library.add("visits", {"n": 3})
     sim.run()
     sim.run()
@@ -227,7 +241,9 @@ def test_another_pipelines_table_with_no_key_is_not_taken_over(sim, library):
     library.configure("visits")
     library.add("visits", {"n": 1})
     sim.run()
-    sim.path.write_text(sim.path.read_text().replace('"p":', '"q":'))
+    other = sim.folder / "other.yaml"
+    other.write_text(sim.path.read_text().replace('"p":', '"q":'))
+    sim.path = other
     assert "adopt: true" in sim.failure()
 
 

@@ -27,7 +27,7 @@ def synced(sim, shop):
 def test_the_state_file_is_private_and_says_whose_it_is(synced):
     assert stat.S_IMODE(synced.state_path("orders").stat().st_mode) == 0o600
     state = synced.state("orders")
-    assert (state["version"], state["pipelineId"]) == (2, "orders") and state["updatedAt"]
+    assert (state["version"], state["pipelineId"]) == (3, "orders") and state["updatedAt"]
 
 
 @pytest.mark.parametrize(
@@ -42,12 +42,17 @@ def test_the_state_file_is_private_and_says_whose_it_is(synced):
         b'{"entries": {"http:digests": {"chunks": [[1, "?"]]}}}',
     ],
 )
-def test_damaged_state_is_kept_aside_and_the_run_loads_from_the_start(synced, damage):
+@pytest.mark.parametrize("has_copy", [False, True])
+def test_damaged_state_is_kept_aside_and_nothing_is_repeated(synced, damage, has_copy):
     path = synced.state_path("orders")
     for _ in range(2):
         path.write_bytes(damage)
+        if not has_copy:
+            synced.sql("DELETE FROM _headwater_blobs")
         run = synced.run()
-        assert run.read == 3 and "damaged" in run.warnings[0]
+        assert "damaged" in run.warnings[0] and len(synced.rows("orders")) == 3
+        assert ("loads from the start" in run.warnings[0]) == (run.read == 3)
+        assert has_copy or run.read == 3
     assert [kept.read_bytes() for kept in path.parent.glob("*.damaged-*")] == [damage] * 2
     assert synced.run().written == 0
 
@@ -62,7 +67,7 @@ def test_state_written_by_hand_is_taken_up(sim, shop):
 
 
 def test_state_from_a_newer_version_fails_the_run_and_stays(synced):
-    newer = '{"version": 3, "entries": "of another shape"}'
+    newer = '{"version": 4, "entries": "of another shape"}'
     synced.state_path("orders").write_text(newer)
     assert "Upgrade headwater" in synced.failure()
     assert synced.state_path("orders").read_text() == newer
@@ -271,7 +276,7 @@ def test_a_rerun_at_another_pace_sends_an_http_output_the_same_requests(sim, sho
     assert [record["id"] for body in by_key.values() for record in body] == list(range(1, 501))
 
 
-def test_files_that_are_gone_wait_for_state_that_can_be_saved(sim, shop, monkeypatch):
+def test_files_that_are_gone_are_loaded_once_while_state_cannot_be_saved(sim, shop, monkeypatch):
     def full(*_, **__):
         raise OSError(errno.ENOSPC, "No space left on device")
 
@@ -281,5 +286,5 @@ def test_files_that_are_gone_wait_for_state_that_can_be_saved(sim, shop, monkeyp
     shutil.rmtree(sim.folder / "lake")
     with monkeypatch.context() as patch:
         patch.setattr("headwater.state.files.replacing", full)
-        assert "while state cannot be saved" in sim.failure()
-    assert sim.run().written == 3
+        assert sim.run().written == 3
+    assert sim.run().written == 0 and sim.ids("orders") == [1, 2, 3]

@@ -3,8 +3,9 @@
 import pytest
 
 from headwater.abilities import Sweep
-from headwater.engine.deletions import Listings
 from headwater.errors import HeadwaterError
+
+from support.library import LibrarySource
 
 DAY = 86400
 
@@ -143,7 +144,7 @@ def test_verify_is_not_held_to_the_time_limit_of_runs(sim, loaded):
 def test_a_large_table_is_compared_in_larger_batches(sim, loaded, monkeypatch):
     """An output with no index scans the table for each."""
     monkeypatch.setattr("headwater.engine.inventory._PASSES", 0.01)
-    sizes, batch_size = set(), Listings.batch_size
-    monkeypatch.setattr(Listings, "batch_size", lambda *it: sizes.add(batch_size(*it)) or 1000)
+    sizes, real = set(), LibrarySource.ingest_batch
+    monkeypatch.setattr(LibrarySource, "ingest_batch", lambda *it: sizes.add(it[-1]) or real(*it))
     assert sim.run(sweep=True).written == 0
     assert min(sizes) == 1000 < max(sizes)

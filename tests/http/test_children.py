@@ -98,14 +98,15 @@ def test_parents_that_a_sweep_may_not_mark_are_still_read(sim, tracker):
     assert_true(sim, tracker)
 
 
-def test_a_parent_that_files_lose_sight_of_repeats_nothing_when_it_is_back(sim, tracker):
+def test_in_files_a_parent_that_is_gone_is_marked_with_its_children_until_it_is_back(sim, tracker):
     tracker.configure("lake", root=UNTIMED, notes=False)
     sim.run()
     before = dict(tracker.records)
     tracker.delete(2)
-    assert not sim.run().warnings
+    assert sim.run().marked == 1 + 7
     tracker.records = before
-    assert sim.run().tables["issues"] == 0
+    assert sim.run().tables == {"projects": 1, "issues": 7}
+    assert sim.run().written == 0 and not sim.load().verify("t")
 
 
 @pytest.mark.parametrize("status", [403, 404, 500])

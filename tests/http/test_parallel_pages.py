@@ -196,7 +196,7 @@ def test_with_no_watermark_what_slips_past_one_run_is_not_new_to_the_next(
         shifting(api, changes)
         sim.run()
         world.clock.time += 3600
-    assert sorted(sim.ids("t")) == list(range(61))
+    assert sorted(it["id"] for it in sim.lines("t") if "_deleted_at" not in it) == list(range(61))
 
 
 def test_a_passing_fault_at_an_anchor_costs_one_request(sim, api, world):

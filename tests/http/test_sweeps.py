@@ -58,9 +58,9 @@ def test_when_it_comes_by_itself(sim, shop, world, remember, settings, marked):
         assert sim.run().marked == count
 
 
-def test_files_are_polled_and_the_user_is_told(sim, shop):
+def test_a_list_with_no_key_is_polled_and_the_user_is_told(sim, shop):
     shop.fill(5)
-    sim.configure(shop_endpoint(shop), orders=orders())
+    sim.configure(shop_endpoint(shop), orders=orders(key=[]))
     sim.run()
     assert "polled and not swept" in sim.run(sweep=True).warnings[0]
     assert len(sim.lines("orders")) == 5 and "since" in shop.requests[-1].query
@@ -398,13 +398,13 @@ def test_the_status_of_end_on_is_no_list_of_parents_for_a_new_child(sim, api):
     def answer(request):
         if request.path != "/items":
             return {"data": [{"id": 1}]}
-        items = [] if "since" in request.query else [{"id": 1}, {"id": 2}]
+        items = [] if "since" in request.query else [{"id": n, "slug": n} for n in (1, 2)]
         return {"data": items[int(request.query["offset"]) :]}
 
     paging = {"type": "offset", "param": "offset", "endOn": 404}
     api.serve(answer, pagination=paging, statePersistence=SINCE)
     sim.run()
-    parts = {"path": "/items/{t.id}/parts", "dataField": "data", "key": "id"}
+    parts = {"path": "/items/{t.slug}/parts", "dataField": "data", "key": "id"}
     api.serve(answer, pagination=paging, statePersistence=SINCE, children={"parts": parts})
     api.before = lambda it: None if "since" in it.query else Reply({}, 404)
     assert "had the status of `endOn`" in str(sim.run().warnings)

@@ -96,7 +96,7 @@ def test_equal_records_without_a_key_are_each_delivered_once(sim, shop):
 def test_past_the_bound_on_digests_records_are_resent_and_the_run_says_so(sim, shop, monkeypatch):
     monkeypatch.setattr(digests, "LIMIT", 100)
     shop.fill(450)
-    sim.configure(shop_endpoint(shop), orders=orders({}))
+    sim.configure(shop_endpoint(shop), orders=orders({}, key=[]))
     sim.run()
     shop.edit(450, status="edited")
     assert "repeated" in sim.run().warnings[0]
@@ -147,7 +147,7 @@ def test_what_is_dropped_here_when_the_api_sends_old_ids(
     sim.run()
     serving(shop, *({"id": id, "edited": True} for id in second))
     sim.run()
-    assert [line["id"] for line in sim.lines("orders")[1:]] == delivered
+    assert [it["id"] for it in sim.lines("orders")[1:] if "_deleted_at" not in it] == delivered
 
 
 def test_opaque_ids_keep_the_last_one_and_a_mix_warns(sim, shop):

@@ -48,7 +48,9 @@ def spans(times, read=moments.parse, ends="both", size=1000):
 def test_each_record_comes_once_whichever_ends_a_span_has(sim, api, world, ends, key, format):
     times = each_midnight()
     remember = {"timestamp": WINDOWS | {"format": format}}
-    api.serve(spans(times, ends=ends), key=key, pagination=CURSOR, statePersistence=remember)
+    api.serve(
+        spans(times, ends=ends), key=key, pagination=CURSOR, statePersistence=remember, sweep="off"
+    )
     assert sim.run().requests == 13
     world.clock.time += 40 * 86400
     times[999] = NOW + timedelta(35)
@@ -134,7 +136,9 @@ def test_a_backfill_delivers_just_its_span_again_and_moves_no_watermark(sim, api
     world.clock.time += 1000
     for _ in range(2):
         assert sim.run(since="2026-01-21T01:00", until="2026-04-01T01:00").written == 70
-    assert all(sim.state("t")[it] == before[it] for it in ("lastTimestamp", "entries"))
+    after = sim.state("t")
+    assert after["lastTimestamp"] == before["lastTimestamp"]
+    assert after["entries"].items() <= before["entries"].items()
     assert sim.run().written == 0
 
 

@@ -101,7 +101,7 @@ def test_children_are_verified_and_repaired_too(sim, jira):
 
 def test_files_cannot_be_verified(sim, cloud):
     follow(sim, cloud, "lake")
-    with pytest.raises(UsageError, match="can be read back"):
+    with pytest.raises(UsageError, match="cannot be verified"):
         sim.load().verify("issues")
 
 

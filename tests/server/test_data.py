@@ -135,17 +135,19 @@ def test_a_slow_verify_holds_no_request_and_can_be_cancelled(api, shop, world, m
     assert api.unit("orders", "proof { provenAt }") == {"proof": {"provenAt": None}}
 
 
-def test_a_verify_that_fails_or_cannot_be_made_says_why(api, shop):
+def test_a_verify_that_fails_or_cannot_be_made_says_why(api, shop, configured):
     shop.before = lambda _: Reply({"echo": shop.token}, 404)
     api.act("verify", "orders")
     found = api.verified("orders", "stage error")
     assert found["stage"] == "FAILED" and "404" in found["error"]
     assert shop.token not in found["error"]
     api.save("orders", sinkEndpointId="lake")
-    assert api.unit("orders", "canVerify") == {"canVerify": False}
+    assert api.unit("orders", "canVerify") == {"canVerify": True}
+    configured.path.write_text(configured.path.read_text().replace(", key: id}", "}"))
+    until(lambda: not api.unit("orders", "canVerify")["canVerify"])
     for verb in ("verify", "repair"):
         refused = f'mutation {{ {verb}IngestionUnit(unitId: "orders") {{ queued }} }}'
-        assert "can be read back" in api.error(refused)
+        assert "a `key`" in api.error(refused)
 
 
 def test_records_that_are_set_aside_show_and_are_retried_and_dropped(api, configured, shop):

@@ -38,7 +38,7 @@ def test_a_signed_event_brings_the_edit_and_its_body_is_not_data(project):
 
 
 def test_only_a_fitting_signature_is_taken(project, monkeypatch):
-    monkeypatch.setattr(app, "MAX_BODY", 1000)
+    monkeypatch.setattr(app, "MAX_HOOK_BODY", 1000)
     body, big = b"not even JSON", b"x" * 1001
     with hooked(project, enabled=False) as (_, url):
         cases = [

@@ -156,6 +156,5 @@ def test_marking_the_descendants_of_a_parent_with_no_row(history):
 
 @history_of(nesting(depth=1, output="lake"))
 def test_finding_old_parents_for_a_table_that_is_added(history):
-    """In files. A table's own rows name the parents too, and so does the sweep that follows."""
     history.poll_calmly()
     history.add_or_remove_tables(3, CALM)

@@ -126,7 +126,11 @@ def test_an_odd_name_of_a_table_stays_as_it_is(lake, table):
 
 def test_a_path_may_be_a_whole_bucket(lake):
     lake.run({"id": 1}, settings={"path": lake.bucket.url})
-    assert [name.rpartition("/")[0] for name in lake.bucket.names()] == [".headwater/t", "t"]
+    assert [name.rpartition("/")[0] for name in lake.bucket.names()] == [
+        ".headwater/t/blobs",
+        ".headwater/t",
+        "t",
+    ]
 
 
 @pytest.mark.parametrize("applied", [False, True])
@@ -155,7 +159,7 @@ def test_a_run_that_dies_at_any_write_neither_loses_nor_repeats(lake, applied):
             lake.proxy.answer = Call.forward
         sync(f"t{fatal}", saved)
         assert lake.ids(f"t{fatal}") == [0, 1] and not lake.hidden()
-    assert fatal == 8
+    assert fatal == 10
     copies = [call.path for call in lake.proxy.calls if call.kind == "COPY"]
     assert not applied or len(copies) == len(set(copies))  # each would be another event for readers
 
@@ -248,7 +252,10 @@ def test_a_run_that_has_lost_its_lock_does_not_set_the_columns_back(lake):
         frozen.flush()
     lake.run({"id": 2}, format="csv", fence=3)
     assert lake.ids() == [1, 2] and "new" in lake.bucket.rows("t")[-1]
-    assert lake.bucket.names("raw/.headwater") == ["raw/.headwater/t/notes.3"]
+    assert lake.bucket.names("raw/.headwater") == [
+        "raw/.headwater/t/blobs/published",
+        "raw/.headwater/t/notes.3",
+    ]
 
 
 def test_a_run_that_wakes_up_to_publish_what_the_next_has_published_repeats_nothing(lake):

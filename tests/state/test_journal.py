@@ -46,4 +46,4 @@ def test_a_torn_line_is_a_checkpoint_that_was_never_reached(journalled):
 def test_a_file_that_was_restored_takes_none_of_the_journal(journalled):
     file, *_ = journalled
     file.path.write_text('{"lastID": 7}')
-    assert StateFile(file.path).read() == StateDocument(last_id=7)
+    assert StateFile(file.path).read() == StateDocument(last_id=7, deliveries=1)

@@ -94,7 +94,7 @@ def test_runs_go_on_from_one_that_was_killed(tmp_path, release, store, request):
         shop.requests.clear()
         assert project.run(name).warnings == []
         assert all("since" in request.query for request in shop.requests)
-        assert project.load().store.read(name).version == 2
+        assert project.load().store.read(name).version == 3
     assert project.ids("orders") == [1, 1, 2, 3, 4, 5]
     assert [(row["id"], row["status"] == "refunded") for row in project.rows("orders")] == [
         (id, id == 1) for id in range(1, 6)

@@ -134,7 +134,7 @@ def test_pipelines_that_the_config_lacks_are_left_out_aloud(sim, exported, state
         (lambda text: "[]", "holds no state"),
         (lambda text: "[" * 100_000, "cannot be imported"),
         (lambda text: text.replace('"version": 1', '"version": 2', 1), "newer headwater"),
-        (lambda text: '"version": 3'.join(text.rsplit('"version": 2', 1)), "Upgrade headwater"),
+        (lambda text: '"version": 4'.join(text.rsplit('"version": 3', 1)), "Upgrade headwater"),
         (lambda text: text.replace('"written": true', '"written": 5'), "is damaged"),
     ],
 )

@@ -6,7 +6,6 @@ import signal
 import subprocess
 import sys
 import time
-from pathlib import Path
 from unittest.mock import patch
 
 from headwater.net.client import HttpClient
@@ -24,7 +23,7 @@ def crash(output, *calls, key, sabotage=None, when=None):
     """
     sink = output.sink_type.open, output.endpoint, output.settings()
     orders = pickle.dumps((sink, output.folder, key, calls, sabotage)).hex()
-    env = os.environ | {"PYTHONPATH": str(Path(__file__).parents[1])}
+    env = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
     command = [sys.executable, "-m", __name__, orders]
     with subprocess.Popen(command, env=env, stdout=subprocess.PIPE) as child:
         try:

@@ -17,8 +17,7 @@ export function VerifyPanel({ unit }: { unit: Unit }) {
     return (
       <Panel title="Verify">
         <Empty title="This pipeline cannot be verified">
-          That takes an input with a key, an output of tables that can be read back, and all of its
-          variables set where the server runs.
+          That takes an input with a key, and all of its variables set where the server runs.
         </Empty>
       </Panel>
     );

@@ -17,7 +17,7 @@ from headwater.contracts import Differences
 from headwater.engine.verification import NEEDS
 from headwater.errors import UsageError
 
-LISTED = 20
+LISTED, LISTED_FIELDS = 20, 5
 
 
 def verify(
@@ -27,7 +27,7 @@ def verify(
     as_json: AsJson = False,
     config: ConfigFile = None,
 ) -> None:
-    """Compare tables with their source. Exits 1 on a difference."""
+    """Compare outputs with their source. Exits 1 on a difference."""
     workspace = open_workspace(context, config)
     names = [
         name for name in chosen(workspace, pipelines) if pipelines or workspace.can_verify(name)
@@ -56,7 +56,10 @@ def verify(
 
 def _print_differences(name: str, found: Differences) -> None:
     verdict = "differs from" if found else "matches"
-    print(f"{name}: the table {verdict} the source ({found.checked:,} rows checked)")
+    what, unit = ("what was delivered", "records") if found.delivered else ("the table", "rows")
+    print(f"{name}: {what} {verdict} the source ({found.checked:,} {unit} checked)")
     for kind, count in sorted(found.counts.items()):
         more = ", … (--json lists more)" if count > LISTED else ""
         print(f"  {count:,} {kind}: {', '.join(getattr(found, kind)[:LISTED])}{more}")
+    if fields := list(found.fields)[:LISTED_FIELDS]:
+        print(f"  The fields that differ most often: {', '.join(fields)}")

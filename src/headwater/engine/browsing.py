@@ -12,6 +12,7 @@ from headwater.abilities import Browsable, Browser, Counts, Selection
 from headwater.engine.outlet import Outlet
 from headwater.engine.session import Session
 from headwater.errors import HeadwaterError, OutputError, UsageError, did_you_mean
+from headwater.support import keys
 
 LOOK_SECONDS = 4.0  # well below the 10 for which a run waits for a DuckDB file
 MOST_ROWS, DEEPEST = 200, 10_000
@@ -87,8 +88,9 @@ def _meanings(outlet: Outlet, search: str) -> Iterator[dict[str, str]]:
     if not search:
         yield {}
         return
-    if len(key) > 1 and len(parts := search.split("/", len(key) - 1)) == len(key):
-        yield dict(zip(key, parts, strict=True))
+    for parts in (keys.parse(search), search.split("/", len(key) - 1)):
+        if len(parts) == len(key) > 1:
+            yield dict(zip(key, parts, strict=True))
     for name in dict.fromkeys([*reversed(key), *_ALSO_KNOWN_BY]):
         for text in dict.fromkeys([search] if name in key else [search, search.upper()]):
             yield {name: text}

@@ -1,111 +1,99 @@
-"""The listings of one run, one for each table at most, and which rows their end may mark."""
+"""Where a sweep decides which rows to mark as deleted.
+
+A row is marked when all of this holds:
+
+    1. A listing of its table was read to its end, and did not name the row (`Inventory.unseen`).
+    2. The table does not have `deletions: ignore`.
+    3. No table would lose most of its rows, unless the user forces that (`Deletions._is_too_many`).
+
+The descendants of a marked row are marked with it (`Descendants`).
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
-from headwater.contracts import DELETED_AT, DELETED_REASON, GONE, Key, Mark, Record
-from headwater.engine.inventory import Listing
+from headwater.contracts import DELETED_AT, DELETED_REASON, GONE, Mark, Record
+from headwater.engine.inventory import InventoryBase, Listing
 from headwater.engine.outlet import Outlet
-from headwater.engine.routing import Share
 from headwater.engine.session import Session
-from headwater.state.document import ListingState
 from headwater.support import moments
-from headwater.support.keys import KeyText, key_in
+from headwater.support.keys import KeyText, key_in, key_text
 
 FEW = 10  # so many rows may be marked whatever share of their table they are
 MARKS_AT_ONCE = 5000
+MOST_WAITING = 20_000
 
 
-class Listings:
-    def __init__(
-        self, session: Session, resumed: Mapping[str, ListingState], *, announced: bool = False
-    ) -> None:
-        self._session, self._clock = session, session.context.clock
-        self._outlets = {name: it for name, it in session.outlets.items() if it.comparable}
-        self._listings: dict[str, Listing] = {}
-        self._latest: Listing | None = None  # to get records
-        self.announced = announced  # whether the user has ever been told that rows are marked
+def ended_listings(session: Session) -> dict[Outlet, tuple[InventoryBase, Listing]]:
+    return {
+        outlet: (inventory, inventory.listing)
+        for outlet in session.outlets.values()
+        if (inventory := outlet.inventory)
+        and inventory.listing
+        and inventory.listing.reach != "unfinished"
+    }
+
+
+class Deletions:
+    """Those of one run."""
+
+    def __init__(self, session: Session, *, announced: bool) -> None:
+        self._session, self._context = session, session.context
+        self.announced = announced  # whether the user has ever been told of a deletion
         self.swept_all = False  # every table was listed whole, and has had its marks
-        for name in resumed.keys() & self._outlets.keys():
-            self._open(self._outlets[name], resumed[name])
-
-    def close(self) -> None:
-        for listing in self._listings.values():
-            listing.close()
-
-    def listing_for(self, share: Share) -> Listing | None:
-        """The one that these records belong to, if the table is being listed."""
-        if share.starts_listing:
-            self._open(share.outlet, only=share.starts_listing.only)
-        if (listing := self._listings.get(share.outlet.spec.name)) and share.ends_listing:
-            listing.end(share.ends_listing)
-        self._latest = listing
-        return listing
-
-    def batch_size(self, usual: int) -> int:
-        """Larger while a large table is being listed."""
-        return max(usual, self._latest.batch_size if self._latest else 0)
-
-    def unlisted(self, table: str) -> int:
-        return self._listings[table].unlisted() if table in self._listings else 0
-
-    def ended(self) -> dict[Outlet, Listing]:
-        return {
-            self._outlets[name]: it
-            for name, it in self._listings.items()
-            if it.reach != "unfinished"
-        }
 
     def marks(self, *, force: bool) -> Iterator[tuple[Outlet, list[Mark]]]:
         """For the rows that the listings lacked. If one table has too many, no table gets any."""
-        context = self._session.context
-        marking = {it: rows for it, rows in self.ended().items() if it.spec.deletions != "ignore"}
-        counts = {outlet: sum(1 for _ in listing.surplus()) for outlet, listing in marking.items()}
-        for outlet, count in counts.items():
-            if count > FEW and count > marking[outlet].live / 2 and not force:
-                context.fail(
-                    f"The source no longer lists {count:,} of the {marking[outlet].live:,} live "
-                    f"rows of {outlet.name}. That is too many to take on trust, so none was "
-                    "marked. If the API drops old records, set `deletions: ignore` in the input. "
-                    f"If they are gone, run: headwater run {context.pipeline} --sweep --force"
-                )
-                return
-        now = moments.at(self._clock.now())
-        for outlet in filter(counts.get, marking):
-            marks = (Mark(key, GONE, now) for key in marking[outlet].surplus())
+        ended = ended_listings(self._session)
+        counts = {
+            outlet: sum(1 for _ in inventory.unseen())
+            for outlet, (inventory, _) in ended.items()
+            if outlet.spec.deletions != "ignore"
+        }
+        if not force and any(self._is_too_many(it, counts[it], ended[it][1]) for it in counts):
+            return
+        now = moments.at(self._context.clock.now())
+        for outlet in filter(counts.get, counts):
+            marks = (Mark(key, GONE, now) for key in ended[outlet][0].unseen())
             while some := list(islice(marks, MARKS_AT_ONCE)):
                 yield outlet, some
-            if outlet.spec.deletions is None and not self.announced:
-                self.announced = True
-                context.warn(
-                    f"Rows that the source no longer lists are marked with _deleted_at: "
-                    f"{counts[outlet]:,} in {outlet.name}. If the API only drops old records, set "
-                    "`deletions: ignore` in the input."
-                )
-        whole = [it for it in self.ended().values() if it.reach == "whole"]
-        self.swept_all = bool(whole) and len(whole) == len(self._outlets)
+            self._announce(outlet, counts[outlet])
+        whole = [it for _, it in ended.values() if it.reach == "whole"]
+        keyed = [it for it in self._session.outlets.values() if it.spec.key]
+        self.swept_all = bool(whole) and len(whole) == len(keyed)
 
     def wholly_listed(self) -> list[Outlet]:
         """The tables of which this run has seen every record that counts as there."""
-        ended = {} if self._session.failures else self.ended()
-        return [it for it in ended if ended[it].saw_all and it.spec.deletions != "ignore"]
+        ended = {} if self._session.failures else ended_listings(self._session)
+        return [it for it in ended if ended[it][1].saw_all and it.spec.deletions != "ignore"]
 
-    def saved(self) -> dict[str, ListingState]:
-        return {name: listing.saved() for name, listing in self._listings.items()}
+    def _is_too_many(self, outlet: Outlet, count: int, listing: Listing) -> bool:
+        if count <= FEW or count <= listing.live / 2 or not outlet.takes_marks:
+            return False
+        self._context.fail(
+            f"The source no longer lists {count:,} of the {listing.live:,} live rows of "
+            f"{outlet.name or 'the output'}. That is too many to take on trust, so none was "
+            "marked. If the API drops old records, set `deletions: ignore` in the input. "
+            f"If they are gone, run: headwater run {self._context.pipeline} --sweep --force"
+        )
+        return True
 
-    def _open(
-        self, outlet: Outlet, saved: ListingState | None = None, only: Sequence[Key] | None = None
-    ) -> None:
-        if earlier := self._listings.get(outlet.spec.name):
-            earlier.close()
-        if outlet.comparable:
-            self._listings[outlet.spec.name] = Listing(outlet.spec, outlet.comparable, saved, only)
-
-
-# ---- Marks the children of marked rows, and theirs.
-
-
-MOST_WAITING = 20_000
+    def _announce(self, outlet: Outlet, count: int) -> None:
+        if outlet.spec.deletions or self.announced:
+            return
+        self.announced = True
+        if outlet.takes_marks:
+            self._context.warn(
+                f"Rows that the source no longer lists are marked with _deleted_at: "
+                f"{count:,} in {outlet.name}. If the API only drops old records, set "
+                "`deletions: ignore` in the input."
+            )
+        else:
+            self._context.warn(
+                f"The source no longer lists {count:,} of the records that were sent. The receiver "
+                "was not told, because it may take a mark for an update. To send marks, set "
+                "`deletions: mark` in the input."
+            )
 
 
 class Descendants:
@@ -130,24 +118,50 @@ class Descendants:
         return revived or len(waiting) > MOST_WAITING
 
     def take(self) -> Iterator[tuple[Outlet, list[Mark]]]:
-        """For `mark_where`: each table that is concerned, with its marks."""
+        """Each table that is concerned, with marks that have its link fields in place of a key."""
         for parent, waiting in self._waiting.items():
             marks = list(waiting.values())
             waiting.clear()
-            yield from self._below(parent, marks)
+            yield from self._below(self._outlets[parent], self._outlets[parent], marks)
 
-    def _below(self, parent: str, marks: list[Mark]) -> Iterator[tuple[Outlet, list[Mark]]]:
+    def _below(
+        self, ancestor: Outlet, parent: Outlet, marks: list[Mark]
+    ) -> Iterator[tuple[Outlet, list[Mark]]]:
+        if not marks:
+            return
         for outlet in self._outlets.values():
-            if marks and outlet.spec.parent == parent:
-                link = {old: new for old, new in outlet.spec.link.items() if old in marks[0]}
-                linked = [
-                    Mark(
-                        {new: it[old] for old, new in link.items()},
-                        it[DELETED_REASON],
-                        it[DELETED_AT],
-                    )
-                    for it in (marks if link else ())
-                ]
-                if linked:
-                    yield outlet, linked
-                yield from self._below(outlet.spec.name, linked)
+            if outlet.spec.parent != parent.spec.name:
+                continue
+            link = {old: new for old, new in outlet.spec.link.items() if old in marks[0]}
+            if link:
+                linked = [_with(it, {new: it[old] for old, new in link.items()}) for it in marks]
+                yield outlet, _as_child_spells_them(ancestor, outlet, list(link.values()), linked)
+                yield from self._below(ancestor, outlet, linked)
+
+
+def _with(mark: Mark, key: Record) -> Mark:
+    return Mark(key, mark[DELETED_REASON], mark[DELETED_AT])
+
+
+def _as_child_spells_them(
+    ancestor: Outlet, child: Outlet, fields: list[str], marks: list[Mark]
+) -> list[Mark]:
+    """A pin may store a parent's key "007" as 7, while its children's rows still have "007"."""
+    pins = {name.casefold() for name in getattr(ancestor.route.output, "columns", ())}
+    above, below = ancestor.inventory, child.inventory
+    is_pinned = any(field.casefold() in pins for field in ancestor.spec.key)
+    if not (is_pinned and above and above.upserts and below):
+        return marks
+
+    def as_in_ancestor(rows: list[tuple[object, ...]]) -> Iterator[KeyText]:
+        columns = zip(ancestor.spec.key, zip(*rows, strict=True), strict=False)
+        return map(key_text, zip(*(above.as_stored(*it) for it in columns), strict=True))
+
+    marked = as_in_ancestor([tuple(map(it.get, fields)) for it in marks])
+    by_key = dict(zip(marked, marks, strict=True))
+    parents = list(set(below.live_rows([(field,) for field in fields])))
+    return [
+        _with(by_key[key], dict(zip(fields, values, strict=True)))
+        for values, key in zip(parents, as_in_ancestor(parents), strict=True)
+        if key in by_key
+    ]

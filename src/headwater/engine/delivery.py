@@ -3,14 +3,14 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from headwater.contracts import Mark, Record
+from headwater.contracts import DropMark, Mark, Record
 from headwater.engine.checkpoints import Checkpointer
 from headwater.engine.deletions import Descendants
-from headwater.engine.inventory import Listing
 from headwater.engine.outlet import Outlet
 from headwater.engine.rejects import Rejects
-from headwater.engine.routing import DropMark, Share
+from headwater.engine.routing import Share
 from headwater.engine.session import Session
+from headwater.engine.stored_index import Changes
 from headwater.state.history import Run
 from headwater.support.columnar import Columnar
 
@@ -24,54 +24,57 @@ class Delivery:
         run: Run,
         *,
         recheck: bool,
+        resend: bool = False,
     ) -> None:
-        """`recheck` says that an earlier run may have died between two of its writes."""
-        self._recheck = recheck
+        """`recheck` says that an earlier run may have died between two of its writes.
+
+        With `resend`, as in a backfill, records are delivered even if they are unchanged.
+        """
+        self._recheck, self._resend = recheck, resend
         self._outlets, self._checkpointer = session.outlets, checkpointer
         self._rejects, self._run = rejects, run
         self._descendants = Descendants(session.outlets)
         self.offered: Counter[str] = Counter()  # records that the source gave, by table
         self.written: Counter[str] = Counter()
+        self._earlier = run.written, Counter(run.tables)  # a run may make several passes
 
-    def deliver(self, share: Share, listing: Listing | None = None) -> None:
+    def deliver(self, share: Share) -> None:
         outlet, records, rejected = share.outlet, share.records, share.rejected
         self.offered[outlet.spec.name] += share.read
         read, dropped = share.new_to_the_run()
         self._run.read += read
         self._run.dropped += dropped
         self._rejects.take(outlet, share.results, bad=bool(rejected))
-        if listing:
-            listing.matches([dict(it.key) for it in rejected if it.key])  # listed, so not gone
+        if inventory := outlet.inventory:
+            inventory.name([it.key for it in rejected if it.key])  # listed, so not gone
             # A parent may have its mark already, and its descendants not. Columns hold no marks.
-            if self._recheck and not isinstance(records, Columnar):
+            if inventory.listing and self._recheck and not isinstance(records, Columnar):
                 self._descendants.note(outlet, [it for it in records if isinstance(it, Mark)])
-            records = listing.differing(records)
+            records = inventory.changed(records, records if self._resend else share.resend)
         if share.again:  # what a second reading finds changed counts as read, too
             changed = sum(not isinstance(it, Mark) for it in records)
             self._run.read += max(0, changed + dropped - read)
-        if records:
-            self.write(outlet, records)
+        self._write(outlet, records)
 
-    def write(self, outlet: Outlet, records: Sequence[Record]) -> None:
-        self._checkpointer.before_write(outlet)
-        if isinstance(records, Columnar) and outlet.takes_raw:
-            outlet.takes_raw.write_raw(records)
-            types = []
-        else:
-            outlet.sink.write(records)
-            types = list(map(type, records))
-        marks = types.count(Mark)
-        self._run.marked += marks
-        self.written[outlet.spec.name] += len(records) - marks - types.count(DropMark)
-        if self._descendants.note(outlet, records):
-            self.mark_descendants()
-        self.take_refusals()
+    def deliver_postponed(self, *outlets: Outlet) -> None:
+        for outlet in outlets:
+            if outlet.inventory:
+                for records in outlet.inventory.postponed():
+                    self._write(outlet, records)
+
+    def mark(self, outlet: Outlet, marks: Sequence[Mark]) -> None:
+        """For marks that the engine has inferred."""
+        if outlet.inventory:
+            self._write(outlet, outlet.inventory.to_write(marks))
 
     def mark_descendants(self) -> None:
-        for outlet, marks in self._descendants.take():
-            if outlet.comparable:
+        for outlet, parents in self._descendants.take():
+            if outlet.comparable and parents:
                 self._checkpointer.before_write(outlet)
-                self._run.marked += outlet.comparable.mark_where(marks)
+                self._run.marked += outlet.comparable.mark_where(parents)
+            elif outlet.index and parents:
+                for marks in outlet.index.marks_below(parents):
+                    self._write_to_sink(outlet, outlet.index.to_write(marks))
 
     def take_refusals(self) -> None:
         for name, outlet in self._outlets.items():
@@ -79,7 +82,45 @@ class Delivery:
                 self._rejects.add(outlet, rejected, len(outlet.route.filters))
                 self.written[name] -= not isinstance(rejected.record, Mark)
             outlet.refusals.clear()
-        self._run.written = self.written.total()
+        total, tables = self._earlier
+        self._run.written = total + self.written.total()
         self._run.set_aside = len(self._rejects.seen & self._rejects.held.keys())
         if len(self._outlets) > 1:
-            self._run.tables = {it.name: self.written[name] for name, it in self._outlets.items()}
+            self._run.tables = {
+                it.name: tables[it.name] + self.written[name] for name, it in self._outlets.items()
+            }
+
+    def _write(self, outlet: Outlet, records: Sequence[Record]) -> None:
+        if records:
+            self._write_to_sink(outlet, records)
+            if self._descendants.note(outlet, records):
+                self.mark_descendants()
+            self.take_refusals()
+
+    def _write_to_sink(self, outlet: Outlet, records: Sequence[Record]) -> None:
+        if not records:
+            return
+        self._checkpointer.before_write(outlet)
+        if isinstance(records, Columnar) and outlet.takes_raw:
+            outlet.takes_raw.write_raw(records)
+            self.written[outlet.spec.name] += len(records)
+            return
+        refused = len(outlet.refusals)
+        if outlet.sender:
+            outlet.sender.send(records, self._versions_in_flight(outlet, records))
+        else:
+            outlet.sink.write(records)
+        if outlet.index and isinstance(records, Changes):
+            outlet.index.note(records, outlet.refusals[refused:])
+        types = list(map(type, records))
+        marks = types.count(Mark)
+        self._run.marked += marks
+        self.written[outlet.spec.name] += len(records) - marks - types.count(DropMark)
+
+    def _versions_in_flight(self, outlet: Outlet, records: Sequence[Record]) -> list[str]:
+        """Neither count moves on before a checkpoint, so a rerun gives the same versions."""
+        deliveries, times = self._checkpointer.document.deliveries, [0] * len(records)
+        if outlet.index and isinstance(records, Changes):
+            outlet.index.note_in_flight(records)
+            times = [entry.version for entry in records.entries]
+        return [f"{deliveries}.{it}" if deliveries or it else "" for it in times]

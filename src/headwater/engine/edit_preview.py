@@ -1,6 +1,7 @@
 """What the next run would do after an edit of a cursor. The edit is made on a copy of state."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from headwater.contracts import Step
 from headwater.engine import inspection
@@ -20,7 +21,7 @@ def foresee(session: Session, store: StateStore, key: str | None, value: str | N
     """With no `value` the cursor is reset, and with no `key` all of state."""
     pipeline, run = session.pipeline, inspection.next_run(session, store)
     if key is None:
-        run = inspection.NextRun(run.source, Entries(), None)
+        run = replace(run, entries=Entries(), reason=None)
     elif pipeline.source.cursors is None:
         raise UsageError(f"The source of {pipeline.name} has no cursors.")
     elif not run.reason and value is None:

@@ -8,7 +8,7 @@ import json
 from collections.abc import Mapping
 from hashlib import sha256
 
-from pydantic import SecretStr
+from pydantic import BaseModel, SecretStr
 
 from headwater.config.model import Parts, Route
 
@@ -24,11 +24,22 @@ def identity(parts: Parts, route: Route) -> dict[str, str]:
         )
         for _, _, settings in route.filters
     ]
-    return {
-        name: sha256(json.dumps(value, sort_keys=True, default=_plain).encode()).hexdigest()[:16]
-        for name, value in things.items()
-        if value
-    }
+    return {name: digest(value) for name, value in things.items() if value}
+
+
+def selection(parts: Parts) -> str:
+    """What else tells two pipelines apart, though a change of it reloads nothing.
+
+    Two accounts at one URL differ only in their endpoints' names and secrets.
+    """
+    filter = parts.input.source_filter()
+    if isinstance(filter, BaseModel):
+        filter = filter.model_dump(by_alias=True, exclude_defaults=True)
+    return digest([parts.input.endpoint, parts.output.endpoint, filter])
+
+
+def digest(value: object) -> str:
+    return sha256(json.dumps(value, sort_keys=True, default=_plain).encode()).hexdigest()[:16]
 
 
 def changes(before: Mapping[str, str], now: Mapping[str, str]) -> str:

@@ -4,13 +4,19 @@ from contextlib import suppress
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from headwater.abilities import Nested, Task
-from headwater.contracts import Item, Plannable, Record, Records, Source, Step
-from headwater.engine.routing import DropMark, Sorter
+from headwater.contracts import DropMark, Item, Plannable, Record, Records, Source, Step
+from headwater.engine import renaming
+from headwater.engine.indexes import open_indexes
+from headwater.engine.routing import Sorter
 from headwater.engine.session import Session
+from headwater.engine.start import Start
+from headwater.engine.state_copy import StateCopy
 from headwater.engine.survey import survey
 from headwater.errors import DamagedState, StateUnavailable
+from headwater.state.document import StateDocument
 from headwater.state.entries import Entries
 from headwater.state.store import StateStore
 
@@ -30,6 +36,8 @@ class NextRun(Struct, frozen=True):
     source: Source[Any]
     entries: Entries
     reason: str | None  # why it would load some table from the start
+    document: StateDocument
+    start: Start
 
 
 def next_run(session: Session, store: StateStore) -> NextRun:
@@ -38,10 +46,39 @@ def next_run(session: Session, store: StateStore) -> NextRun:
         stored = store.read(session.pipeline.name)
     except (DamagedState, StateUnavailable) as error:
         trouble = str(error)
+    copy = StateCopy(session)
+    stored = copy.choose(stored or renamed(session, store))
+    session.former_name = stored.former_name if stored else None
     document, start = survey(session, source, stored)
     refill = frozenset() if start.reload else start.refill
     session.assign(source, Task(refill=refill, sample=True))
-    return NextRun(source, Entries(None if start.reload else document), trouble or start.reason)
+    reason = start.reason if stored else trouble
+    return NextRun(source, Entries(None if start.reload else document), reason, document, start)
+
+
+def renamed(session: Session, store: StateStore) -> StateDocument | None:
+    with suppress(StateUnavailable):
+        former = renaming.find_former_state(session, store)
+        return former and renaming.under_new_name(session, former)
+    return None
+
+
+def open_published_indexes(session: Session, store: StateStore, run: NextRun) -> None:
+    """A run that died may have left a part hidden. Its records count as not yet delivered."""
+    tables = dict(run.start.tables)
+    for name, table in run.start.tables.items():
+        stored, sink = run.document.tables.get(name), session.outlets[name].rereadable
+        if (
+            table.index
+            and stored
+            and stored.receipt
+            and sink
+            and not sink.is_published(stored.receipt)
+        ):
+            tables[name] = replace(table, index=stored.without_last_part().index)
+    open_indexes(
+        session, replace(run.start, tables=tables), store.blobs(session.pipeline.name), None
+    )
 
 
 def sample(session: Session, run: NextRun, limit: int) -> dict[str, list[Record]]:

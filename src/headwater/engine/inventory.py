@@ -1,145 +1,282 @@
-"""Compares a source's listing of one table with that table. Sweeps and `verify` both use it."""
+"""What an output holds of one table that has a key.
+
+An inventory answers three questions: which of these records differ from the output, which keys
+are live, and which live keys did a listing not name? Runs, sweeps, `verify` and sources all ask
+here. There are two back ends:
+
+    TableInventory   The output is a table that can be read back. Only a comparison with its real
+                     rows finds an edit by hand.
+    IndexInventory   The output only appends, so a stored index says what it was given. See
+                     stored_index.py.
+"""
 
 import pickle
-import sqlite3
+from abc import ABC, abstractmethod
 from base64 import b64decode, b64encode
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from hashlib import blake2b
 from typing import Any
 
 from headwater.abilities import Comparable, Match
-from headwater.contracts import Key, ListEnd, Mark, Record
-from headwater.errors import HeadwaterError
+from headwater.contracts import Difference, Filter, Key, ListEnd, Mark, Record
 from headwater.settings import TableSpec
 from headwater.state.document import ListingState
+from headwater.support import keys, scratch
 from headwater.support.keys import key_in, key_text
 from headwater.support.values import to_json
 
-_DIGEST = 8  # bytes
-_PASSES = 40  # over a table, which is how one with no index finds a batch's rows
+_SAVED_DIGEST = 8  # bytes for each key of a listing that a run was stopped in
+_PASSES = 40  # over a table, which is how a table with no index finds a batch's rows
 _BATCH_BYTES = 10 * 2**20  # as JSON
-_OVERHEAD = 200  # bytes that a record counts for beside that
+_OVERHEAD = 200  # bytes that a record counts for beside its JSON
 
 
 class Listing:
-    """Starts with the table's live rows, and strikes each off as the source names it.
+    """One reading of a whole list. It starts with the live keys, and notes each that is named.
 
-    Rows that arrive later are never among them. The keys wait in a temporary database, so memory
-    stays flat.
+    Rows that arrive later are never among those keys. The keys wait in a temporary database, so
+    memory stays flat.
     """
 
-    def __init__(
-        self,
-        spec: TableSpec,
-        table: Comparable,
-        saved: ListingState | None = None,
-        only: Sequence[Key] | None = None,
-    ) -> None:
-        """`saved` is for a listing that an earlier run began. `only` is as in `ListStart`."""
-        self._spec, self._table = spec, table
-        self._end: ListEnd | None = None
-        self.reach = (saved or ListingState(unnamed="")).reach
+    def __init__(self, live: Iterable[tuple[Any, ...]], saved: ListingState | None) -> None:
+        """`saved` is for a listing that an earlier run began."""
+        self.ending: ListEnd | None = None
+        self.reach = saved.reach if saved else "unfinished"
         self.saw_all = saved is None  # in this run, and with no parent skipped
-        self.live = 0  # the table's rows, when it began
-        self.batch_size = 0  # how many records it would rather compare at once
-        with _explained():
-            self._db = sqlite3.connect("", isolation_level=None)
-            self._db.executescript(
-                "PRAGMA journal_mode = OFF; BEGIN;"
-                "CREATE TABLE live (digest, key); CREATE TABLE named (digest);"
-            )
-            if not saved or saved.unnamed:
-                link = () if only is None else spec.link.values()
-                keys = table.live_keys({it: _texts(only or (), it) for it in link})
-                rows = ((_digest(key), pickle.dumps(key)) for key in keys)
-                self.live = self._db.executemany("INSERT INTO live VALUES (?, ?)", rows).rowcount
-            if only is not None:  # counted far enough to tell whether these are most of them
-                self.live = table.count_live(2 * max(self.live, 1))
+        self._db = scratch.database(
+            "CREATE TABLE live (key, value); CREATE TABLE named (key);CREATE TABLE kept (digest)"
+        )
+        with scratch.explained():
+            rows = ((keys.pack(key), pickle.dumps(key)) for key in live)
+            self.live = self._db.executemany("INSERT INTO live VALUES (?, ?)", rows).rowcount
+            """How many rows were live when the listing began."""
             if saved:
                 self._keep_only(b64decode(saved.unnamed))
 
-    def end(self, end: ListEnd) -> None:
-        self._end, self.reach = end, "whole" if end.only is None else "someParents"
-        self.saw_all &= end.only is None and not end.skipped
+    def end(self, ending: ListEnd) -> None:
+        self.ending, self.reach = ending, "whole" if ending.only is None else "someParents"
+        self.saw_all &= ending.only is None and not ending.skipped
+
+    def name(self, packed: Iterable[bytes]) -> None:
+        with scratch.explained():
+            self._db.executemany("INSERT INTO named VALUES (?)", zip(packed))
+
+    def unnamed(self) -> Iterator[tuple[Any, ...]]:
+        return (pickle.loads(value) for (value,) in self._unnamed("value"))
+
+    def count_unnamed(self) -> int:
+        [(count,)] = self._unnamed("count(*)")
+        return int(count)
 
     def close(self) -> None:
         self._db.close()
 
-    def matches(self, records: Sequence[Record]) -> list[Match | None]:
-        """The live row of each record or mark. They all count as named."""
-        if self.live <= 0 or not records:
-            return [None] * len(records)
-        self.batch_size = min(self.live // _PASSES, _how_many_fit(records))
-        key = self._spec.key
-        keys = [key_in(record, key) for record in records]
-        latest = {
-            text: {name: record[name] for name in key} if isinstance(record, Mark) else record
-            for text, record in zip(keys, records, strict=True)
-        }
-        found = dict(zip(latest, self._table.compare(list(latest.values())), strict=True))
-        with _explained():
-            named = ((_digest(match.key),) for match in found.values() if match)
-            self._db.executemany("INSERT INTO named VALUES (?)", named)
-        return [found[text] for text in keys]
+    def _unnamed(self, column: str) -> Iterator[tuple[Any]]:
+        with scratch.explained():
+            self._db.execute("CREATE INDEX IF NOT EXISTS named_keys ON named (key)")
+            yield from self._db.execute(f"SELECT {column} FROM live WHERE key NOT IN named")
 
-    def differing(self, records: Sequence[Record]) -> Sequence[Record]:
-        """Those that would change the table."""
-        if self.live <= 0:
+    def _keep_only(self, digests: bytes) -> None:
+        size, db = _SAVED_DIGEST, self._db
+        each = ((digests[at : at + size],) for at in range(0, len(digests), size))
+        db.executemany("INSERT INTO kept VALUES (?)", each)
+        db.execute("CREATE INDEX kept_digests ON kept (digest)")
+        db.create_function("digest", 1, lambda value: _saved_digest(pickle.loads(value)))
+        db.execute("DELETE FROM live WHERE digest(value) NOT IN kept")
+
+
+class InventoryBase(ABC):
+    """Sources get it as an `abilities.Inventory`."""
+
+    upserts: bool
+    filters: Filter | None = None
+    batch_size = 0  # how many records it would rather compare at once
+
+    def __init__(self, spec: TableSpec) -> None:
+        self.spec = spec
+        self.listing: Listing | None = None
+
+    # ---- What the output holds
+
+    @abstractmethod
+    def count(self, most: int) -> int:
+        """How many rows are live. It counts no further than `most`."""
+
+    @abstractmethod
+    def live(self, having: Mapping[str, Set[str]] | None = None) -> Iterator[tuple[Any, ...]]:
+        """The keys of the live rows. `having` is as in `Comparable.live_keys`."""
+
+    @abstractmethod
+    def live_rows(self, paths: Sequence[tuple[str, ...]]) -> Iterator[tuple[Any, ...]]: ...
+
+    @abstractmethod
+    def find(self, wanted: Sequence[Key]) -> list[tuple[Any, ...] | None]:
+        """Each key as `live` gives it, or None if the key has no live row."""
+
+    def as_stored(self, field: str, values: Sequence[Any]) -> Sequence[Any]:
+        """A source's values of a key field, as `live` gives them."""
+        return values
+
+    # ---- What it needs
+
+    @abstractmethod
+    def changed(self, records: Sequence[Record], resend: Sequence[Record] = ()) -> Sequence[Record]:
+        """The records and marks that must be written. A listing takes all their keys as named.
+
+        `resend` are those that the user has asked to have delivered again.
+        """
+
+    @abstractmethod
+    def differences(self, records: Sequence[Record]) -> Iterator[tuple[Difference, Record]]:
+        """As `changed`, for `verify`."""
+
+    def differing_fields(self, stale: Sequence[Record]) -> Counter[str]:
+        """How many of these records differ from their rows in each field, if that can be told."""
+        return Counter()
+
+    def postponed(self) -> Iterator[Sequence[Record]]:
+        """What `changed` has kept back so far, and must now be written after all."""
+        return iter(())
+
+    def to_write(self, marks: Sequence[Mark]) -> Sequence[Record]:
+        """For marks that the engine has inferred, and that no source has yielded."""
+        return marks
+
+    # ---- Listings
+
+    def begin(self, only: Sequence[Key] | None = None, saved: ListingState | None = None) -> None:
+        """`only` is as in `ListStart`. `saved` is for a listing that an earlier run began."""
+        self.end_listing()
+        having = {}
+        if only is not None:
+            having = {it: set(self._texts(only, it)) for it in self.spec.link.values()}
+        is_needed = not saved or saved.unnamed
+        self.listing = listing = Listing(self.live(having) if is_needed else (), saved)
+        if only is not None:  # counted far enough to tell whether these rows are most of the table
+            listing.live = self.count(2 * max(listing.live, 1))
+
+    def name(self, listed: Sequence[Key]) -> None:
+        """The source has listed these keys, though their records are not to be written."""
+        if self.listing and self.listing.live > 0 and listed:
+            self.listing.name(keys.pack(key) for key in self.find(listed) if key)
+
+    def unseen(self) -> Iterator[Key]:
+        """The live keys that the listing speaks for and has not named."""
+        if not self.listing:
+            return
+        ending, link = self.listing.ending or ListEnd(self.spec.name), list(self.spec.link.values())
+        only = None if ending.only is None else self._parents(ending.only)
+        skipped = self._parents(ending.skipped)
+        for values in self.listing.unnamed():
+            key = dict(zip(self.spec.key, values, strict=True))
+            parent = key_in(key, link)
+            if parent not in skipped and (only is None or parent in only):
+                yield key
+
+    def count_unseen(self) -> int:
+        return self.listing.count_unnamed() if self.listing else 0
+
+    def saved_listing(self) -> ListingState | None:
+        if not self.listing:
+            return None
+        digests = bytearray()
+        for key in self.unseen():
+            digests += _saved_digest(key.values())
+        return ListingState(unnamed=b64encode(digests).decode(), reach=self.listing.reach)
+
+    def end_listing(self) -> None:
+        if self.listing:
+            self.listing.close()
+        self.listing, self.batch_size = None, 0
+
+    def close(self) -> None:
+        self.end_listing()
+
+    def _texts(self, parents: Sequence[Key], field: str) -> keys.KeyText:
+        return key_text(self.as_stored(field, [parent[field] for parent in parents]))
+
+    def _parents(self, parents: Sequence[Key]) -> set[keys.KeyText]:
+        return set(zip(*(self._texts(parents, it) for it in self.spec.link.values()), strict=True))
+
+
+class TableInventory(InventoryBase):
+    """Outside a listing it compares nothing: an upsert makes a repeat harmless, and costs less."""
+
+    upserts = True
+
+    def __init__(self, spec: TableSpec, table: Comparable) -> None:
+        super().__init__(spec)
+        self.table = table
+
+    def count(self, most: int) -> int:
+        return self.table.count_live(most)
+
+    def live(self, having: Mapping[str, Set[str]] | None = None) -> Iterator[tuple[Any, ...]]:
+        return self.table.live_keys(having or {})
+
+    def live_rows(self, paths: Sequence[tuple[str, ...]]) -> Iterator[tuple[Any, ...]]:
+        return self.table.live_rows(paths)
+
+    def find(self, wanted: Sequence[Key]) -> list[tuple[Any, ...] | None]:
+        bare = [{name: key[name] for name in self.spec.key} for key in wanted]
+        return [match and match.key for match in self._matches(bare)]
+
+    def as_stored(self, field: str, values: Sequence[Any]) -> Sequence[Any]:
+        return self.table.as_stored(field, values)
+
+    def differing_fields(self, stale: Sequence[Record]) -> Counter[str]:
+        return self.table.differing_fields(stale) if stale else Counter()
+
+    def changed(self, records: Sequence[Record], resend: Sequence[Record] = ()) -> Sequence[Record]:
+        if not self.listing or self.listing.live <= 0:
             return records
-        matches, key = self.matches(records), self._spec.key
+        matches, key = self._listed(records), self.spec.key
+        copies = Counter[keys.KeyText]()
         if any(isinstance(record, Mark) for record in records):
             # A mark may be for a row that an earlier record of this batch makes.
-            copies = Counter(key_in(record, key) for record in records)
-        else:
-            copies = Counter()
+            copies.update(key_in(record, key) for record in records)
         return [
             record
             for record, match in zip(records, matches, strict=True)
             if differs(record, match) or (copies and copies[key_in(record, key)] > 1)
         ]
 
-    def surplus(self) -> Iterator[Key]:
-        """The rows that the listing speaks for and has not named. Gone, if it has ended."""
-        link, end = list(self._spec.link.values()), self._end or ListEnd(self._spec.name)
-        only = None if end.only is None else {key_in(it, link) for it in end.only}
-        skipped = {key_in(it, link) for it in end.skipped}
-        for (pickled,) in self._unnamed("key"):
-            key = dict(zip(self._spec.key, pickle.loads(pickled), strict=True))
-            parent = key_in(key, link)
-            if parent not in skipped and (only is None or parent in only):
-                yield key
+    def differences(self, records: Sequence[Record]) -> Iterator[tuple[Difference, Record]]:
+        for record, match in zip(records, self._listed(records), strict=True):
+            if differs(record, match):
+                yield difference(record, is_live=match is not None), record
 
-    def unlisted(self) -> int:
-        [(count,)] = self._unnamed("count(*)")
-        return int(count)
+    def _listed(self, records: Sequence[Record]) -> list[Match | None]:
+        if not (self.listing and self.listing.live > 0 and records):
+            return [None] * len(records)
+        self.batch_size = min(self.listing.live // _PASSES, _how_many_fit(records))
+        matches = self._matches(records)
+        self.listing.name(keys.pack(match.key) for match in matches if match)
+        return matches
 
-    def saved(self) -> ListingState:
-        digests = bytearray()
-        for key in self.surplus():
-            digests += _digest(key.values())
-        return ListingState(unnamed=b64encode(digests).decode(), reach=self.reach)
-
-    def _unnamed(self, column: str) -> Iterator[tuple[Any]]:
-        with _explained():
-            self._db.execute("CREATE INDEX IF NOT EXISTS named_digests ON named (digest)")
-            yield from self._db.execute(f"SELECT {column} FROM live WHERE digest NOT IN named")
-
-    def _keep_only(self, digests: bytes) -> None:
-        each = ((digests[at : at + _DIGEST],) for at in range(0, len(digests), _DIGEST))
-        self._db.execute("CREATE TABLE kept (digest)")
-        self._db.executemany("INSERT INTO kept VALUES (?)", each)
-        self._db.execute("CREATE INDEX kept_digests ON kept (digest)")
-        self._db.execute("DELETE FROM live WHERE digest NOT IN kept")
+    def _matches(self, records: Sequence[Record]) -> list[Match | None]:
+        """The live row of each record or mark. Where a key comes twice, its last record counts."""
+        if not records:
+            return []
+        fields = self.spec.key
+        packed = keys.pack_all(records, fields)
+        latest = {
+            key: {name: record[name] for name in fields} if isinstance(record, Mark) else record
+            for key, record in zip(packed, records, strict=True)
+        }
+        found = dict(zip(latest, self.table.compare(list(latest.values())), strict=True))
+        return [found[key] for key in packed]
 
 
 def differs(record: Record, match: Match | None) -> bool:
     return match is not None if isinstance(record, Mark) else not (match and match.same)
 
 
-def _texts(keys: Sequence[Key], field: str) -> set[str]:
-    return set(key_text(key[field] for key in keys))
+def difference(record: Record, *, is_live: bool) -> Difference:
+    if isinstance(record, Mark):
+        return "surplus"
+    return "stale" if is_live else "missing"
 
 
 def _how_many_fit(records: Sequence[Record]) -> int:
@@ -150,17 +287,7 @@ def _how_many_fit(records: Sequence[Record]) -> int:
         return 0
 
 
-def _digest(key: Iterable[Any]) -> bytes:
-    # As text, so that a key is the same one after its column has widened.
-    return blake2b(ascii([str(value) for value in key]).encode(), digest_size=_DIGEST).digest()
-
-
-@contextmanager
-def _explained() -> Iterator[None]:
-    try:
-        yield
-    except sqlite3.Error as error:
-        raise HeadwaterError(
-            f"Cannot keep a table's keys in a temporary file: {error}. "
-            "Make room there, or set TMPDIR to another folder."
-        ) from None
+def _saved_digest(key: Iterable[Any]) -> bytes:
+    """State holds these digests, so this spelling must not change."""
+    text = ascii([str(value) for value in key])
+    return blake2b(text.encode(), digest_size=_SAVED_DIGEST).digest()

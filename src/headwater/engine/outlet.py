@@ -2,11 +2,25 @@
 
 from dataclasses import replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
-from headwater.abilities import Checkpointed, Comparable, Dated, Paced, TakesRaw
+from headwater.abilities import (
+    Carrier,
+    Checkpointed,
+    Comparable,
+    Dated,
+    Paced,
+    Rereadable,
+    Sender,
+    TakesRaw,
+)
 from headwater.config.model import Pipeline, Route
 from headwater.contracts import Context, Rejected, Table
 from headwater.engine.filter_chain import Chain
+from headwater.engine.inventory import InventoryBase, TableInventory
+
+if TYPE_CHECKING:
+    from headwater.engine.stored_index import IndexInventory
 
 CHECKPOINT_SECONDS = 2
 
@@ -24,7 +38,28 @@ class Outlet:
         self.checkpointed = sink if isinstance(sink, Checkpointed) else None
         self.dated = sink if isinstance(sink, Dated) else None
         self.takes_raw = sink if isinstance(sink, TakesRaw) else None
+        self.blobs = sink.blobs() if isinstance(sink, Carrier) else None
+        self.rereadable = sink if isinstance(sink, Rereadable) else None
+        self.sender = sink if isinstance(sink, Sender) else None
+        self.adopts = bool(getattr(route.output, "adopt", False))
+        self.takes_marks = pipeline.sink.marks_unasked or route.spec.deletions == "mark"
+        self.needs_index = keyed and not self.comparable
+        self.index: IndexInventory | None = None  # `indexes.Indexes` opens it
+        self._rows = self.comparable and TableInventory(route.spec, self.comparable)
         self._paced = sink if isinstance(sink, Paced) else None
+
+    @property
+    def inventory(self) -> InventoryBase | None:
+        """None for a table with no key."""
+        return self._rows or self.index
+
+    def close(self) -> None:
+        if self.inventory:
+            self.inventory.close()
+        self.sink.close()
+
+    def has_rows(self) -> bool:
+        return self.checkpointed.standing().has_rows if self.checkpointed else self.sink.exists()
 
     @cached_property
     def chain(self) -> Chain:

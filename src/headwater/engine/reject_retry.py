@@ -1,15 +1,21 @@
 """Tries the records that are set aside again. It follows a poll, so each is its key's latest."""
 
-from headwater.abilities import Task, Tasked
-from headwater.contracts import Rejected
+from headwater.abilities import Task
+from headwater.contracts import Key, Rejected
 from headwater.engine.delivery import Delivery
+from headwater.engine.outlet import Outlet
 from headwater.engine.rejects import Rejects, reject_id, stored_record
 from headwater.engine.routing import Share, Sorter
 from headwater.engine.session import Session
+from headwater.state.document import Reject
 from headwater.state.entries import Entries
 
 
 def retry(session: Session, rejects: Rejects, sorter: Sorter, delivery: Delivery) -> None:
+    delivery.mark_descendants()
+    for reject in list(rejects.held.values()):
+        if _is_orphan(session, rejects, session.outlets[reject.table], _known(reject)):
+            rejects.clear(reject, "Its parent is deleted, so nothing is written for")
     waiting = [it for it in rejects.held.values() if it.id not in rejects.seen]
     for reject in waiting:
         if reject.record is not None:
@@ -21,13 +27,30 @@ def retry(session: Session, rejects: Rejects, sorter: Sorter, delivery: Delivery
         _fetch_again(session, unstored, rejects, sorter, delivery)
 
 
+def _known(reject: Reject) -> Key:
+    record = stored_record(reject)
+    return (record if isinstance(record, dict) else {}) | (reject.key or {})
+
+
+def _is_orphan(session: Session, rejects: Rejects, outlet: Outlet, record: Key) -> bool:
+    """Whether its parent is neither live nor set aside, or is itself an orphan."""
+    if not outlet.spec.parent:
+        return False
+    parent = session.outlets[outlet.spec.parent]
+    key = {field: record.get(linked) for field, linked in outlet.spec.link.items()}
+    if None in key.values() or not parent.inventory or (parent.index and not parent.index.is_known):
+        return False
+    if parent.inventory.find([key])[0]:
+        return False
+    return reject_id(parent, key) not in rejects.held or _is_orphan(session, rejects, parent, key)
+
+
 def _fetch_again(
     session: Session, wanted: set[str], rejects: Rejects, sorter: Sorter, delivery: Delivery
 ) -> None:
     """Reads the source from the start, on state that is thrown away, and picks them out."""
     source, entries, found = session.open_source(), Entries(), set[str]()
-    if isinstance(source, Tasked):
-        source.begin(Task(), {})
+    session.assign(source, Task(), {})
     for batch in session.read_through(source, entries):
         for whole in sorter.unfiltered(batch):
             share = Share(whole.outlet)

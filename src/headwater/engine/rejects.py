@@ -128,8 +128,11 @@ class Rejects:
     def clear_unlisted(self, outlet: Outlet) -> None:
         """The source has listed all of this table in this run, and these were not among it."""
         for reject in (it for it in self._held_for(outlet) if it.id not in self.seen):
-            self._context.warn(f"The source no longer has {_described(outlet, reject)}")
-            del self.held[reject.id]
+            self.clear(reject, "The source no longer has")
+
+    def clear(self, reject: Reject, why: str) -> None:
+        self._context.warn(f"{why} {_described(self._session.outlets[reject.table], reject)}")
+        del self.held[reject.id]
 
     def to_refetch(self, *, all: bool) -> dict[str, Rejected]:
         """The first retry is the next run's. Then the pause doubles."""

@@ -8,6 +8,7 @@ from msgspec import Struct, field
 
 from headwater.contracts import (
     LEFT_FILTER,
+    DropMark,
     Item,
     ListEnd,
     ListStart,
@@ -29,10 +30,6 @@ from headwater.support.keys import KeyText, key_in
 _PLAIN = {dict, Mark}
 
 
-class DropMark(Mark):
-    """Stands for a record that a filter dropped: an earlier version must not look current."""
-
-
 class Share(Struct):
     """One table's part of a batch."""
 
@@ -45,11 +42,28 @@ class Share(Struct):
     withheld: list[Record] = field(default_factory=list)
     dropped: list[Record] = field(default_factory=list)
     again: list[Sequence[Record]] = field(default_factory=list)  # those that it gave before, too
+    resend: list[Record] = field(default_factory=list)  # those to deliver even if unchanged
 
     @property
     def read(self) -> int:
         """How many records the source gave."""
         return _count(self.records if isinstance(self.records, Columnar) else self.given)
+
+    @property
+    def preferred_batch_size(self) -> int:
+        """Large while a large table is being listed."""
+        return self.outlet.inventory.batch_size if self.outlet.inventory else 0
+
+    def follow_listing(self) -> None:
+        """Call it before the share's records are compared."""
+        if not (inventory := self.outlet.inventory):
+            return
+        if self.outlet.index and not self.outlet.index.is_known:
+            return  # it cannot say which keys are live
+        if self.starts_listing:
+            inventory.begin(self.starts_listing.only)
+        if inventory.listing and self.ends_listing:
+            inventory.listing.end(self.ends_listing)
 
     def new_to_the_run(self) -> tuple[int, int]:
         """How many were read, and how many dropped, for the first time."""
@@ -101,7 +115,12 @@ class Sorter:
             elif item.records():
                 return None
         outlet = self._outlets.get(tables.pop()) if len(tables) == 1 else None
-        if not (outlet and outlet.takes_raw) or outlet.route.filters or not (raw := joined(parts)):
+        if (
+            not (outlet and outlet.takes_raw)
+            or outlet.needs_index
+            or outlet.route.filters
+            or not (raw := joined(parts))
+        ):
             return None
         if any(None in values_of(raw, name) for name in outlet.spec.key):
             return None
@@ -130,6 +149,8 @@ class Sorter:
                     share.given += [item] if isinstance(item, Rejected) else item.records()
                     if isinstance(item, Records) and item.again:
                         share.again.append(item.items)
+                    if isinstance(item, Records) and item.resend:
+                        share.resend += [it for it in item.items if isinstance(it, dict)]
         return [
             it
             for it in shares.values()
@@ -158,7 +179,7 @@ class Sorter:
                 kept.append(_with_key(result, original, outlet))
                 continue
             share.dropped.append(original)
-            if outlet.table and (key := outlet.spec.key_of(original)):
+            if key := outlet.spec.key_of(original):
                 kept.append(DropMark(key, LEFT_FILTER, now))
         share.results = kept
         share.records = [result for result in kept if not isinstance(result, Rejected)]

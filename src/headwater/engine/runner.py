@@ -1,27 +1,25 @@
 """The one loop that every run goes through: source, filters, sinks, checkpoint."""
 
-from contextlib import closing
 from enum import Enum, auto
 from functools import partial
 from typing import Any
 
 from headwater.abilities import Nested, Stoppable, Sweep, Task
 from headwater.contracts import Item, SavePoint, Source, Verifiable
-from headwater.engine import reject_retry, verification
+from headwater.engine import index_learning, reject_retry, verification
 from headwater.engine.checkpoints import Checkpointer, Progress
-from headwater.engine.deletions import Listings
+from headwater.engine.deletions import Deletions
 from headwater.engine.delivery import Delivery
 from headwater.engine.rejects import Rejects
 from headwater.engine.routing import Sorter
 from headwater.engine.run_options import Order
 from headwater.engine.session import BATCH_SIZE, Session
 from headwater.engine.start import Start
-from headwater.engine.survey import admit
 from headwater.engine.sweep_schedule import SweepSchedule
 from headwater.errors import DamagedState, HeadwaterError
 from headwater.state.document import SweepState
 from headwater.state.history import Run
-from headwater.state.store import Lease
+from headwater.state.store import Lease, StateStore
 from headwater.support import moments
 
 
@@ -31,14 +29,23 @@ class Ending(Enum):
     FAILED = auto()  # the source raised; the batches before that are whole, and are kept
 
 
-def sync(session: Session, lease: Lease, order: Order, run: Run) -> Ending:
-    checkpointer = Checkpointer(session, lease)
+def sync(session: Session, store: StateStore, lease: Lease, order: Order, run: Run) -> Ending:
+    checkpointer = Checkpointer(session, store, lease)
     checkpointer.recover()
     try:
-        return Runner(session, checkpointer, order, run).sync()
+        return _passes(session, checkpointer, order, run)
     except DamagedState as damage:  # only the source can tell that its entries make no sense
-        checkpointer.quarantine(damage)
-        return Runner(session, checkpointer, order, run).sync()
+        checkpointer.start_anew(damage)
+        return _passes(session, checkpointer, order, run)
+
+
+def _passes(session: Session, checkpointer: Checkpointer, order: Order, run: Run) -> Ending:
+    """Nearly every run is one pass. A sweep that must wait for a poll takes a pass of its own."""
+    while True:
+        runner = Runner(session, checkpointer, order, run)
+        ending = runner.sync()
+        if ending is not Ending.FINISHED or session.failures or not runner.sweep_waits:
+            return ending
 
 
 class Runner:
@@ -47,39 +54,53 @@ class Runner:
     ) -> None:
         self._session, self._checkpointer, self._order = session, checkpointer, order
         self._source: Source[Any] = session.open_source()
-        start = checkpointer.begin(self._source, backfill=order.is_backfill)
-        admit(session, start, backfill=order.is_backfill)
+        start = checkpointer.begin(self._source, order)
+        self._inventories = {n: it.inventory for n, it in session.outlets.items() if it.inventory}
         asked = order.sweep or (order.repair and not self._repair_in_its_own_way(start))
         state = checkpointer.document
         self._rejects = Rejects(session, state.rejects)
         self._schedule = SweepSchedule(
             session, state, asked=asked, paused=order.is_backfill, repairing=order.repair
         )
-        self._listings = Listings(session, self._schedule.resumed, announced=state.sweeps.announced)
+        self.sweep_waits = self._schedule.waits
+        for name, inventory in self._inventories.items():
+            inventory.end_listing()
+            if saved := self._schedule.resumed.get(name):
+                inventory.begin(saved=saved)
+        self._deletions = Deletions(session, announced=state.sweeps.announced)
         self._sorter = Sorter(session.outlets, session.context.clock)
-        self._delivery = Delivery(session, checkpointer, self._rejects, run, recheck=start.recheck)
+        self._delivery = Delivery(
+            session,
+            checkpointer,
+            self._rejects,
+            run,
+            recheck=start.recheck,
+            resend=order.is_backfill,
+        )
+        self._batch_size = BATCH_SIZE
         self._refetch = {} if order.is_backfill else self._rejects.to_refetch(all=order.retry)
         task = Task(
             sweep=self._schedule.sweep,
             refill=frozenset() if start.reload else start.refill,
             recheck=start.recheck,
+            rewound=state.rewound,
             span=order.span,
             refetch=list(self._refetch.values()),
             unsettled=sorted([*self._rejects.held, *self._schedule.resumed]),
         )
-        session.assign(self._source, task, self._listings.unlisted)
+        session.assign(self._source, task)
         run.kind = order.kind(task)
 
     def sync(self) -> Ending:
-        with closing(self._listings):
-            ending = None
-            while ending is None:
-                ending = self._next_batch()
-            if ending is Ending.FINISHED:
-                self._finish()
-            elif isinstance(self._source, Stoppable):
-                self._source.stopped()
-            self._checkpoint(ending)
+        ending = None
+        while ending is None:
+            ending = self._next_batch()
+        self._delivery.deliver_postponed(*self._session.outlets.values())
+        if ending is Ending.FINISHED:
+            ending = self._finish()
+        elif isinstance(self._source, Stoppable):
+            self._source.stopped()
+        self._checkpoint(ending)
         if ending is Ending.FINISHED and not (self._order.is_backfill or self._session.failures):
             self._date_tables()
         return ending
@@ -94,10 +115,11 @@ class Runner:
 
     def _next_batch(self) -> Ending | None:
         session, entries = self._session, self._checkpointer.entries
-        size = session.pipeline.parts.output.group_size() or self._listings.batch_size(BATCH_SIZE)
+        size = session.pipeline.parts.output.group_size() or self._batch_size
         try:
             batch = list(self._source.ingest_batch(session.filter, entries, size))
         except HeadwaterError:
+            self._delivery.deliver_postponed(*session.outlets.values())
             self._checkpoint(Ending.FAILED)
             raise
         self._deliver(batch)
@@ -114,27 +136,51 @@ class Runner:
         for share in self._sorter.shares(batch):
             self._rejects.take(share.outlet, share.dropped, bad=False)  # later versions, too
             if share.starts_listing:  # or it would take a dropped parent's children for gone
+                self._delivery.deliver_postponed(share.outlet)
                 self._delivery.mark_descendants()
-            self._delivery.deliver(share, self._listings.listing_for(share))
+            share.follow_listing()
+            self._delivery.deliver(share)
+            self._batch_size = max(BATCH_SIZE, share.preferred_batch_size)
             if share.dropped and isinstance(self._source, Nested):
                 table = share.outlet.spec.name
                 self._source.dropped(table, share.dropped, self._checkpointer.entries)
 
-    def _finish(self) -> None:
-        for outlet, marks in self._listings.marks(force=self._order.force):
+    def _finish(self) -> Ending:
+        for outlet, marks in self._deletions.marks(force=self._order.force):
             self._rejects.take(outlet, marks, bad=False)
-            self._delivery.write(outlet, marks)
-        if self._listings.swept_all:
+            self._delivery.mark(outlet, marks)
+        if self._deletions.swept_all:
             self._schedule.note_swept()
         self._rejects.clear_unseen(self._refetch)
-        for outlet in self._listings.wholly_listed():
+        for outlet in self._deletions.wholly_listed():
             self._rejects.clear_unlisted(outlet)
+            if outlet.index:
+                outlet.index.forget_unlisted_versions()
         if self._order.retry:
             reject_retry.retry(self._session, self._rejects, self._sorter, self._delivery)
         for name, outlet in self._session.outlets.items():
             had_rows = self._checkpointer.document.tables[name].written
             if outlet.table and (outlet.spec.columns or not had_rows):
                 outlet.table.create()  # so that queries find no rows, not an error
+        return self._learn_indexes()
+
+    def _learn_indexes(self) -> Ending:
+        """Follows a poll. See index_learning.py."""
+        session = self._session
+        if self._order.is_backfill or session.failures:
+            return Ending.FINISHED
+        for index in index_learning.at_stage(session, "learned").values():
+            index_learning.move_on(index, "known")
+        if not (self.sweep_waits and index_learning.at_stage(session, "unread", "unlearned")):
+            return Ending.FINISHED
+        self._checkpoint()  # the poll is kept, whatever becomes of the reading
+
+        def after_batch() -> None:
+            if self._checkpointer.due:
+                self._checkpoint()
+
+        is_done = index_learning.learn(session, self._checkpointer.entries, after_batch)
+        return Ending.FINISHED if is_done else Ending.STOPPED
 
     def _date_tables(self) -> None:
         now = moments.at(self._session.context.clock.now())
@@ -160,9 +206,18 @@ class Runner:
         polling = self._schedule.sweep is Sweep.NONE
         resumable = ending is Ending.STOPPED or (ending is Ending.FAILED and polling)
         # A listing is worth its size in state only when the next run is to go on with it.
-        listings = self._listings.saved() if resumable else {}
+        listings = {
+            name: saved
+            for name, inventory in self._inventories.items()
+            if resumable and (saved := inventory.saved_listing())
+        }
+        outlets = self._session.outlets.items()
+        owed = {name for name, it in outlets if it.index and it.index.has_postponed}
         filled, rejects = set(+self._delivery.written), list(self._rejects.held.values())
-        return Progress(filled, rejects, self._sweeps(resumable=resumable), listings)
+        finished = ending is Ending.FINISHED and not self._order.is_backfill
+        return Progress(
+            filled, owed, rejects, self._sweeps(resumable=resumable), listings, finished
+        )
 
     def _sweeps(self, *, resumable: bool) -> SweepState:
-        return self._schedule.progress(resumable=resumable, announced=self._listings.announced)
+        return self._schedule.progress(resumable=resumable, announced=self._deletions.announced)

@@ -1,11 +1,11 @@
 """Opens a pipeline's source, filters and sinks, and lends them what they need."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
-from headwater.abilities import Readback, Task, Tasked
+from headwater.abilities import Inventory, Task, Tasked
 from headwater.config.model import Config, Pipeline
 from headwater.contracts import Item, Source, TransientState
 from headwater.engine.connections import Connections, World
@@ -28,8 +28,9 @@ class Session(Connections):
         time_limit: float | None = None,
     ) -> None:
         super().__init__(config, world, warn, pipeline.name, time_limit)
-        self.pipeline, self.config_name = pipeline, config.document.path.name
-        self.context = replace(self.context, fence=fence)
+        self.config, self.pipeline, self.config_name = config, pipeline, config.document.path.name
+        self.former_name: str | None = None  # of the pipeline, once state has told it
+        self.context = replace(self.context, fence=fence, former_name=lambda: self.former_name)
 
     @property
     def filter(self) -> Any:
@@ -41,7 +42,7 @@ class Session(Connections):
         outlets = {}
         for route in self.pipeline.parts.routes:
             outlets[route.spec.name] = outlet = Outlet(self.pipeline, route, self.context)
-            self._closing.callback(outlet.sink.close)
+            self._closing.callback(outlet.close)
         return outlets
 
     def open_source(self) -> Source[Any]:
@@ -58,23 +59,26 @@ class Session(Connections):
             yield batch
 
     def assign(
-        self, source: Source[Any], task: Task, unlisted: Callable[[str], int] = lambda table: 0
+        self, source: Source[Any], task: Task, tables: Mapping[str, Inventory] | None = None
     ) -> None:
-        if isinstance(source, Tasked):
-            tables = {
-                name: Readback(
-                    outlet.table,
-                    outlet.chain if outlet.route.filters else None,
-                    partial(unlisted, name),
+        """`tables` is for a reading that has nothing to do with what the output holds."""
+        if not isinstance(source, Tasked):
+            if task.span:
+                raise UsageError(
+                    f"The source of {self.pipeline.name} cannot deliver a span of time."
                 )
+            return
+        if tables is None:
+            tables = {
+                name: outlet.inventory
                 for name, outlet in self.outlets.items()
-                if outlet.table
+                if outlet.inventory and (outlet.index is None or outlet.index.is_known)
             }
-            concealed = frozenset(
-                name
-                for name, outlet in self.outlets.items()
-                if any(step.settings.conceals for step in outlet.route.filters)
-            )
-            source.begin(replace(task, concealed=concealed), tables)
-        elif task.span:
-            raise UsageError(f"The source of {self.pipeline.name} cannot deliver a span of time.")
+        for outlet in self.outlets.values():
+            if outlet.inventory:
+                outlet.inventory.filters = outlet.chain if outlet.route.filters else None
+        filters = {name: it.route.filters for name, it in self.outlets.items() if it.route.filters}
+        concealed = (it for it in filters if any(step.settings.conceals for step in filters[it]))
+        source.begin(
+            replace(task, filtered=frozenset(filters), concealed=frozenset(concealed)), tables
+        )

@@ -50,6 +50,7 @@ class Found(Struct, frozen=True):
     identity: dict[str, str]
     exists: bool
     standing: Standing | None  # None for an output that records no checkpoints
+    index_basis: str | None = None  # as in `IndexState`. None for a table that needs no index
 
 
 class Start(Struct, frozen=True):
@@ -58,6 +59,7 @@ class Start(Struct, frozen=True):
     refill: frozenset[str]
     recheck: bool  # the tables may hold writes that the source's entries know nothing of
     reason: str | None  # for reloading or refilling
+    first: bool  # state has seen no run yet
     changed: frozenset[str]  # tables whose rejects were made under other settings
     unrecorded: list[str]  # tables that get their whole history on top of what they hold
     out_of_step: list[str]
@@ -73,13 +75,14 @@ def decide(stored: StateDocument, found: Mapping[str, Found], *, can_refill: boo
     untouched = not (known or stored.entries or stored.last_timestamp or stored.last_id)
     return Start(
         tables={
-            name: _opening(it, known.get(name, TableState()), refill=name in refill)
+            name: _opening(it, known.get(name) or _unknown(stored, name), refill=name in refill)
             for name, it in found.items()
         },
         reload=reload,
         refill=refill,
         recheck=reload or untouched or stored.writing is not None,
         reason=", and ".join(_reasons(troubled, found, known)) or None,
+        first=untouched,
         changed=frozenset(name for name, it in troubled.items() if it is Condition.CHANGED),
         unrecorded=[
             name
@@ -145,13 +148,20 @@ def _reasons(
             yield f"{'each of the tables' if names[1:] else 'the table'} {tables} {condition.value}"
 
 
+def _unknown(stored: StateDocument, name: str) -> TableState:
+    """A table that was reset, or has been out of the pipeline, still has its index."""
+    return stored.tables.get(name) or TableState(index=stored.retired.get(name))
+
+
 def _opening(found: Found, known: TableState, *, refill: bool) -> TableState:
+    is_indexed = found.exists and known.index and known.index.basis == found.index_basis
     return replace(
         known,
         identity=found.identity,
         written=found.standing.has_rows if found.standing else known.written and not refill,
         checkpoint=found.standing and found.standing.checkpoint,
         receipt=None,
+        index=replace(known.index, before=None) if known.index and is_indexed else None,
         refill=refill,
         listing=None if refill else known.listing,
     )

@@ -10,12 +10,22 @@ from msgspec.structs import replace
 
 from headwater.config.model import Config
 from headwater.contracts import Cursor, Cursors
+from headwater.engine import renaming
 from headwater.engine.connections import World
 from headwater.engine.rejects import carried_over, stored_record
+from headwater.engine.run_recorder import Warnings
 from headwater.engine.session import Session
-from headwater.engine.start import known_tables
+from headwater.engine.start import Found, known_tables
+from headwater.engine.state_copy import StateCopy
 from headwater.engine.survey import look_at
-from headwater.errors import Conflict, DamagedState, StateError, UsageError
+from headwater.errors import (
+    Conflict,
+    DamagedState,
+    HeadwaterError,
+    OutputError,
+    StateError,
+    UsageError,
+)
 from headwater.state.document import Reject, StateDocument, TableState
 from headwater.state.entries import Entries
 from headwater.state.store import Lease, StateStore
@@ -66,50 +76,29 @@ class StateEditor:
             with self.editing(name, in_doubt=True) as entries:
                 self._cursors(name).reset(name, entries, key)
             return
-        with self._store.lock(self._config.pipeline(name).name) as lease:
-            try:
-                stored = lease.load()
-            except DamagedState:
-                lease.quarantine()
-                return
-            if stored:
-                # Receipts stay: the parts that they name may not be published yet.
-                tables = {
-                    table: TableState(receipt=it.receipt) for table, it in stored.tables.items()
-                }
-                self._save(lease, name, StateDocument(tables=tables))
+        with self._stored(name, even_if_damaged=True) as stored:
+            if stored.document:
+                stored.save(stored.document.forgotten(resend=True))
 
     def keep(self, name: str) -> None:
         """Accepts a changed config, so that the next run goes on instead of reloading."""
-        pipeline = self._config.pipeline(name)
-        with (
-            self._store.lock(name) as lease,
-            Session(self._config, pipeline, self._world, lambda _: None) as session,
-        ):
-            stored = lease.load() or StateDocument()
-            known = known_tables(stored, next(iter(session.outlets)))
+        with self._stored(name) as stored:
+            session, document = stored.session, stored.document or StateDocument()
+            known = known_tables(document, next(iter(session.outlets)))
             former = {table: table for table in session.outlets}
             if len(known) == len(former) == 1:  # it may have been renamed
                 former = dict(zip(former, known, strict=True))
             tables, rejects = {}, list[Reject]()
             for table, outlet in session.outlets.items():
                 found, old = look_at(session, outlet)[0], known.get(former[table], TableState())
-                # A table is accepted as it is now. One that vanishes later must still be refilled.
-                tables[table] = TableState(
-                    identity=found.identity,
-                    written=found.standing.has_rows
-                    if found.standing
-                    else old.written and found.exists,
-                    checkpoint=found.standing and found.standing.checkpoint,
-                    receipt=old.receipt,
-                )
+                tables[table] = _as_it_is_now(found, old)
                 refiltered = old.identity.get("filters") != found.identity.get("filters")
                 rejects += [
                     carried_over(reject, outlet, refiltered=refiltered)
-                    for reject in stored.rejects
+                    for reject in document.rejects
                     if reject.table == former[table]
                 ]
-            self._save(lease, name, replace(stored, tables=tables, rejects=rejects))
+            stored.save(replace(document, tables=tables, rejects=rejects))
 
     def rejects(self, name: str) -> list[SetAside]:
         resolved, stored = self._config.pipeline(name).resolved, self._store.read(name)
@@ -130,11 +119,11 @@ class StateEditor:
 
     def drop_rejects(self, name: str, ids: Collection[str] | None = None) -> int:
         """Forgets these records, or all that are set aside, and counts them."""
-        with self._store.lock(self._config.pipeline(name).name) as lease:
-            stored = lease.load() or StateDocument()
-            kept = [it for it in stored.rejects if ids is not None and it.id not in ids]
-            if dropped := len(stored.rejects) - len(kept):
-                self._save(lease, name, replace(stored, rejects=kept))
+        with self._stored(name) as stored:
+            document = stored.document or StateDocument()
+            kept = [it for it in document.rejects if ids is not None and it.id not in ids]
+            if dropped := len(document.rejects) - len(kept):
+                stored.save(replace(document, rejects=kept))
             return dropped
 
     def orphans(self) -> list[str]:
@@ -162,15 +151,82 @@ class StateEditor:
 
     @contextmanager
     def editing(self, name: str, *, in_doubt: bool = False) -> Iterator[Entries]:
-        with self._store.lock(self._config.pipeline(name).name) as lease:
-            stored = lease.load() or StateDocument()
-            entries = Entries(stored)
+        with self._stored(name) as stored:
+            document = stored.document or StateDocument()
+            entries = Entries(document)
             yield entries
             entries.accept()
-            edited = entries.into(stored)
-            self._save(lease, name, edited.in_doubt() if in_doubt else edited)
+            edited = replace(entries.into(document), rewound=True)
+            stored.save(edited.in_doubt() if in_doubt else edited)
 
-    def _save(self, lease: Lease, name: str, document: StateDocument) -> None:
-        now = moments.rfc3339(moments.at(self._world.clock.now()))
-        config = self._config.document.path.name
-        lease.save(replace(document, pipeline_id=name, updated_at=now, config=config))
+    @contextmanager
+    def _stored(self, name: str, *, even_if_damaged: bool = False) -> Iterator["_StoredState"]:
+        pipeline, warn = self._config.pipeline(name), Warnings(name).add
+        with (
+            self._store.lock(pipeline.name) as lease,
+            Session(self._config, pipeline, self._world, warn, lease.fence) as session,
+        ):
+            try:
+                own = lease.load()
+            except DamagedState:
+                if not even_if_damaged:
+                    raise
+                lease.quarantine()
+                own = None
+            yield _StoredState(session, self._store, lease, own)
+
+
+class _StoredState:
+    """A pipeline's state, in the state store and in the output's copy."""
+
+    def __init__(
+        self, session: Session, store: StateStore, lease: Lease, own: StateDocument | None
+    ) -> None:
+        self.session, self._lease, self.document = session, lease, own
+        self._copy: StateCopy | None = None
+        self._trouble = ""
+        try:
+            self._copy = StateCopy(session)
+            self.document = self._copy.choose(own or renaming.take_over(session, store, lease))
+        except HeadwaterError as error:  # the output is out of reach, or a variable is not set
+            self._trouble = session.context.secrets.redact(str(error))
+            if own is None and session.pipeline.resolved:
+                raise HeadwaterError(self._trouble) from None
+
+    def save(self, document: StateDocument) -> None:
+        session, now = self.session, moments.at(self.session.context.clock.now())
+        document = replace(
+            document,
+            pipeline_id=session.pipeline.name,
+            updated_at=moments.rfc3339(now),
+            config=session.config_name,
+            edited=True,
+        )
+        try:
+            if self._copy and self._copy.is_ours(self.document):
+                document = self._copy.write(document)
+        except OutputError as error:
+            self._trouble = str(error)
+        self._lease.save(document)
+        if self._trouble:
+            session.context.warn(
+                "The output's copy of state gets this edit with the next run, which must have "
+                f"this machine's state. {self._trouble}"
+            )
+
+
+def _as_it_is_now(found: Found, old: TableState) -> TableState:
+    """A table that vanishes later must still be refilled."""
+    index, is_changed = old.index, old.identity != found.identity
+    if index and is_changed and index.stage != "unread":
+        # Under the new settings every record may differ, and the user wants none sent for that.
+        index = replace(index, stage="unlearned")
+    return TableState(
+        identity=found.identity,
+        written=found.standing.has_rows if found.standing else old.written and found.exists,
+        checkpoint=found.standing and found.standing.checkpoint,
+        receipt=old.receipt,
+        owners=old.owners,
+        index=index,
+        resend=old.resend or is_changed,
+    )

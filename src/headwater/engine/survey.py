@@ -5,21 +5,13 @@ from typing import Any
 
 from headwater.abilities import Tasked
 from headwater.contracts import Source
-from headwater.engine.identity import identity
+from headwater.engine.identity import digest, identity
 from headwater.engine.outlet import Outlet
+from headwater.engine.ownership import refusal
 from headwater.engine.session import Session
 from headwater.engine.start import Found, Start, decide
 from headwater.errors import DamagedState, HeadwaterError
-from headwater.state.document import StateDocument, decode, encode
-
-
-def carrying(checkpoint: str, document: StateDocument) -> str:
-    """What a table with no key records at the end of a run: the state that goes with its rows.
-
-    Such a table cannot be compared with its source. So where it and state are out of step, only
-    going on from its own state neither repeats a record nor loses one.
-    """
-    return f"{checkpoint} {encode(document).decode()}"
+from headwater.state.document import StateDocument, TableState, decode
 
 
 def survey(
@@ -43,26 +35,23 @@ def survey(
 
 
 def look_at(session: Session, outlet: Outlet) -> tuple[Found, str]:
-    """Also gives the state that the table carries, if any."""
+    """Also gives the state that 0.2.0 stored after the checkpoint of a table with no key."""
     standing, carried = outlet.checkpointed.standing() if outlet.checkpointed else None, ""
     if standing and standing.checkpoint:
         checkpoint, _, carried = standing.checkpoint.partition(" ")
         standing = standing._replace(checkpoint=checkpoint)
     digests = identity(session.pipeline.parts, outlet.route)
-    return Found(outlet.name, digests, outlet.sink.exists(), standing), carried
+    basis = digest([digests["output"], outlet.spec.key]) if outlet.needs_index else None
+    return Found(outlet.name, digests, outlet.sink.exists(), standing, basis), carried
 
 
 # ---- Refuses a start that needs the user's word, and announces one that is out of the ordinary.
 
 
-def admit(session: Session, start: Start, *, backfill: bool) -> None:
+def admit(session: Session, start: Start, *, backfill: bool, sweep: bool) -> None:
     name, warn, outlets = session.pipeline.name, session.context.warn, session.outlets
     if start.foreign:
-        raise HeadwaterError(
-            f"Nothing was written, because the table {start.foreign[0]} holds rows that {name} did "
-            "not write. A run would overwrite them, and mark those that the source lacks. To allow "
-            "that, set `adopt: true` in the output. Or name another table."
-        )
+        raise HeadwaterError(refusal(start.foreign[0], name))
     for table in start.out_of_step:
         if not (outlet := outlets[table]).spec.key and table in start.unrecorded:
             raise HeadwaterError(
@@ -70,10 +59,13 @@ def admit(session: Session, start: Start, *, backfill: bool) -> None:
                 "with no `key` there is no telling which. To load it again, empty it. To go on as "
                 f"it is, run `headwater state keep {name}`."
             )
-    if start.reason and not session.pipeline.sink.reloads:
+    is_indexed = all(map(_has_index, start.tables.values()))
+    is_allowed = session.pipeline.sink.reloads or (is_indexed and (sweep or not start.changed))
+    if start.reason and not is_allowed:
+        differing = f"To send the records that differ, run `headwater run {name} --sweep`. "
         raise HeadwaterError(
-            f"Nothing was sent, because {start.reason}. To send every record again, run "
-            f"`headwater state reset {name}`. To go on from here, run "
+            f"Nothing was sent, because {start.reason}. {differing if is_indexed else ''}To send "
+            f"every record again, run `headwater state reset {name}`. To go on from here, run "
             f"`headwater state keep {name}`."
         )
     if start.reason and backfill:
@@ -86,6 +78,10 @@ def admit(session: Session, start: Start, *, backfill: bool) -> None:
         which = ", ".join(it.name for table, it in outlets.items() if table in start.refill)
         which = "those tables" if len(start.refill) > 1 and which in start.reason else which
         warn(f"{start.reason[0].upper()}{start.reason[1:]}. Reading the whole history of {which}.")
-    for table in start.unrecorded if session.pipeline.sink.reloads else ():
-        if not outlets[table].table:
-            warn("The output has records already, so some may now be repeated.")
+    appended = [it for it in start.unrecorded if not outlets[it].table]
+    if session.pipeline.sink.reloads and not all(_has_index(start.tables[it]) for it in appended):
+        warn("The output has records already, so some may now be repeated.")
+
+
+def _has_index(table: TableState) -> bool:
+    return table.index is not None and table.index.stage == "known" and not table.resend

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from headwater.abilities import Sweep
+from headwater.engine.index_learning import ENTRIES
 from headwater.engine.session import Session
 from headwater.state.document import StateDocument, SweepState
 
@@ -34,7 +35,7 @@ class SweepSchedule:
         """
         self._clock = session.context.clock
         self._began, now = self._clock.monotonic(), self._clock.now()
-        can_sweep = any(outlet.comparable for outlet in session.outlets.values())
+        can_sweep = any(outlet.inventory for outlet in session.outlets.values())
         interval = session.pipeline.parts.input.sweep_interval() if can_sweep else None
         state = document.sweeps
         if any(table.refill for table in document.tables.values()):
@@ -43,11 +44,20 @@ class SweepSchedule:
         self.sweep, self._earlier = Sweep.NONE, 0.0
         self.resumed = {name: it.listing for name, it in document.tables.items() if it.listing}
         """The listings of the last run that this one goes on with, by table."""
+        self.waits = False
+        """Whether a sweep is wanted, and a poll must come first."""
+        indexes = [outlet.index for outlet in session.outlets.values() if outlet.index]
+        is_wanted = asked or is_due(document.sweeps, interval, now)
         if paused:
+            self.resumed = {}
+        elif indexes and (document.rewound or not all(it.is_known for it in indexes)):
+            # A sweep would find nothing changed in the span that the user wants again. And an index
+            # that is not known must be learnt first.
+            self.waits = is_wanted or any(it.startswith(ENTRIES) for it in document.entries)
             self.resumed = {}
         elif self.resumed and state.under_way is not None and not (asked and repairing):
             self.sweep, self._earlier = Sweep.RESUME, state.under_way
-        elif asked or is_due(document.sweeps, interval, now):
+        elif is_wanted:
             self.sweep, self.resumed = Sweep.START, {}
             self._state = replace(self._state, tried=now)
 

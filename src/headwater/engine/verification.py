@@ -1,6 +1,7 @@
 """`verify`: a sweep that writes nothing."""
 
-from contextlib import closing, suppress
+from collections import Counter
+from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
@@ -9,10 +10,9 @@ from msgspec.structs import replace
 
 from headwater.abilities import Nested, Sweep, Task, Tasked
 from headwater.config.model import Pipeline
-from headwater.contracts import MOST_NAMED, Difference, Differences, Key, Mark, Source, Verifiable
-from headwater.engine.deletions import Listings
+from headwater.contracts import MOST_NAMED, Difference, Differences, Key, Record, Source, Verifiable
+from headwater.engine.deletions import ended_listings
 from headwater.engine.identity import identity
-from headwater.engine.inventory import differs
 from headwater.engine.outlet import Outlet
 from headwater.engine.routing import Sorter
 from headwater.engine.run_recorder import Warnings
@@ -20,15 +20,17 @@ from headwater.engine.session import Session
 from headwater.errors import HeadwaterError, StateError, UsageError
 from headwater.state.entries import Entries
 from headwater.state.store import StateStore
+from headwater.support import keys
 
-NEEDS = "that takes an input with a `key`, and an output of tables that can be read back"
+NEEDS = "that takes an input with a `key`"
+SAMPLED = 200  # stale rows of each table, whose differing fields are counted
 
 
 def can_verify(session: Session, source: Source[Any]) -> bool:
     outlets = session.outlets.values()
     own_way = isinstance(source, Verifiable)
     return isinstance(source, Tasked) and any(
-        it.table if own_way else it.comparable for it in outlets
+        it.table if own_way else it.spec.key for it in outlets
     )
 
 
@@ -39,62 +41,88 @@ def verify(session: Session, source: Source[Any], entries: Entries) -> Differenc
     if isinstance(source, Verifiable):
         session.assign(source, Task())
         return source.verify(session.filter, entries)
-    with closing(Listings(session, {})) as listings:
-        session.assign(source, Task(Sweep.START), listings.unlisted)
-        found = _compare(session, source, entries, listings)
-        ended = listings.ended()
-        for outlet in session.outlets.values():
-            if not outlet.comparable:
-                session.context.warn(f"{outlet.name} has no key, so it was not checked.")
-            elif outlet not in ended:
-                raise HeadwaterError(
-                    f"{outlet.name} cannot be verified, because its list was not read whole."
-                )
-            elif outlet.spec.deletions == "ignore":
-                session.context.warn(
-                    f"{outlet.name} has `deletions: ignore`, so it was not checked for surplus "
-                    "rows."
-                )
-            else:
-                for key in ended[outlet].surplus():
-                    found.add("surplus", _name(session, outlet, key))
-            found.checked += ended[outlet].live if outlet in ended else 0
-    return found
+    if not all(it.index.is_known for it in session.outlets.values() if it.index):
+        raise HeadwaterError(
+            f"{session.pipeline.name} cannot be verified yet, because it is not known which "
+            "records the output was given. First run: "
+            f"headwater run {session.pipeline.name} --sweep"
+        )
+    session.assign(source, Task(Sweep.START))
+    comparison = _Comparison(session)
+    comparison.read(source, entries)
+    return comparison.finish()
 
 
-def _compare(
-    session: Session, source: Source[Any], entries: Entries, listings: Listings
-) -> Differences:
-    sorter, found = Sorter(session.outlets, session.context.clock), Differences()
-    named: set[str] = set()
+class _Comparison:
+    def __init__(self, session: Session) -> None:
+        self._session, self._found = session, Differences()
+        self._size = 0  # of a batch, as the latest inventory would have it
+        self._named: set[str] = set()
+        self._stale: dict[Outlet, list[Record]] = {it: [] for it in session.outlets.values()}
 
-    def add(kind: Difference, outlet: Outlet, record: Key) -> None:
-        """Once, though a listing may come to a record twice."""
-        if (name := _name(session, outlet, record)) not in named:
-            found.add(kind, name)
-            if len(named) < MOST_NAMED:
-                named.add(name)
+    def read(self, source: Source[Any], entries: Entries) -> None:
+        session = self._session
+        sorter = Sorter(session.outlets, session.context.clock)
+        for batch in session.read_through(source, entries, lambda usual: max(usual, self._size)):
+            for share in sorter.shares(batch):
+                outlet = share.outlet
+                if share.dropped and isinstance(source, Nested):
+                    source.dropped(outlet.spec.name, share.dropped, entries)
+                share.follow_listing()
+                if not ((inventory := outlet.inventory) and inventory.listing):
+                    continue
+                for kind, record in inventory.differences(share.records):
+                    if self._add(kind, outlet, record) and kind == "stale":
+                        self._stale[outlet][SAMPLED:] = []
+                        self._stale[outlet].append(record)
+                bad = [rejected.key for rejected in share.rejected if rejected.key]
+                inventory.name(bad)
+                for key, row in zip(bad, inventory.find(bad), strict=True):
+                    self._add("stale" if row else "missing", outlet, key)
+                self._size = share.preferred_batch_size
 
-    for batch in session.read_through(source, entries, listings.batch_size):
-        for share in sorter.shares(batch):
-            outlet = share.outlet
-            if share.dropped and isinstance(source, Nested):
-                source.dropped(outlet.spec.name, share.dropped, entries)
-            if not (listing := listings.listing_for(share)):
+    def finish(self) -> Differences:
+        ended, warn = ended_listings(self._session), self._session.context.warn
+        fields = Counter[str]()
+        for outlet in self._session.outlets.values():
+            name = outlet.name or "The output"
+            if not outlet.inventory:
+                warn(f"{name} has no key, so it was not checked.")
                 continue
-            for record, match in zip(share.records, listing.matches(share.records), strict=True):
-                if differs(record, match):
-                    lacks: Difference = "stale" if match else "missing"
-                    add("surplus" if isinstance(record, Mark) else lacks, outlet, record)
-            bad = [dict(rejected.key) for rejected in share.rejected if rejected.key]
-            for key, match in zip(bad, listing.matches(bad), strict=True):
-                add("stale" if match else "missing", outlet, key)
-    return found
+            if outlet not in ended:
+                raise HeadwaterError(
+                    f"{name} cannot be verified, because its list was not read whole."
+                )
+            inventory, listing = ended[outlet]
+            if index := outlet.index:
+                self._found.delivered = True
+                for records in index.postponed():
+                    for kind, record in index.described(records):
+                        self._add(kind, outlet, record)
+            if outlet.spec.deletions == "ignore":
+                warn(f"{name} has `deletions: ignore`, so it was not checked for surplus rows.")
+            elif not outlet.takes_marks:
+                warn(f"{name} gets no marks, so it was not checked for surplus records.")
+            else:
+                for key in inventory.unseen():
+                    self._add("surplus", outlet, key)
+            self._found.checked += listing.live
+            prefix = f"{name}." if len(self._session.outlets) > 1 else ""
+            for field, count in inventory.differing_fields(self._stale[outlet]).items():
+                fields[prefix + field] = count
+        self._found.fields = dict(fields.most_common())
+        return self._found
 
-
-def _name(session: Session, outlet: Outlet, record: Key) -> str:
-    key = "/".join(str(record[name]) for name in outlet.spec.key)
-    return f"{outlet.name} {key}" if len(session.outlets) > 1 else key
+    def _add(self, kind: Difference, outlet: Outlet, record: Key) -> bool:
+        """Once, though a listing may come to a record twice."""
+        name = keys.display([record.get(field) for field in outlet.spec.key])
+        name = f"{outlet.name} {name}" if len(self._session.outlets) > 1 else name
+        if name in self._named:
+            return False
+        self._found.add(kind, name)
+        if len(self._named) < MOST_NAMED:
+            self._named.add(name)
+        return True
 
 
 # ---- What `verify` has shown of a pipeline's tables, kept in a memo, and a way to follow one.

@@ -273,7 +273,7 @@ class IngestionUnitConfig:
 
     @resolver
     def can_verify(self) -> bool:
-        """That takes a key, and tables that can be read back."""
+        """That takes an input with a key."""
         return bool(self.pipeline.resolved) and self.view.workspace.can_verify(self.unit_id)
 
     @resolver

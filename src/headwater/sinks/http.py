@@ -64,6 +64,7 @@ class _Item(NamedTuple):
     number: int
     record: Record
     json: bytes
+    version: str
 
 
 class HttpSink:
@@ -82,13 +83,16 @@ class HttpSink:
         """Nothing is kept hidden."""
 
     def write(self, records: Sequence[Record]) -> None:
+        self.send(records, [""] * len(records))
+
+    def send(self, records: Sequence[Record], versions: Sequence[str]) -> None:
         # Nothing waits for the next call. If it did, the timing of checkpoints would decide
         # where requests are cut, and a rerun would send the same records under other keys.
         if self._key or len(self._sent) > _MOST_TWINS:
             self._sent.clear()
         bad: dict[int, str] = {}
         bodies = self._mender.encode(records, bad)
-        items = list(map(_Item, self._refusals.number(records), records, bodies))
+        items = list(map(_Item, self._refusals.number(records), records, bodies, versions))
         for at, reason in bad.items():
             self._refusals.add(items[at].number, records[at], reason)
         for batch in _batches([it for it in items if it.json], self._output.batch_size):
@@ -117,14 +121,15 @@ class HttpSink:
                 self._deliver(batch[:half])
                 self._deliver(batch[half:])
             else:
-                [(number, record, _)] = batch
+                [(number, record, _, _)] = batch
                 self._refusals.add(number, record, unquoted(str(error), record))
 
     def _send(self, batch: list[_Item]) -> None:
         """Each body has its own key, so a half is never taken for a retry of the whole."""
         listed = b",".join(it.json for it in batch)
         body = listed if self._output.batch_size == 1 else b"[%b]" % listed
-        digest = sha256(self._sender + body).digest()
+        versions = "".join(f" {it.version}" for it in batch if it.version).encode()
+        digest = sha256(self._sender + body + versions).digest()
         self._sent[digest] += 1  # without a key, twins are two records and not a retry
         headers = {"Idempotency-Key": sha256(b"%b%d" % (digest, self._sent[digest])).hexdigest()}
         method, path = self._output.method, self._output.path
@@ -163,4 +168,4 @@ def _batches(items: Sequence[_Item], size: int) -> Iterator[list[_Item]]:
             yield batch
 
 
-SINK = SinkType(HttpEndpoint, HttpOutput, HttpSink, reloads=False)
+SINK = SinkType(HttpEndpoint, HttpOutput, HttpSink, reloads=False, marks_unasked=False)

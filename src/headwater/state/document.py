@@ -25,6 +25,29 @@ class ListingState(_Stored, frozen=True, kw_only=True):
     reach: Literal["unfinished", "someParents", "whole"] = "unfinished"
 
 
+class Segment(msgspec.Struct, frozen=True, array_like=True):
+    """A piece of a stored index's log."""
+
+    name: str
+    size: int
+    checksum: int  # of the log up to this segment's end
+
+
+IndexStage = Literal["unread", "unlearned", "learned", "known"]
+
+
+class IndexState(_Stored, frozen=True, kw_only=True):
+    """Which stored index goes with this state. See engine/stored_index.py."""
+
+    basis: str = ""  # a digest of the output and the key that it was made for
+    stage: IndexStage = "known"  # see engine/index_learning.py
+    segments: list[Segment] = []
+    before: list[Segment] | None = None  # the log without what the table's `receipt` names
+    logged: int = 0  # entries in the log
+    counted: int = 0  # how many of those still mattered, when they were last counted
+    sent: int = 0  # the notes of keys in flight below this number are in the log
+
+
 class TableState(_Stored, frozen=True, kw_only=True):
     identity: dict[str, str] = {}  # digests of the settings that decide which records it gets
     written: bool = False  # it has had records, so it should still be there, and not be empty
@@ -32,6 +55,16 @@ class TableState(_Stored, frozen=True, kw_only=True):
     receipt: str | None = None  # what its sink was about to publish
     refill: bool = False  # the source has yet to be asked for the table's whole history
     listing: ListingState | None = None
+    owners: list[str] = []  # digests of the owners that this pipeline has recorded in the output
+    index: IndexState | None = None
+    resend: bool = False  # the index keeps its keys, and no longer vouches for any version
+
+    def without_last_part(self) -> Self:
+        """For a table that never showed what `receipt` names. Those records are owed again."""
+        index = self.index
+        if index and index.before is not None:
+            index = replace(index, segments=index.before, before=None)
+        return replace(self, refill=True, index=index)
 
 
 class SweepState(_Stored, frozen=True, kw_only=True):
@@ -64,11 +97,37 @@ class StateDocument(msgspec.Struct, frozen=True, kw_only=True, rename="camel"):
     last_timestamp: str | None = None
     last_id: str | int | None = msgspec.field(default=None, name="lastID")
     config: str | None = None  # the file's name, since configs in one folder share a data folder
+    selection: str | None = None  # as engine/identity.py makes it
+    former_name: str | None = None
+    revision: int = 0  # of the copy in the output. See engine/state_copy.py
+    edited: bool = False  # by hand, and the copy in the output has not been told
+    rewound: bool = False  # a cursor was set by hand, so the next run polls before it sweeps
+    deliveries: int = 0  # runs that wrote records and saved their last checkpoint, and resets
     tables: dict[str, TableState] = {}
+    retired: dict[str, IndexState] = {}  # of tables that have left the pipeline, and may return
     writing: str | None = None  # the next checkpoint, while tables may be ahead of `entries`
     sweeps: SweepState = SweepState()
     rejects: list[Reject] = []
     entries: dict[str, Entry] = {}
+
+    def forgotten(self, *, resend: bool) -> "StateDocument":
+        """State for a load from the start. What it says of the outputs still holds: receipts may
+        name parts that are not published yet, and an index knows which keys were delivered."""
+        tables = {
+            name: TableState(
+                receipt=it.receipt, owners=it.owners, index=it.index, resend=it.resend or resend
+            )
+            for name, it in self.tables.items()
+        }
+        return StateDocument(
+            former_name=self.former_name,
+            revision=self.revision,
+            edited=self.edited,
+            deliveries=self.deliveries + resend,
+            tables=tables,
+            retired={} if resend else self.retired,
+            sweeps=SweepState(announced=self.sweeps.announced and not resend),
+        )
 
     def in_doubt(self) -> Self:
         """Has the next run look at what the tables really hold."""

@@ -1,9 +1,11 @@
 """State, locks and run history as files in the data folder."""
 
 import os
+import shutil
 import tempfile
 from collections.abc import Iterator, Mapping, Set
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from hashlib import sha256
 from itertools import count
 from pathlib import Path
@@ -16,7 +18,7 @@ from msgspec.structs import replace
 from headwater.errors import AlreadyRunning, StateError, StateUnavailable
 from headwater.state.document import StateDocument, decode, encode
 from headwater.state.history import Run
-from headwater.support.files import make_folder, replacing, sync_file, sync_folder
+from headwater.support.files import BlobFolder, make_folder, replacing, sync_file, sync_folder
 
 # ---- One pipeline's state: a JSON file and, while a run has much state, a journal
 #
@@ -117,6 +119,9 @@ class FileStore:
     def read(self, pipeline: str) -> StateDocument | None:
         return _read(StateFile(self._state(pipeline)))
 
+    def blobs(self, pipeline: str) -> "_StateBlobs":
+        return _StateBlobs(_index_folder(self._state(pipeline)))
+
     def pipelines(self) -> list[str]:
         return sorted({path.stem for path in self._state_files()})
 
@@ -211,6 +216,10 @@ class FileLease:
         self._path, self._runs, self._history = path, runs, history
         self._file = StateFile(path)
         self.cancel_note = runs / "cancel"
+        self.blobs, self.cache_folder = (
+            _StateBlobs(_index_folder(path)),
+            _index_folder(path) / "cache",
+        )
 
     def load(self) -> StateDocument | None:
         """Outputs are published on its word, so a power cut must not take it back."""
@@ -229,6 +238,7 @@ class FileLease:
     def erase(self) -> None:
         with _unavailable(self._path, "removed"):
             self._file.remove()
+            shutil.rmtree(_index_folder(self._path), ignore_errors=True)
             for path in [*_run_files(self._runs), *self._runs.glob("memos/*.json")]:
                 path.unlink(missing_ok=True)
 
@@ -247,6 +257,15 @@ class FileLease:
 
     def pulse(self) -> bool:
         return os.path.exists(self.cancel_note)  # noqa: PTH110 (Path.exists can raise)
+
+
+class _StateBlobs(BlobFolder):
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder, partial(_unavailable, folder), private=True)
+
+
+def _index_folder(state: Path) -> Path:
+    return state.with_name(f".{state.stem}.index")
 
 
 def _run_files(folder: Path, limit: int | None = None) -> list[Path]:

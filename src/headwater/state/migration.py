@@ -4,7 +4,7 @@ from typing import Any
 
 import msgspec
 
-VERSION = 2
+VERSION = 3
 
 UNNAMED = ""
 """Format 1 knew one table, and not its name. The engine takes it for the input's first."""
@@ -20,9 +20,16 @@ class _Format1(msgspec.Struct):
 
 
 def migrated(data: dict[str, Any]) -> dict[str, Any]:
-    if data.get("version", 1) != 1:
-        return data
-    old, data = msgspec.convert(data, _Format1), data | {"version": VERSION}
+    if data.get("version", 1) == 1:
+        data = _from_1(data)
+    if data["version"] == 2:
+        # A run that died must be repeated under the same Idempotency-Keys, which had no count.
+        data = data | {"version": 3, "deliveries": int(not data.get("writing"))}
+    return data
+
+
+def _from_1(data: dict[str, Any]) -> dict[str, Any]:
+    old, data = msgspec.convert(data, _Format1), data | {"version": 2}
     if old.identity or old.receipt:
         identity = {_renamed(phrase): digest for phrase, digest in old.identity.items()}
         table = {"identity": identity, "written": old.written, "receipt": old.receipt}

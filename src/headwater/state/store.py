@@ -2,8 +2,10 @@
 
 from collections.abc import Set
 from contextlib import AbstractContextManager
+from pathlib import Path
 from typing import Any, Protocol
 
+from headwater.abilities import Blobs
 from headwater.state.document import StateDocument
 from headwater.state.history import Run
 
@@ -19,6 +21,14 @@ class Lease(Protocol):
     def fence(self) -> int | None:
         """Greater for each later holder. None where a hold cannot pass while its process lives."""
 
+    @property
+    def blobs(self) -> Blobs:
+        """The pipeline's stored indexes."""
+
+    @property
+    def cache_folder(self) -> Path | None:
+        """On this machine, for what can be made again from `blobs`."""
+
     def load(self) -> StateDocument | None:
         """Raises DamagedState for what `quarantine` can mend."""
 
@@ -29,7 +39,7 @@ class Lease(Protocol):
         """Keeps damaged state under another name, and says where."""
 
     def erase(self) -> None:
-        """Removes the pipeline's state, history and memos."""
+        """Removes the pipeline's state, indexes, history and memos."""
 
     def confirm(self) -> None:
         """Called before each write to the output."""
@@ -49,6 +59,9 @@ class StateStore(Protocol):
 
     def read(self, pipeline: str) -> StateDocument | None:
         """The last checkpoint, without the lock."""
+
+    def blobs(self, pipeline: str) -> Blobs:
+        """For reading, without the lock."""
 
     def pipelines(self) -> list[str]:
         """Those that have state."""

@@ -1,8 +1,8 @@
 """Writing files so that they outlast a crash or a power cut."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -25,6 +25,40 @@ def replacing(path: Path, *, private: bool = False, durable: bool = True) -> Ite
         draft.unlink(missing_ok=True)
     if durable:
         sync_folder(path.parent)
+
+
+class BlobFolder:
+    """An `abilities.Blobs` with a file for each blob."""
+
+    def __init__(
+        self,
+        folder: Path,
+        explained: Callable[[str], AbstractContextManager[None]],
+        *,
+        private: bool = False,
+    ) -> None:
+        """`explained` words an OSError. It is given "read" or "written"."""
+        self._folder, self._explained, self._private = folder, explained, private
+
+    def names(self) -> list[str]:
+        with self._explained("read"), suppress(FileNotFoundError):
+            return [it.name for it in self._folder.iterdir() if it.is_file() and it.name[0] != "."]
+        return []
+
+    def get(self, name: str) -> bytes | None:
+        with self._explained("read"), suppress(FileNotFoundError):
+            return (self._folder / name).read_bytes()
+        return None
+
+    def put(self, name: str, content: bytes) -> None:
+        with self._explained("written"):
+            make_folder(self._folder)
+            with replacing(self._folder / name, private=self._private) as file:
+                file.write(content)
+
+    def delete(self, name: str) -> None:
+        with self._explained("written"):
+            (self._folder / name).unlink(missing_ok=True)
 
 
 def make_folder(path: Path) -> None:

@@ -1,10 +1,22 @@
-"""A patch that makes the engine take a table in some condition for one that is in step."""
+"""Patches that take out one of the engine's safeguards, which back up those of other areas."""
 
 from headwater.engine.start import Condition, _condition
+from headwater.engine.state_copy import StateCopy
+from headwater.engine.stored_index import IndexInventory
 
 
 def overlooking(*conditions):
+    """The engine takes a table in one of these conditions for one that is in step."""
+
     def condition(*args, real=_condition):
         return Condition.IN_STEP if (found := real(*args)) in conditions else found
 
     return "headwater.engine.start._condition", condition
+
+
+def _delivering_everything(self, records, resend=(), real=IndexInventory.changed):
+    return real(self, records, records)
+
+
+NO_COPY_OF_STATE = StateCopy, "choose", lambda _, own: own
+NO_INDEX = IndexInventory, "changed", _delivering_everything

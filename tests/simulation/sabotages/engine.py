@@ -3,13 +3,14 @@
 from functools import partial
 from unittest.mock import patch
 
-from headwater.engine import deletions, inventory, rejects, survey, sweep_schedule
+from headwater.contracts import DropMark
+from headwater.engine import deletions, inventory, rejects, sweep_schedule
 from headwater.engine.checkpoints import Checkpointer
-from headwater.engine.deletions import Descendants, Listings
+from headwater.engine.deletions import Deletions, Descendants
 from headwater.engine.delivery import Delivery
-from headwater.engine.inventory import Listing
+from headwater.engine.inventory import InventoryBase
 from headwater.engine.rejects import Rejects
-from headwater.engine.routing import DropMark, Sorter
+from headwater.engine.routing import Sorter
 from headwater.engine.runner import Ending, Runner
 from headwater.engine.start import Condition
 from headwater.engine.sweep_schedule import SweepSchedule
@@ -20,7 +21,7 @@ from headwater.support.redaction import Secrets
 
 from simulation import test_engine_histories as histories
 from simulation.sabotages import Sabotage, giving
-from simulation.sabotages.conditions import overlooking
+from simulation.sabotages.conditions import NO_COPY_OF_STATE, overlooking
 
 
 def state_first(self, progress, *, last, real=Checkpointer.checkpoint):
@@ -28,8 +29,9 @@ def state_first(self, progress, *, last, real=Checkpointer.checkpoint):
     real(self, progress, last=last)
 
 
-def every_listing_has_ended(self):
-    return {self._outlets[name]: it for name, it in self._listings.items()}
+def every_listing_has_ended(session):
+    outlets = session.outlets.values()
+    return {it: (it.inventory, it.inventory.listing) for it in outlets if it.inventory.listing}
 
 
 def finishing_however_it_ends(self, ending=None, real=Runner._checkpoint):
@@ -61,10 +63,6 @@ def only_adding(self, outlet, results, bad, real=Rejects.take):
         real(self, outlet, results, bad)
 
 
-def naming_only_whole_records(self, records, real=Listing.matches):
-    return real(self, [record for record in records if record.keys() != {"id"}])
-
-
 SABOTAGES = [
     # Checkpoints
     Sabotage(
@@ -76,12 +74,16 @@ SABOTAGES = [
         (state_file, "replacing", partial(state_file.replacing, durable=False)),
     ),
     Sabotage(
-        histories.test_syncing_folders, "lost|came twice", (files, "sync_folder", giving(None))
+        histories.test_syncing_folders,
+        "lost|came twice",
+        (files, "sync_folder", giving(None)),
+        NO_COPY_OF_STATE,
     ),
     Sabotage(
         histories.test_syncing_state_before_going_by_it,
         "came twice",
         (state_file.StateFile, "make_durable", giving(None)),
+        NO_COPY_OF_STATE,
     ),
     Sabotage(
         histories.test_undoing_unsaved_rows_with_no_key,
@@ -105,7 +107,7 @@ SABOTAGES = [
     Sabotage(
         histories.test_the_state_that_a_table_with_no_key_carries,
         "came twice",
-        (survey, "decode", lambda *_: survey.StateDocument()),
+        NO_COPY_OF_STATE,
     ),
     # Sweeps, verify and repair
     Sabotage(
@@ -116,7 +118,7 @@ SABOTAGES = [
     Sabotage(
         histories.test_marking_what_is_gone,
         "surplus after a sweep",
-        (Listings, "marks", lambda *_, **__: iter(())),
+        (Deletions, "marks", lambda *_, **__: iter(())),
     ),
     Sabotage(
         histories.test_comparing_values_in_a_sweep,
@@ -129,7 +131,7 @@ SABOTAGES = [
     Sabotage(
         histories.test_marking_only_after_a_whole_listing,
         "were marked",
-        (Listings, "ended", every_listing_has_ended),
+        (deletions, "ended_listings", every_listing_has_ended),
         (Runner, "_checkpoint", finishing_however_it_ends),
     ),
     Sabotage(
@@ -145,12 +147,12 @@ SABOTAGES = [
     Sabotage(
         histories.test_verify_finding_an_added_row,
         "verify is wrong",
-        (Listing, "surplus", lambda _: iter(())),
+        (InventoryBase, "unseen", lambda _: iter(())),
     ),
     Sabotage(
         histories.test_verify_finding_edited_and_deleted_rows,
         "verify is wrong",
-        ("headwater.engine.verification.differs", giving(False)),
+        (inventory.TableInventory, "differences", lambda self, it: self._listed(it)[:0]),
     ),
     Sabotage(
         histories.test_a_repair_beginning_anew, "is stale", (SweepSchedule, "__init__", resuming)
@@ -184,7 +186,7 @@ SABOTAGES = [
     Sabotage(
         histories.test_sparing_the_row_of_a_bad_record,
         "were marked",
-        (Listing, "matches", naming_only_whole_records),
+        (InventoryBase, "name", giving(None)),
     ),
     Sabotage(
         histories.test_keeping_an_echoed_token_out_of_the_error,

@@ -17,6 +17,7 @@ from headwater.support import moments
 
 from simulation import test_http_histories as histories
 from simulation.sabotages import Sabotage, giving
+from simulation.sabotages.conditions import NO_INDEX
 
 
 def no_lookback(*args, real=Watermarks.since):
@@ -76,6 +77,7 @@ SABOTAGES = [
         histories.test_the_digests,
         "came twice",
         (Digests, "changed", lambda _, records, __: records),
+        NO_INDEX,
     ),
     Sabotage(
         histories.test_asking_for_late_ids, "is lost", (Watermarks, "late_bounds", giving(None))
@@ -160,5 +162,7 @@ SABOTAGES = [
         histories.test_finding_old_parents_for_a_table_that_is_added,
         "is lost",
         (Round, "_review_parents", giving(None)),
+        ("headwater.engine.sweep_schedule.is_due", giving(False)),
+        (Parents, "agree_with", giving(None)),
     ),
 ]

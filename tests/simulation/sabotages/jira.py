@@ -26,7 +26,7 @@ from headwater.support.values import to_json
 
 from simulation import test_jira_histories as histories
 from simulation.sabotages import Sabotage, giving
-from simulation.sabotages.conditions import overlooking
+from simulation.sabotages.conditions import NO_COPY_OF_STATE, NO_INDEX, overlooking
 
 nothing = giving(None)
 
@@ -94,8 +94,14 @@ SABOTAGES = [
         histories.test_the_audit_of_rows_that_follow_issues,
         "surplus",
         (audit, "_check_children", giving({})),
+        NO_COPY_OF_STATE,
     ),
-    Sabotage(histories.test_the_audit_of_a_list, "surplus", (ListTable, "audit", nothing)),
+    Sabotage(
+        histories.test_the_audit_of_a_list,
+        "surplus",
+        (ListTable, "audit", nothing),
+        NO_COPY_OF_STATE,
+    ),
     Sabotage(histories.test_refilling_one_table, "lost", (audit, "refill", nothing)),
     Sabotage(
         histories.test_marking_what_left_while_a_table_was_out_of_the_pipeline,
@@ -107,11 +113,13 @@ SABOTAGES = [
         histories.test_keeping_rows_from_before_updated_from,
         "were marked",
         (Coverage, "home", by_updated_from_alone),
+        NO_COPY_OF_STATE,
     ),
     Sabotage(
         histories.test_finding_a_project_that_was_hidden_when_state_was_lost,
         "surplus",
         (Coverage, "_place_strays", nothing),
+        NO_COPY_OF_STATE,
     ),
     Sabotage(
         histories.test_delivering_a_backfills_rows_though_they_look_delivered,
@@ -119,7 +127,9 @@ SABOTAGES = [
         (Roster, "want_again", nothing),
     ),
     # Rows that follow issues
-    Sabotage(histories.test_the_digests_of_rows, "came twice", (Copy, "_differing", every_row)),
+    Sabotage(
+        histories.test_the_digests_of_rows, "came twice", (Copy, "_differing", every_row), NO_INDEX
+    ),
     Sabotage(
         histories.test_going_by_updated_and_not_by_a_clock_in_a_field,
         "came twice",
@@ -156,12 +166,14 @@ SABOTAGES = [
         histories.test_remembering_a_link_whose_end_has_left,
         "came twice",
         (Copy, "__init__", with_none_appended),
+        NO_INDEX,
     ),
     Sabotage(histories.test_waiting_for_a_links_other_end, "lost", (copy, "SHARED", ())),
     Sabotage(
         histories.test_delivering_a_link_for_one_end_only,
         "came twice",
         (LinkEnds, "_is_due", giving(True)),
+        NO_INDEX,
     ),
     Sabotage(
         histories.test_marking_a_link_that_one_end_has_lost,

@@ -14,6 +14,7 @@ from headwater.sinks.table_sink import TableSink
 
 from simulation import test_output_histories as histories
 from simulation.sabotages import Sabotage, giving
+from simulation.sabotages.conditions import NO_COPY_OF_STATE
 
 
 def ignoring_foreign_rows(*args, real=survey.decide, **options):
@@ -45,6 +46,8 @@ SABOTAGES = [
         histories.test_knowing_its_own_table_with_no_state,
         "is stuck",
         (SqlCommits, "owns", giving(False)),
+        NO_COPY_OF_STATE,
+        each_is_enough=True,
     ),
     # Pinned types
     Sabotage(

@@ -14,6 +14,7 @@ from headwater.sources.http.paging.positions import Positions
 
 from simulation import test_paging_histories as histories
 from simulation.sabotages import Sabotage, giving
+from simulation.sabotages.conditions import NO_INDEX
 
 
 def taking_304_for_the_end(self, position=None, url=None, *, first=False, real=Pages.fetch):
@@ -101,6 +102,7 @@ SABOTAGES = [
         histories.test_keeping_the_digests_of_a_list_that_is_not_modified,
         "came twice",
         (Pages, "fetch", forgetting_the_304),
+        NO_INDEX,
     ),
     Sabotage(
         histories.test_a_304_that_was_not_asked_for,

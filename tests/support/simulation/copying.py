@@ -4,7 +4,7 @@ from collections import Counter
 from unittest.mock import patch
 
 from hypothesis import strategies as st
-from hypothesis.stateful import precondition, rule
+from hypothesis.stateful import rule
 
 from headwater.engine import rejects
 from headwater.engine.sweep_schedule import PAUSE_AFTER_FAILURE
@@ -115,16 +115,15 @@ class CopyingHistory(History):
         rows = self.delivered()
         self.oracle.check_after_poll(rows, self.expected(), self.set_aside())
         if self.may_repeat and not self.in_tables:
-            self.oracle.forgive_repeats(rows, self.expected())
+            self.oracle.forgive_repeats(rows)
             self.may_repeat = False
 
-    @precondition(lambda self: self.in_tables)
     @rule(asked=st.booleans())
     def sweep_calmly(self, asked=True):
         """One that is not asked for must come by itself."""
         self.finish_what_was_begun()
         if not asked:
-            took = self.project.state("p").get("sweeps", {}).get("seconds", 0)
+            took = self.state_in_force().get("sweeps", {}).get("seconds", 0)
             self.clock.time += max(86_400, 100 * took)
         questions = self.tally["questions"]
         self.run_calmly(sweep=asked)
@@ -135,8 +134,7 @@ class CopyingHistory(History):
 
     def calm_down(self):
         self.poll_calmly()
-        if self.in_tables:
-            self.sweep_calmly()
+        self.sweep_calmly()
 
     # Runs
 
@@ -148,6 +146,8 @@ class CopyingHistory(History):
         self.mid_run, earlier = True, self.set_aside()
         good = self.attempt(self.endpoints, self.pipeline, trouble, **order)
         self.mid_run = False
+        if self.output == "hook" and self.disk.was_full:
+            self.oracle.forget(row.name for row in self.delivered())
         kept = (self.last_run.error, self.last_run.warnings, self.project.state("p"))
         assert TOKEN not in str(kept), "a secret has leaked"
         may_repeat = self.may_repeat or self.always_repeats
@@ -164,7 +164,7 @@ class CopyingHistory(History):
 
     def finish_what_was_begun(self):
         """A resumed run ends a poll that began earlier, so what came since is the next one's."""
-        entries = self.project.state("p").get("entries", {})
+        entries = self.state_in_force().get("entries", {})
         if "http:round" in entries or "'resume'" in str(entries):  # also in one parent's list
             self.run_calmly()
 

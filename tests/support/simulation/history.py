@@ -5,12 +5,13 @@ import shutil
 import sys
 import tempfile
 from collections import Counter
-from contextlib import ExitStack, contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from functools import cache, partial
 from pathlib import Path
 from typing import ClassVar, NamedTuple
 from unittest.mock import patch
 
+import msgspec
 from hypothesis import HealthCheck, Phase, Verbosity, seed, settings
 from hypothesis import strategies as st
 from hypothesis.internal.conjecture import providers
@@ -24,6 +25,9 @@ from headwater.config.check import check
 from headwater.config.document import Document
 from headwater.demo.server import Reply
 from headwater.engine import runner
+from headwater.engine.session import Session
+from headwater.engine.state_copy import StateCopy
+from headwater.errors import DamagedState
 
 from support.project import Project
 from support.simulation.commits import COMMITS
@@ -115,6 +119,15 @@ class History(RuleBasedStateMachine):
         if (text := json.dumps(data)) not in self._configs:
             self._configs[text] = check(Document(self.project.path, json.loads(text)))
         return Workspace(self._configs[text], self.world)
+
+    def state_in_force(self):
+        """As JSON: the state store's or, where the next run would prefer that, the output's."""
+        workspace = self.workspace(self.endpoints, self.pipeline)
+        config, own = workspace.config, None
+        with suppress(DamagedState):
+            own = workspace.store.read("p")
+        with Session(config, config.pipeline("p"), self.world, lambda _: None) as session:
+            return msgspec.to_builtins(StateCopy(session).choose(own)) or {}
 
     def attempt(self, endpoints, pipeline, trouble=None, sweep=False, **order):
         """One run. Says whether it was a good one. `order` is more for `Workspace.run`."""

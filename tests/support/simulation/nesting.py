@@ -99,8 +99,6 @@ class NestingHistory(TendedHistory):
             self.oracle.excuse([name], Excuse.LOST)
         elif self._waits(name):
             self._touch(name[:-1])
-        if earlier and len(name) < 3 and self.filtered(earlier) is Fate.DROPPED:
-            self.may_repeat = True  # a parent that comes back loads its history again
 
     def remove(self, name, late):
         self.server.delete(*name)
@@ -133,7 +131,6 @@ class NestingHistory(TendedHistory):
         """One that is added is new, or was left as it stood."""
         self.tally["added tables"] += depth > len(self.table_names)
         self._configure(depth, (self.dropping, self.edition))
-        self.may_repeat = True
         self.run(trouble)
 
     @precondition(lambda self: self.signs_in == "login")
@@ -149,10 +146,6 @@ class NestingHistory(TendedHistory):
         if self.tokens.latest_is_unused and (self.disk.crashed or self.disk.was_full):
             self.endpoints["api"]["auth"] = self.tokens.auth()  # it may never have been saved
         return good
-
-    def may_fail(self, error):
-        """Files are never swept, so runs keep asking for the children of deleted parents."""
-        return "refused for all" in error and not self.in_tables
 
     def heed(self, error):
         return {"sweep": True} if "refused for all" in error else super().heed(error)

@@ -1,7 +1,7 @@
 """Judges an output by what its source holds, and by the limits in docs/promises.md.
 
 A history may do anything to its source. Where a limit says that polls may miss a change, that one
-record is *excused*. In a table a sweep ends all excuses, and elsewhere nothing does.
+record is *excused*. A sweep ends all excuses, in every kind of output.
 
 A record is named by its ID and those above it, as in `(2, 7)`.
 """
@@ -39,6 +39,15 @@ def live(rows):
     return {name: row.version for name, row in latest.items() if not row.mark}
 
 
+def _repeats(rows):
+    """The lines that tell a reader nothing new: each equals the last line of its name."""
+    latest, repeats = {}, Counter()
+    for row in rows:
+        repeats[row] += latest.get(row.name) == row
+        latest[row.name] = row
+    return +repeats
+
+
 class Oracle:
     """`expected` is always a version or a `Fate` for each record that the source lists."""
 
@@ -46,7 +55,8 @@ class Oracle:
         self._in_tables = in_tables
         self._excuses = defaultdict(lambda: Excuse.NONE)
         self._known = set()
-        self._forgiven = Counter()  # how often each line may be there, after a reload or the like
+        self._forgiven = Counter()  # repeats that the user has asked for, as with a reset
+        self.forgotten = set()
 
     def excuse(self, names, excuse):
         for name in names:
@@ -62,27 +72,31 @@ class Oracle:
         self.excuse(self._known - there, Excuse.MARKED)
         self._known |= expected.keys()
 
-    def forgive_repeats(self, rows, expected):
-        """An optional record may have come with a backfill, and a poll may yet bring it."""
-        optional = {row for row in rows if expected.get(row.name) is Fate.OPTIONAL}
-        self._forgiven = Counter([*rows, *optional])
+    def forget(self, names):
+        """A receiver was sent these, and then the only record of that was lost with the state."""
+        self.forgotten.update(names)
+
+    def forgive_repeats(self, rows):
+        self._forgiven = _repeats(rows)
 
     def check_any_time(self, rows, expected, may_repeat):
+        latest = {row.name: row for row in rows}.values()
+        gone = [row.name for row in latest if row.mark == "gone" and row.name in expected]
+        wrongly = [name for name in gone if not self._may_be(name, Excuse.MARKED)]
+        assert not wrongly, f"{wrongly} were marked, and are listed"
         if self._in_tables:
-            gone = [row.name for row in rows if row.mark == "gone" and row.name in expected]
-            wrongly = [name for name in gone if not self._may_be(name, Excuse.MARKED)]
-            assert not wrongly, f"{wrongly} were marked, and are listed"
             # Of two rows with one key, `live` would take whichever the table gave last.
             twice = [name for name, count in Counter(row.name for row in rows).items() if count > 1]
             assert not twice, f"{twice[0]} has two rows"
         elif not may_repeat:
-            copies = Counter(row for row in rows if not row.mark)
-            twice = [row for row in copies if copies[row] > max(self._forgiven[row], 1)]
+            twice = list(_repeats(rows) - self._forgiven)
             assert not twice, f"{twice[0]} came twice"
 
     def check_after_poll(self, rows, expected, set_aside):
         got = live(rows)
         for name, wanted in expected.items():
+            if name in self.forgotten:
+                continue
             if wanted is Fate.OPTIONAL or self._may_be(name, Excuse.LOST):
                 continue
             if not isinstance(wanted, Fate):
@@ -92,8 +106,7 @@ class Oracle:
             if wanted is Fate.BAD:
                 assert name in set_aside, f"the bad record {name} is lost"
             elif isinstance(wanted, Fate):
-                stays = wanted is Fate.DROPPED and not self._in_tables
-                assert stays or name not in got, f"{name} is surplus"
+                assert name not in got, f"{name} is surplus"
             else:
                 assert got[name] == wanted, f"{name} is stale: {got[name]}, not {wanted}"
                 assert name not in set_aside, f"a stale version of {name} is still set aside"
@@ -103,7 +116,7 @@ class Oracle:
         self._known |= {row.name for row in rows}  # the source may yet give out a stray row's key
         self.note_listed(expected)
         self.check_after_poll(rows, expected, set_aside)
-        surplus = live(rows).keys() - expected.keys()
+        surplus = live(rows).keys() - expected.keys() - self.forgotten
         assert not surplus, f"{surplus} are surplus after a sweep"
         # A mark stays on a row that the sweep did not have to write.
         unwritten = (Fate.BAD, Fate.OPTIONAL, Fate.DROPPED)

@@ -117,6 +117,7 @@ class OrderingHistory(TendedHistory):
             self._start_from(self.clock.time - 1.5 * DAY)
         if self.output == "hook":
             self.pipeline["output"] = {"endpoint": "hook", "batchSize": 2}
+            self.input["deletions"] = "mark"
         auth = {"type": "bearer", "token": TOKEN}
         self.endpoints = pipelines.shop_endpoint(self.server, auth=auth)
         self.endpoints["hook"] = {"type": "http", "url": self.hook.url}
@@ -253,7 +254,10 @@ class OrderingHistory(TendedHistory):
     def run_calmly(self, **order):
         super().run_calmly(**order)
         # Even a signed order is a new version only in each window that lists it.
-        most = 2 * len(self.server.orders)
+        # A listing that lacks some rows reads the list up to three times before it marks them.
+        may_list = self.last_run.kind == "sweep" or self.watermark == "none" or self.may_repeat
+        readings = 3 if may_list else 1
+        most = 2 * readings * len(self.server.orders)
         assert self.in_tables or self.last_run.written <= most, "orders came twice in one run"
 
     def stored(self, table):

@@ -27,11 +27,10 @@ class PollingHistory(OrderingHistory):
         else:
             if not self.input.pop("query", None):
                 self.input["query"] = {"status": "paid"}
-            self.may_repeat = True
             self.tally["reloads"] += 1
         self.run(trouble)
 
-    @precondition(lambda self: self.in_tables and len(live(self.delivered())) > FEW)
+    @precondition(lambda self: len(live(self.delivered())) > FEW)
     @rule()
     def sweep_a_list_that_is_wrongly_empty(self):
         """Nothing shows that it lies, but for how many rows it would mark."""
@@ -41,7 +40,7 @@ class PollingHistory(OrderingHistory):
         self.attempt(self.endpoints, self.pipeline, sweep=True)
         del self.server.answer
         self.oracle.excuse(self.expected(), Excuse.LOST)  # the watermarks have moved on
-        if len(before) > FEW:
+        if len(before.keys() - self.oracle.forgotten) > FEW:
             assert live(self.delivered()) == before, "most rows were marked at one stroke"
         else:
             self.oracle.excuse(before, Excuse.MARKED)

@@ -71,6 +71,9 @@ class RestoringHistory(History):
             good = self.attempt(self.endpoints, self.pipeline, trouble, sweep and not number)
             # A stated limit: the library lists every version, and a sweep writes each that differs.
             self.sweep_broke_off |= sweep and not number and not good
+            # For files the same limit is a repeat, if a run stops between two versions of a key.
+            has_ended = not self.disk.crashed and self.last_run.written
+            self.may_repeat |= bool(not good and has_ended and not self.in_tables)
 
     @rule(
         what=st.sampled_from(["tables", "state"]),
@@ -81,11 +84,10 @@ class RestoringHistory(History):
         if what == "state":
             restore = self.disk.back_up(self.project.state_path("p"))
         else:
-            restore = self.in_tables and self.store.back_up()
+            restore = self.store.back_up()
         if restore:
             self.change_and_run_into_trouble(batch, runs, sweep=False)
             restore()
-            self.may_repeat |= not self.in_tables  # files cannot tell
             self.tally["restores"] += 1
 
     @rule(batch=st.lists(changes, max_size=4), runs=troubles(changes))
@@ -93,7 +95,6 @@ class RestoringHistory(History):
         self.pipeline["input"]["shelves"] = ["authors", "visits"]
         self.change_and_run_into_trouble(batch, runs, sweep=False)
         self.pipeline["input"]["shelves"] = SHELVES
-        self.may_repeat |= not self.in_tables  # they are loaded again
 
     @precondition(lambda self: self.in_tables)
     @rule(table=st.sampled_from(SHELVES), drop=st.booleans())
@@ -104,8 +105,7 @@ class RestoringHistory(History):
 
     def calm_down(self):
         self.run_calmly(sweep=False)
-        if self.in_tables:
-            self.run_calmly(sweep=True)
+        self.run_calmly(sweep=True)
 
     @rule(sweep=st.booleans())
     def run_calmly(self, sweep):
@@ -123,19 +123,19 @@ class RestoringHistory(History):
         wanted = Counter(it["n"] for it in LIBRARY.logs["visits"] if isinstance(it, dict))
         visits = Counter(it["n"] for it in self._rows("visits"))
         assert not wanted - visits, "a visit is lost"
-        assert visits == wanted or (self.may_repeat and not self.in_tables), "a visit came twice"
+        assert visits == wanted, "a visit came twice"
         for table, key in [("authors", ["id"]), ("books", ["author", "id"])]:
-            self._check(table, key, swept=sweep and self.in_tables)
+            self._check(table, key, swept=sweep)
 
     def _check(self, table, key, swept):
         def latest(records):
             return {tuple(it[name] for name in key): it for it in records}
 
         rows = self._rows(table)
-        versions = Counter(row["n"] for row in rows)
+        versions = Counter(row["n"] for row in rows if "n" in row)
         assert self.may_repeat or max(versions.values(), default=1) == 1, "a version came twice"
         assert not self.in_tables or len(latest(rows)) == len(rows), "a key has two rows"
-        got = latest(row for row in rows if not row.get("_deleted_at"))
+        got = {name: it for name, it in latest(rows).items() if not it.get("_deleted_at")}
         listed = latest(it for it in LIBRARY.logs[table] if it is not DELETED)
         assert not swept or got.keys() <= listed.keys(), f"{table} has surplus rows after a sweep"
         for name, record in listed.items():

@@ -41,7 +41,6 @@ class TendedHistory(CopyingHistory):
     def change_the_filters(self, filters, trouble, back):
         earlier = self.dropping, self.edition
         self.choose_filters(filters)
-        self.may_repeat |= filters != earlier
         self.tally["reloads"] += filters != earlier
         self.run(trouble)
         if back:
@@ -54,28 +53,24 @@ class TendedHistory(CopyingHistory):
             self.reset()
         elif path.exists():
             self.disk.put(path, DAMAGED_STATE if how == "damage" else None)
-            self.may_repeat = True
+            self._lose_what_was_sent()
         self.tally["reloads"] += 1
         self.run(trouble)
 
     @rule(what=st.sampled_from(["tables", "state"]), batch=batches, trouble=one_run)
     def restore_a_backup(self, what, batch, trouble):
-        of_tables = what == "tables" and self.in_tables
+        of_tables = what == "tables" and self.store
         state = self.project.state_path("p")
         if restore := self.store.back_up() if of_tables else self.disk.back_up(state):
-            settings = self._settings_in_state()
             self.change_and_run_into_trouble(batch, [trouble])
-            if not self.in_tables and settings != self._settings_in_state():
-                # Nothing can tell the next run that the last lines were made under other settings.
-                self.oracle.excuse(self.expected(), Excuse.STALE)
             restore()
-            self.may_repeat = True
+            self._lose_what_was_sent()
             self.tally["restores"] += 1
 
-    def _settings_in_state(self):
-        state = self.project.state("p")
-        tables = state["tables"] if isinstance(state.get("tables"), dict) else {}
-        return [table.get("identity") for table in tables.values()]
+    def _lose_what_was_sent(self):
+        """Every other output carries a copy of state."""
+        if self.output == "hook":
+            self.oracle.forget(row.name for row in self.delivered())
 
     @precondition(lambda self: self.by_time)
     @rule(
@@ -88,13 +83,13 @@ class TendedHistory(CopyingHistory):
         now = int(self.clock.time)
         start, end = now - back, now - back // 2 if ends and self.sends_until else None
         span = {"since": moments.at(start), "until": end and moments.at(end)}
-        watermark = self.project.state("p").get("lastTimestamp")
+        watermark = self.state_in_force().get("lastTimestamp")
         due, earlier = self.changed_between(start, end or now), Counter(self.delivered())
         before, self.may_repeat = self.expected(), True
         if not (good := self.run(trouble, **span)):
             earlier &= Counter(self.delivered())  # a crash takes what a failed run had not synced
             good = again and self.run(**span)
-        assert self.project.state("p").get("lastTimestamp") == watermark, "a watermark has moved"
+        assert self.state_in_force().get("lastTimestamp") == watermark, "a watermark has moved"
         if good:
             self.tally["backfills"] += 1
             got = Counter(self.delivered()) - (Counter() if self.in_tables else earlier)
@@ -137,7 +132,7 @@ class TendedHistory(CopyingHistory):
             self.oracle.excuse([name], Excuse.LOST | Excuse.MARKED)
         self.tally["edits by hand"] += 1
 
-    @precondition(lambda self: self.in_tables)
+    @precondition(lambda self: self.store)
     @rule(faults=faults)
     def verify(self, faults=()):
         """At any time it names just what differs, and writes nothing. After a fault it may fail."""
@@ -159,7 +154,7 @@ class TendedHistory(CopyingHistory):
             for name in (as_name(it.split()[-1].split("/")) for it in getattr(found, kind))
             if expected.get(name) is not Fate.OPTIONAL
         }
-        wanted = differences(before[0], self.as_verify_sees(expected))
+        wanted = differences(self.delivered(), self.as_verify_sees(expected))
         # A surplus row stands for its descendants, which go with it.
         surplus = {name for name, kind in wanted.items() if kind == "surplus"}
         below = {name for name in surplus if {name[:-1], name[:-2]} & surplus}

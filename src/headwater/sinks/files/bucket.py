@@ -3,6 +3,7 @@
     TABLE/PART                  published
     .headwater/TABLE/HIDDEN     hidden, out of reach of any listing of the table
     .headwater/TABLE/notes.N    the notes, which also say that the table exists
+    .headwater/TABLE/blobs/     the engine's blobs
 
 To publish is to copy, see that the copy is whole, and delete the hidden part. Each step can be done
 twice, so a later run can take over at any of them.
@@ -12,7 +13,7 @@ has lost its lock cannot put its notes over those of the run that took it.
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -26,6 +27,7 @@ from headwater.sinks.files.storage import Pace
 from headwater.sinks.lake import LakeEndpoint
 
 _NOTES = re.compile(r"notes\.(\d+)")
+_BLOBS = "blobs/"
 _COPY_WAITS = (0, 1, 2, 4, 8, 15, 30)  # seconds; Azure may answer before its copy is done
 
 
@@ -48,6 +50,10 @@ class BucketStorage:
     def _found(self) -> set[str]:
         """What is aside. This one listing is all that a quiet run asks of the store."""
         return set(self._objects.names(self._aside))
+
+    @cached_property
+    def blobs(self) -> "_BucketBlobs":
+        return _BucketBlobs(self._objects, self._aside, lambda: self._found)
 
     def _generations(self) -> list[int]:
         return sorted(int(match[1]) for match in map(_NOTES.fullmatch, self._found) if match)
@@ -86,41 +92,51 @@ class BucketStorage:
     def hidden(self) -> list[str]:
         return sorted(self._found)
 
-    def publish(self, names: Mapping[str, str]) -> None:
-        for hidden, name in names.items():
-            self._move(hidden, name, self._sizes.pop(hidden), copied=None)
-
-    def finish(self, names: Mapping[str, str]) -> None:
-        for hidden, name in names.items():
+    def publish(self, hidden: str, name: str) -> bool:
+        source, target = f"{self._aside}/{hidden}", f"{self._folder}/{name}"
+        size, copied = self._sizes.pop(hidden, None), None
+        if size is None:
             # Asked by name: a listing that lags would make it look published.
-            if (size := self._objects.size(f"{self._aside}/{hidden}")) is not None:
-                self._move(hidden, name, size, self._objects.size(f"{self._folder}/{name}"))
+            size, copied = self._objects.size(source), self._objects.size(target)
+        if size is None:
+            return copied is not None
+        self._found.add(hidden)
+        for wait in _COPY_WAITS:
+            if copied == size:
+                return True
+            if wait:
+                self._context.stop.sleep(wait)
+            is_under_way = wait and copied is not None
+            is_there = is_under_way or self._objects.copy(source, target, size)
+            if (copied := self._objects.size(target)) == size or not is_there:
+                return copied == size
+        raise OutputError(
+            f"Could not use {self._url}: its copy of {name} never became whole. "
+            "The next run will try again."
+        )
 
     def discard(self, hidden: str) -> None:
         if hidden in self._found:  # a draft is not, and so closing asks nothing of the store
             self._objects.delete(f"{self._aside}/{hidden}")
             self._found.remove(hidden)
 
-    def _move(self, hidden: str, name: str, size: int, copied: int | None) -> None:
-        """`copied` is the size of what is under `name` already."""
-        source, target = f"{self._aside}/{hidden}", f"{self._folder}/{name}"
-        waits = iter(_COPY_WAITS)
-        while copied != size:
-            if (wait := next(waits, None)) is None:
-                raise OutputError(
-                    f"Could not use {self._url}: its copy of {name} never became whole. "
-                    "The next run will try again."
-                )
-            if wait:
-                self._context.stop.sleep(wait)
-            is_under_way = wait and copied is not None
-            is_there = is_under_way or self._objects.copy(source, target, size)
-            copied = self._objects.size(target)
-            if not is_there and copied != size:
-                raise OutputError(
-                    f"The part {name} of {self._url} was deleted before it was published. Let "
-                    "nothing else delete under .headwater/. If something did, the table lacks "
-                    f"records: load it again with `headwater state reset {self._context.pipeline}`."
-                )
-        self._objects.delete(source)
-        self._found.discard(hidden)
+
+class _BucketBlobs:
+    def __init__(self, objects: Objects, aside: str, found: Callable[[], set[str]]) -> None:
+        """`found` gives the names under `aside`, which this keeps current."""
+        self._objects, self._aside, self._found = objects, aside, found
+
+    def names(self) -> list[str]:
+        return [it.removeprefix(_BLOBS) for it in self._found() if it.startswith(_BLOBS)]
+
+    def get(self, name: str) -> bytes | None:
+        self._found()  # if the store is out of reach, a listing says best why
+        return self._objects.read(f"{self._aside}/{_BLOBS}{name}") or None
+
+    def put(self, name: str, content: bytes) -> None:
+        self._objects.write(f"{self._aside}/{_BLOBS}{name}", content)
+        self._found().add(_BLOBS + name)
+
+    def delete(self, name: str) -> None:
+        self._objects.delete(f"{self._aside}/{_BLOBS}{name}")
+        self._found().discard(_BLOBS + name)

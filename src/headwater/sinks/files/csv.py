@@ -2,12 +2,13 @@
 
 import csv
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime
 from itertools import repeat
 from pathlib import Path
 from typing import Any, BinaryIO
 
+from headwater.contracts import DELETED_AT, DELETED_REASON, Record
 from headwater.sinks.batch import Batch, Batcher
 from headwater.sinks.files.tabular import PartColumn, PartColumns
 from headwater.sinks.kinds import as_text
@@ -39,7 +40,22 @@ def write(
 def read_columns(path: Path) -> PartColumns:
     with path.open(encoding="utf-8-sig", newline="") as file:
         header = next(csv.reader(file), [])
-    return {n.removeprefix("'") if _FORMULA.match(n) else n: PartColumn() for n in header}
+    return {_unguarded(name): PartColumn() for name in header}
+
+
+def read_records(path: Path, key: Sequence[str]) -> Iterator[Record]:
+    csv.field_size_limit(2**31 - 1)
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        rows = csv.reader(file)
+        header = list(map(_unguarded, next(rows, [])))
+        wanted = {it: header.index(it) for it in (*key, DELETED_AT, DELETED_REASON) if it in header}
+        for row in rows:
+            if len(row) == len(header):
+                yield {name: _unguarded(row[at]) or None for name, at in wanted.items()}
+
+
+def _unguarded(text: str) -> str:
+    return text.removeprefix("'") if _FORMULA.match(text) else text
 
 
 def _line(cells: Iterable[str]) -> str:

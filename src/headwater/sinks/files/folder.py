@@ -14,6 +14,7 @@ from headwater.sinks.files.tabular import Format, PartColumns
 from headwater.support import moments
 
 _PART = r"(\d{8}T\d{6}\.\d{3}Z)-[0-9a-f]{8}\.(jsonl|csv|parquet)"
+_PUBLISHED = "published"  # a blob
 _VISIBLE = re.compile(_PART)
 _HIDDEN = re.compile(rf"\.(?P<name>{_PART})\.(?P<pipeline>[^.]*)(\.(?P<fence>\d+))?\.tmp")
 
@@ -58,11 +59,27 @@ class TableFolder:
         # The random piece keeps an old receipt from ever naming a new part.
         return f".{stamp}Z-{secrets.token_hex(4)}.{extension}.{owner}.tmp"
 
-    def publish(self, hidden: Iterable[str]) -> None:
-        self._storage.publish(_names(hidden))
+    def publish(self, parts: Iterable[str], *, resumed: bool) -> list[str]:
+        """Gives the names of the hidden parts that have vanished unpublished.
 
-    def finish(self, hidden: Iterable[str]) -> None:
-        self._storage.finish(_names(hidden))
+        Readers may take a published part away. So the name of the latest one is stored, which tells
+        the next run that the part was not lost.
+        """
+        due = _after(self._latest_published() if resumed else "", parts)
+        for at, match in enumerate(due):
+            if not self._storage.publish(match[0], match["name"]):
+                return [it["name"] for it in due[at:]]
+            self._storage.blobs.put(_PUBLISHED, match["name"].encode())
+            self._storage.discard(match[0])
+        return []
+
+    def is_published(self, parts: Iterable[str]) -> bool:
+        unnoted = {it["name"] for it in _after(self._latest_published(), parts)}
+        return not (unnoted and unnoted.difference(self._storage.published()))
+
+    def parts(self) -> list[str]:
+        """The published ones, the oldest first."""
+        return sorted(filter(_VISIBLE.fullmatch, self._storage.published()))
 
     def discard_leftovers(self) -> None:
         """Not another pipeline's, nor those of a run that has taken the lock from this one: their
@@ -73,6 +90,9 @@ class TableFolder:
             if match["pipeline"] == pipeline and not is_later:
                 self._storage.discard(match[0])
 
+    def _latest_published(self) -> str:
+        return (self._storage.blobs.get(_PUBLISHED) or b"").decode(errors="replace")
 
-def _names(hidden: Iterable[str]) -> dict[str, str]:
-    return {match[0]: match["name"] for match in map(_HIDDEN.fullmatch, hidden) if match}
+
+def _after(latest: str, hidden: Iterable[str]) -> list[re.Match[str]]:
+    return [it for it in map(_HIDDEN.fullmatch, hidden) if it and it["name"] > latest]

@@ -1,6 +1,7 @@
 """JSON Lines parts."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Any, BinaryIO
 
 from headwater.contracts import Record
@@ -42,6 +43,11 @@ class LinesPart:
                 except Unfit as unfit:
                     bad.setdefault(at, unfit.reason(field))
         return converted
+
+
+def read_lines(path: Path, key: Sequence[str]) -> Iterator[Record]:
+    with path.open("rb") as file:
+        yield from (it for it in map(from_json, file) if isinstance(it, dict))
 
 
 def _value(cell: Any) -> Any:

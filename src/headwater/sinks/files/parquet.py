@@ -1,6 +1,6 @@
 """Parquet parts. A column changes type only in ways that leave earlier parts readable exactly."""
 
-from collections.abc import Callable, Iterable, Set
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from decimal import Decimal
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -8,7 +8,7 @@ from typing import Any, BinaryIO
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from headwater.contracts import DELETED_AT
+from headwater.contracts import DELETED_AT, DELETED_REASON, Record
 from headwater.errors import OutputError
 from headwater.sinks.batch import Batch, Batcher, Values
 from headwater.sinks.files.tabular import PartColumn, PartColumns
@@ -67,6 +67,13 @@ def write(
 def read_columns(path: Path) -> PartColumns:
     schema = pq.read_schema(path)
     return dict(zip(schema.names, map(_column, schema.types), strict=True))
+
+
+def read_records(path: Path, key: Sequence[str]) -> Iterator[Record]:
+    with pq.ParquetFile(path) as file:
+        columns = [it for it in (*key, DELETED_AT, DELETED_REASON) if it in file.schema_arrow.names]
+        for batch in file.iter_batches(columns=columns, use_threads=False):
+            yield from batch.to_pylist()
 
 
 def _column(stored: pa.DataType) -> PartColumn:

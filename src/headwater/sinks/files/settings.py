@@ -5,8 +5,9 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from headwater.settings import TableOutput, Text
+from headwater.settings import Text
 from headwater.sinks.lake import LakeEndpoint, folder_name
+from headwater.sinks.settings import OwnedOutput
 
 LONGEST_TABLE = 200  # bytes; file systems allow 255, and the table's notes add to the name
 
@@ -25,7 +26,7 @@ class FilesEndpoint(LakeEndpoint):
     )
 
 
-class FilesOutput(TableOutput):
+class FilesOutput(OwnedOutput):
     table: Annotated[Text, AfterValidator(_folder_name)] = Field(
         "", description="The folder, under the endpoint's `path`, that gets the parts."
     )

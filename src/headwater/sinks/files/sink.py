@@ -2,26 +2,29 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from itertools import islice
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, Protocol
 
 import msgspec
 
-from headwater.contracts import Context, Record
-from headwater.errors import OutputError, UsageError, needs_extra
+from headwater.abilities import Blobs
+from headwater.contracts import DELETED_AT, DELETED_REASON, Context, Mark, Record
+from headwater.errors import LostWrites, OutputError, UsageError, needs_extra
 from headwater.settings import locate
 from headwater.sinks.batch import Batcher, Refuse
 from headwater.sinks.files import csv
 from headwater.sinks.files.folder import Notes, TableFolder
-from headwater.sinks.files.lines import LinesPart
+from headwater.sinks.files.lines import LinesPart, read_lines
 from headwater.sinks.files.settings import FilesEndpoint, FilesOutput
-from headwater.sinks.files.storage import DiskStorage, Storage
+from headwater.sinks.files.storage import DiskStorage, Storage, explained_for
 from headwater.sinks.files.tabular import Format, TablePart
 from headwater.sinks.pins import Pins
 from headwater.sinks.refusals import Refusals
 from headwater.sinks.sanitize import Sanitizer
 from headwater.support.values import to_json
 
+_READ_AT_ONCE = 5000  # records
 _MOST_SHRINKING = 4  # that is counted on, so that a part's draft takes bounded room
 
 
@@ -48,6 +51,7 @@ class _Draft(NamedTuple):
 class _Receipt(msgspec.Struct):
     folder: str  # as the config spells it, so that a project can be moved or copied
     parts: list[str]
+    noted: bool = False  # the folder will note that they were published. 0.2.0 noted nothing
 
 
 class FilesSink:
@@ -86,9 +90,32 @@ class FilesSink:
         if saved.folder != self._place:
             self._finish_elsewhere(saved)
         with self._explained():
-            if saved.parts:  # even from another folder's receipt: it may be this one, renamed
-                self._folder.finish(saved.parts)
+            # Even from another folder's receipt: it may be this folder, renamed.
+            lost = self._folder.publish(saved.parts, resumed=True) if saved.parts else []
             self._folder.discard_leftovers()
+        if lost and saved.noted and saved.folder == self._place and self.exists():
+            raise LostWrites(self._vanished(lost))
+
+    def blobs(self) -> Blobs:
+        return self._storage.blobs
+
+    def is_published(self, receipt: str) -> bool:
+        with self._explained():
+            return self._folder.is_published(msgspec.json.decode(receipt, type=_Receipt).parts)
+
+    def delivered(self) -> Iterator[tuple[Sequence[Record], bool]]:
+        """A pin has changed the values in the parts, so they cannot be compared with a source's."""
+        key, pins = self._context.key, self._batcher.pins
+        if any(map(pins.of, key)):
+            return
+        with self._explained():
+            for name in self._folder.parts():
+                format = _tabular(name.rpartition(".")[2])
+                # A reader may have taken it, or edited it.
+                with self._storage.fetch(name) as path, suppress(FileNotFoundError, ValueError):
+                    records = (format.read_records if format else read_lines)(path, key)
+                    while some := list(islice(records, _READ_AT_ONCE)):
+                        yield [_as_written(it, key) for it in some], not (format or pins)
 
     def write(self, records: Sequence[Record]) -> None:
         if not records:
@@ -108,12 +135,13 @@ class FilesSink:
         with self._explained():
             if self._draft and self._draft.part.size:
                 self._keep(self._draft)
-        return to_json(_Receipt(self._place, self._hidden)).decode() if self._hidden else None
+        return to_json(_Receipt(self._place, self._hidden, True)).decode() if self._hidden else None
 
     def publish(self) -> None:
         if self._hidden:
             with self._explained():
-                self._folder.publish(self._hidden)
+                if lost := self._folder.publish(self._hidden, resumed=False):
+                    raise OutputError(f"{self._vanished(lost)} The next run fetches its records.")
             self._hidden = []
 
     def close(self) -> None:
@@ -150,9 +178,13 @@ class FilesSink:
         try:
             if is_url and not self._place.startswith(f"{scheme}://"):
                 raise UsageError("the config no longer says how to reach that store.")
-            TableFolder(self._storage_at(saved.folder), self._context).finish(saved.parts)
+            folder = TableFolder(self._storage_at(saved.folder), self._context)
+            folder.publish(saved.parts, resumed=True)
         except (OSError, OutputError, UsageError) as error:
             self._context.warn(f"A part in {saved.folder} may be left unpublished: {error}")
+
+    def _vanished(self, names: list[str]) -> str:
+        return f"The hidden part {names[0]} of {self._place} was deleted before it was published."
 
     def _storage_at(self, place: str) -> Storage:
         if "://" not in place:
@@ -167,16 +199,19 @@ class FilesSink:
         if self._failure:
             raise self._failure
         try:
-            yield
+            with explained_for(self._storage.scratch):
+                yield
         except OutputError as error:
             self._failure = error
             raise
-        except OSError as error:
-            self._failure = OutputError(
-                f"Could not write to {self._storage.scratch}: {error.strerror or error}. "
-                "Check that it is a folder that may be written to, and that its disk has room."
-            )
-            raise self._failure from error
+
+
+def _as_written(record: Record, key: tuple[str, ...]) -> Record:
+    """A source's own field may be called `_deleted_at`, but a mark has nothing except its key."""
+    others = (it for name, it in record.items() if name not in (*key, DELETED_AT, DELETED_REASON))
+    if record.get(DELETED_AT) and record.get(DELETED_REASON) and all(it is None for it in others):
+        return Mark({it: record.get(it) for it in key}, record[DELETED_REASON], record[DELETED_AT])
+    return record
 
 
 def _tabular(name: str) -> Format | None:

@@ -9,13 +9,15 @@ A part passes through three states:
 """
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from math import inf
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, Protocol
 
-from headwater.support.files import make_folder, replacing, sync_file, sync_folder
+from headwater.abilities import Blobs
+from headwater.errors import OutputError
+from headwater.support.files import BlobFolder, make_folder, replacing, sync_file, sync_folder
 
 
 class Pace(NamedTuple):
@@ -29,6 +31,10 @@ class Storage(Protocol):
     """Looking creates nothing. It raises OSError for a local disk, and else an OutputError."""
 
     pace: Pace
+
+    @property
+    def blobs(self) -> Blobs:
+        """Where no reader of the table looks."""
 
     @property
     def scratch(self) -> Path:
@@ -54,17 +60,28 @@ class Storage(Protocol):
     def hidden(self) -> Iterable[str]:
         """At least the names of all hidden parts, whoever wrote them."""
 
-    def publish(self, names: Mapping[str, str]) -> None:
-        """Publishes each hidden part under the name that it maps to, in order."""
+    def publish(self, hidden: str, name: str) -> bool:
+        """Shows a hidden part under `name`. An earlier run may have done that, wholly or halfway.
 
-    def finish(self, names: Mapping[str, str]) -> None:
-        """The same, for parts that an earlier run may have published, wholly or halfway."""
+        False if the part is under neither name. The hidden part may stay until `discard`.
+        """
 
     def discard(self, hidden: str) -> None:
         """Removes a draft or a hidden part, if it is there."""
 
 
 # ---- A table's folder on this machine. Parts hide by their names, and a rename publishes them.
+
+
+@contextmanager
+def explained_for(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise OutputError(
+            f"Could not write to {folder}: {error.strerror or error}. "
+            "Check that it is a folder that may be written to, and that its disk has room."
+        ) from error
 
 
 class DiskStorage:
@@ -74,6 +91,8 @@ class DiskStorage:
         self._path = self.scratch = path  # the system's temporary folder may be memory
         # Beside the folder, so that the folder holds nothing but parts.
         self._notes = path.with_name(f".{path.name}.headwater")
+        blobs = path.with_name(f".{path.name}.headwater.d")
+        self.blobs = BlobFolder(blobs, lambda _: explained_for(blobs))
 
     def exists(self) -> bool:
         return self._path.is_dir()
@@ -97,19 +116,23 @@ class DiskStorage:
 
     def keep(self, hidden: str, draft: BinaryIO, notes: bytes) -> None:
         sync_file(draft)
+        if not (self._path / hidden).exists():
+            raise OutputError(
+                f"The hidden part {hidden} was deleted from {self._path} while it was written. The "
+                "next run fetches its records again. Let nothing else delete hidden files there."
+            )
         with replacing(self._notes) as file:
             file.write(notes)
         sync_folder(self._path)
 
-    def publish(self, names: Mapping[str, str]) -> None:
-        for hidden, name in names.items():
+    def publish(self, hidden: str, name: str) -> bool:
+        with suppress(FileNotFoundError):
             os.replace(self._path / hidden, self._path / name)  # noqa: PTH105
-        sync_folder(self._path)
-
-    def finish(self, names: Mapping[str, str]) -> None:
-        # Even with none left to rename: a crash may have come between a rename and its sync.
-        if self.exists():
-            self.publish({it: name for it, name in names.items() if (self._path / it).exists()})
+            sync_folder(self._path)
+            return True
+        if is_published := (self._path / name).exists():
+            sync_folder(self._path)  # a crash may have come between the rename and its sync
+        return is_published
 
     def discard(self, hidden: str) -> None:
         (self._path / hidden).unlink(missing_ok=True)

@@ -1,6 +1,6 @@
 """Parts with columns: CSV and Parquet. Columns are only ever added at the end, or widened."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import BinaryIO, Protocol
 
@@ -34,6 +34,9 @@ class Format(Protocol):
         """It may go through `batches` more than once, and widens `columns` to hold them."""
 
     def read_columns(self, path: Path) -> PartColumns: ...
+
+    def read_records(self, path: Path, key: Sequence[str]) -> Iterator[Record]:
+        """Each has at least its key, and the fields of a mark."""
 
 
 class TablePart:

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any
 from urllib.parse import quote
 
-from headwater.abilities import Comparable, Match
+from headwater.abilities import Inventory
 from headwater.contracts import Key, Record
 from headwater.sources.http.digests import digest, key_values
 from headwater.sources.http.placeholders import as_text
@@ -161,7 +161,7 @@ class Parents:
     def _expires(self) -> bool:
         return self.node.deletions != "ignore"
 
-    def forget_unmarkable(self, table: Comparable) -> None:
+    def forget_unmarkable(self, table: Inventory) -> None:
         """Those that have just gone and have no row, so that no mark can reach their descendants.
 
         The listings of the tables below then speak for those.
@@ -175,18 +175,18 @@ class Parents:
             if self._above and not self._above.get(self.above(name) or ""):
                 self.put(name, None)
 
-    def agree_with(self, table: Comparable, *, filtered: bool) -> None:
+    def agree_with(self, table: Inventory, *, filtered: bool) -> None:
         """Makes the parents those that are live there. Marked ones are forgotten."""
         known = set()
         for name, parent, row in self._with_rows(table, self.names()):
             if not row:
                 self.put(name, None)
                 continue
-            known.add(row.key)
+            known.add(row)
             if parent.unlisted and self._expires:  # a listing lacked it, and might not mark it
                 parent.unlisted = None
                 self.put(name, parent)
-        if filtered and self.fields:
+        if self.fields and (filtered or not table.upserts):
             return  # a row's other values need not be the API's
         key, fields = self.node.key, self.fields
         # Such as one that was set aside, and has been tried again.
@@ -197,11 +197,11 @@ class Parents:
                 self.note(dict(zip([*key, *fields], values, strict=True)))
 
     def _with_rows(
-        self, table: Comparable, names: list[str]
-    ) -> Iterator[tuple[str, Parent, Match | None]]:
+        self, table: Inventory, names: list[str]
+    ) -> Iterator[tuple[str, Parent, tuple[Any, ...] | None]]:
         for some in _in_groups(names):
             found = {name: parent for name in some if (parent := self.get(name))}
-            rows = table.compare([dict(self.key_of(parent)) for parent in found.values()])
+            rows = table.find([self.key_of(parent) for parent in found.values()])
             yield from zip(found, found.values(), rows, strict=True)
 
 

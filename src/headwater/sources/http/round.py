@@ -127,8 +127,7 @@ class Round:
             swept = sweep and table.upserts
             if sweep and not swept:
                 self._run.context.warn(
-                    f"{name or 'The output'} was polled and not swept: a sweep needs a `key`, and "
-                    "an output of tables that can be read back."
+                    f"{name or 'The output'} was polled and not swept: a sweep needs a `key`."
                 )
             always = not (settings.has_watermark or table.node.waits_for_changes)
             listing = bool(table.parent) and (fresh or swept or always)
@@ -192,7 +191,7 @@ class Round:
 def _agree_on_parents(table: Table) -> None:
     """A run that died may have marked or added some, and not saved that."""
     if table.parents and table.rows:
-        filtered = bool(table.readback and table.readback.filters)
+        filtered = table.name in table.run.task.filtered
         table.parents.agree_with(table.rows, filtered=filtered)
 
 

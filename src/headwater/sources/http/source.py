@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from headwater.abilities import Readback, Task
+from headwater.abilities import Inventory, Task
 from headwater.contracts import Context, Item, Record, TransientState
 from headwater.errors import Stopped
 from headwater.net.settings import HttpEndpoint
@@ -22,7 +22,7 @@ class HttpSource:
         self._batches: Batches | None = None
         self._out_of_time = False
 
-    def begin(self, task: Task, tables: Mapping[str, Readback]) -> None:
+    def begin(self, task: Task, tables: Mapping[str, Inventory]) -> None:
         if task.span:
             refuse_unfit_span(task.span, Node(self._context.spec.name, self._input))
         self._task, self._tables = task, tables

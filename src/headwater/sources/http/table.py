@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import Struct, field
 
-from headwater.abilities import Comparable, Readback, Task
+from headwater.abilities import Inventory, Task
 from headwater.contracts import GONE, Context, Item, Mark, Records, Withheld
 from headwater.net.client import HttpClient
 from headwater.sources.http.columnar_decode import ColumnarDecoder as Shortcut
@@ -31,7 +31,7 @@ class Run(Struct):
     context: Context
     client: HttpClient
     task: Task
-    readbacks: Mapping[str, Readback]
+    inventories: Mapping[str, Inventory]
     memory: Memory
     outbox: list[Item] = field(default_factory=list)
     restarted: list[Place] = field(default_factory=list)  # the API had forgotten their positions
@@ -43,9 +43,7 @@ class Table:
     def __init__(self, node: Node, run: Run, parent: "Table | None") -> None:
         self.node, self.name, self.settings = node, node.name, node.settings
         self.run, self.parent = run, parent
-        self.readback = run.readbacks.get(node.name)
-        rows = self.readback and self.readback.table
-        self.rows = rows if isinstance(rows, Comparable) else None
+        self.rows = run.inventories.get(node.name)
         above = parent.parents if parent else None
         self.parents: Parents | None = None
         if node.children:
@@ -59,7 +57,7 @@ class Table:
 
     @property
     def upserts(self) -> bool:
-        return self.readback is not None
+        return self.rows is not None
 
     def save_notes(self) -> None:
         # A child's are kept though they be empty, to say that its lists have been read before.
@@ -70,16 +68,22 @@ class Table:
         return not self.has_fewer_rows_than(1)
 
     def has_fewer_rows_than(self, count: int) -> bool:
-        return not self.rows or self.rows.count_live(count) < count
+        return not self.rows or self.rows.count(count) < count
 
     def unlisted(self) -> int:
         """Call it after a handover."""
-        return self.readback.unlisted() if self.readback else 0
+        return self.rows.count_unseen() if self.rows else 0
 
     def deliver(
-        self, link: Mapping[str, Any], fresh: list[Any], read: list[Any], *, again: bool
+        self,
+        link: Mapping[str, Any],
+        fresh: list[Any],
+        read: list[Any],
+        *,
+        again: bool,
+        resend: bool,
     ) -> None:
-        """`fresh` are those of `read` that are to be written. `again` is as in `Records`."""
+        """`fresh` are those of `read` that are to be written. The rest is as in `Records`."""
         outbox = self.run.outbox
         self.run.has_progressed = True
         self.hold(link, read)
@@ -99,7 +103,7 @@ class Table:
             elif self.parents and not self.parents.note(record):
                 self._warn_if_nameless(record)
         # Even with no records, it is progress that a checkpoint should keep.
-        outbox.append(Records(self.name, records, again))
+        outbox.append(Records(self.name, records, again, resend))
         self._delivered += len(records)
         if self.run.task.sample and self._delivered >= SAMPLED:
             raise Enough
@@ -116,7 +120,7 @@ class Table:
                 keyed[digest(values)] = record, dict(zip(self.node.key, values, strict=True))
         if not (self.rows and keyed):
             return []
-        matches = self.rows.compare([key for _, key in keyed.values()])
+        matches = self.rows.find([key for _, key in keyed.values()])
         return [it for (it, _), match in zip(keyed.values(), matches, strict=True) if match]
 
     def _warn_if_nameless(self, record: Any) -> None:
@@ -146,7 +150,9 @@ class ApiList(Struct):
     values: Values = field(default_factory=dict)  # of its ancestors' placeholders
 
     def deliver(self, fresh: list[Any], read: list[Any], *, again: bool = False) -> None:
-        self.table.deliver(self.link, fresh, read, again=again)
+        self.table.deliver(
+            self.link, fresh, read, again=again, resend=self.state.rewound and not again
+        )
 
 
 def _linked(records: list[Any], link: Mapping[str, Any]) -> list[Any]:

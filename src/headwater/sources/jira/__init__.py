@@ -21,7 +21,12 @@ from headwater.sources.jira.sync.ledger import ProjectCursors
 from headwater.sources.jira.sync.list_table import BY_PROJECT
 from headwater.sources.jira.tables.datasets import DATASETS
 
-SOURCE = SourceType(JiraEndpoint, JiraInput, JiraSource, ProjectCursors())
+
+def _renamed_entry(key: str, old: str, new: str) -> str:
+    return key.replace(f"ingestion:{old}:", f"ingestion:{new}:", 1)
+
+
+SOURCE = SourceType(JiraEndpoint, JiraInput, JiraSource, ProjectCursors(), _renamed_entry)
 
 __all__ = [
     "BY_PROJECT",

@@ -153,4 +153,4 @@ class JiraInput(Input):
         # A link has two issues, and stays while either does.
         hangs = with_issues and name != "issues" and len(dataset.owners) == 1
         parent, link = ("issues", {"id": dataset.owners[0].id[0]}) if hangs else (None, {})
-        return TableSpec(name, ("id",), parent, link, dataset.columns, identity)
+        return TableSpec(name, ("id",), parent, link, dataset.columns, identity, address={})

@@ -1,12 +1,15 @@
 """The source as the engine sees it."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
 
-from headwater.abilities import Readback, Task
-from headwater.contracts import Context, Differences, Item, Record, Step, TransientState
+from headwater.abilities import Task
+from headwater.contracts import Context, Differences, Item, Record, Records, Step, TransientState
 from headwater.sources.batches import Batches
 from headwater.sources.jira.client.api import JiraApi
 from headwater.sources.jira.settings import JiraEndpoint, JiraIngestionFilter, JiraInput
+from headwater.sources.jira.sync.readback import Readback
 from headwater.sources.jira.sync.site import SiteSync
 
 MOST_ROWS = 300  # in a batch: issues are large, and while one is written no more are asked for
@@ -20,8 +23,11 @@ class JiraSource:
         self._task, self._tables = Task(), dict[str, Readback]()
         self._batches: Batches | None = None
 
-    def begin(self, task: Task, tables: Mapping[str, Readback]) -> None:
-        self._task, self._tables = task, dict(tables)
+    def begin(self, task: Task, tables: Mapping[str, Any]) -> None:
+        self._task = task
+        self._tables = {
+            name: Readback(it.table, it.filters) for name, it in tables.items() if it.upserts
+        }
 
     def ingest_batch(
         self, filter: JiraIngestionFilter, state: TransientState, batch_size: int
@@ -37,6 +43,8 @@ class JiraSource:
             self._batches = Batches(self._sync.settle_doubts(), self._context)
             batch = self._batches.take(batch_size)
         self._sync.save()
+        if self._task.rewound:  # its digests have kept back all that was not asked for
+            return [replace(it, resend=True) if isinstance(it, Records) else it for it in batch]
         return batch
 
     def dropped(self, table: str, records: Sequence[Record], state: TransientState) -> None:

@@ -61,6 +61,14 @@ STATE = Tables(
             PRIMARY KEY (pipeline, topic)
         );
         """,
+        """
+        CREATE TABLE _headwater_indexes (
+            pipeline text,
+            name text,
+            content bytea NOT NULL,
+            PRIMARY KEY (pipeline, name)
+        );
+        """,
     ],
 )
 

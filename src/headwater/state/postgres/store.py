@@ -2,8 +2,9 @@
 
 import os
 import threading
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Callable, Iterator, Mapping, Set
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -56,6 +57,7 @@ _SAVE = f""",
 _CLEAR = f", cleared AS (DELETE FROM _headwater_entries WHERE pipeline = {_HELD})"
 _FORGET = f""",
     forgotten AS (DELETE FROM _headwater_runs WHERE pipeline = {_HELD}),
+    unindexed AS (DELETE FROM _headwater_indexes WHERE pipeline = {_HELD}),
     torn_up AS (DELETE FROM _headwater_memos WHERE pipeline = {_HELD})
 """
 _KEEP = f""",
@@ -95,8 +97,51 @@ def read(client: Client, pipeline: str) -> StateDocument | None:
     return replace(document, entries=entries)
 
 
+_PUT_BLOB = """,
+    put AS (
+        INSERT INTO _headwater_indexes SELECT name, %(blob)s, %(content)s FROM held
+        ON CONFLICT (pipeline, name) DO UPDATE SET content = excluded.content
+    )
+"""
+_DELETE_BLOB = f""",
+    deleted AS (DELETE FROM _headwater_indexes WHERE pipeline = {_HELD} AND name = %(blob)s)
+"""
+
+
+class _Blobs:
+    def __init__(self, client: Client, pipeline: str, fenced: Callable[..., object]) -> None:
+        self._client, self._pipeline, self._fenced = client, pipeline, fenced
+
+    def names(self) -> list[str]:
+        query = "SELECT name FROM _headwater_indexes WHERE pipeline = %(pipeline)s"
+        return [row["name"] for row in self._client.query(query, pipeline=self._pipeline)]
+
+    def get(self, name: str) -> bytes | None:
+        rows = self._client.query(
+            "SELECT content FROM _headwater_indexes "
+            "WHERE pipeline = %(pipeline)s AND name = %(name)s",
+            pipeline=self._pipeline,
+            name=name,
+        )
+        return bytes(rows[0]["content"]) if rows else None
+
+    def put(self, name: str, content: bytes) -> None:
+        self._fenced(_PUT_BLOB, blob=name, content=content)
+
+    def delete(self, name: str) -> None:
+        self._fenced(_DELETE_BLOB, blob=name)
+
+
 class PostgresLease:
-    def __init__(self, client: Client, pipeline: str, seconds: float, history: int) -> None:
+    def __init__(
+        self,
+        client: Client,
+        pipeline: str,
+        seconds: float,
+        history: int,
+        cache_folder: Path | None = None,
+    ) -> None:
+        self.blobs, self.cache_folder = _Blobs(client, pipeline, self._fenced), cache_folder
         self._client, self._pipeline = client, pipeline
         self._seconds, self._history = seconds, history
         self._ours = {"name": pipeline, "holder": os.urandom(16).hex(), "seconds": seconds}
@@ -217,20 +262,27 @@ _HOLD_MEMO = """
 class PostgresStore:
     """Only taking a lock creates the tables, so looking changes nothing."""
 
-    def __init__(self, endpoint: PostgresEndpoint, lease: float, history: int) -> None:
+    def __init__(
+        self, endpoint: PostgresEndpoint, lease: float, history: int, caches: Path | None = None
+    ) -> None:
         """A holder that is silent for `lease` seconds can lose its lock."""
+        self._caches = caches
         self._client, self._lease, self._history = Client(endpoint), lease, history
         self._found = False
 
     @contextmanager
     def lock(self, pipeline: str) -> Iterator[PostgresLease]:
         schema.ensure(self._client, schema.STATE)  # each time: another machine may have upgraded
-        lease = PostgresLease(self._client, pipeline, self._lease, self._history)
+        cache = self._caches and self._caches / pipeline
+        lease = PostgresLease(self._client, pipeline, self._lease, self._history, cache)
         with lease.held():
             yield lease
 
     def read(self, pipeline: str) -> StateDocument | None:
         return read(self._client, pipeline) if self._exists() else None
+
+    def blobs(self, pipeline: str) -> _Blobs:
+        return PostgresLease(self._client, pipeline, self._lease, self._history).blobs
 
     def pipelines(self) -> list[str]:
         if not self._exists():

@@ -125,7 +125,7 @@ class Round:
         run = subprocess.run(
             [sys.executable, "-m", fuse.__name__, orders, "run", *["--sweep"] * (phase == "sweep")],
             cwd=self._copy.project.folder,
-            env=os.environ | {"PYTHONPATH": str(TESTS)},
+            env=os.environ | {"PYTHONPATH": os.pathsep.join([str(TESTS), *sys.path])},
             capture_output=True,
             text=True,
             timeout=1200,

@@ -94,6 +94,7 @@ class Node:
             self.link,
             identity=self.settings.identity() | {"parent": list(self.link.values())},
             deletions=self.deletions,
+            address=self.settings.address(),
         )
 
 

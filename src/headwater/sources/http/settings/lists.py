@@ -210,6 +210,12 @@ class HttpList(Settings):
             "columnsField": self.columns_field,
         }
 
+    def address(self) -> dict[str, Any]:
+        """What is asked for. A header may name an account, but no `User-Agent` does."""
+        identity = self.identity()
+        headers = {name: it for name, it in identity["headers"].items() if name != "user-agent"}
+        return {name: identity[name] for name in ("path", "query", "body")} | {"headers": headers}
+
     def secrets(self) -> dict[str, str]:
         query = dict(parse_qsl(self.path.partition("?")[2]))
         # Of "Bearer abc", a server echoes the last word.

@@ -12,7 +12,6 @@ from urllib.parse import quote, unquote
 from headwater.contracts import Cursor, TransientState
 from headwater.errors import UsageError, did_you_mean
 from headwater.sources.http.stored import (
-    AGREEMENT,
     LAST_ID,
     LAST_TIMESTAMP,
     PARENT,
@@ -102,19 +101,20 @@ def _edit(memory: Memory, key: str, change: Callable[[ListState], None]) -> None
 
 
 def _reset_family(memory: Memory, name: str) -> None:
-    """Its descendants are forgotten, and come again as new when its lists are read again."""
+    """The lists of this parent and of its descendants are read and delivered from their start."""
     memory.save(ROUND, None)
-    memory.save(AGREEMENT, None)
-    parent, (table, _, key) = _found(memory, name)[1], name.partition("/")
-    children = _children_of(memory, unquote(table))
-    parent.lists = {child: ListState(unread=Unread.CHANGED) for child in children}
-    memory.save(PARENT + name, parent)
-    while children:
-        child = children.pop()
-        children += _children_of(memory, child)
-        start = f"{PARENT}{quote(child, safe='')}/{key}"
+    table, _, key = name.partition("/")
+    tables = [unquote(table)]
+    while tables:
+        table = tables.pop()
+        tables += (children := _children_of(memory, table))
+        start = f"{PARENT}{quote(table, safe='')}/{key}"
         for entry in [start, *memory.state.keys(f"{start}/")]:
-            memory.state.delete(entry)
+            if parent := memory.load(entry, Parent):
+                parent.lists = {
+                    it: ListState(unread=Unread.CHANGED, rewound=True) for it in children
+                }
+                memory.save(entry, parent)
 
 
 def _children_of(memory: Memory, table: str) -> list[str]:

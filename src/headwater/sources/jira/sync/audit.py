@@ -11,13 +11,13 @@ from typing import Any, NamedTuple
 
 from pyroaring import BitMap64
 
-from headwater.abilities import Readback
 from headwater.contracts import GONE, LEFT_FILTER, Table
 from headwater.sources.batches import gather
 from headwater.sources.jira.client.values import project_key_of
 from headwater.sources.jira.sync.copy import ISSUES, LINKS, Copy
 from headwater.sources.jira.sync.coverage import Coverage
 from headwater.sources.jira.sync.digests import UNKNOWN
+from headwater.sources.jira.sync.readback import Readback
 from headwater.sources.jira.tables.datasets import Dataset
 
 Strays = dict[str | None, BitMap64]  # issues that no ledger holds, by their project's key

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from pyroaring import BitMap64
 
-from headwater.abilities import Readback, Sweep, Task
+from headwater.abilities import Sweep, Task
 from headwater.contracts import TransientState
 from headwater.sources.batches import Work
 from headwater.sources.jira.client.names import IssueIds
@@ -21,6 +21,7 @@ from headwater.sources.jira.sync.intake import Intake
 from headwater.sources.jira.sync.ledger import take_reset_note
 from headwater.sources.jira.sync.lists import Lists
 from headwater.sources.jira.sync.poll import Poll
+from headwater.sources.jira.sync.readback import Readback
 
 if TYPE_CHECKING:
     from headwater.sources.jira.sync.reader import IssueReader

@@ -8,7 +8,7 @@ from zlib import crc32
 
 import msgspec
 
-from headwater.abilities import Comparable, Readback
+from headwater.abilities import Comparable
 from headwater.contracts import (
     GONE,
     LEFT_FILTER,
@@ -28,6 +28,7 @@ from headwater.sources.jira.sync.catalog import OF_EACH_PROJECT, Catalog, Listed
 from headwater.sources.jira.sync.coverage import Coverage
 from headwater.sources.jira.sync.digests import UNKNOWN, Known, digest
 from headwater.sources.jira.sync.packing import pack, readable, unpack
+from headwater.sources.jira.sync.readback import Readback
 from headwater.sources.jira.sync.signatures import as_signed_in
 from headwater.sources.jira.tables import lists
 from headwater.sources.jira.tables.cells import Times

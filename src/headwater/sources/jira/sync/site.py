@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from functools import cache, partial
 
-from headwater.abilities import Readback, Sweep, Task
+from headwater.abilities import Sweep, Task
 from headwater.contracts import Differences, Record, Step, TransientState
 from headwater.errors import UsageError
 from headwater.sources.batches import Work
@@ -15,6 +15,7 @@ from headwater.sources.jira.sync.coverage import Coverage
 from headwater.sources.jira.sync.issues import IssueSync
 from headwater.sources.jira.sync.list_table import BY_PROJECT, ListTable
 from headwater.sources.jira.sync.lists import Lists
+from headwater.sources.jira.sync.readback import Readback
 
 
 class SiteSync:

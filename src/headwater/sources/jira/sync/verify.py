@@ -14,7 +14,6 @@ from typing import Any
 
 from pyroaring import BitMap64
 
-from headwater.abilities import Readback
 from headwater.contracts import GONE, LEFT_FILTER, Differences, Record
 from headwater.sources.batches import gather
 from headwater.sources.jira.client import listing, metadata
@@ -25,6 +24,7 @@ from headwater.sources.jira.sync.coverage import Coverage
 from headwater.sources.jira.sync.digests import UNKNOWN
 from headwater.sources.jira.sync.intake import Answer, Batch, Intake, batches, ids_of
 from headwater.sources.jira.sync.ledger import Ledger
+from headwater.sources.jira.sync.readback import Readback
 from headwater.sources.jira.sync.suspects import outside_jql
 from headwater.support import moments
 from headwater.support.values import MISSING, dig

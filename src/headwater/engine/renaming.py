@@ -1,0 +1,65 @@
+"""A pipeline that was only renamed takes over its earlier state, history and tables."""
+
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from headwater.engine.identity import identity, selection
+from headwater.engine.ownership import owner_of
+from headwater.engine.session import Session
+from headwater.errors import StateError
+from headwater.state.document import StateDocument
+from headwater.state.store import Lease, StateStore
+
+_ALL_RUNS = 10**6
+
+
+def is_former_state(session: Session, state: StateDocument) -> bool:
+    """Whether `state` is that of this very pipeline, under a name that the config has dropped."""
+    if state.pipeline_id in session.config.pipelines or state.config != session.config_name:
+        return False
+    is_same = state.selection == selection(session.pipeline.parts)
+    if not is_same or state.tables.keys() != session.outlets.keys():
+        return False
+    return all(
+        state.tables[table].identity == identity(session.pipeline.parts, outlet.route)
+        and owner_of(session, outlet, state.pipeline_id).digest in state.tables[table].owners
+        for table, outlet in session.outlets.items()
+    )
+
+
+def find_former_state(session: Session, store: StateStore) -> StateDocument | None:
+    for name in store.pipelines():
+        if name not in session.config.pipelines:
+            with suppress(StateError):
+                state = store.read(name)
+                if state and state.pipeline_id == name and is_former_state(session, state):
+                    return state
+    return None
+
+
+def under_new_name(session: Session, state: StateDocument) -> StateDocument:
+    old, new = state.pipeline_id, session.pipeline.name
+    session.context.warn(
+        f"It goes on from the state of {old}, which was this pipeline under another name. To load "
+        f"from the start, run: headwater state reset {new}"
+    )
+    entries, rename = state.entries, session.pipeline.source.renamed_entry
+    entries = {rename(key, old, new): value for key, value in entries.items()}
+    return replace(state, pipeline_id=new, former_name=old, entries=entries)
+
+
+def take_over(session: Session, store: StateStore, lease: Lease) -> StateDocument | None:
+    """Moves the former state to this pipeline's name in the store, if there is any."""
+    if not (found := find_former_state(session, store)):
+        return None
+    runs = store.runs(found.pipeline_id, _ALL_RUNS)
+
+    with store.lock(found.pipeline_id) as former:
+        for name in former.blobs.names():
+            lease.blobs.put(name, former.blobs.get(name) or b"")
+        lease.save(state := under_new_name(session, former.load() or found))
+        for run in reversed(runs):
+            lease.record(replace(run, pipeline=state.pipeline_id))
+        former.erase()
+    return state
