@@ -142,3 +142,39 @@ def test_mistakes_with_several_tables_are_found_in_the_config(sim, library, sett
     library.configure(**settings)
     with pytest.raises(headwater.ConfigError, match=problem):
         sim.load()
+
+
+@pytest.mark.parametrize("to", ["db", "lake"])
+@pytest.mark.parametrize("parent", ["live", "set aside", "deleted"])
+def test_a_retry_writes_no_row_under_a_deleted_parent(sim, library, to, parent):
+    pins = {"reviews.stars": "integer", "books.pages": "integer"}
+    library.configure(to=to, output={"columns": pins})
+    library.fill(2)
+    library.add("books", {"author": 1, "id": 3, "pages": "many" if parent != "live" else 1})
+    library.add("reviews", {"author": 1, "book": 3, "id": 1, "stars": "five"})
+    sim.run()
+    if parent == "deleted":
+        library.add("authors", Mark({"id": 1}, "gone", moments.at(0)))
+    library.configure(to=to)
+    sim.run(retry=True)
+    rows = sim.rows("reviews") if to == "db" else sim.lines("reviews")
+    assert any(it.get("stars") == "five" for it in rows) == (parent != "deleted")
+    assert not sim.load().state.rejects("p")
+
+
+@pytest.mark.parametrize(
+    ("pin", "key"), [("integer", "007"), ("timestamp", "2026-01-01"), ("decimal", "1.50")]
+)
+@pytest.mark.parametrize("engine", ["sqlite", "duckdb", "delta"])
+def test_the_descendants_of_a_parent_whose_key_is_pinned_are_marked(sim, library, engine, pin, key):
+    other = "2026-02-02" if pin == "timestamp" else "2"
+    out = {"out": {"type": engine, "path": "out"}}
+    library.configure(to="out", endpoints=out, output={"columns": {"authors.id": pin}})
+    for author in (key, other):
+        library.add("authors", {"id": author})
+        library.add("books", {"author": author, "id": 1})
+        library.add("reviews", {"author": author, "book": 1, "id": 1})
+    sim.run()
+    library.delete("authors", id=key)  # its children are still listed, so only its mark tells
+    assert sim.run(sweep=True).marked == 3
+    assert [tuple(it.counts) for it in sim.load().tables("p")] == [(1, 1)] * 3

@@ -6,6 +6,7 @@ import pytest
 from typer.testing import CliRunner
 
 from headwater.cli import app
+from headwater.demo.server import SampleServer
 from headwater.errors import AlreadyRunning, UsageError
 
 from support.pipelines import AFTER_ID, assert_copy, orders, shop_endpoint
@@ -33,6 +34,23 @@ def exported(sim, shop, state):
     state("export", "state.json")
     sim.state_path("a").unlink()
     return sim.folder / "state.json"
+
+
+def test_the_index_of_an_http_output_moves_with_its_state(sim, shop, world, state, postgres_url):
+    receiver = world.transport.add(SampleServer(world.clock.now))
+    shop.fill(5)
+    endpoints = shop_endpoint(shop) | {"to": {"type": "http", "url": receiver.url}}
+    endpoints["ops"] = {"type": "postgres", "url": postgres_url}
+    pipeline = orders(deletions="mark") | {"output": {"endpoint": "to"}}
+    sim.configure(endpoints, orders=pipeline)
+    sim.run()
+    for id, runtime in enumerate([{"state": "ops"}, {"dataDir": "elsewhere"}], 1):
+        state("export", "state.json", "--force")
+        sim.configure(endpoints, runtime, orders=pipeline)
+        state("import", "state.json")
+        shop.delete(id)
+        run = sim.run(sweep=True)
+        assert (run.written, run.marked, run.warnings) == (0, 1, [])
 
 
 def test_state_moves_to_postgres_and_back_with_no_reload(sim, shop, cloud, state, postgres_url):

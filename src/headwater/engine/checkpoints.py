@@ -108,6 +108,9 @@ class Checkpointer:
             for name, table in indexes.flushed(session, start.tables).items()
         }
         indexed = found.retired | {name: it.index for name, it in found.tables.items() if it.index}
+        if any(it.written and not it.index and outlets[n].index for n, it in start.tables.items()):
+            # It has never been swept, so users get a whole interval to prepare for its first marks.
+            found = replace(found, sweeps=replace(found.sweeps, last=None))
         self.document = replace(
             found.forgotten(resend=False) if start.reload else found,
             pipeline_id=session.pipeline.name,

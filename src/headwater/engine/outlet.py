@@ -18,6 +18,7 @@ from headwater.config.model import Pipeline, Route
 from headwater.contracts import Context, Rejected, Table
 from headwater.engine.filter_chain import Chain
 from headwater.engine.inventory import InventoryBase, TableInventory
+from headwater.settings import TableOutput
 
 if TYPE_CHECKING:
     from headwater.engine.stored_index import IndexInventory
@@ -52,6 +53,14 @@ class Outlet:
     def inventory(self) -> InventoryBase | None:
         """None for a table with no key."""
         return self._rows or self.index
+
+    def table_name_under(self, pipeline: str) -> str:
+        """The input's name for this table, if the pipeline had that name.
+
+        Where an output has no `table`, as an API has none, the table is named after the pipeline.
+        """
+        has_table = isinstance(self.route.output, TableOutput)
+        return self.spec.name if has_table or self.spec.name != self._context.pipeline else pipeline
 
     def close(self) -> None:
         if self.inventory:

@@ -34,7 +34,7 @@ def owner_of(session: Session, outlet: Outlet, pipeline: str) -> Owner:
     parts, spec = session.pipeline.parts, outlet.spec
     endpoint = parts.endpoints[parts.input.endpoint]
     address = [endpoint.identity(), spec.identity if spec.address is None else spec.address]
-    return Owner(pipeline, spec.name.casefold(), digest(address))
+    return Owner(pipeline, outlet.table_name_under(pipeline).casefold(), digest(address))
 
 
 class Owners:

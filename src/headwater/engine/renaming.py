@@ -5,7 +5,9 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from headwater.engine.identity import identity, selection
+from headwater.engine.outlet import Outlet
 from headwater.engine.ownership import owner_of
+from headwater.engine.rejects import carried_over
 from headwater.engine.session import Session
 from headwater.errors import StateError
 from headwater.state.document import StateDocument
@@ -18,14 +20,18 @@ def is_former_state(session: Session, state: StateDocument) -> bool:
     """Whether `state` is that of this very pipeline, under a name that the config has dropped."""
     if state.pipeline_id in session.config.pipelines or state.config != session.config_name:
         return False
-    is_same = state.selection == selection(session.pipeline.parts)
-    if not is_same or state.tables.keys() != session.outlets.keys():
+    parts, outlets = session.pipeline.parts, _by_former_name(session, state)
+    if state.selection != selection(parts) or state.tables.keys() != outlets.keys():
         return False
     return all(
-        state.tables[table].identity == identity(session.pipeline.parts, outlet.route)
+        state.tables[table].identity == identity(parts, outlet.route)
         and owner_of(session, outlet, state.pipeline_id).digest in state.tables[table].owners
-        for table, outlet in session.outlets.items()
+        for table, outlet in outlets.items()
     )
+
+
+def _by_former_name(session: Session, state: StateDocument) -> dict[str, Outlet]:
+    return {it.table_name_under(state.pipeline_id): it for it in session.outlets.values()}
 
 
 def find_former_state(session: Session, store: StateStore) -> StateDocument | None:
@@ -44,9 +50,15 @@ def under_new_name(session: Session, state: StateDocument) -> StateDocument:
         f"It goes on from the state of {old}, which was this pipeline under another name. To load "
         f"from the start, run: headwater state reset {new}"
     )
-    entries, rename = state.entries, session.pipeline.source.renamed_entry
-    entries = {rename(key, old, new): value for key, value in entries.items()}
-    return replace(state, pipeline_id=new, former_name=old, entries=entries)
+    rename, outlets = session.pipeline.source.renamed_entry, _by_former_name(session, state)
+    return replace(
+        state,
+        pipeline_id=new,
+        former_name=old,
+        tables={outlets[name].spec.name: table for name, table in state.tables.items()},
+        rejects=[carried_over(it, outlets[it.table], refiltered=False) for it in state.rejects],
+        entries={rename(key, old, new): value for key, value in state.entries.items()},
+    )
 
 
 def take_over(session: Session, store: StateStore, lease: Lease) -> StateDocument | None:

@@ -59,6 +59,7 @@ class Start(Struct, frozen=True):
     refill: frozenset[str]
     recheck: bool  # the tables may hold writes that the source's entries know nothing of
     reason: str | None  # for reloading or refilling
+    reason_lists_tables: bool  # it names several tables, and they are all of `refill`
     first: bool  # state has seen no run yet
     changed: frozenset[str]  # tables whose rejects were made under other settings
     unrecorded: list[str]  # tables that get their whole history on top of what they hold
@@ -72,6 +73,7 @@ def decide(stored: StateDocument, found: Mapping[str, Found], *, can_refill: boo
     troubled = {name: it for name, it in conditions.items() if it not in _GOING_ON}
     reload = set(conditions.values()) <= _WORTHLESS or (bool(troubled) and not can_refill)
     refill = frozenset(found if reload else troubled)
+    kinds = set(troubled.values())
     untouched = not (known or stored.entries or stored.last_timestamp or stored.last_id)
     return Start(
         tables={
@@ -82,6 +84,9 @@ def decide(stored: StateDocument, found: Mapping[str, Found], *, can_refill: boo
         refill=refill,
         recheck=reload or untouched or stored.writing is not None,
         reason=", and ".join(_reasons(troubled, found, known)) or None,
+        reason_lists_tables=len(troubled) > 1
+        and len(kinds) == 1
+        and Condition.CHANGED not in kinds,
         first=untouched,
         changed=frozenset(name for name, it in troubled.items() if it is Condition.CHANGED),
         unrecorded=[

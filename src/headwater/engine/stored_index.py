@@ -13,7 +13,6 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import suppress
 from decimal import Decimal
-from hashlib import sha256
 from itertools import islice, repeat, starmap
 from pathlib import Path
 from typing import Any
@@ -113,7 +112,7 @@ class IndexInventory(InventoryBase):
         super().__init__(spec)
         self.state, self._stores, self._warn, self._takes_marks = state, stores, warn, takes_marks
         self._last_live = UNMARKED if takes_marks else IN_FLIGHT  # no greater status is live
-        table = sha256(spec.name.encode()).hexdigest()[:8]
+        table = state.basis
         self._in_flight_prefix = f"{BLOB_PREFIX}{table}.sent."
         self._log = IndexLog(f"{BLOB_PREFIX}{table}.", state.segments, stores)
         self._cache = IndexCache(

@@ -12,6 +12,7 @@ from headwater.engine.session import Session
 from headwater.engine.start import Found, Start, decide
 from headwater.errors import DamagedState, HeadwaterError
 from headwater.state.document import StateDocument, TableState, decode
+from headwater.state.migration import split_checkpoint
 
 
 def survey(
@@ -38,7 +39,7 @@ def look_at(session: Session, outlet: Outlet) -> tuple[Found, str]:
     """Also gives the state that 0.2.0 stored after the checkpoint of a table with no key."""
     standing, carried = outlet.checkpointed.standing() if outlet.checkpointed else None, ""
     if standing and standing.checkpoint:
-        checkpoint, _, carried = standing.checkpoint.partition(" ")
+        checkpoint, carried = split_checkpoint(standing.checkpoint)
         standing = standing._replace(checkpoint=checkpoint)
     digests = identity(session.pipeline.parts, outlet.route)
     basis = digest([digests["output"], outlet.spec.key]) if outlet.needs_index else None
@@ -76,7 +77,7 @@ def admit(session: Session, start: Start, *, backfill: bool, sweep: bool) -> Non
         warn(f"Loading from the start, because {start.reason}.")
     elif start.reason:
         which = ", ".join(it.name for table, it in outlets.items() if table in start.refill)
-        which = "those tables" if len(start.refill) > 1 and which in start.reason else which
+        which = "those tables" if start.reason_lists_tables else which
         warn(f"{start.reason[0].upper()}{start.reason[1:]}. Reading the whole history of {which}.")
     appended = [it for it in start.unrecorded if not outlets[it].table]
     if session.pipeline.sink.reloads and not all(_has_index(start.tables[it]) for it in appended):

@@ -28,6 +28,12 @@ def migrated(data: dict[str, Any]) -> dict[str, Any]:
     return data
 
 
+def split_checkpoint(text: str) -> tuple[str, str]:
+    """In format 2, a table with no key recorded its state after its checkpoint. Gives both."""
+    checkpoint, _, state = text.partition(" ")
+    return checkpoint, state
+
+
 def _from_1(data: dict[str, Any]) -> dict[str, Any]:
     old, data = msgspec.convert(data, _Format1), data | {"version": 2}
     if old.identity or old.receipt:

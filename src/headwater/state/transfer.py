@@ -2,10 +2,10 @@
 
 import json
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, NamedTuple
 
 import msgspec
 from msgspec.structs import replace
@@ -16,8 +16,19 @@ from headwater.state.store import Lease, StateStore
 from headwater.support.files import replacing
 
 FORMAT, VERSION = "headwater-state", 1
+_BlobName = Annotated[
+    str, msgspec.Meta(pattern=r"\A[a-z0-9][a-z0-9.-]*\Z")
+]  # it becomes a file's name
 
-Documents = dict[str, StateDocument]
+
+class Exported(NamedTuple):
+    """One pipeline's state, and the blobs of its stored indexes."""
+
+    document: StateDocument
+    blobs: dict[str, bytes]
+
+
+Documents = dict[str, Exported]
 
 
 def gather(store: StateStore, names: Iterable[str]) -> Documents:
@@ -26,7 +37,8 @@ def gather(store: StateStore, names: Iterable[str]) -> Documents:
     for name in names:
         with store.lock(name) as lease:
             if document := lease.load():
-                documents[name] = document
+                blobs = {it: lease.blobs.get(it) or b"" for it in lease.blobs.names()}
+                documents[name] = Exported(document, blobs)
     return documents
 
 
@@ -38,7 +50,7 @@ def place(store: StateStore, documents: Documents, config: str, *, force: bool) 
         differing = [
             name
             for name, stored in found.items()
-            if stored is not None and _substance(stored) != _substance(documents[name])
+            if stored is not None and _substance(stored) != _substance(documents[name].document)
         ]
         if differing and not force:
             raise UsageError(
@@ -48,8 +60,11 @@ def place(store: StateStore, documents: Documents, config: str, *, force: bool) 
         for name, lease in leases.items():
             if isinstance(found[name], DamagedState):
                 lease.quarantine()
+            document, blobs = documents[name]
+            for blob, content in blobs.items():
+                lease.blobs.put(blob, content)
             # The output may have been written to since the export, so the next run checks it.
-            lease.save(replace(documents[name], pipeline_id=name, config=config).in_doubt())
+            lease.save(replace(document, pipeline_id=name, config=config).in_doubt())
 
 
 def _stored(lease: Lease) -> StateDocument | DamagedState | None:
@@ -65,8 +80,13 @@ def _substance(stored: StateDocument | DamagedState) -> object:
     return replace(stored, pipeline_id="", config=None, writing=None, updated_at=None)
 
 
-def pack(documents: Mapping[str, StateDocument]) -> bytes:
-    export = {"format": FORMAT, "version": VERSION, "pipelines": documents}
+def pack(documents: Documents) -> bytes:
+    export = {
+        "format": FORMAT,
+        "version": VERSION,
+        "pipelines": {name: it.document for name, it in documents.items()},
+        "indexes": {name: it.blobs for name, it in documents.items() if it.blobs},
+    }
     return msgspec.json.format(msgspec.json.encode(export)) + b"\n"
 
 
@@ -75,9 +95,14 @@ def unpack(content: bytes, where: str) -> Documents:
     advice = "Give a file that `headwater state export` wrote."
     try:
         data = json.loads(content)  # it takes a BOM, and the UTF-16 of PowerShell's `>`
+        pipelines = _pipelines(data, where)
+        indexes = msgspec.convert(data.get("indexes", {}), dict[str, dict[_BlobName, bytes]])
         return {
-            name: decode(msgspec.json.encode(document), f"The state of {name} in {where}")
-            for name, document in _pipelines(data, where).items()
+            name: Exported(
+                decode(msgspec.json.encode(document), f"The state of {name} in {where}"),
+                indexes.get(name, {}),
+            )
+            for name, document in pipelines.items()
         }
     except (ValueError, RecursionError) as error:
         raise UsageError(f"{where} cannot be imported ({error}). {advice}") from None

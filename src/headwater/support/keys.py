@@ -77,4 +77,6 @@ def _text(value: Any) -> str:
         return str(value)
     if isinstance(value, float | Decimal) and abs(float(value)) < 2**63 and value == int(value):
         return str(int(value))
+    if isinstance(value, Decimal) and "." in (text := str(value)) and "E" not in text:
+        return text.rstrip("0").rstrip(".")  # a column pads it with zeros
     return to_json(value).decode().strip('"')

@@ -1,0 +1,283 @@
+"""An output carries a copy of state, and records one owner."""
+
+import json
+import shutil
+import zlib
+
+import pytest
+
+from headwater.demo.server import SampleServer
+from headwater.demo.shop import SampleShop
+from headwater.errors import HeadwaterError
+from headwater.sinks.files.sink import FilesSink
+from headwater.state.files import FileLease
+
+from support.pipelines import follow, live, orders, shop_endpoint
+from support.project import Project
+
+OUTPUTS = ["sqlite", "duckdb", "postgres", "delta", "files", "s3"]
+
+
+@pytest.fixture(params=OUTPUTS)
+def out(request, sim):
+    """An endpoint that means the same place from any folder."""
+    if request.param == "postgres":
+        return {"type": "postgres", "url": request.getfixturevalue("postgres_url")}
+    if request.param == "s3":
+        return request.getfixturevalue("bucket").endpoint("files")
+    return {"type": request.param, "path": str(sim.folder / "out")}
+
+
+@pytest.fixture
+def other(sim):
+    """A second config, with state of its own."""
+    (sim.folder / "other").mkdir()
+    return Project(sim.folder / "other", sim.world)
+
+
+def configure(project, shop, out, name="orders", adopt=False, **input):
+    pipeline = orders(output="out", **input)
+    pipeline["output"]["adopt"] = adopt
+    project.configure(shop_endpoint(shop) | {"out": out}, **{name: pipeline})
+
+
+def lose_the_disk(project):
+    shutil.rmtree(project.folder / ".headwater")
+
+
+def test_a_machine_with_no_lasting_disk_goes_on_from_the_output(sim, shop, out):
+    shop.fill(20)
+    configure(sim, shop, out)
+    sim.run()
+    for id in (21, 22):
+        lose_the_disk(sim)
+        shop.add(id)
+        assert sim.load().plan("orders").steps[0].action == "continue"
+        run = sim.run()
+        assert (run.written, run.requests, run.warnings) == (1, 1, [])
+    lose_the_disk(sim)
+    shop.delete(7)
+    run = sim.run(sweep=True)
+    assert (run.written, run.marked) == (0, 1)
+
+
+@pytest.mark.parametrize("before", [False, True], ids=["lost after", "lost before and after"])
+@pytest.mark.parametrize("edit", ["reset", "set"])
+def test_the_copy_never_undoes_an_edit(sim, shop, out, edit, before):
+    shop.fill(20)
+    configure(sim, shop, out)
+    sim.run()
+    if before:
+        lose_the_disk(sim)
+    state = sim.load().state
+    state.reset("orders") if edit == "reset" else state.set("orders", "lastTimestamp", "2001-01-01")
+    lose_the_disk(sim)
+    run = sim.run()
+    assert run.read == 20 and (run.written == 20 or (edit, out["type"]) != (edit, "files"))
+    assert sim.run().written == 0
+
+
+def test_an_edit_that_cannot_reach_the_output_counts_all_the_same(sim, shop, other, caplog):
+    shop.fill(5)
+    out = {"type": "sqlite", "path": "${PLACE}/out.db"}
+    for project in (sim, other):
+        (project.folder / ".env").write_text(f"PLACE={sim.folder}")
+        configure(project, shop, out)
+        shop.add()
+        project.run()
+    (sim.folder / ".env").unlink()
+    sim.load().state.set("orders", "lastTimestamp", "2001-01-01")
+    assert "gets this edit with the next run" in caplog.text
+    (sim.folder / ".env").write_text(f"PLACE={sim.folder}")
+    assert sim.run().read == 7
+
+
+def test_the_copy_holds_no_secret_and_no_record_that_is_set_aside(sim, shop):
+    shop.fill(5)
+    shop.token = "a-token-of-the-shop"
+    shop.edit(2, total="a private value")
+    pipeline = orders()
+    pipeline["output"]["columns"] = {"total": "decimal"}
+    sim.configure(
+        shop_endpoint(shop, auth={"type": "bearer", "token": shop.token}), orders=pipeline
+    )
+    assert sim.run().set_aside == 1 and "a private value" in str(sim.state("orders"))
+    [blob] = sim.folder.glob("lake/.orders.headwater.d/state.*")
+    copy = zlib.decompress(blob.read_bytes()).decode()
+    assert json.loads(copy)["rejects"] and "private" not in copy and shop.token not in copy
+    lose_the_disk(sim)
+    shop.orders[2]["total"] = 5
+    assert sim.run(retry=True).written == 1 and not sim.load().state.rejects("orders")
+
+
+def test_files_that_were_restored_get_just_what_they_lack(sim, shop):
+    shop.fill(5)
+    sim.configure(shop_endpoint(shop), orders=orders())
+    sim.run()
+    shutil.copytree(sim.folder / "lake", sim.folder / "backup")
+    for id in (6, 7):
+        shop.add(id)
+        sim.run()
+        sim.world.clock.time += 3600
+    shutil.rmtree(sim.folder / "lake")
+    shutil.move(sim.folder / "backup", sim.folder / "lake")
+    assert "restored" in sim.run().warnings[0] and sim.ids("orders") == list(range(1, 8))
+
+
+# ---- One owner
+
+
+@pytest.mark.parametrize("differs", ["url", "query", "header"])
+def test_two_configs_with_one_pipeline_name_do_not_share_a_table(sim, shop, other, out, differs):
+    second = sim.world.transport.add(SampleShop(sim.world.clock.now)) if differs == "url" else shop
+    shop.fill(5), second.fill(3)
+    input = {"query": {"query": {"region": "us"}}, "header": {"headers": {"X-Shop": "us"}}}
+    configure(sim, shop, out)
+    configure(other, second, out, **input.get(differs, {}))
+    sim.run()
+    assert "from another address" in other.failure()
+    assert not sim.run().warnings and not sim.load().verify("orders")
+    configure(other, second, out, adopt=True, **input.get(differs, {}))
+    other.run(sweep=True)
+    assert not other.load().verify("orders") and "adopt: true" in sim.failure()
+
+
+def test_two_jira_sites_do_not_share_a_table(sim, other, jira, cloud):
+    database = {"type": "sqlite", "path": str(sim.folder / "out.db")}
+    for project, site in ((sim, jira), (other, cloud)):
+        site.site.fill("ENG", 2)
+        pipeline = {"input": {"endpoint": "jira"}, "output": {"endpoint": "db", "table": "issues"}}
+        project.configure({"jira": site.endpoint(), "db": database}, issues=pipeline)
+    sim.run()
+    assert "adopt: true" in other.failure()
+
+
+def test_a_config_that_differs_only_in_its_jira_filter_is_noticed_by_the_first(sim, other, cloud):
+    cloud.site.fill("ENG", 2), cloud.site.fill("OPS", 2)
+    for project, key in ((sim, "ENG"), (other, "OPS")):
+        source = {"endpoint": "jira", "filter": {"projectKeys": [key]}}
+        pipeline = {"input": source, "output": {"endpoint": "db", "table": "issues"}}
+        database = {"type": "sqlite", "path": str(sim.folder / "out.db")}
+        project.configure({"jira": cloud.endpoint(), "db": database}, issues=pipeline)
+        project.run()
+    assert "another filter" in sim.failure() and len(live(sim)) == 4
+
+
+def test_a_pipeline_whose_address_changes_keeps_its_table(sim, shop, out):
+    shop.fill(5)
+    configure(sim, shop, out)
+    sim.run()
+    configure(sim, shop, out, query={"region": "eu"})
+    run = sim.run()
+    assert "query changed" in run.warnings[0] and run.written == 0
+
+
+@pytest.mark.parametrize("recorded", [True, False], ids=["owner recorded", "as 0.2.0 left it"])
+def test_a_table_does_not_pass_from_one_dataset_to_another(sim, cloud, recorded):
+    cloud.site.fill("ENG", 3)
+    follow(sim, cloud, input={"mode": "cdm", "datasets": ["issues"]})
+    sim.run()
+    before = sim.rows("issues")
+    if not recorded:
+        sim.sql("DROP TABLE _headwater_blobs")
+    follow(sim, cloud, input={"mode": "cdm", "datasets": ["statuses"]})
+    assert "They are its issues" in sim.failure() and sim.rows("issues") == before
+
+
+@pytest.mark.parametrize("has_disk", [True, False])
+def test_a_renamed_pipeline_takes_over_its_state_and_table(sim, shop, out, has_disk):
+    shop.fill(5)
+    configure(sim, shop, out)
+    sim.run()
+    if not has_disk:
+        lose_the_disk(sim)
+    configure(sim, shop, out, "sales")
+    shop.add()
+    run = sim.run()
+    assert run.written == 1 and "state of orders" in run.warnings[0]
+    assert len(sim.load().runs("sales")) == 1 + has_disk and not sim.load().state.orphans()
+    assert not sim.run().warnings
+
+
+@pytest.mark.parametrize("store", ["files", "postgres"])
+@pytest.mark.parametrize("endpoint", ["shop", "another_account"])
+def test_a_renamed_pipeline_sends_nothing_again(sim, shop, request, store, endpoint):
+    receiver = sim.world.transport.add(SampleServer(sim.world.clock.now))
+    shop.fill(5)
+    endpoints = shop_endpoint(shop) | {"to": {"type": "http", "url": receiver.url}}
+    endpoints["another_account"], runtime = endpoints["shop"], None
+    if store == "postgres":
+        endpoints["ops"] = {"type": "postgres", "url": request.getfixturevalue("postgres_url")}
+        runtime = {"state": "ops"}
+    sim.configure(endpoints, runtime, orders=orders() | {"output": {"endpoint": "to"}})
+    sim.run()
+    pipeline = orders(endpoint=endpoint) | {"output": {"endpoint": "to"}}
+    sim.configure(endpoints, runtime, sales=pipeline)
+    assert sim.run(sweep=True).written == (0 if endpoint == "shop" else 5)
+
+
+def test_a_renamed_jira_pipeline_fetches_nothing_again(sim, jira):
+    jira.site.fill("ENG", 3)
+    follow(sim, jira)
+    sim.run()
+    sim.path.write_text(sim.path.read_text().replace('{"issues": {', '{"tickets": {'))
+    jira.fetched.clear()
+    assert sim.run("tickets").written == 0 and not jira.fetched
+
+
+# ---- A hidden part that vanishes
+
+
+@pytest.mark.parametrize("key", ["id", []])
+@pytest.mark.parametrize("moment", ["flush", "publish", "the next run"])
+def test_a_hidden_part_that_vanishes_is_fetched_again(sim, shop, monkeypatch, moment, key):
+    def clean_up():
+        [part] = sim.folder.glob("lake/orders/.*.tmp")
+        part.unlink()
+
+    def interfering(sink):
+        if moment == "the next run":
+            raise HeadwaterError("The power went.")
+        clean_up()
+        return real(sink)
+
+    shop.fill(5)
+    sim.configure(shop_endpoint(shop), orders=orders(key=key))
+    sim.run()
+    shop.add(6)
+    real = getattr(FilesSink, method := "flush" if moment == "flush" else "publish")
+    with monkeypatch.context() as patch:
+        patch.setattr(FilesSink, method, interfering)
+        sim.failure()
+    if moment == "the next run":
+        clean_up()
+    assert not key or sim.load().verify("orders").missing == ["6"]
+    sim.run()
+    # With no key, a part that state had passed can only be made good by loading all again.
+    repeated = [] if key or moment == "flush" else [1, 2, 3, 4, 5]
+    assert sim.ids("orders") == sorted([1, 2, 3, 4, 5, 6, *repeated])
+
+
+def test_a_part_that_a_reader_took_is_not_fetched_again(sim, shop):
+    shop.fill(5)
+    sim.configure(shop_endpoint(shop), orders=orders())
+    sim.run()
+    for part in sim.folder.glob("lake/orders/*"):
+        part.unlink()
+    run = sim.run()
+    assert (run.written, run.warnings) == (0, [])
+
+
+def test_a_crash_between_the_copy_and_the_state_store_repeats_nothing(sim, shop, out, monkeypatch):
+    def dying(lease, document, changed=None, save=FileLease.save):
+        if document.writing is None:
+            raise HeadwaterError("The power went.")
+        save(lease, document, changed)
+
+    shop.fill(5)
+    configure(sim, shop, out, key=[])
+    with monkeypatch.context() as patch:
+        patch.setattr(FileLease, "save", dying)
+        sim.failure()
+    run = sim.run()
+    assert (run.written, run.warnings) == (0, [])
