@@ -93,6 +93,7 @@ class Rejected:
     reason: str  # shown to the user, so it quotes none of the record's values
     record: Any  # None if it could not be read
     refetch: bool = False  # later runs should ask the source for it again, in `Task.refetch`
+    public: str | None = None  # if `reason` quotes other code: the reason without that quotation
 
 
 @dataclass(frozen=True)
@@ -236,8 +237,8 @@ class Context:
     def key(self) -> tuple[str, ...]:
         return self.spec.key
 
-    def rejected(self, record: Any, reason: str) -> Rejected:
-        return Rejected(self.spec.name, self.spec.key_of(record), reason, record)
+    def rejected(self, record: Any, reason: str, public: str | None = None) -> Rejected:
+        return Rejected(self.spec.name, self.spec.key_of(record), reason, record, public=public)
 
 
 # ---- Looking at a source between runs

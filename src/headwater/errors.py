@@ -6,7 +6,19 @@ from contextlib import contextmanager
 
 
 class HeadwaterError(Exception):
+    """The message is private: it may quote a reply, a key or the path of a URL.
+
+    `public` is what an alert may say instead, and holds none of those. `public=True` says that the
+    whole message is public. Without it, the error's class gives a general sentence.
+    """
+
     exit_status = 1
+    public = "The cause is left out, because it may hold private values."
+
+    def __init__(self, message: str, *, public: str | bool = False) -> None:
+        super().__init__(message)
+        if public:
+            self.public = message if public is True else public
 
 
 class UsageError(HeadwaterError):
@@ -37,8 +49,13 @@ class Conflict(HeadwaterError):
 class RequestError(HeadwaterError):
     """A request got no usable answer. `status` is the HTTP status, if there was one."""
 
-    def __init__(self, message: str, status: int | None = None) -> None:
-        super().__init__(message)
+    public = "A request got no usable answer."
+
+    def __init__(
+        self, message: str, status: int | None = None, *, public: str | bool = False
+    ) -> None:
+        general = f"A request was answered with status {status}." if status else False
+        super().__init__(message, public=public or general)
         self.status = status
 
 
@@ -49,6 +66,8 @@ class BrokenReply(RequestError):
 class OutputError(HeadwaterError):
     """An output could not take records."""
 
+    public = "The output could not take records."
+
 
 class LostWrites(OutputError):
     """What state says that an output was given has vanished before readers could see it."""
@@ -56,6 +75,8 @@ class LostWrites(OutputError):
 
 class StateError(HeadwaterError):
     """The state store failed in a way that makes going on unsafe."""
+
+    public = "The state store failed."
 
 
 class StateUnavailable(StateError):

@@ -1,12 +1,12 @@
 """Alerts, sent by the real Apprise to a server on loopback."""
 
+import msgspec
 import pytest
 
 import headwater
 from headwater.demo.server import Reply, SampleServer
 from headwater.engine.alerts import check_urls
-from headwater.support.quotations import quoted, without_quotations
-from headwater.support.values import describe_key
+from headwater.state.history import Run
 
 from support.pipelines import orders, shop_endpoint
 from support.postgres import free_port
@@ -117,8 +117,38 @@ def test_a_bad_url_is_refused_without_being_shown(sim, configure, url):
     assert KEY not in str(caught.value)
 
 
-@pytest.mark.parametrize("value", [77, 7.7, "a77, b=77: 'x' \"77\"", "77" * 99, "77”77", [77, 77]])
-def test_no_key_quotation_or_path_is_left_in_a_cause(value):
-    key = describe_key({"id": value, "at": value}, ["id", "at"])
-    message = f"GET http://host:81/users/77?a=77 refused {key}: {quoted(str(value))} Try again."
-    assert without_quotations(message) == "GET http://host:81 refused a record: […] Try again."
+@pytest.mark.parametrize("value", [7707, 7.707, "a707, b=707: 'x' \"707\"", "707" * 99, "707”707"])
+@pytest.mark.parametrize("status", [422, 500])
+def test_no_key_quotation_or_path_is_in_an_alert(sim, shop, inbox, configure, value, status):
+    listed, refused = Reply({"data": [{"id": value}]}), Reply({"refused": value}, status)
+    shop.before = lambda request: listed if request.method == "GET" else refused
+    configure(output={"endpoint": "shop", "path": "/users/707?a=707"}, onBadRecord="fail")
+    assert "707" in sim.failure()
+    [alert] = inbox.requests
+    cause = alert.json["message"].replace(shop.url.removeprefix("http://"), "HOST")
+    assert "707" not in cause
+    assert ("HOST answered 500" if status == 500 else "Cannot deliver a record") in cause
+
+
+def test_an_error_that_does_not_say_what_is_public_stays_out_of_an_alert(
+    sim, inbox, configure, monkeypatch
+):
+    def fail(*_):
+        raise headwater.HeadwaterError("Private Person is in the way.")
+
+    monkeypatch.setattr("headwater.sinks.sql.sink.SqlSink.flush", fail)
+    assert "Private Person" in sim.failure()
+    [alert] = inbox.requests
+    assert b"Private" not in alert.body and b"headwater runs orders" in alert.body
+
+
+def test_an_error_that_an_earlier_release_stored_stays_out_of_an_alert(sim, inbox, configure):
+    stored = b"""{"id": "1-a", "pipeline": "orders", "startedAt": "2026-01-01T00:00:00Z",
+        "status": "failed", "error": "GET http://host/users/Private answered 500"}"""
+    workspace = sim.load()
+    with workspace.store.lock("orders") as lease:
+        lease.record(msgspec.json.decode(stored, type=Run))
+    workspace.alert("orders")
+    assert "Private" in workspace.health("orders").failure
+    assert inbox.titles() == ["headwater: orders is failing"]
+    assert b"Private" not in inbox.requests[0].body

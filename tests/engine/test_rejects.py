@@ -126,6 +126,14 @@ def test_a_record_that_is_yet_to_be_concealed_is_fetched_again(sim, library, aut
     assert [row["id"] for row in rows] == [1, 2] and not held(sim)
 
 
+def test_the_reason_of_a_concealed_record_quotes_no_part_of_a_value(sim, library, authors):
+    (sim.folder / "steps.py").write_text("def step(record):\n    int(record['ssn'][:6])")
+    library.configure("authors", filters=[{"type": "python", "function": "steps.py:step"}, MASK])
+    authors({"id": 2, "ssn": "078-05-1120"})
+    sim.run()
+    assert [it.reason for it in held(sim)] == ["filters[0] (python): steps.py:2 raised ValueError"]
+
+
 def test_a_record_that_holds_a_secret_is_not_stored(sim, library, authors):
     api = {
         "type": "http",

@@ -10,7 +10,6 @@ from headwater.engine.health import Health
 from headwater.errors import ConfigError, StateError, needs_extra
 from headwater.state.store import StateStore
 from headwater.support import moments
-from headwater.support.quotations import without_quotations
 from headwater.support.redaction import Secrets
 
 if TYPE_CHECKING:
@@ -31,8 +30,8 @@ _LONGEST_CAUSE = 600
 def troubles_of(health: Health) -> dict[str, str]:
     """Each with its cause and what to do."""
     name, found = health.pipeline, {}
-    if health.failure:
-        cause = without_quotations(health.failure)[:_LONGEST_CAUSE]
+    if health.public_failure:
+        cause = health.public_failure[:_LONGEST_CAUSE]
         found[FAILING] = f"{cause}\nFor the whole error, run: headwater runs {name}"
     if health.stale:
         since = f"since {moments.rfc3339(health.last_success)}" if health.last_success else "yet"

@@ -41,11 +41,13 @@ class Chain:
             except Stopped:
                 raise
             except HeadwaterError as error:
-                raise HeadwaterError(f"{name} failed: {error}") from error
+                start = f"{name} failed: "
+                raise HeadwaterError(f"{start}{error}", public=start + error.public) from error
             for at, result in zip(due, outcomes, strict=True):
                 if isinstance(result, Rejected):
+                    public = result.public and f"{name}: {result.public}"
                     result = RejectedOnTheWay(
-                        **vars(replace(result, reason=f"{name}: {result.reason}")),
+                        **vars(replace(result, reason=f"{name}: {result.reason}", public=public)),
                         filters_passed=number,
                         original=records[at],
                     )
@@ -73,7 +75,8 @@ class Chain:
             raise
         except Exception as error:
             said = quoted(without_values(str(error), record)[:500])
-            return self._context.rejected(record, f"it raised {type(error).__name__}: {said}")
+            public = f"it raised {type(error).__name__}"
+            return self._context.rejected(record, f"{public}: {said}", public)
 
     def _checked(self, number: int, records: list[Record]) -> Iterator[Result]:
         key, apply = self._context.key, self._filters[number]

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from msgspec import Struct
 
 from headwater.config.model import Config, Timing
-from headwater.errors import StateError
+from headwater.errors import HeadwaterError, StateError
 from headwater.state.history import Run
 from headwater.state.store import StateStore
 from headwater.support import moments
@@ -18,6 +18,7 @@ _RECENT = 10
 class Health(Struct, frozen=True):
     pipeline: str
     failure: str | None  # of the last run that ended
+    public_failure: str | None  # the same, with no key, quotation or path of a URL
     stale: bool
     set_aside: int
     last_success: datetime | None  # when it ended
@@ -38,7 +39,7 @@ def health(config: Config, store: StateStore, name: str, now: datetime) -> Healt
     try:
         stored = store.read(name)
     except StateError as error:
-        stored, failure = None, failure or str(error)
+        stored, failure = None, failure or error
     success = next(
         (run.started_at + timedelta(0, run.duration) for run in runs if _is_fresh(run)), None
     )
@@ -48,7 +49,8 @@ def health(config: Config, store: StateStore, name: str, now: datetime) -> Healt
         since = max(since, datetime.fromisoformat(noted))  # no tick can be missed before its time
     return Health(
         pipeline=name,
-        failure=failure,
+        failure=str(failure) if failure else None,
+        public_failure=failure.public if failure else None,
         stale=(limit := stale_from(timing, since)) is not None and now >= limit,
         set_aside=len(stored.rejects) if stored else 0,
         last_success=success,
@@ -76,12 +78,13 @@ def _went_well(run: Run) -> bool:
     return run.status == "succeeded" or (run.status == "stopped" and run.read > 0)
 
 
-def _failure(run: Run) -> str | None:
+def _failure(run: Run) -> HeadwaterError | None:
     if run.status == "crashed":
-        return "The last run died before its end."
+        return HeadwaterError("The last run died before its end.", public=True)
     if run.out_of_time and run.warnings and not run.read:
-        return f"Its time ran out before it had read anything. {run.warnings[-1]}"
-    return run.error
+        public = "Its time ran out before it had read anything."
+        return HeadwaterError(f"{public} {run.warnings[-1]}", public=public)
+    return HeadwaterError(run.error, public=run.public_error or False) if run.error else None
 
 
 def _saved_at(config: Config) -> datetime:

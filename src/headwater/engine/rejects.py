@@ -18,7 +18,7 @@ from headwater.errors import HeadwaterError
 from headwater.state.document import Reject
 from headwater.support import moments
 from headwater.support.keys import key_in, key_text
-from headwater.support.quotations import quoted, unquoted, without_values
+from headwater.support.quotations import quoted, without_values
 from headwater.support.values import describe_key, from_json, to_json
 
 MOST_HELD = 1000
@@ -77,7 +77,8 @@ class Rejects:
 
     def _hold(self, outlet: Outlet, reject: Reject) -> None:
         if not self._session.pipeline.sets_aside:
-            raise HeadwaterError(f"Cannot deliver {_described(outlet, reject)}")
+            public = f"Cannot deliver a record for {outlet.name}."
+            raise HeadwaterError(f"Cannot deliver {_described(outlet, reject)}", public=public)
         if earlier := self.held.get(reject.id):
             reject = replace(reject, tries=earlier.tries + 1)
         self.held[reject.id] = reject
@@ -87,9 +88,11 @@ class Rejects:
             self._fresh.setdefault(reject.table, []).append(reject)
             self._first_fresh = min(self._first_fresh, self._context.clock.monotonic())
         if len(self.held) > MOST_HELD:
+            public = f"Over {MOST_HELD:,} records would be set aside, so something else is wrong."
             raise HeadwaterError(
-                f"Over {MOST_HELD:,} records would be set aside, so something else is wrong. One "
-                f"is {_described(outlet, reject)} Mend the cause, or see `headwater rejects`."
+                f"{public} One is {_described(outlet, reject)} Mend the cause, or see "
+                "`headwater rejects`.",
+                public=public,
             )
 
     def take(self, outlet: Outlet, results: Sequence[Record | Rejected], bad: bool) -> None:
@@ -116,10 +119,12 @@ class Rejects:
             if self._bad[table] < offered[table]:
                 continue
             if last and len(fresh) >= ALL_OF:
-                raise HeadwaterError(
+                public = (
                     f"All {offered[table]:,} records would be set aside, so something else is "
-                    f"wrong. The first is {_described(self._session.outlets[table], fresh[0])}"
+                    "wrong."
                 )
+                first = _described(self._session.outlets[table], fresh[0])
+                raise HeadwaterError(f"{public} The first is {first}", public=public)
             waited = self._context.clock.monotonic() - self._first_fresh
             if not last and (len(fresh) >= ALL_OF or waited < PATIENCE):
                 return False
@@ -170,7 +175,10 @@ class Rejects:
         redact, reason = self._context.secrets.redact, rejected.reason
         text = None if rejected.refetch else _json(record, to_json)
         if any(step.settings.conceals for step in outlet.route.filters[filters_passed:]):
-            text, reason = None, without_values(unquoted(reason), _less_key(record, outlet))
+            text, reason = (
+                None,
+                without_values(rejected.public or reason, _less_key(record, outlet)),
+            )
         if text and (len(text) > LARGEST_RECORD or redact(text) != text):
             text = None
         fields = record.items() if text and isinstance(record, dict) else ()

@@ -68,7 +68,7 @@ class Recorder:
         watcher = threading.Thread(target=self._watch, args=(session, cancel, over), daemon=True)
         self._record(session)
         watcher.start()
-        failures = session.failures
+        failures, public = session.failures, None
         try:
             with session:
                 yield
@@ -76,11 +76,12 @@ class Recorder:
             self.run.status = "stopped"
         except HeadwaterError as error:
             failures.append(str(error))
+            public = error.public
         except Exception as error:
             log.debug("%s", session.context.secrets.redact(traceback.format_exc()))
+            public = f"Unexpected {type(error).__name__}"
             failures.append(
-                f"Unexpected {type(error).__name__}: {quoted(str(error))}. `run --verbose` shows "
-                "where it arose."
+                f"{public}: {quoted(str(error))}. `run --verbose` shows where it arose."
             )
         finally:
             over.set()
@@ -88,6 +89,7 @@ class Recorder:
             if failures:
                 self.run.status = "failed"
                 self.run.error = session.context.secrets.redact("\n".join(failures))
+                self.run.public_error = public and session.context.secrets.redact(public)
             elif self.run.status == "running":  # a KeyboardInterrupt is passing through
                 self.run.status = "stopped"
             elif self.run.status == "stopped" and session.pipeline.timing.time_limit:

@@ -230,7 +230,7 @@ class Expression:
             # A Rust panic arrives as a BaseException of a class that cannot be imported.
             if not isinstance(error, Exception) and type(error).__name__ != "PanicException":
                 raise
-            raise HeadwaterError(self._explain(error, record)) from None
+            raise HeadwaterError(self._explain(error, record), public=True) from None
 
     def _explain(self, error: BaseException, record: Record) -> str:
         """In our own words, since the library's quote values."""

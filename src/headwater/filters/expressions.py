@@ -50,7 +50,8 @@ def _open_condition(settings: ConditionSettings, context: Context) -> Filter:
         if not isinstance(verdict, bool):
             raise HeadwaterError(
                 f"The expression gave {kind_of(verdict)}, and must give true or false. "
-                "Compare the value with something."
+                "Compare the value with something.",
+                public=True,
             )
         return record if verdict else None
 
@@ -64,9 +65,9 @@ def _open_set(settings: SetSettings, context: Context) -> Filter:
         try:
             return storable(expressions[name](record), depth=1)
         except Unstorable as error:
-            raise HeadwaterError(f"{name}: The expression gave {error}.") from None
+            raise HeadwaterError(f"{name}: The expression gave {error}.", public=True) from None
         except HeadwaterError as error:
-            raise HeadwaterError(f"{name}: {error}") from None
+            raise HeadwaterError(f"{name}: {error}", public=f"{name}: {error.public}") from None
 
     return one_by_one(
         lambda record: record | {name: compute(name, record) for name in expressions}, context

@@ -160,16 +160,17 @@ class LookupFilter:
 
     def _ask(self, path: str) -> _Answer:
         try:
-            reply = self._client.request("GET", path, tolerate=(404, 410))
+            reply = self._client.request(
+                "GET", path, tolerate=(404, 410), shown_as=self._settings.path
+            )
             if reply.status in (204, 404, 410):
                 return _Answer(None, 0)
             self._check(reply, value := reply.json())
             return _Answer(value, len(reply.body))
         except RequestError as error:
-            message = re.sub(r"^GET \S+", lambda _: f"GET {self._settings.path}", str(error))
             values = set(re.split("[/?&=]", path)) - set(re.split("[/?&=]", self._settings.path))
-            hidden = without_values(message, [*values, *map(unquote, values)])
-            raise RequestError(hidden, error.status) from None
+            hidden = without_values(str(error), [*values, *map(unquote, values)])
+            raise RequestError(hidden, error.status, public=error.public) from None
 
     def _check(self, reply: Reply, value: Any) -> None:
         """An object with an `id` is the thing itself: its `error` or `total` is no envelope's."""

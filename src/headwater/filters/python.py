@@ -67,37 +67,39 @@ class PythonFilter:
         try:
             module = _load(self._path, context.pipeline)
         except (Exception, SystemExit) as error:
-            raise HeadwaterError(self._explain(error, {})) from error
+            raise self._failure(error, {}) from error
         function = getattr(module, self._name, None)
         if not callable(function):
-            raise HeadwaterError(f"{self._name} in {self._file} is not a function.")
+            raise HeadwaterError(f"{self._name} in {self._file} is not a function.", public=True)
         self._function: Callable[[Record], Any] = function
 
     def __call__(self, record: Record) -> Record | None:
         try:
             result = self._function(copied(record))
         except (Exception, SystemExit) as error:
-            raise HeadwaterError(self._explain(error, record)) from error
+            raise self._failure(error, record) from error
         return None if result is None else self._checked(result)
 
     def _checked(self, result: Any) -> Record:
         if isinstance(result, CoroutineType):
             result.close()
-            raise HeadwaterError(f"{self._name} is async. Make it a plain function.")
+            raise HeadwaterError(f"{self._name} is async. Make it a plain function.", public=True)
         if not isinstance(result, Mapping):
             raise HeadwaterError(
                 f"{self._name} returned a value of type {type(result).__name__}. "
-                "Return the record as a dict, or None to drop it."
+                "Return the record as a dict, or None to drop it.",
+                public=True,
             )
         try:
             record: Record = storable(result)
         except Unstorable as error:
             field = next((name for name in result if not _is_storable(result[name])), None)
             where = "" if field is None else f" in the field {field}"
-            raise HeadwaterError(f"{self._name} returned {error}{where}. Convert it.") from None
+            message = f"{self._name} returned {error}{where}. Convert it."
+            raise HeadwaterError(message, public=True) from None
         return record
 
-    def _explain(self, error: BaseException, record: Record) -> str:
+    def _failure(self, error: BaseException, record: Record) -> HeadwaterError:
         frames = traceback.extract_tb(error.__traceback__)
         lines = [frame.lineno for frame in frames if frame.filename == str(self._path)]
         place = f"{self._file}:{lines[-1]}" if lines else self._file
@@ -105,7 +107,8 @@ class PythonFilter:
         missing = error.name if isinstance(error, ModuleNotFoundError) else None
         if missing and (self._path.parent / f"{missing}.py").exists():
             said += f". For a file beside this one, write: from . import {missing}"
-        return f"{place} raised {type(error).__name__}{': ' if said else ''}{said}"
+        public = f"{place} raised {type(error).__name__}"
+        return HeadwaterError(f"{public}: {said}" if said else public, public=public)
 
 
 def _load(path: Path, pipeline: str) -> ModuleType:

@@ -104,6 +104,6 @@ def one_by_one(step: Callable[[Record], Record | None], context: Context) -> Fil
             try:
                 yield step(record)
             except HeadwaterError as error:
-                yield context.rejected(record, str(error))
+                yield context.rejected(record, str(error), error.public)
 
     return apply

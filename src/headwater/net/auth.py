@@ -38,7 +38,8 @@ class Login:
         if not 200 <= reply.status < 300:
             raise RequestError(
                 f"Could not log in. {reply.request} answered {reply.status}: {reply.excerpt()} "
-                "Check `auth.path` and `auth.body`."
+                "Check `auth.path` and `auth.body`.",
+                public=f"Could not log in: status {reply.status}. Check the endpoint's `auth`.",
             )
         fields = fields_of(reply)
         token = dig(fields, self._field)

@@ -29,6 +29,7 @@ class Call(Struct, frozen=True):
     headers: Mapping[str, str] = field(default_factory=dict)
     writes: bool = False  # it changes something at the server, so its answer is worth waiting for
     anonymous: bool = False  # to another origin, which gets no credentials
+    shown_as: str | None = None  # in messages, if the URL holds a record's values
 
     def __str__(self) -> str:
-        return f"{self.method} {self.url.partition('?')[0]}"
+        return f"{self.method} {self.shown_as or self.url.partition('?')[0]}"

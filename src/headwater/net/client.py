@@ -62,18 +62,20 @@ class HttpClient:
         retry_on: Container[int] = (),
         retries: int | None = None,
         writes: bool = False,
+        shown_as: str | None = None,
     ) -> Reply:
         """Calls `path` under the endpoint, or a whole `url` that the server gave.
 
         `body` is JSON that is already encoded. Raises RequestError unless the status is 2xx or in
         `tolerate`. A request that `writes` follows only redirects that resend it to this origin.
         The statuses in `retry_on` are tried again, as passing faults are. `retries` takes the place
-        of the endpoint's for those, but not for throttling.
+        of the endpoint's for those, but not for throttling. Messages name the request by
+        `shown_as`, if it is given, and not by its URL.
         """
         target = with_query(url or append_path(self.endpoint.url, path), query or {})
         body = body if json is None else to_json(json)
         content = {} if body is None else {"Content-Type": "application/json"}
-        call = Call(method, target, body, {**content, **(headers or {})}, writes)
+        call = Call(method, target, body, {**content, **(headers or {})}, writes, shown_as=shown_as)
         usual = self.endpoint.retries
         patience = Patience(usual if retries is None else retries, usual, retry_on)
         for _ in range(MAX_REDIRECTS + 1):
@@ -178,7 +180,7 @@ def _redirected(call: Call, reply: Reply) -> Call:
     except ValueError:
         raise RequestError(f"{call} redirects to something that is not a URL.") from None
     if reply.status == 303 and not call.writes:
-        return Call("GET", target)
+        return Call("GET", target, shown_as=call.shown_as)
     if call.method != "GET" and (elsewhere or reply.status not in (307, 308)):
         raise RequestError(
             f"{call} answered {reply.status}, a redirect to {target.partition('?')[0]}. "

@@ -125,7 +125,8 @@ class OAuth:
             )
         raise RequestError(
             f"Could not sign in. {reply.request} answered {reply.status}: "
-            f"{reply.excerpt()} {advice}"
+            f"{reply.excerpt()} {advice}",
+            public=f"Could not sign in: status {reply.status}. {advice}",
         )
 
     def _call(self, method: str, grant_type: str, grant: dict[str, str]) -> Call:

@@ -99,7 +99,7 @@ class PostgresEndpoint(Endpoint):
         return defaults | _parameters(self.url) | {"client_encoding": "UTF8"}
 
     def connect(
-        self, failure: Callable[[str], Exception] = OutputError, **defaults: str
+        self, failure: Callable[..., Exception] = OutputError, **defaults: str
     ) -> Connection[Any]:
         """A connection in autocommit mode. Raises `failure` if there is none to be had."""
         with needs_extra("postgres"):
@@ -112,5 +112,6 @@ class PostgresEndpoint(Endpoint):
             cause = " ".join(Secrets(self.secrets()).redact(str(error)).split()).rstrip(".")
             raise failure(
                 f"Cannot connect to {self.describe()}: {cause}. "
-                "Check that the server is up, and the endpoint's url."
+                "Check that the server is up, and the endpoint's url.",
+                public=True,
             ) from None

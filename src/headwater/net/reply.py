@@ -91,11 +91,11 @@ class Reply(Struct, frozen=True):
         except (ValueError, ArithmeticError) as error:
             raise BrokenReply(
                 f"{self.request} answered {self.status}, but not with JSON ({error}): "
-                f"{self.excerpt()}"
+                f"{self.excerpt()}",
+                public=f"A request was answered {self.status}, but not with JSON.",
             ) from None
-        raise BrokenReply(
-            f"{self.request} answered with JSON nested past the depth limit of {MAX_DEPTH} levels."
-        )
+        what = f"JSON nested past the depth limit of {MAX_DEPTH} levels."
+        raise BrokenReply(f"{self.request} answered with {what}", public=f"A reply had {what}")
 
     def _values(self, body: bytes) -> Any:
         try:

@@ -7,6 +7,7 @@ import ssl
 from collections.abc import Container
 from contextlib import suppress
 from typing import NamedTuple
+from urllib.parse import urlsplit
 
 from requests.exceptions import InvalidHeader
 
@@ -105,7 +106,9 @@ class Tries:
         self._faults += 1
         self._trouble = f"{self._call} failed: {_describe(error)}"
         if self._faults > self._retries or _is_permanent(error):
-            raise RequestError(f"{self._trouble}. {_advice(error)}") from None
+            kind, advice = type(_root_cause(error)).__name__, _advice(error)
+            public = f"A request to {urlsplit(self._call.url).netloc} failed: {kind}. {advice}"
+            raise RequestError(f"{self._trouble}. {advice}", public=public) from None
         return _backoff(self._faults)
 
     def after_reply(self, reply: Reply) -> float | None:
@@ -168,7 +171,8 @@ def refusal(reply: Reply) -> RequestError:
     if status in (401, 403) and reply.anonymous:
         advice += " Credentials are not sent to an origin other than the endpoint's `url`."
     message = f"{reply.request} answered {reply.status}: {reply.excerpt()} {advice}"
-    return RequestError(message.strip(), status)
+    public = f"{urlsplit(reply.url).netloc} answered {reply.status}. {advice}"
+    return RequestError(message.strip(), status, public=public.strip())
 
 
 def _is_passing(status: int) -> bool:

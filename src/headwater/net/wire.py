@@ -210,6 +210,7 @@ class Wire:
             if size > limit:
                 raise BrokenReply(
                     f"{call} answered with more than {limit / 2**20:g} MB, the size limit. "
-                    "Ask for smaller pages, or raise the endpoint's `maxReplySize`."
+                    "Ask for smaller pages, or raise the endpoint's `maxReplySize`.",
+                    public="A reply was past the size limit, the endpoint's `maxReplySize`.",
                 )
         return b"".join(chunks)

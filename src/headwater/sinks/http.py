@@ -15,7 +15,7 @@ from headwater.net.reply import Reply
 from headwater.net.settings import HttpEndpoint, without_credentials
 from headwater.net.urls import append_path
 from headwater.settings import Output
-from headwater.sinks.refusals import Refusals, unquoted
+from headwater.sinks.refusals import Refusals, as_reason
 from headwater.sinks.sanitize import Sanitizer
 from headwater.support.values import describe_key, to_json
 
@@ -116,13 +116,16 @@ class HttpSink:
             if error.status not in _BAD_RECORD:
                 advice = " Lower the output's `batchSize`." if error.status == 413 else ""
                 which = self._describe([it.record for it in batch])
-                raise OutputError(f"Could not deliver {which}: {error}{advice}") from None
+                raise OutputError(
+                    f"Could not deliver {which}: {error}{advice}",
+                    public=f"Could not deliver records: {error.public}{advice}",
+                ) from None
             if half := len(batch) // 2:
                 self._deliver(batch[:half])
                 self._deliver(batch[half:])
             else:
                 [(number, record, _, _)] = batch
-                self._refusals.add(number, record, unquoted(str(error), record))
+                self._refusals.add(number, record, as_reason(str(error), record))
 
     def _send(self, batch: list[_Item]) -> None:
         """Each body has its own key, so a half is never taken for a retry of the whole."""

@@ -53,8 +53,8 @@ class Refusals:
             self._keys.popleft()
 
 
-def unquoted(message: str, record: Record) -> str:
-    """What a database or a server said of a record, fit to be a reason."""
+def as_reason(message: str, record: Record) -> str:
+    """What a database or a server said about a record, with the record's values hidden."""
     try:
         return without_values(message, record)
     except RecursionError:

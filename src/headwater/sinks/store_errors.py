@@ -89,10 +89,8 @@ def store_error(error: BaseException, where: str, endpoint: LakeEndpoint) -> Out
     scheme, _, bucket = where.split("/")[:3]
     words = {"bucket": bucket, "keys": _KEYS[scheme[:-1]]}
     gist = _gist(Secrets(endpoint.secrets()).redact(text))
-    return OutputError(
-        f"Could not use {where}: {cause.format(**words)} ({quoted(gist)}). "
-        f"{remedy.format(**words)}."
-    )
+    start, remedy = f"Could not use {where}: {cause.format(**words)}", remedy.format(**words)
+    return OutputError(f"{start} ({quoted(gist)}). {remedy}.", public=f"{start}. {remedy}.")
 
 
 def _gist(text: str) -> str:

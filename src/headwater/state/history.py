@@ -28,6 +28,7 @@ class Run(msgspec.Struct, kw_only=True, rename="camel"):
     requests: int = 0
     warnings: list[str] = []
     error: str | None = None
+    public_error: str | None = None  # what an alert may say of `error`; 0.2.0 did not store it
     held_until: datetime | None = None  # while a server has asked it to wait
     out_of_time: bool = False  # it was stopped by `timeLimit`, and not by anyone's wish
 

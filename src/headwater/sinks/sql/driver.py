@@ -14,6 +14,7 @@ from headwater.contracts import Context
 from headwater.errors import OutputError
 from headwater.sinks.columns import Column
 from headwater.sinks.kinds import Kind
+from headwater.support.quotations import quoted
 
 if TYPE_CHECKING:
     from headwater.sinks.sql.grid import Grid
@@ -40,6 +41,14 @@ class RowRefused(OutputError):
 
 class Busy(OutputError):
     """Another program holds the database."""
+
+    public = "Another program holds the output's database. End its transaction, or close it."
+
+
+def cannot_use(what: str, cause: str, remedy: str) -> OutputError:
+    """`cause` is the database's own text, so it is private."""
+    start = f"Cannot use {what}"
+    return OutputError(f"{start}: {quoted(cause)}. {remedy}", public=f"{start}. {remedy}")
 
 
 class Traits(Struct, frozen=True):

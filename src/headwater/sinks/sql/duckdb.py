@@ -23,6 +23,7 @@ from headwater.sinks.sql.driver import (
     Driver,
     RowRefused,
     Traits,
+    cannot_use,
     patiently,
     shared,
 )
@@ -192,9 +193,7 @@ class DuckDBFile:
                     f"{self._file} is open in another program, and DuckDB locks a file for one at "
                     f"a time. Close it there and run again. {quoted(cause)}"
                 ) from None
-            raise OutputError(
-                f"Cannot use {self._file}: {quoted(cause)}. {_remedy(cause)}"
-            ) from None
+            raise cannot_use(str(self._file), cause, _remedy(cause)) from None
 
 
 def _remedy(cause: str) -> str:

@@ -10,7 +10,7 @@ from msgspec import Struct, field
 from headwater.errors import OutputError
 from headwater.sinks.batch import Batch
 from headwater.sinks.columns import Column
-from headwater.sinks.refusals import Refusals, unquoted
+from headwater.sinks.refusals import Refusals, as_reason
 from headwater.sinks.sql.commits import SqlCommits
 from headwater.sinks.sql.driver import Driver, RowRefused
 from headwater.sinks.sql.grid import Grid, joined
@@ -227,5 +227,5 @@ class LoadQueue:
             for at, number in enumerate(batch.numbers):
                 if number in culprits:
                     record = batch.record(at)
-                    cause = quoted(unquoted(str(culprits[number]), record))
+                    cause = quoted(as_reason(str(culprits[number]), record))
                     self._refusals.add(number, record, f"the table refuses it: {cause}")

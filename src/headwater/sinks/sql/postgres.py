@@ -23,12 +23,12 @@ from headwater.sinks.sql.driver import (
     Driver,
     RowRefused,
     Traits,
+    cannot_use,
     shared,
 )
 from headwater.sinks.sql.grid import Grid
 from headwater.sinks.sql.settings import SqlOutput
 from headwater.sinks.sql.sink import SqlSink
-from headwater.support.quotations import quoted
 
 # ---- The settings of an output to PostgreSQL.
 
@@ -156,10 +156,8 @@ class PostgresSession:
             if state.startswith(_OF_A_ROW):
                 raise refusal(state, cause) from None
             remedy = next(text for code, text in _REMEDIES.items() if state.startswith(code))
-            raise OutputError(
-                f"Cannot use the table {self.table} in {self._endpoint.describe()}: "
-                f"{quoted(cause)}. {remedy}"
-            ) from None
+            table = f"the table {self.table} in {self._endpoint.describe()}"
+            raise cannot_use(table, cause, remedy) from None
 
 
 def refusal(state: str, message: str) -> RowRefused:

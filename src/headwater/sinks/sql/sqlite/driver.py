@@ -23,12 +23,12 @@ from headwater.sinks.sql.driver import (
     Driver,
     RowRefused,
     Traits,
+    cannot_use,
     listed,
     patiently,
 )
 from headwater.sinks.sql.grid import Grid
 from headwater.sinks.sql.settings import FileEndpoint, FileOutput
-from headwater.support.quotations import quoted
 
 # ---- A connection to a SQLite file: its locks, its write-ahead log and its errors.
 
@@ -142,7 +142,7 @@ class SqliteFile:
                     f"{self._file} is locked by another program. End its transaction and run again."
                 ) from None
             remedy = _REMEDIES.get(code, f"Check the table {self.table}.")
-            raise OutputError(f"Cannot use {self._file}: {quoted(str(error))}. {remedy}") from None
+            raise cannot_use(str(self._file), str(error), remedy) from None
 
 
 # ---- The driver of a table in a SQLite file.

@@ -193,13 +193,14 @@ class JiraApi:
 
 def page_numbers(path: str) -> Iterator[int]:
     yield from range(MOST_PAGES)
-    raise BrokenReply(f"Jira's {path} goes on past the limit of {MOST_PAGES:,} pages.")
+    raise BrokenReply(f"Jira's {path} goes on past the limit of {MOST_PAGES:,} pages.", public=True)
 
 
 def _body(reply: Reply) -> Any:
     if _reports_failure(body := _with_rich_text(reply)):
         raise BrokenReply(
-            f"{reply.request} answered {reply.status}, but with an error: {reply.excerpt()}"
+            f"{reply.request} answered {reply.status}, but with an error: {reply.excerpt()}",
+            public=f"Jira answered {reply.status}, but with an error.",
         )
     return body
 
@@ -222,7 +223,7 @@ def _with_rich_text(reply: Reply) -> Any:
                 if not (level := [it for it in inside if isinstance(it, dict | list)]):
                     return value
             raise BrokenReply(
-                f"Jira sent JSON nested past the limit of {DEEPEST} levels."
+                f"Jira sent JSON nested past the limit of {DEEPEST} levels.", public=True
             ) from None
         raise
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 
 from headwater.errors import BrokenReply, RequestError
-from headwater.support.quotations import without_quotations
 
 
 def may_be_one_issue(error: RequestError) -> bool:
@@ -38,4 +37,4 @@ def blame(
 def _reason(error: RequestError) -> str:
     if error.status:
         return f"Jira answers {error.status} for it, and not for other issues"
-    return without_quotations(str(error))
+    return error.public

@@ -37,7 +37,9 @@ def _embedded(issue: Json) -> list[Json]:
     with expected_shape("changelog"):
         histories = list(issue["changelog"]["histories"])
         if len(histories) < issue["changelog"].get("total", 0):
-            raise BrokenReply(f"Jira gave only a part of the changelog of the issue {issue['id']}.")
+            raise BrokenReply(
+                f"Jira gave only a part of the changelog of the issue {issue['id']}.", public=True
+            )
     return histories
 
 
@@ -96,5 +98,7 @@ def _bulk(api: JiraApi, ids: Sequence[int], once: bool = False) -> tuple[Logs, b
             if not (token := page.get("nextPageToken")):
                 return {id: list(log.values()) for id, log in logs.items()}, bool(tokens)
             if token in tokens:
-                raise BrokenReply("Paging through Jira's changelogs makes no progress.")
+                raise BrokenReply(
+                    "Paging through Jira's changelogs makes no progress.", public=True
+                )
             tokens.append(token)

@@ -138,7 +138,9 @@ class ChildReader:
                 if page is None:
                     if self._api.issue(id, fields="updated") is None:
                         return None
-                    raise _Withheld(f"Jira shows the issue {id}, and withholds its {self._kind}.")
+                    raise _Withheld(
+                        f"Jira shows the issue {id}, and withholds its {self._kind}.", public=True
+                    )
                 with expected_shape(f"list of {self._kind}"):
                     children |= {child["id"]: child for child in page[self._kind]}
                     totals.add(int(page["total"]))
@@ -151,7 +153,7 @@ class ChildReader:
             if not (has_shifted or (lacks_some and start < min(totals))):
                 return list(children.values())
         trouble = "kept changing as they were read" if has_shifted else "end short of their total"
-        raise BrokenReply(f"The {self._kind} of the issue {id} {trouble}.")
+        raise BrokenReply(f"The {self._kind} of the issue {id} {trouble}.", public=True)
 
 
 def _is_untouched(issue: Json) -> bool:

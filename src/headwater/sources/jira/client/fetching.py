@@ -84,7 +84,7 @@ class Fetcher:
             return None
         with expected_shape("issue"):
             if id not in (found := _by_id([issue])):
-                raise BrokenReply(f"Jira gave another issue in the place of {id}.")
+                raise BrokenReply(f"Jira gave another issue in the place of {id}.", public=True)
         return found
 
     def _bulk(

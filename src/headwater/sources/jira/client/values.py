@@ -24,8 +24,8 @@ def expected_shape(what: str) -> Iterator[None]:
     try:
         yield
     except MISSHAPEN as error:
-        said = quoted(repr(error)[:200])
-        raise BrokenReply(f"Jira's {what} came in an unexpected shape: {said}") from error
+        public = f"Jira's {what} came in an unexpected shape"
+        raise BrokenReply(f"{public}: {quoted(repr(error)[:200])}", public=public) from error
 
 
 def millis(time: str | int) -> int:
