@@ -2,6 +2,8 @@
 
 A source    Tasked        takes a `Task`: sweeps, refills and backfills
             Nested        has child tables
+            SeesFiltered  is shown what the filters made of its parents
+            Confirming    checks the rows that a listing lacked, before they are marked
             Stoppable     has a say when a run ends early
 A sink      TakesRaw      takes records field by field
             Paced         chooses when checkpoints come
@@ -17,13 +19,23 @@ A sink      TakesRaw      takes records field by field
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import Enum
 from typing import Any, NamedTuple, Protocol, runtime_checkable
 
-from headwater.contracts import Key, Mark, Record, Rejected, Table, TransientState
+from headwater.contracts import (
+    Gone,
+    Item,
+    Key,
+    Mark,
+    Record,
+    Rejected,
+    Table,
+    TransientState,
+    Unknown,
+)
 from headwater.support.columnar import Columnar
 
 
@@ -57,6 +69,8 @@ class Task:
     """A backfill: deliver what was changed in this time, and nothing else. Move no cursor."""
     refetch: Sequence[Rejected] = ()
     """Try these again. One that a finished run does not reject again is cleared."""
+    set_aside: Sequence[Rejected] = ()
+    """The table and key of each record that is set aside. Such a record may have no row."""
     unsettled: Sequence[str] = ()
     """Names what the engine may write unasked: each record that is set aside, and each listing
     that it goes on with. While these stay the same, it has written none of them."""
@@ -110,6 +124,40 @@ class Nested(Protocol):
         """Filters dropped these records of the last batch, and so their children in it.
 
         Yield no more of their children. If one of them comes again, yield all of its children.
+        """
+
+
+@runtime_checkable
+class SeesFiltered(Protocol):
+    """A source with child tables that needs to know whether a parent changed after the filters."""
+
+    def filtered(
+        self, table: str, results: Sequence[tuple[Record, Record | None]], state: TransientState
+    ) -> None:
+        """The last batch's records for a parent table that has filters, each with its result.
+
+        The result is None if a filter set the record aside. Dropped records are left out.
+        """
+
+
+@runtime_checkable
+class Confirming(Protocol):
+    """A source that checks the rows that a listing lacked, before the engine marks them."""
+
+    def confirm(
+        self, table: str, keys: Iterable[Key], state: TransientState
+    ) -> Iterable[Sequence[Item | Gone | Unknown]]:
+        """Answers for each key with its record, `Gone` or `Unknown`. No answer means `Unknown`.
+
+        The engine calls it after the batch that holds the table's `ListEnd`, and before the next
+        batch. So a parent that is found here can still have its children read.
+
+        The answers come in batches, which follow the rules of `ingest_batch`. A record is
+        delivered as if the listing had named it. `keys` can be iterated again after a batch, and
+        then lacks the keys of the records that were delivered.
+
+        If the run ends first, nothing is marked. Yield the `ListEnd` again in the next run, and the
+        engine asks about the keys that are left.
         """
 
 

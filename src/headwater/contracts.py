@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeVar, runtime_checkable
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, TypeVar, runtime_checkable
 
 from headwater.support.columnar import Columnar
 
@@ -137,6 +137,18 @@ class Withheld:
 
 Item = Record | Rows | Rejected | ListStart | ListEnd | Withheld
 """A plain record or mark goes to the input's first table."""
+
+
+class Gone(NamedTuple):
+    """An answer to `abilities.Confirming`: the record with this key is no longer at the source."""
+
+    key: Key
+
+
+class Unknown(NamedTuple):
+    """An answer to `abilities.Confirming`: the source cannot tell, so the row is left alone."""
+
+    key: Key
 
 
 # ---- Sources

@@ -4,20 +4,39 @@ A row is marked when all of this holds:
 
     1. A listing of its table was read to its end, and did not name the row (`Inventory.unseen`).
     2. The table does not have `deletions: ignore`.
-    3. No table would lose most of its rows, unless the user forces that (`Deletions._is_too_many`).
+    3. The source confirms that the row is gone, if it offers `confirm` (`ConfirmedListings`).
+    4. No table would lose most of its rows, unless the user forces that (`Deletions._is_too_many`).
 
 The descendants of a marked row are marked with it (`Descendants`).
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
+from contextlib import closing
+from itertools import groupby, islice
+from typing import Any
 
-from headwater.contracts import DELETED_AT, DELETED_REASON, GONE, Mark, Record
+from headwater.abilities import Confirming
+from headwater.contracts import (
+    DELETED_AT,
+    DELETED_REASON,
+    GONE,
+    Gone,
+    Item,
+    Key,
+    ListEnd,
+    ListStart,
+    Mark,
+    Record,
+    Records,
+    Source,
+    TransientState,
+    Unknown,
+)
 from headwater.engine.inventory import InventoryBase, Listing
 from headwater.engine.outlet import Outlet
 from headwater.engine.session import Session
 from headwater.support import moments
-from headwater.support.keys import KeyText, key_in, key_text
+from headwater.support.keys import KeyText, key_in, key_text, pack
 
 FEW = 10  # so many rows may be marked whatever share of their table they are
 MARKS_AT_ONCE = 5000
@@ -32,6 +51,87 @@ def ended_listings(session: Session) -> dict[Outlet, tuple[InventoryBase, Listin
         and inventory.listing
         and inventory.listing.reach != "unfinished"
     }
+
+
+class ConfirmedListings:
+    """Reads a source, and holds back each `ListEnd` until the source has confirmed the deletions.
+
+    After that, the listing lacks only the rows that the source called `Gone`. The caller must
+    deliver each batch before it asks for the next one.
+    """
+
+    def __init__(self, session: Session, source: Source[Any]) -> None:
+        self._session, self._source = session, source
+        self._confirming = source if isinstance(source, Confirming) else None
+        self._answers: Iterator[list[Item]] = iter(())
+        self.unknown: dict[Outlet, int] = {}  # how many rows were neither found nor gone
+
+    def ingest_batch(self, filter: Any, state: TransientState, batch_size: int) -> list[Item]:
+        if (answers := next(self._answers, None)) is not None:
+            return answers
+        batch = list(self._source.ingest_batch(filter, state, batch_size))
+        if not self._confirming:
+            return batch
+        last = {it.table: it for it in batch if isinstance(it, ListStart | ListEnd)}
+        ends = [it for it in last.values() if isinstance(it, ListEnd)]
+        self._answers = self._confirm_each(self._confirming, ends, state)
+        return [Records(it.table) if isinstance(it, ListEnd) else it for it in batch]
+
+    def _confirm_each(
+        self, source: Confirming, ends: list[ListEnd], state: TransientState
+    ) -> Iterator[list[Item]]:
+        for end in ends:
+            outlet = self._session.outlets[end.table]
+            if not ((inventory := outlet.inventory) and (listing := inventory.listing)):
+                continue
+            listing.ending = end  # it says which parents' rows to ask about
+            if outlet.spec.deletions != "ignore" and next(inventory.unseen(), None):
+                yield from self._confirm(source, outlet, inventory, listing, state)
+            listing.end(end)
+            if outlet in self.unknown:  # so the sweep is still due
+                listing.reach, listing.saw_all = "someParents", False
+
+    def _confirm(
+        self,
+        source: Confirming,
+        outlet: Outlet,
+        inventory: InventoryBase,
+        listing: Listing,
+        state: TransientState,
+    ) -> Iterator[list[Item]]:
+        table, fields = outlet.spec.name, outlet.spec.key
+        keys = (tuple(key.values()) for key in inventory.unseen())
+        with closing(Listing(keys, None)) as not_gone:
+            for answers in source.confirm(table, _UnseenKeys(inventory), state):
+                not_gone.name(pack(map(it.key.get, fields)) for it in answers if type(it) is Gone)
+                if items := _items_in(answers, table):
+                    yield items
+            # A stop may have cut the answers short, so the listing must stay unfinished.
+            while self._session.context.stop.due:
+                yield []
+            unanswered = listing.count_unnamed()
+            listing.name(map(pack, not_gone.unnamed()))
+        if unknown := unanswered - listing.count_unnamed():
+            self.unknown[outlet] = unknown
+
+
+class _UnseenKeys:
+    def __init__(self, inventory: InventoryBase) -> None:
+        self._inventory = inventory
+
+    def __iter__(self) -> Iterator[Key]:
+        return self._inventory.unseen()
+
+
+def _items_in(answers: Sequence[Any], table: str) -> list[Item]:
+    """Plain records belong to the table that was asked about."""
+    items: list[Item] = []
+    for kind, some in groupby(answers, type):
+        if issubclass(kind, dict):
+            items.append(Records(table, list(some)))
+        elif kind not in (Gone, Unknown):
+            items += some
+    return items
 
 
 class Deletions:

@@ -13,6 +13,7 @@ from headwater.engine.session import Session
 from headwater.engine.stored_index import Changes
 from headwater.state.history import Run
 from headwater.support.columnar import Columnar
+from headwater.support.keys import KeyText, key_in
 
 
 class Delivery:
@@ -34,6 +35,10 @@ class Delivery:
         self._outlets, self._checkpointer = session.outlets, checkpointer
         self._rejects, self._run = rejects, run
         self._descendants = Descendants(session.outlets)
+        self._set_aside: dict[str, set[KeyText]] = {}  # by table, when the run began
+        for reject in rejects.held.values():
+            key = key_in(reject.key or {}, self._outlets[reject.table].spec.key)
+            self._set_aside.setdefault(reject.table, set()).add(key)
         self.offered: Counter[str] = Counter()  # records that the source gave, by table
         self.written: Counter[str] = Counter()
         self._earlier = run.written, Counter(run.tables)  # a run may make several passes
@@ -47,9 +52,7 @@ class Delivery:
         self._rejects.take(outlet, share.results, bad=bool(rejected))
         if inventory := outlet.inventory:
             inventory.name([it.key for it in rejected if it.key])  # listed, so not gone
-            # A parent may have its mark already, and its descendants not. Columns hold no marks.
-            if inventory.listing and self._recheck and not isinstance(records, Columnar):
-                self._descendants.note(outlet, [it for it in records if isinstance(it, Mark)])
+            self._descendants.note(outlet, self._marks_for_descendants(outlet, records))
             records = inventory.changed(records, records if self._resend else share.resend)
         if share.again:  # what a second reading finds changed counts as read, too
             changed = sum(not isinstance(it, Mark) for it in records)
@@ -89,6 +92,18 @@ class Delivery:
             self._run.tables = {
                 it.name: tables[it.name] + self.written[name] for name, it in self._outlets.items()
             }
+
+    def _marks_for_descendants(self, outlet: Outlet, records: Sequence[Record]) -> list[Mark]:
+        """The marks of parents that may have live descendants, yet no live row to be marked.
+
+        That is so after a crash between the two marks, and for a parent that was set aside.
+        """
+        after_crash = self._recheck and outlet.inventory and outlet.inventory.listing
+        set_aside = self._set_aside.get(outlet.spec.name, set())
+        if isinstance(records, Columnar) or not (after_crash or set_aside):
+            return []
+        marks = (it for it in records if isinstance(it, Mark))
+        return [it for it in marks if after_crash or key_in(it, outlet.spec.key) in set_aside]
 
     def _write(self, outlet: Outlet, records: Sequence[Record]) -> None:
         if records:

@@ -20,7 +20,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from headwater.abilities import Nested, Task
+from headwater.abilities import Task
 from headwater.engine.outlet import Outlet
 from headwater.engine.routing import Sorter
 from headwater.engine.session import Session
@@ -80,8 +80,7 @@ def learn(session: Session, entries: Entries, after_batch: Callable[[], None]) -
             for share in sorter.shares(batch):
                 if share.outlet in learning:
                     learning[share.outlet].assume_delivered(share.records)
-                if share.dropped and isinstance(source, Nested):
-                    source.dropped(share.outlet.spec.name, share.dropped, state)
+                share.report_to(source, state)
             entries.accept()
             if session.context.stop.due:
                 return False

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from headwater.abilities import Nested, Task
+from headwater.abilities import Task
 from headwater.contracts import DropMark, Item, Plannable, Record, Records, Source, Step
 from headwater.engine import renaming
 from headwater.engine.indexes import open_indexes
@@ -99,8 +99,7 @@ def sample(session: Session, run: NextRun, limit: int) -> dict[str, list[Record]
                 some: list[Item] = [Records(whole.outlet.spec.name, whole.given[at : at + limit])]
                 for share in sorter.shares(some):
                     records += [it for it in share.records if not isinstance(it, DropMark)]
-                    if share.dropped and isinstance(run.source, Nested):
-                        run.source.dropped(share.outlet.spec.name, share.dropped, run.entries)
+                    share.report_to(run.source, run.entries)
                     for rejected in share.rejected:
                         context.warn(f"A record would be set aside: {rejected.reason}")
         batches_left -= len(found) > 1 and any(found.values())

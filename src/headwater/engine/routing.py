@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec import Struct, field
 
+from headwater.abilities import Nested, SeesFiltered
 from headwater.contracts import (
     LEFT_FILTER,
     DropMark,
@@ -17,6 +18,7 @@ from headwater.contracts import (
     Records,
     Rejected,
     Rows,
+    TransientState,
     Withheld,
 )
 from headwater.engine.filter_chain import RejectedOnTheWay, Result
@@ -41,6 +43,7 @@ class Share(Struct):
     records: Sequence[Record] = ()  # the results that can be written, marks among them
     withheld: list[Record] = field(default_factory=list)
     dropped: list[Record] = field(default_factory=list)
+    filtered: list[tuple[Record, Record | None]] = field(default_factory=list)  # see `SeesFiltered`
     again: list[Sequence[Record]] = field(default_factory=list)  # those that it gave before, too
     resend: list[Record] = field(default_factory=list)  # those to deliver even if unchanged
 
@@ -64,6 +67,13 @@ class Share(Struct):
             inventory.begin(self.starts_listing.only)
         if inventory.listing and self.ends_listing:
             inventory.listing.end(self.ends_listing)
+
+    def report_to(self, source: object, state: TransientState) -> None:
+        """Tells the source what the filters did to its records."""
+        if self.filtered and isinstance(source, SeesFiltered):
+            source.filtered(self.outlet.spec.name, self.filtered, state)
+        if self.dropped and isinstance(source, Nested):
+            source.dropped(self.outlet.spec.name, self.dropped, state)
 
     def new_to_the_run(self) -> tuple[int, int]:
         """How many were read, and how many dropped, for the first time."""
@@ -93,8 +103,10 @@ class Sorter:
             spec = share.outlet.spec
             self.filter(share, orphans=dropped.get(spec.parent, set()))
             if share.withheld:
-                results = zip(share.withheld, share.outlet.chain(share.withheld), strict=True)
-                share.dropped += [record for record, result in results if result is None]
+                results = share.outlet.chain(share.withheld)
+                pairs = zip(share.withheld, results, strict=True)
+                share.dropped += [record for record, result in pairs if result is None]
+                self._note_filtered(share, share.withheld, results)
             if share.dropped and spec.name in self._parents:
                 # Where a key comes twice, the later record decides.
                 last = {key_in(it, spec.key): it for it in share.given if isinstance(it, dict)}
@@ -173,6 +185,7 @@ class Sorter:
         due = {at: result for at, result in enumerate(results) if isinstance(result, dict)}
         for at, result in zip(due, outlet.chain(list(due.values()), passed), strict=True):
             results[at] = result
+        self._note_filtered(share, given, results)
         now, kept = moments.at(self._clock.now()), list[Record | Rejected]()
         for original, result in zip(given, results, strict=True):
             if result is not None:
@@ -183,6 +196,14 @@ class Sorter:
                 kept.append(DropMark(key, LEFT_FILTER, now))
         share.results = kept
         share.records = [result for result in kept if not isinstance(result, Rejected)]
+
+    def _note_filtered(self, share: Share, given: list[Any], results: list[Result]) -> None:
+        if share.outlet.route.filters and share.outlet.spec.name in self._parents:
+            share.filtered += [
+                (record, None if isinstance(result, Rejected) else result)
+                for record, result in zip(given, results, strict=True)
+                if result is not None and type(record) is dict
+            ]
 
 
 def _count(items: Sequence[Any]) -> int:

@@ -4,11 +4,11 @@ from enum import Enum, auto
 from functools import partial
 from typing import Any
 
-from headwater.abilities import Nested, Stoppable, Sweep, Task
-from headwater.contracts import Item, SavePoint, Source, Verifiable
+from headwater.abilities import Stoppable, Sweep, Task
+from headwater.contracts import Item, Rejected, SavePoint, Source, Verifiable
 from headwater.engine import index_learning, reject_retry, verification
 from headwater.engine.checkpoints import Checkpointer, Progress
-from headwater.engine.deletions import Deletions
+from headwater.engine.deletions import ConfirmedListings, Deletions
 from headwater.engine.delivery import Delivery
 from headwater.engine.rejects import Rejects
 from headwater.engine.routing import Sorter
@@ -68,6 +68,7 @@ class Runner:
             if saved := self._schedule.resumed.get(name):
                 inventory.begin(saved=saved)
         self._deletions = Deletions(session, announced=state.sweeps.announced)
+        self._confirmed = ConfirmedListings(session, self._source)
         self._sorter = Sorter(session.outlets, session.context.clock)
         self._delivery = Delivery(
             session,
@@ -86,6 +87,7 @@ class Runner:
             rewound=state.rewound,
             span=order.span,
             refetch=list(self._refetch.values()),
+            set_aside=[Rejected(it.table, it.key, it.reason, None) for it in state.rejects],
             unsettled=sorted([*self._rejects.held, *self._schedule.resumed]),
         )
         session.assign(self._source, task)
@@ -117,7 +119,7 @@ class Runner:
         session, entries = self._session, self._checkpointer.entries
         size = session.pipeline.parts.output.group_size() or self._batch_size
         try:
-            batch = list(self._source.ingest_batch(session.filter, entries, size))
+            batch = self._confirmed.ingest_batch(session.filter, entries, size)
         except HeadwaterError:
             self._delivery.deliver_postponed(*session.outlets.values())
             self._checkpoint(Ending.FAILED)
@@ -141,9 +143,7 @@ class Runner:
             share.follow_listing()
             self._delivery.deliver(share)
             self._batch_size = max(BATCH_SIZE, share.preferred_batch_size)
-            if share.dropped and isinstance(self._source, Nested):
-                table = share.outlet.spec.name
-                self._source.dropped(table, share.dropped, self._checkpointer.entries)
+            share.report_to(self._source, self._checkpointer.entries)
 
     def _finish(self) -> Ending:
         for outlet, marks in self._deletions.marks(force=self._order.force):

@@ -8,10 +8,10 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from headwater.abilities import Nested, Sweep, Task, Tasked
+from headwater.abilities import Sweep, Task, Tasked
 from headwater.config.model import Pipeline
 from headwater.contracts import MOST_NAMED, Difference, Differences, Key, Record, Source, Verifiable
-from headwater.engine.deletions import ended_listings
+from headwater.engine.deletions import ConfirmedListings, ended_listings
 from headwater.engine.identity import identity
 from headwater.engine.outlet import Outlet
 from headwater.engine.routing import Sorter
@@ -63,11 +63,11 @@ class _Comparison:
     def read(self, source: Source[Any], entries: Entries) -> None:
         session = self._session
         sorter = Sorter(session.outlets, session.context.clock)
-        for batch in session.read_through(source, entries, lambda usual: max(usual, self._size)):
+        confirmed = ConfirmedListings(session, source)
+        for batch in session.read_through(confirmed, entries, lambda usual: max(usual, self._size)):
             for share in sorter.shares(batch):
                 outlet = share.outlet
-                if share.dropped and isinstance(source, Nested):
-                    source.dropped(outlet.spec.name, share.dropped, entries)
+                share.report_to(source, entries)
                 share.follow_listing()
                 if not ((inventory := outlet.inventory) and inventory.listing):
                     continue
@@ -80,6 +80,11 @@ class _Comparison:
                 for key, row in zip(bad, inventory.find(bad), strict=True):
                     self._add("stale" if row else "missing", outlet, key)
                 self._size = share.preferred_batch_size
+        for outlet, count in confirmed.unknown.items():
+            raise HeadwaterError(
+                f"{outlet.name or 'The output'} cannot be verified. The source did not list "
+                f"{count:,} of its rows, and could not confirm that they are deleted."
+            )
 
     def finish(self) -> Differences:
         ended, warn = ended_listings(self._session), self._session.context.warn
