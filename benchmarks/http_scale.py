@@ -10,7 +10,7 @@ from pathlib import Path
 
 from harness import configure, cost
 
-from headwater.demo.server import Reply, SampleServer
+from headwater.demo.server import Response, SampleServer
 
 PAGE, PARTS = 1000, 10
 SINCE = {"timestamp": {"queryParam": "since"}}
@@ -52,9 +52,9 @@ class Items(SampleServer):
 
     def answer(self, request):
         if "since" in request.query:
-            return Reply({"data": self.recent if request.path == "/items" else []})
+            return Response({"data": self.recent if request.path == "/items" else []})
         if request.path != "/items":
-            return Reply({"data": [{"id": id} for id in range(PARTS - bool(self.recent))]})
+            return Response({"data": [{"id": id} for id in range(PARTS - bool(self.recent))]})
         start = int(request.query.get("cursor", 0))
         ids = range(start, min(start + PAGE, self.count))
         items = [
@@ -62,7 +62,7 @@ class Items(SampleServer):
             for id in ids
             if not (self.changed and id % PAGE == 0)
         ]
-        return Reply({"data": items, "next": ids.stop if ids.stop < self.count else None})
+        return Response({"data": items, "next": ids.stop if ids.stop < self.count else None})
 
 
 def expect(folder, query, wanted):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from harness import issue_input, order_input
 
 from headwater.demo.jira import SampleJira, populate
-from headwater.demo.server import Reply, SampleServer
+from headwater.demo.server import Response, SampleServer
 from headwater.demo.shop import SampleShop
 from headwater.support import moments
 
@@ -48,7 +48,7 @@ class Ledger(SampleServer):
         if request.path.endswith("/payments"):
             first = int(request.path.split("/")[-2]) * CHILDREN
             payments = [{"id": first + n, "amount": n + 0.5} for n in range(CHILDREN)]
-            return Reply({"data": payments, "next": None})
+            return Response({"data": payments, "next": None})
         since, until = (
             moments.parse(request.query.get(name, default)).timestamp()
             for name, default in [("since", "2000-01-01"), ("until", "2200-01-01")]
@@ -56,7 +56,7 @@ class Ledger(SampleServer):
         start = int(request.query.get("cursor", bisect_left(self.times, since)))
         end = bisect_right(self.times, until)
         stop = min(start + PAGE, end)
-        return Reply({"data": self.orders[start:stop], "next": stop if stop < end else None})
+        return Response({"data": self.orders[start:stop], "next": stop if stop < end else None})
 
     def source(self, **input):
         usual = {"path": "/orders", "dataField": "data", "key": "id", "pagination": CURSOR}

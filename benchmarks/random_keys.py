@@ -10,7 +10,7 @@ from pathlib import Path
 
 from harness import HEADWATER, configure, cost
 
-from headwater.demo.server import Reply, SampleServer
+from headwater.demo.server import Response, SampleServer
 
 PAGE = 1000
 LIST = {
@@ -46,7 +46,9 @@ class Orders(SampleServer):
             }
             for n in numbers
         ]
-        return Reply({"data": orders, "next": numbers.stop if numbers.stop < self.count else None})
+        return Response(
+            {"data": orders, "next": numbers.stop if numbers.stop < self.count else None}
+        )
 
 
 def load(count, key):

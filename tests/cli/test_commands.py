@@ -11,7 +11,7 @@ from contextlib import suppress
 import pytest
 
 from headwater.demo.jira import SampleJira
-from headwater.demo.server import Reply
+from headwater.demo.server import Response
 from headwater.demo.shop import SampleShop
 
 from support.pipelines import AFTER_ID, SINCE, follow, orders, shop_endpoint
@@ -113,7 +113,7 @@ def test_a_terminal_gets_live_progress(project, shop):
 
 
 def test_verbose_logs_requests_without_secrets(project, shop):
-    shop.before = lambda request: Reply(request.query, 400)
+    shop.before = lambda request: Response(request.query, 400)
     auth = {"type": "apiKey", "in": "query", "name": "k", "value": "canary-7f3a"}
     project.configure(shop_endpoint(shop, auth=auth), orders=orders())
     printed = project.cli("run", "--verbose", status=1)

@@ -9,7 +9,7 @@ from dotenv import dotenv_values
 
 from headwater.cli.init_env import EnvFile
 from headwater.cli.init_http import set_up
-from headwater.demo.server import Reply
+from headwater.demo.server import Response
 from headwater.demo.shop import SampleShop
 from headwater.errors import HeadwaterError, RequestError, UsageError
 from headwater.sources.http.discovery import Address
@@ -77,7 +77,7 @@ def test_a_secret_is_sent_and_kept_only_in_env(sim, shop, init, capsys, way):
 
     def guard(request):
         if any(request.headers.get(n, request.query.get(n)) != it for n, it in wanted.items()):
-            return Reply({}, 401)
+            return Response({}, 401)
         return None
 
     shop.before = guard
@@ -91,7 +91,7 @@ def test_a_secret_is_sent_and_kept_only_in_env(sim, shop, init, capsys, way):
 @pytest.mark.parametrize("way", WAYS)
 def test_a_refusal_that_echoes_a_secret_does_not_show_it(sim, shop, init, way):
     headers, how, _ = WAYS[way]
-    shop.before = lambda request: Reply({"sent": [request.query, dict(request.headers)]}, 401)
+    shop.before = lambda request: Response({"sent": [request.query, dict(request.headers)]}, 401)
     with pytest.raises(RequestError, match=r"answered 401.*Check the credentials") as caught:
         init(*headers, **how)
     assert not any(it in str(caught.value) for it in ("$ecret", "%24ecret", BASIC[6:]))
@@ -113,7 +113,7 @@ RANDOM = "k8Xq2Lr9Zp0Rt5Vw7Yb3"
 def test_a_random_value_in_the_url_is_taken_for_its_credential(sim, shop, init, capsys, path):
     def serve(request):
         is_sent = RANDOM in f"{request.path}{request.query}"
-        return Reply([{"n": 1}]) if is_sent else Reply({}, 401)
+        return Response([{"n": 1}]) if is_sent else Response({}, 401)
 
     shop.before = serve
     assert init(path=path) == "orders"
@@ -232,7 +232,7 @@ def test_a_second_config_in_the_folder_takes_no_name_of_the_first(sim, shop, ini
 
 def test_what_may_be_a_first_page_is_written_only_on_the_users_word(project):
     with SampleShop() as shop:
-        shop.before = lambda _: Reply([{"id": id} for id in range(50)])
+        shop.before = lambda _: Response([{"id": id} for id in range(50)])
         url = f"{shop.url}/api/orders"
         assert "add --one-page" in project.cli("init", url, status=1)
         assert not list(project.folder.iterdir())
@@ -241,7 +241,7 @@ def test_what_may_be_a_first_page_is_written_only_on_the_users_word(project):
 
 
 def test_doubts_are_said_and_kept_in_the_config(sim, shop, init, capsys):
-    shop.before = lambda _: Reply({"a\npipelines: ${HOME}": [{"n": 1}], "b": [{"n": 1}]})
+    shop.before = lambda _: Response({"a\npipelines: ${HOME}": [{"n": 1}], "b": [{"n": 1}]})
     init()
     assert "There is no key" in capsys.readouterr().out
     assert "# Unsure: There is no key" in sim.path.read_text()

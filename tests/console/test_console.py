@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from headwater.demo.server import Reply
+from headwater.demo.server import Response
 
 from support.browsing import (
     button,
@@ -180,7 +180,7 @@ def test_a_late_preview_does_not_replace_a_newer_one(page, visit):
 def test_values_can_be_typed_when_jira_lists_none(page, visit, project, jira, trouble):
     jira.may_list_users = False
     if trouble == "no answer":
-        jira.before = lambda request: Reply({"errorMessages": ["Closed."]}, 404)
+        jira.before = lambda request: Response({"errorMessages": ["Closed."]}, 404)
     visit("pipelines/issues")
     said = "may not list users" if trouble == "no users" else "Could not read the choices"
     expect(page.get_by_text(said)).to_be_visible()
@@ -217,7 +217,7 @@ def test_an_http_pipeline_has_a_schedule_to_edit_and_no_filters(page, visit, pro
 def test_a_run_shows_its_worker_and_why_it_waits_and_can_be_cancelled(page, visit, jira):
     api = visit("pipelines/issues")
     # Jira's search asks for a long pause, so the run lasts until it is cancelled.
-    pause = Reply({}, 429, {"Retry-After": "50"})
+    pause = Response({}, 429, {"Retry-After": "50"})
     jira.before = lambda request: pause if "/search/" in request.path else None
     button(page, "Sweep").click()
     button(dialog(page), "Sweep").click()

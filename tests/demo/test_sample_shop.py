@@ -1,7 +1,7 @@
 import pytest
 import requests
 
-from headwater.demo.server import Reply, Request, SampleServer
+from headwater.demo.server import Request, Response, SampleServer
 from headwater.demo.shop import SampleShop
 
 NOW = 1_800_000_000  # 2027-01-15T08:00:00Z
@@ -64,6 +64,6 @@ def test_the_date_header_shows_the_skew_and_the_log_stays_bounded():
 
 def test_a_cut_reply_breaks_the_connection():
     with SampleServer() as server:
-        server.before = lambda request: Reply({"data": [1, 2, 3]}, cut=True)
+        server.before = lambda request: Response({"data": [1, 2, 3]}, cut=True)
         with pytest.raises(requests.exceptions.ChunkedEncodingError):
             requests.get(server.url)

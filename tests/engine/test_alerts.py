@@ -4,7 +4,7 @@ import msgspec
 import pytest
 
 import headwater
-from headwater.demo.server import Reply, SampleServer
+from headwater.demo.server import Response, SampleServer
 from headwater.engine.alerts import check_urls
 from headwater.state.history import Run
 
@@ -17,7 +17,7 @@ KEY = "hook-key-0123456789"
 @pytest.fixture
 def inbox():
     with SampleServer() as server:
-        server.before = lambda _: Reply({})
+        server.before = lambda _: Response({})
         server.address = f"{server.url.replace('http:', 'json:')}/{KEY}"
         server.titles = lambda: [request.json["title"] for request in server.requests]
         yield server
@@ -43,7 +43,7 @@ def test_one_message_when_it_starts_to_fail_and_one_when_it_is_well(
         ops = {"type": "postgres", "url": request.getfixturevalue("postgres_url")}
         configure({"state": "ops"}, {"ops": ops})
     sim.run()
-    shop.before = lambda _: Reply({"customer": "Private Person"}, 401)
+    shop.before = lambda _: Response({"customer": "Private Person"}, 401)
     for _ in range(3):
         sim.failure()
     shop.before = lambda _: None
@@ -83,11 +83,11 @@ def test_a_failed_alert_is_a_warning_and_only_that_one_is_sent_again(
     sim, shop, inbox, configure, capsys, caplog
 ):
     configure({"notify": [inbox.address, f"{inbox.address}/second"]})
-    shop.before = lambda _: Reply({}, 500)
-    inbox.before = lambda request: Reply({}, 500 if "second" in request.path else 200)
+    shop.before = lambda _: Response({}, 500)
+    inbox.before = lambda request: Response({}, 500 if "second" in request.path else 200)
     sim.failure()
     assert "runtime.notify[1]" in sim.load().runs("orders")[0].warnings[0]
-    inbox.before = lambda _: Reply({})
+    inbox.before = lambda _: Response({})
     sim.failure()
     sim.failure()
     assert ["second" in request.path for request in inbox.requests] == [False, True, True]
@@ -120,7 +120,7 @@ def test_a_bad_url_is_refused_without_being_shown(sim, configure, url):
 @pytest.mark.parametrize("value", [7707, 7.707, "a707, b=707: 'x' \"707\"", "707" * 99, "707”707"])
 @pytest.mark.parametrize("status", [422, 500])
 def test_no_key_quotation_or_path_is_in_an_alert(sim, shop, inbox, configure, value, status):
-    listed, refused = Reply({"data": [{"id": value}]}), Reply({"refused": value}, status)
+    listed, refused = Response({"data": [{"id": value}]}), Response({"refused": value}, status)
     shop.before = lambda request: listed if request.method == "GET" else refused
     configure(output={"endpoint": "shop", "path": "/users/707?a=707"}, onBadRecord="fail")
     assert "707" in sim.failure()

@@ -8,7 +8,7 @@ from decimal import Decimal
 import pytest
 
 from headwater.abilities import Selection
-from headwater.demo.server import Reply
+from headwater.demo.server import Response
 from headwater.engine import browsing
 from headwater.errors import HeadwaterError, UsageError
 from headwater.sinks.sql.reading import SqlBrowser
@@ -79,7 +79,7 @@ def test_a_key_of_several_fields_is_found_whole_or_by_a_part(load, shop):
 
 def test_numbers_come_back_exactly(load, shop):
     body = b'{"data": [{"id": 9007199254740993, "sum": 0.12345678901234567890123, "in": [1%s]}]}'
-    shop.before = lambda _: Reply(body % (b"0" * 25))
+    shop.before = lambda _: Response(body % (b"0" * 25))
     page = load(paging={"type": "none"}).rows("orders", "orders", Selection(1), "9007199254740993")
     row = dict(zip(page.columns, page.rows[0], strict=True))
     assert (row["id"], row["in"]) == (9007199254740993, [10**25])

@@ -5,7 +5,7 @@ import json
 import pytest
 from msgspec.structs import replace
 
-from headwater.demo.server import Reply
+from headwater.demo.server import Response
 from headwater.demo.shop import SampleShop
 
 from support.pipelines import orders, shop_endpoint
@@ -33,7 +33,7 @@ def test_when_a_pipeline_goes_stale(sim, shop, world, settings, stale_after):
 def test_many_failures_hide_no_earlier_success(sim, shop):
     sim.configure(shop_endpoint(shop), orders=orders())
     good = sim.run()
-    shop.before = lambda _: Reply({}, 403)
+    shop.before = lambda _: Response({}, 403)
     for _ in range(12):
         sim.failure()
     health = sim.load().health("orders")
@@ -63,14 +63,14 @@ def test_the_commands_list_retry_and_drop(project):
 
 def test_runs_that_only_run_out_of_time_on_errors_are_failing(sim, shop):
     sim.configure(shop_endpoint(shop), orders=orders() | {"timeLimit": "2s"})
-    shop.before = lambda _: Reply({}, 503)
+    shop.before = lambda _: Response({}, 503)
     assert sim.run().status == "stopped"
     assert "503" in sim.load().health("orders").failure
 
 
 def test_a_cancelled_run_does_not_end_a_failure(sim, shop):
     sim.configure(shop_endpoint(shop), orders=orders())
-    shop.before = lambda _: Reply({}, 401)
+    shop.before = lambda _: Response({}, 401)
     sim.failure()
     with sim.load() as workspace, workspace.store.lock("orders") as lease:
         lease.record(replace(workspace.runs("orders")[0], id="9", status="stopped", error=None))

@@ -6,7 +6,7 @@ from itertools import count
 
 import pytest
 
-from headwater.demo.server import Reply, SampleServer
+from headwater.demo.server import Response, SampleServer
 from headwater.engine import index_storage, stored_index
 from headwater.errors import HeadwaterError, StateUnavailable
 from headwater.support import keys
@@ -166,7 +166,7 @@ def test_a_request_whose_reply_was_lost_is_put_right(sent, then):
     sent.configure({})
     sent.sim.run()
     id = 31 if then == "is deleted" else 1
-    before, sent.receiver.before = dict(sent.shop.orders), lambda _: Reply({}, 503)
+    before, sent.receiver.before = dict(sent.shop.orders), lambda _: Response({}, 503)
     sent.shop.add(id, status="edited")
     sent.sim.failure()
     sent.receiver.before = lambda _: None
@@ -183,7 +183,7 @@ def test_a_request_whose_reply_was_lost_is_put_right(sent, then):
 def test_a_record_that_the_receiver_refused_does_not_count_as_delivered(sent):
     sent.configure()
     sent.receiver.before = lambda it: (
-        Reply({}, 422) if {"id": 5}.items() <= it.json[0].items() or len(it.json) > 1 else None
+        Response({}, 422) if {"id": 5}.items() <= it.json[0].items() or len(it.json) > 1 else None
     )
     assert sent.sim.run().set_aside == 1 and sent.verify().missing == ["5"]
     sent.receiver.before = lambda _: None

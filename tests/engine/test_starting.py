@@ -11,7 +11,7 @@ from importlib import import_module
 import pytest
 
 import headwater
-from headwater.demo.server import Reply, SampleServer
+from headwater.demo.server import Response, SampleServer
 
 from support.pipelines import AFTER_ID, SINCE, orders, shop_endpoint
 
@@ -223,7 +223,7 @@ def test_history_has_each_runs_figures_and_is_bounded(sim, shop):
     shop.latency = 0.25
     sim.configure(shop_endpoint(shop), {"history": 3}, orders=orders())
     sim.run()
-    shop.before = lambda _: Reply({}, 403)
+    shop.before = lambda _: Response({}, 403)
     sim.failure()
     failed, good = sim.load().runs("orders")
     assert (good.status, good.written, good.requests, good.duration) == ("succeeded", 150, 2, 0.5)
@@ -268,7 +268,7 @@ def test_a_rerun_at_another_pace_sends_an_http_output_the_same_requests(sim, sho
     endpoints = shop_endpoint(shop) | {"hook": {"type": "http", "url": hook.url}}
     sim.configure(endpoints, orders=orders() | {"output": {"endpoint": "hook", "batchSize": 30}})
     shop.latency = 0.4
-    hook.before = lambda _: Reply({}, 403) if len(hook.requests) == 8 else None
+    hook.before = lambda _: Response({}, 403) if len(hook.requests) == 8 else None
     sim.failure()
     shop.latency = 0
     sim.run()

@@ -8,7 +8,7 @@ import duckdb
 import pytest
 
 import headwater
-from headwater.demo.server import Reply, SampleServer
+from headwater.demo.server import Response, SampleServer
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -25,7 +25,7 @@ FILES, HTTP = blocks("files-and-http-outputs.md", "yaml")
 def server(monkeypatch):
     answers = {"/orders": {"data": [RECORD]}, "/customers/c1": {"tier": "gold"}, "/imports": {}}
     with SampleServer() as server:
-        server.before = lambda request: Reply(answers[request.path])
+        server.before = lambda request: Response(answers[request.path])
         monkeypatch.setenv("SHOP_URL", server.url)
         monkeypatch.setenv("BILLING_URL", server.url)
         monkeypatch.setenv("MASK_SECRET", "sample")

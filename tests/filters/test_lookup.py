@@ -3,7 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from headwater.demo.server import Reply, SampleServer
+from headwater.demo.server import Response, SampleServer
 from headwater.errors import HeadwaterError
 from headwater.support.threads import in_thread
 
@@ -15,7 +15,7 @@ LOOKUP = {"type": "lookup", "endpoint": "crm", "path": "/people/{who.id}", "into
 @pytest.fixture
 def crm():
     with SampleServer() as server:
-        server.before = lambda request: Reply({"path": request.path, "query": request.query})
+        server.before = lambda request: Response({"path": request.path, "query": request.query})
         yield server
 
 
@@ -53,7 +53,7 @@ def test_a_missing_value_gives_null_and_a_warning(crm):
 
 
 def test_a_404_gives_null_is_cached_and_casts_doubt_on_the_path(crm):
-    crm.before, warnings = lambda request: Reply(status=404), []
+    crm.before, warnings = lambda request: Response(status=404), []
     look = looker(crm, warn=warnings.append)
     assert [*look(1), *look(1)] == [None, None]
     assert len(crm.requests) == len(warnings) == 1
@@ -81,10 +81,10 @@ def test_as_many_requests_as_the_endpoint_allows_are_under_way(crm):
 
 
 @pytest.mark.parametrize(
-    "reply", [Reply({"error": "no a private one"}, 403), Reply(b"<p>a%20private%20one")]
+    "reply", [Response({"error": "no a private one"}, 403), Response(b"<p>a%20private%20one")]
 )
 def test_a_failure_comes_at_its_record_and_quotes_no_value(crm, reply):
-    crm.before = lambda request: reply if "private" in request.path else Reply({})
+    crm.before = lambda request: reply if "private" in request.path else Response({})
     results = looker(crm, concurrency=2)(1, 2, "a private one", *range(3, 200))
     assert [next(results), next(results)] == [{}, {}]
     with pytest.raises(HeadwaterError, match=r"GET /people/\{who.id\} answered") as caught:
@@ -95,10 +95,10 @@ def test_a_failure_comes_at_its_record_and_quotes_no_value(crm, reply):
 @pytest.mark.parametrize(
     "reply",
     [
-        Reply({"data": [{"id": 1}], "next": "/people/1?page=2"}),
-        Reply({"result": {"tags": [{"id": 1}], "total": 9}}),
-        Reply([{"id": 1}], headers={"Link": '</people/1?page=2>; rel="next"'}),
-        Reply(["a", "b"], headers={"X-Total-Count": "9"}),
+        Response({"data": [{"id": 1}], "next": "/people/1?page=2"}),
+        Response({"result": {"tags": [{"id": 1}], "total": 9}}),
+        Response([{"id": 1}], headers={"Link": '</people/1?page=2>; rel="next"'}),
+        Response(["a", "b"], headers={"X-Total-Count": "9"}),
     ],
 )
 def test_a_first_page_is_not_taken_for_the_whole_answer(crm, reply):
@@ -117,12 +117,12 @@ def test_a_first_page_is_not_taken_for_the_whole_answer(crm, reply):
     ],
 )
 def test_an_answers_own_fields_are_no_signs(crm, body):
-    crm.before = lambda _: Reply(body)
+    crm.before = lambda _: Response(body)
     assert list(looker(crm)(1)) == [body]
 
 
 def test_a_failure_in_a_200_fails_the_run(crm):
-    crm.before = lambda _: Reply({"ok": False, "message": "quota"})
+    crm.before = lambda _: Response({"ok": False, "message": "quota"})
     with pytest.raises(HeadwaterError, match="quota"):
         list(looker(crm)(1))
     assert list(looker(crm, {"errorField": False})(1)) == [{"ok": False, "message": "quota"}]

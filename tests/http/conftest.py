@@ -1,6 +1,6 @@
 import pytest
 
-from headwater.demo.server import Reply, SampleServer
+from headwater.demo.server import Response, SampleServer
 
 
 class Api(SampleServer):
@@ -21,7 +21,7 @@ class Api(SampleServer):
     def answer(self, request):
         assert len(self.requests) < 5000, "it runs for ever"
         given = self._answer(request)
-        return given if isinstance(given, Reply) else Reply(given)
+        return given if isinstance(given, Response) else Response(given)
 
     def live(self):
         return sorted(row["id"] for row in self._project.rows("t") if not row["_deleted_at"])

@@ -2,7 +2,7 @@
 
 import pytest
 
-from headwater.demo.server import Reply
+from headwater.demo.server import Response
 from headwater.errors import ConfigError
 
 from support.pipelines import SINCE
@@ -23,7 +23,7 @@ def with_parts(sim):
     return {row["_t_id"] for row in sim.rows("parts") if not row["_deleted_at"]}
 
 
-@pytest.mark.parametrize("trouble", [Reply({}, 401), Reply([{"id": 1}], cut=True)])
+@pytest.mark.parametrize("trouble", [Response({}, 401), Response([{"id": 1}], cut=True)])
 def test_one_list_that_gets_a_401_or_no_answer_stops_no_other(sim, api, trouble):
     parents = [{"id": id} for id in range(10, 40)]
     serve(api, parents, lambda id: trouble if id == "11" else [{"id": 1}])
@@ -34,7 +34,7 @@ def test_one_list_that_gets_a_401_or_no_answer_stops_no_other(sim, api, trouble)
 @pytest.mark.parametrize("status", [401, 500])
 def test_lists_that_always_fail_do_not_keep_new_parents_waiting(sim, api, status):
     parents = [{"id": id} for id in range(10, 40)]
-    serve(api, parents, lambda id: Reply({}, status) if int(id) < 35 else [{"id": 1}])
+    serve(api, parents, lambda id: Response({}, status) if int(id) < 35 else [{"id": 1}])
     sim.failure()
     parents.append({"id": 40})
     for _ in range(4 if status == 500 else 20):
@@ -49,7 +49,7 @@ def test_the_status_of_end_on_marks_no_row_from_a_first_page(sim, api, remember)
     child = {"pagination": paging, "statePersistence": remember}
     serve(api, [{"id": 1}, {"id": 2}], parts.get, child)
     sim.run()
-    parts |= {"1": Reply({}, 404), "2": []}
+    parts |= {"1": Response({}, 404), "2": []}
     sim.run(sweep=True)
     assert with_parts(sim) == {1}
 
@@ -61,7 +61,9 @@ def test_files_say_when_a_parent_has_no_key(sim, api):
 
 def test_a_refusal_does_not_quote_a_parents_other_values(sim, api):
     parents = [{"id": 1, "email": "ada@example.com"}]
-    serve(api, parents, lambda it: Reply({"unknown": it}, 404), {"path": "/items/{t.email}/parts"})
+    serve(
+        api, parents, lambda it: Response({"unknown": it}, 404), {"path": "/items/{t.email}/parts"}
+    )
     [warning] = sim.run().warnings
     assert "id=1" in warning and "example.com" not in warning
 
@@ -102,7 +104,7 @@ def test_a_slip_is_refused_with_its_fix(sim, api, child, fix):
 
 
 def test_ndjson_is_jsonl(sim, api):
-    api.serve(Reply(b'{"id": 1}\n{"id": 2}\n'), format="NDJSON", dataField=None)
+    api.serve(Response(b'{"id": 1}\n{"id": 2}\n'), format="NDJSON", dataField=None)
     assert sim.run().written == 2
 
 

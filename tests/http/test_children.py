@@ -4,7 +4,7 @@ import pytest
 
 from headwater import RunFailed
 from headwater.contracts import ListEnd
-from headwater.demo.server import Reply
+from headwater.demo.server import Response
 from headwater.engine.runner import Runner
 from headwater.errors import UsageError
 from headwater.sinks.sql.sink import SqlSink
@@ -34,7 +34,7 @@ def tracker(sim, world):
 
 
 def refusing(tracker, path, status):
-    tracker.before = lambda request: Reply({}, status) if request.path == path else None
+    tracker.before = lambda request: Response({}, status) if request.path == path else None
 
 
 def assert_true(sim, tracker):
@@ -82,7 +82,7 @@ def test_a_deleted_parent_takes_its_descendants_and_brings_them_back(sim, tracke
 def test_a_parent_that_only_the_list_drops_keeps_its_children_current(sim, tracker):
     tracker.configure(root={"deletions": "ignore"} | UNTIMED)
     sim.run()
-    tracker.before = lambda request: Reply([]) if request.path == "/projects" else None
+    tracker.before = lambda request: Response([]) if request.path == "/projects" else None
     tracker.put(2, 8), tracker.delete(3)
     run = sim.run()
     assert (run.written, run.marked, run.warnings) == (1, 0, [])
@@ -91,7 +91,7 @@ def test_a_parent_that_only_the_list_drops_keeps_its_children_current(sim, track
 def test_parents_that_a_sweep_may_not_mark_are_still_read(sim, tracker):
     tracker.fill(20, 1, 0)
     sim.run()
-    tracker.before = lambda request: Reply([]) if request.path == "/projects" else None
+    tracker.before = lambda request: Response([]) if request.path == "/projects" else None
     assert "too many to take on trust" in sim.failure(sweep=True)
     tracker.put(15, 2)
     sim.run()
@@ -127,7 +127,7 @@ def test_a_refused_parent_stops_no_other_and_keeps_its_rows(sim, tracker, world,
 def test_a_list_that_broke_off_is_not_taken_for_whole_by_the_next_listing(sim, tracker):
     tracker.configure(issues=UNTIMED)
     sim.run()
-    tracker.before = lambda r: Reply({}, 403) if "after" in r.query and "/2/" in r.path else None
+    tracker.before = lambda r: Response({}, 403) if "after" in r.query and "/2/" in r.path else None
     sim.run()
     refusing(tracker, None, 0)
     assert not sim.run().marked
@@ -141,7 +141,7 @@ def test_a_wrong_path_fails_the_run(sim, tracker):
 @pytest.mark.parametrize("status", [401, 500])
 def test_an_api_that_is_down_is_not_asked_for_every_parent(sim, tracker, status):
     tracker.fill(100, 1, 0)
-    tracker.before = lambda request: Reply({}, status) if "issues" in request.path else None
+    tracker.before = lambda request: Response({}, status) if "issues" in request.path else None
     assert str(status) in sim.failure() and len(tracker.requests) < 50
     refusing(tracker, None, 0)
     sim.run()

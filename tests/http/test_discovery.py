@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from headwater.demo.server import Reply
+from headwater.demo.server import Response
 from headwater.engine.connections import Connections
 from headwater.errors import RequestError
 from headwater.sources.http.discovery import MOST_REQUESTS, discover
@@ -123,7 +123,7 @@ PAGING = {
     "pages from 0": pages_from(0),
     "pages from 1": pages_from(1),
     "pages of one size": pages_from(1, each=20),
-    "404 past the end": pages_from(1, lambda api, n: Reply({}, 404)),
+    "404 past the end": pages_from(1, lambda api, n: Response({}, 404)),
     "the last page again": pages_from(1, lambda api, n: api.all[(len(api.all) - 1) // n * n :]),
     "a cap that the skip ignores": skips_by_what_was_asked,
     "an offset that counts pages": lambda api, q: cut(api.all, int(q.get("offset", 0)) * 20, 20),
@@ -132,7 +132,7 @@ PAGING = {
     "the last ID": last_ids,
     "a token": tokens(lambda it, token: {"items": it, "nextPageToken": token}, "pageToken"),
     "a token by another name": tokens(lambda it, token: {"data": it, "next": token}, "after"),
-    "a header": tokens(lambda it, t: Reply(it, headers={"X-Next-Cursor": t or ""}), "cursor"),
+    "a header": tokens(lambda it, t: Response(it, headers={"X-Next-Cursor": t or ""}), "cursor"),
     "relay": tokens(relay, "after"),
     "links": links(),
     "links from behind a proxy": links("http://127.0.0.1:9"),
@@ -182,7 +182,7 @@ def test_a_server_that_refuses_unknown_parameters_is_learnt(sim, api, find):
 @pytest.mark.parametrize("required", [False, True])
 def test_a_pasted_page_number_hides_no_page(sim, api, find, first, required):
     def serve(api, q):
-        return Reply({}, 400) if required and "page" not in q else pages_from(first)(api, q)
+        return Response({}, 400) if required and "page" not in q else pages_from(first)(api, q)
 
     server = api(serve)
     found = find(server, "/v1/books?page=3&per_page=5&lang=en")
@@ -288,7 +288,7 @@ def in_link_header(serve):
     def moved(api, q):
         body = serve(api, q)
         link = {"Link": f'<{body["next"]}>; rel="next"'} if body["next"] else {}
-        return Reply(body["results"], headers=link)
+        return Response(body["results"], headers=link)
 
     return moved
 
@@ -310,7 +310,7 @@ def test_a_short_list_that_links_to_an_empty_page_is_read(sim, api, find):
 
 
 def test_a_refusal_past_the_last_page_is_foretold(sim, api, find):
-    found = find(api(pages_from(1, lambda api, n: Reply({}, 400)), size=30))
+    found = find(api(pages_from(1, lambda api, n: Response({}, 400)), size=30))
     assert "add `endOn: 400`" in found.doubts[0]
     assert "add `endOn: 400`" in sim.failure()
 
@@ -385,7 +385,7 @@ def test_a_list_that_will_name_its_next_page_needs_no_ones_word(sim, api, find):
 
 def test_an_outage_is_not_taken_for_an_answer(api, find):
     with pytest.raises(RequestError, match="503"):
-        find(api(lambda api, q: Reply({}, 503) if "offset" in q else offsets(api, q)))
+        find(api(lambda api, q: Response({}, 503) if "offset" in q else offsets(api, q)))
 
 
 def lines(rows):
@@ -425,10 +425,10 @@ def test_each_shape_is_found(sim, api, find, shape):
         ({"data": {"id": 7, "authors": [{"id": 1}]}}, "a single object"),
         ([], "an empty list"),
         ({"data": [], "filters": [{"id": 1}]}, "an empty list"),
-        (Reply(None, 204), "an empty list"),
+        (Response(None, 204), "an empty list"),
         ([1, 2, 3], "values that have no names"),
         ({"errors": [{"message": "No."}]}, "reports a failure"),
-        (Reply(b"id;title\n1;A\n", headers={"Content-Type": "text/csv"}), "semicolons"),
+        (Response(b"id;title\n1;A\n", headers={"Content-Type": "text/csv"}), "semicolons"),
         (b"All is well", "not with JSON"),
     ],
 )
@@ -517,8 +517,8 @@ def test_a_filter_by_last_change_becomes_the_watermark(sim, api, find, param, ho
 
 LIARS = {
     "ignores it": offsets,
-    "refuses it": lambda api, q: Reply({}, 400) if "since" in q else offsets(api, q),
-    "breaks on it": lambda api, q: Reply({}, 500) if "since" in q else offsets(api, q),
+    "refuses it": lambda api, q: Response({}, 400) if "since" in q else offsets(api, q),
+    "breaks on it": lambda api, q: Response({}, 500) if "since" in q else offsets(api, q),
     "always answers with nothing": lambda api, q: [] if "since" in q else offsets(api, q),
     "goes by creation": filtered("since", field="created_at"),
     "goes by creation, whatever its name": filtered("updated_at_gte", field="created_at"),
@@ -562,7 +562,7 @@ def test_a_filter_that_leaves_out_the_day_it_is_given_loses_no_edit(sim, api, fi
 NOTHING_FOUND = {
     "null": (lambda api, items: {"data": items or None}, True),
     "no list": (lambda api, items: {"kind": "books"} | ({"data": items} if items else {}), True),
-    "404": (lambda api, items: items or Reply({}, 404), False),
+    "404": (lambda api, items: items or Response({}, 404), False),
     "an error in a 200": (lambda api, items: items or {"error": "No results."}, False),
     "the total of all": (lambda api, items: {"total": len(api.all), "data": items}, False),
 }

@@ -6,7 +6,7 @@ from itertools import count
 import pytest
 import yaml
 
-from headwater.demo.server import Reply, SampleServer
+from headwater.demo.server import Response, SampleServer
 
 from support.pipelines import SINCE
 
@@ -49,7 +49,7 @@ def fails_twice(sim):
         {"ok": False, "message": "Timed out"},
         {"data": ten(0), "incomplete_results": True, "message": "Timed out"},
         {"data": ten(0), "timed_out": True, "message": "Timed out"},
-        Reply({"data": [], "message": "Timed out"}, 202),
+        Response({"data": [], "message": "Timed out"}, 202),
         {"data": [], "Errors": ["Timed out"]},
         {"data": [], "Success": False, "Message": "Timed out"},
     ],
@@ -116,7 +116,7 @@ STYLES = {
 def test_a_first_page_fails_with_the_pagination_that_reads_on(sim, api, style):
     def answer(request):
         envelope, headers = STYLES[style](at := start_of(request))
-        return Reply({"data": ten(at)} | envelope, headers=headers)
+        return Response({"data": ten(at)} | envelope, headers=headers)
 
     api.serve(answer, statePersistence=SINCE)
     advice = re.search("To read on, set `(.*?)`", fails_twice(sim))[1]
@@ -152,7 +152,7 @@ def test_signs_count_on_a_later_page_too(sim, api):
 def test_links_that_stop_short_of_the_total_are_no_end(sim, api):
     def answer(request):
         link = {"Link": '<?offset=10>; rel="next"'} if not request.query else {}
-        return Reply({"data": ten(start_of(request)), "total_count": 5000}, headers=link)
+        return Response({"data": ten(start_of(request)), "total_count": 5000}, headers=link)
 
     api.serve(answer, statePersistence=SINCE)
     assert "counts 5,000 records" in fails_twice(sim)
@@ -161,11 +161,11 @@ def test_links_that_stop_short_of_the_total_are_no_end(sim, api):
 @pytest.mark.parametrize(
     ("paging", "second"),
     [
-        (CURSOR | {"hasMoreField": "more"}, Reply(b"", 204)),
+        (CURSOR | {"hasMoreField": "more"}, Response(b"", 204)),
         (CURSOR | {"hasMoreField": "more"}, {"data": ten(10)}),
-        (CURSOR, Reply(b"", 204)),
+        (CURSOR, Response(b"", 204)),
         (PAGE | {"hasMoreField": "more"}, {"data": []}),
-        (PAGE, Reply(b"", 204)),
+        (PAGE, Response(b"", 204)),
     ],
 )
 def test_a_page_that_said_there_is_more_is_believed(sim, api, paging, second):
@@ -176,7 +176,7 @@ def test_a_page_that_said_there_is_more_is_believed(sim, api, paging, second):
 
 def test_an_empty_page_from_another_origin_is_no_end(sim, api, world):
     other = world.transport.add(SampleServer())
-    other.before = lambda _: Reply({"data": []})
+    other.before = lambda _: Response({"data": []})
     auth = {"auth": {"type": "bearer", "token": "sample-token"}}
 
     def answer(request):
@@ -198,7 +198,7 @@ def with_a_hidden_page(sign):
         if sign == "link" and at + 10 < 35:
             headers["Link"] = f'<?offset={at + 10}>; rel="next"'
         shown = [it for it in ten(at, range(1, 36)) if not 10 < it["id"] <= 20]
-        return Reply({"data": shown}, headers=headers)
+        return Response({"data": shown}, headers=headers)
 
     return answer
 
@@ -264,7 +264,7 @@ def test_a_scroll_is_never_resumed(sim, api):
         if "cursor" not in request.query:
             api.pages = iter([ten(0), ten(10), ten(20)])
         page = {"data": next(api.pages, []), "next": "scroll"}
-        return Reply({}, 500) if len(api.requests) == 2 else page
+        return Response({}, 500) if len(api.requests) == 2 else page
 
     api.serve(answer, pagination=CURSOR | {"endOn": "nothingNew"})
     sim.failure()
@@ -274,10 +274,10 @@ def test_a_scroll_is_never_resumed(sim, api):
 
 def test_the_status_of_end_on_does_not_hide_a_wrong_path(sim, api):
     paging = PAGE | {"endOn": 404}
-    api.serve(Reply({}, 404), pagination=paging)
+    api.serve(Response({}, 404), pagination=paging)
     assert "404" in sim.failure()
     api.serve(
-        lambda r: {"data": ten(at)} if (at := start_of(r)) < 25 else Reply({}, 404),
+        lambda r: {"data": ten(at)} if (at := start_of(r)) < 25 else Response({}, 404),
         pagination=paging,
     )
     assert sim.run().written == 25
@@ -286,7 +286,7 @@ def test_the_status_of_end_on_does_not_hide_a_wrong_path(sim, api):
 def test_the_status_of_end_on_moves_no_watermark_from_a_first_page(sim, api, world):
     api.serve({"data": []}, pagination=PAGE | {"endOn": 404}, statePersistence=SINCE)
     sim.run()
-    before, api.before = sim.state("t")["lastTimestamp"], lambda _: Reply({}, 404)
+    before, api.before = sim.state("t")["lastTimestamp"], lambda _: Response({}, 404)
     world.clock.time += 1000
     assert not sim.run().warnings and sim.state("t")["lastTimestamp"] == before
 
@@ -299,7 +299,7 @@ def test_runs_that_can_never_finish_say_so(sim, api, world, expired):
         issued, _, at = request.query.get("cursor", f"{epoch[0]}:0").partition(":")
         if int(issued) != epoch[0]:
             if expired != "the first page":
-                return Reply({}, 410) if expired == "refused" else {"data": []}
+                return Response({}, 410) if expired == "refused" else {"data": []}
             at = 0
         following = f"{epoch[0]}:{int(at) + 10}" if int(at) < 190 else None
         return {"data": ten(int(at), ids), "next": following}

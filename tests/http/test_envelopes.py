@@ -5,7 +5,7 @@ import re
 import pytest
 import yaml
 
-from headwater.demo.server import Reply
+from headwater.demo.server import Response
 from headwater.support import moments
 
 from support.pipelines import SINCE
@@ -122,7 +122,7 @@ def test_a_full_only_page_is_a_sign_if_there_is_a_second(sim, api, style, size):
 
 
 def test_a_link_header_may_lack_its_brackets(sim, api):
-    first = Reply({"data": ROWS[:20]}, headers={"Link": "?at=0; rel=first, ?at=20; rel=next"})
+    first = Response({"data": ROWS[:20]}, headers={"Link": "?at=0; rel=first, ?at=20; rel=next"})
     api.serve(lambda r: {"data": ROWS[20:]} if r.query else first)
     assert sim.run().written == 25
 
@@ -146,7 +146,7 @@ def test_a_plain_cursor_is_a_sign_if_it_brings_other_records(sim, api, paging):
     assert sim.ids("t") == ALL
 
 
-@pytest.mark.parametrize("second", [{"data": []}, Reply({}, 400), Reply({}, 500)])
+@pytest.mark.parametrize("second", [{"data": []}, Response({}, 400), Response({}, 500)])
 def test_a_plain_cursor_that_leads_nowhere_is_none(sim, api, second):
     api.serve(lambda r: second if r.query else {"data": ROWS, "bookmark": "b"})
     assert sim.run().written == 25
@@ -196,11 +196,13 @@ def test_windows_that_all_get_the_status_of_end_on_move_and_mark_nothing(sim, ap
     paging = {"type": "cursor", "param": "cursor", "nextField": "next", "endOn": 404}
     settings = {"pagination": paging, "statePersistence": {"timestamp": timestamp}}
     found = {"data": ROWS[:5]}
-    api.serve(lambda r: found if "01-01" in r.query["from"] else Reply({}, 404), "db", **settings)
+    api.serve(
+        lambda r: found if "01-01" in r.query["from"] else Response({}, 404), "db", **settings
+    )
     assert not sim.run().warnings
     before = sim.state("t")["lastTimestamp"]
     world.clock.time += 5000
-    api.serve(Reply({}, 404), "db", **settings)
+    api.serve(Response({}, 404), "db", **settings)
     assert "check the `path`" in sim.run(sweep=True).warnings[0]
     assert api.live() == ALL[:5] and sim.state("t")["lastTimestamp"] == before is not None
 
@@ -210,7 +212,7 @@ def test_a_reply_from_a_cache_loses_nothing_that_came_since(sim, api, world):
 
     def answer(request):
         if "since" not in request.query:
-            return Reply({"data": ROWS[:24]}, headers={"Age": "3600"})
+            return Response({"data": ROWS[:24]}, headers={"Age": "3600"})
         return {"data": ROWS[24:] * (moments.parse(request.query["since"]).timestamp() <= added)}
 
     api.serve(answer, statePersistence=SINCE)

@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 
 import pytest
 
-from headwater.demo.server import Reply
+from headwater.demo.server import Response
 from headwater.support import moments
 
 from support.pipelines import SINCE
@@ -26,7 +26,9 @@ def start_of(request):
 def thirty_and_then(status):
     def answer(request):
         page = rows(range(30))[start_of(request) :][:10]
-        return {"data": page, "total": 30} if page else Reply({"message": "Out of range"}, status)
+        return (
+            {"data": page, "total": 30} if page else Response({"message": "Out of range"}, status)
+        )
 
     return answer
 
@@ -74,7 +76,7 @@ def test_a_position_is_known_by_its_value_too(sim, api, link, query):
 
 def test_a_link_header_with_no_brackets_may_hold_commas(sim, api):
     links = "?at=0; rel=first, ?fields=id,name&at=1; rel=next"
-    first = Reply({"data": rows([1])}, headers={"Link": links})
+    first = Response({"data": rows([1])}, headers={"Link": links})
     api.serve(lambda r: {"data": rows([2])} if r.query else first)
     sim.run()
     assert api.requests[1].query == {"fields": "id,name", "at": "1"}
@@ -107,7 +109,7 @@ def test_a_cursor_for_the_next_poll_may_have_an_object_of_its_own(sim, api):
         ({"job": {"errors": 3, "steps": []}}, {"dataField": "job.steps"}),
         ({"data": {"id": 7, "error": "No disk", "steps": []}}, {"dataField": "data.steps"}),
         ({"data": {"run": {"status": "FAILED", "logs": []}}}, {"dataField": "data.run.logs"}),
-        (Reply({"data": []}, 202), {"errorField": False}),
+        (Response({"data": []}, 202), {"errorField": False}),
     ],
 )
 def test_an_empty_list_of_something_that_failed_is_no_failed_read(sim, api, body, settings):
@@ -127,7 +129,7 @@ def test_a_list_that_ages_in_a_cache_is_asked_once_and_repeats_nothing(sim, api,
 
     def answer(_):
         date = {"Date": formatdate(filled, usegmt=True)} if keeps_date else {}
-        return Reply({"data": old}, headers={"Age": str(int(world.clock.time - filled))} | date)
+        return Response({"data": old}, headers={"Age": str(int(world.clock.time - filled))} | date)
 
     api.serve(answer, statePersistence={"timestamp": {"field": "at"}})
     for _ in range(7):

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from headwater.demo.server import Reply
+from headwater.demo.server import Response
 from headwater.support import moments
 
 from support.pipelines import AFTER_ID, PAGING, SINCE, orders, shop_endpoint
@@ -81,7 +81,7 @@ def test_a_misspelt_next_field_is_not_taken_for_the_last_page(sim, shop):
 )
 def test_paging_that_makes_no_progress_fails(sim, shop, paging, page):
     numbers = count()
-    shop.before = lambda _: Reply(page(next(numbers)))
+    shop.before = lambda _: Response(page(next(numbers)))
     sim.configure(shop_endpoint(shop), orders=orders(paging=paging))
     assert "makes no progress" in sim.failure()
     assert not sim.state("orders").get("lastTimestamp")
@@ -113,7 +113,7 @@ def test_an_order_that_never_settles_keeps_the_old_watermarks(sim, shop):
 
     def shuffled(request):
         rows = rng.sample([{"id": id} for id in upto(50)], 50)
-        return Reply({"data": rows[int(request.query["offset"]) :][:10], "meta": {"total": 50}})
+        return Response({"data": rows[int(request.query["offset"]) :][:10], "meta": {"total": 50}})
 
     shop.before = shuffled
     sim.configure(shop_endpoint(shop), orders=orders(SINCE | AFTER_ID, "offset"))
@@ -123,7 +123,7 @@ def test_an_order_that_never_settles_keeps_the_old_watermarks(sim, shop):
 
 def test_an_api_that_stops_short_of_its_total_fails(sim, shop):
     shop.fill(300)
-    capped = Reply({"data": [], "meta": {"total": 300}})
+    capped = Response({"data": [], "meta": {"total": 300}})
     shop.before = lambda request: capped if int(request.query["page"]) > 2 else None
     sim.configure(shop_endpoint(shop), orders=orders(paging="page"))
     assert "counts 300 records, and gives none past the first 200" in sim.failure()
@@ -136,7 +136,9 @@ def test_a_quirky_but_steady_list_is_read_whole(sim, shop, quirk):
         start = int(request.query["offset"])
         start -= start % 10 * (quirk == "rounds offsets")
         stamp = len(shop.requests) * (quirk == "stamps each reply")
-        return Reply({"data": [{"id": id, "seen": stamp} for id in upto(40)[start : start + 10]]})
+        return Response(
+            {"data": [{"id": id, "seen": stamp} for id in upto(40)[start : start + 10]]}
+        )
 
     shop.before = page
     sim.configure(shop_endpoint(shop), orders=orders(paging=UNCOUNTED["offset"], output="db"))
@@ -149,14 +151,14 @@ def test_a_quirky_but_steady_list_is_read_whole(sim, shop, quirk):
 def test_a_failed_run_leaves_a_resume_point(sim, shop, world, paging, then):
     shop.fill(450)
     sim.configure(shop_endpoint(shop), orders=orders(SINCE | AFTER_ID, paging))
-    shop.before = lambda _: Reply({}, 403) if len(shop.requests) == 4 else None
+    shop.before = lambda _: Response({}, 403) if len(shop.requests) == 4 else None
     assert "403" in sim.failure()
     state, first_start = sim.state("orders"), world.clock.time
     assert state["lastTimestamp"] is state["lastID"] is None
     world.clock.time += 1000
     shop.cursor_epoch += then == "it is refused"
     if then == "it gives nothing":
-        shop.before = lambda _: Reply({"data": []}) if len(shop.requests) == 5 else None
+        shop.before = lambda _: Response({"data": []}) if len(shop.requests) == 5 else None
     assert sim.run().requests == (2 if then == "it is taken" else 6)
     assert sim.ids("orders") == upto(450)
     assert sim.state("orders")["lastID"] == "450"
@@ -181,7 +183,7 @@ def test_an_ignored_parameter_is_noticed_though_each_reply_differs(sim, shop, pa
     def page(_):
         number = len(shop.requests)
         rows = [{"id": id, "signed_url": number} for id in upto(3)]
-        return Reply(
+        return Response(
             {"data": rows, "meta": {"next": str(number), "total": 50}}, 200 + 200 * (number > 50)
         )
 
@@ -191,7 +193,7 @@ def test_an_ignored_parameter_is_noticed_though_each_reply_differs(sim, shop, pa
 
 
 def test_an_ignored_parameter_does_not_multiply_a_lone_record(sim, shop):
-    shop.before = lambda _: Reply({"data": [{"event": "ping"}]})
+    shop.before = lambda _: Response({"data": [{"event": "ping"}]})
     sim.configure(shop_endpoint(shop), orders=orders(paging=UNCOUNTED["page"], key=[]))
     assert "makes no progress" in sim.failure()
     assert len(sim.lines("orders")) == 1
@@ -201,7 +203,7 @@ def test_many_versions_of_one_record_are_progress(sim, shop):
     def page(_):
         number = len(shop.requests)
         rows = [{"id": 1, "version": 2 * number + n} for n in (0, 1)]
-        return Reply({"data": rows, "meta": {"next": str(number) if number < 9 else None}})
+        return Response({"data": rows, "meta": {"next": str(number) if number < 9 else None}})
 
     shop.before = page
     sim.configure(shop_endpoint(shop), orders=orders())
@@ -213,7 +215,7 @@ def test_an_empty_page_that_says_there_is_more_is_read_past(sim, shop, empty):
     def page(request):
         number = int(request.query["page"])
         rows = [] if number in empty else [{"id": number}]
-        return Reply({"data": rows, "more": number < 4}, 200 + 200 * (len(shop.requests) > 50))
+        return Response({"data": rows, "more": number < 4}, 200 + 200 * (len(shop.requests) > 50))
 
     shop.before = page
     paging = UNCOUNTED["page"] | {"hasMoreField": "more"}
@@ -226,7 +228,7 @@ def test_a_whole_page_of_new_records_at_the_head_is_not_taken_for_no_progress(si
     def page(request):
         newest_first = upto(20 if len(shop.requests) == 1 else 25)[::-1]
         start = (int(request.query["page"]) - 1) * 5
-        return Reply({"data": [{"id": id} for id in newest_first[start : start + 5]]})
+        return Response({"data": [{"id": id} for id in newest_first[start : start + 5]]})
 
     shop.before = page
     sim.configure(shop_endpoint(shop), orders=orders(paging=UNCOUNTED["page"]))
@@ -240,7 +242,7 @@ def test_an_unstable_order_is_noticed_whatever_the_key(sim, shop, key):
 
     def shuffled(request):
         rows = rng.sample([{"event": {"id": id}} for id in upto(50)], 50)
-        return Reply({"data": rows[(int(request.query["page"]) - 1) * 10 :][:10]})
+        return Response({"data": rows[(int(request.query["page"]) - 1) * 10 :][:10]})
 
     shop.before = shuffled
     sim.configure(shop_endpoint(shop), orders=orders(paging=UNCOUNTED["page"], key=key))
@@ -250,7 +252,7 @@ def test_an_unstable_order_is_noticed_whatever_the_key(sim, shop, key):
 
 def test_a_404_past_the_last_page_says_what_to_set(sim, shop):
     shop.fill(150)
-    shop.before = lambda request: Reply({}, 404) if request.query["page"] == "3" else None
+    shop.before = lambda request: Response({}, 404) if request.query["page"] == "3" else None
     sim.configure(shop_endpoint(shop), orders=orders(paging=UNCOUNTED["page"]))
     assert "add `endOn: 404`" in sim.failure()
 
@@ -264,14 +266,14 @@ def test_a_404_past_the_last_page_says_what_to_set(sim, shop):
     ],
 )
 def test_without_pagination_a_first_page_is_not_taken_for_all(sim, shop, sign, said):
-    shop.before = lambda _: Reply({"data": [{"id": 1}]} | sign)
+    shop.before = lambda _: Response({"data": [{"id": 1}]} | sign)
     sim.configure(shop_endpoint(shop), orders=orders(pagination=None))
     assert said in sim.failure()
     assert not sim.state("orders").get("lastTimestamp")
 
 
 def test_a_token_for_the_next_poll_is_no_next_page(sim, shop):
-    shop.before = lambda _: Reply({"data": [{"id": 1}], "nextSyncToken": "s1"})
+    shop.before = lambda _: Response({"data": [{"id": 1}], "nextSyncToken": "s1"})
     paging = PAGING["cursor"] | {"nextField": "nextPageToken"}
     sim.configure(shop_endpoint(shop), orders=orders(paging=paging))
     assert sim.run().written == 1
@@ -279,7 +281,7 @@ def test_a_token_for_the_next_poll_is_no_next_page(sim, shop):
 
 @pytest.mark.parametrize("paging", PAGING)
 def test_no_content_is_an_empty_page(sim, shop, paging):
-    shop.before = lambda _: Reply(b"", 204)
+    shop.before = lambda _: Response(b"", 204)
     sim.configure(shop_endpoint(shop), orders=orders(paging=paging))
     assert sim.run().status == "succeeded"
 
@@ -289,7 +291,7 @@ def test_a_total_that_counts_only_its_page_does_not_end_the_list(sim, shop, pagi
     def page(request):
         start = int(request.query.get("offset") or (int(request.query.get("page", 1)) - 1) * 10)
         rows = [{"id": id} for id in upto(25)[start : start + 10]]
-        return Reply({"data": rows, "meta": {"total": len(rows)}})
+        return Response({"data": rows, "meta": {"total": len(rows)}})
 
     shop.before = page
     sim.configure(shop_endpoint(shop), orders=orders(paging=paging))
@@ -299,6 +301,6 @@ def test_a_total_that_counts_only_its_page_does_not_end_the_list(sim, shop, pagi
 
 def test_an_only_page_is_enough_where_the_next_is_a_404(sim, shop):
     shop.fill(3)
-    shop.before = lambda request: Reply({}, 404) if request.query["page"] != "1" else None
+    shop.before = lambda request: Response({}, 404) if request.query["page"] != "1" else None
     sim.configure(shop_endpoint(shop), orders=orders(paging="page"))
     assert sim.run().written == 3

@@ -9,7 +9,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from headwater.demo.server import Reply, SampleServer
+from headwater.demo.server import Response, SampleServer
 from headwater.sources.http.paging import prefetch
 from headwater.support import moments
 from headwater.support.threads import Pool, in_thread
@@ -200,7 +200,7 @@ def test_with_no_watermark_what_slips_past_one_run_is_not_new_to_the_next(
 
 
 def test_a_passing_fault_at_an_anchor_costs_one_request(sim, api, world):
-    shelf, faults = Shelf(world.clock, 500, 5), {"40": Reply({}, 502)}
+    shelf, faults = Shelf(world.clock, 500, 5), {"40": Response({}, 502)}
     api.serve(
         shelf.answer, endpoint={"retries": 1}, pagination=PAGE | TOTAL, statePersistence=SINCE
     )
@@ -279,7 +279,7 @@ def test_looking_for_the_end_bears_whatever_lies_past_it(sim, api, world, past_t
     def answer(request):
         if (page := int(request.query["page"])) > pages:
             if isinstance(past_the_end, int):
-                return Reply({}, past_the_end)
+                return Response({}, past_the_end)
             page = pages if past_the_end == "the last page" else 1
         return {"data": list(shelf.rows.values())[page * 5 - 5 : page * 5], "more": page < pages}
 
@@ -323,7 +323,7 @@ def test_little_is_asked_past_the_end(sim, api, world, monkeypatch, paging, page
         if (body := shelf.answer(request))["data"]:
             return body
         past.append(request)
-        return Reply(body, paging.get("endOn", 200))
+        return Response(body, paging.get("endOn", 200))
 
     api.serve(answer, pagination=paging)
     assert sim.run().written == pages * 5
@@ -341,7 +341,7 @@ def test_a_page_that_is_throttled_comes_later_and_a_refused_one_fails(
         statePersistence=SINCE,
         endpoint={"retries": 2},
     )
-    trouble = Reply({}, status, {"Retry-After": "2"} if status == 429 else {})
+    trouble = Response({}, status, {"Retry-After": "2"} if status == 429 else {})
     api.before = lambda _: trouble if len(api.requests) == 15 else None
     if status == 403:
         assert "403" in sim.failure() and not sim.state("t").get("lastTimestamp")
@@ -362,7 +362,7 @@ def test_real_threads_fill_every_connection(project, paging):
         def handle(self, request):
             if request.query[paging["param"]] in held:
                 released.append(together.wait())
-            return Reply(shelf.answer(request))
+            return Response(shelf.answer(request))
 
     released = []
     with Api() as api:

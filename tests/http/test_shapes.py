@@ -2,7 +2,7 @@
 
 import pytest
 
-from headwater.demo.server import Reply
+from headwater.demo.server import Response
 
 A, B = {"id": 1, "name": "Zoë"}, {"id": 2, "name": None}
 LINES = {"format": "jsonl", "dataField": None}
@@ -45,7 +45,7 @@ def test_a_single_record_with_fields_that_look_like_paging(sim, api):
 @pytest.mark.parametrize(("codec", "declared"), [("utf-8-sig", ""), ("cp1252", "; charset=cp1252")])
 def test_csv_as_it_is_really_sent(sim, api, codec, declared):
     text = f'id, name\r\n007,"Zoë, ""Z""\r\nline"\r\n\r\n2,\r\n3\r\n4,{"x" * 200_000}'
-    api.serve(Reply(text.encode(codec), headers={"Content-Type": f"text/csv{declared}"}), **CSV)
+    api.serve(Response(text.encode(codec), headers={"Content-Type": f"text/csv{declared}"}), **CSV)
     assert sim.run().set_aside == 1
     assert sim.lines("t")[:2] == [
         {"id": "007", "name": 'Zoë, "Z"\r\nline'},

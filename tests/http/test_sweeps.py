@@ -2,7 +2,7 @@
 
 import pytest
 
-from headwater.demo.server import Reply
+from headwater.demo.server import Response
 from headwater.support import moments
 
 from support.pipelines import AFTER_ID, PAGING, SINCE, orders, shop_endpoint
@@ -88,7 +88,7 @@ def test_one_that_fails_marks_nothing_and_polls_come_first(sim, shop):
     configure(sim, shop)
     sim.run()
     shop.delete(3)
-    shop.before = lambda request: Reply({}, 500) if "cursor" in request.query else None
+    shop.before = lambda request: Response({}, 500) if "cursor" in request.query else None
     sim.failure(sweep=True)
     shop.add(300)
     assert (sim.run().written, len(live(sim))) == (1, 251)
@@ -235,7 +235,7 @@ def test_the_status_of_end_on_for_the_time_before_initial_marks_nothing(sim, sho
     sim.run()
     initial = ago(world, 10)
     configure(sim, shop, {"timestamp": SINCE["timestamp"] | {"initial": initial}}, paging)
-    shop.before = lambda it: Reply({}, 404) if it.query["since"] < initial else None
+    shop.before = lambda it: Response({}, 404) if it.query["since"] < initial else None
     shop.delete(1)
     run = sim.run(sweep=True)
     assert run.marked == 0 and "had the status of `endOn`" in str(run.warnings)
@@ -249,7 +249,7 @@ def test_an_api_that_refuses_to_look_before_initial_gets_no_marks(sim, shop, wor
     sim.run()
     configure(sim, shop, {"timestamp": SINCE["timestamp"] | {"initial": ago(world, 10)}})
     shop.before = lambda request: (
-        Reply({}, 400) if request.query["since"] < ago(world, 20) else None
+        Response({}, 400) if request.query["since"] < ago(world, 20) else None
     )
     assert "refuses to look there" in sim.run(sweep=True).warnings[0]
     assert len(live(sim)) == 6
@@ -289,7 +289,7 @@ def test_a_list_that_was_wrongly_empty_once_costs_no_row_from_before_initial(sim
     configure(
         sim, shop, {"timestamp": SINCE["timestamp"] | {"initial": shop.orders[6]["updated_at"]}}
     )
-    shop.before = lambda _: Reply({"data": []})
+    shop.before = lambda _: Response({"data": []})
     assert "too many to take on trust" in sim.failure(sweep=True)
     shop.before = lambda _: None
     assert not sim.run(sweep=True).marked
@@ -406,7 +406,7 @@ def test_the_status_of_end_on_is_no_list_of_parents_for_a_new_child(sim, api):
     sim.run()
     parts = {"path": "/items/{t.slug}/parts", "dataField": "data", "key": "id"}
     api.serve(answer, pagination=paging, statePersistence=SINCE, children={"parts": parts})
-    api.before = lambda it: None if "since" in it.query else Reply({}, 404)
+    api.before = lambda it: None if "since" in it.query else Response({}, 404)
     assert "had the status of `endOn`" in str(sim.run().warnings)
     api.before = lambda _: None
     sim.run()

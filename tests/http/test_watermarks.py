@@ -4,7 +4,7 @@ from contextlib import nullcontext
 
 import pytest
 
-from headwater.demo.server import Reply, SampleServer
+from headwater.demo.server import Response, SampleServer
 from headwater.errors import UsageError
 from headwater.sources.http import digests
 
@@ -24,7 +24,7 @@ def timestamp(**settings):
 
 def serving(shop, *records):
     """An API that cannot filter."""
-    shop.before = lambda _: Reply({"data": list(records)})
+    shop.before = lambda _: Response({"data": list(records)})
 
 
 def test_the_timestamp_is_the_start_of_the_last_good_run(sim, shop):
@@ -322,7 +322,7 @@ def test_the_hour_that_a_zone_has_twice_is_asked_for_whole(sim, shop, world):
 def test_not_modified_is_an_empty_list_and_marks_nothing(sim, api):
     def answer(request):
         asked = "If-Modified-Since" in request.headers
-        return Reply(None, 304) if asked else {"data": [{"id": 1}]}
+        return Response(None, 304) if asked else {"data": [{"id": 1}]}
 
     headers, remember = {"If-Modified-Since": "{state.lastTimestamp}"}, {"format": "http"}
     api.serve(answer, "db", headers=headers, statePersistence={"timestamp": remember})
@@ -332,7 +332,7 @@ def test_not_modified_is_an_empty_list_and_marks_nothing(sim, api):
 
 
 def test_a_list_that_comes_whole_after_a_304_repeats_nothing(sim, api, world):
-    replies = [{"data": [{"id": 1}]}, Reply(None, 304), {"data": [{"id": 1}, {"id": 2}]}]
+    replies = [{"data": [{"id": 1}]}, Response(None, 304), {"data": [{"id": 1}, {"id": 2}]}]
     headers, remember = {"If-Modified-Since": "{state.lastTimestamp}"}, {"format": "http"}
     for reply in replies:
         api.serve(reply, "lake", headers=headers, statePersistence={"timestamp": remember})
@@ -343,7 +343,7 @@ def test_a_list_that_comes_whole_after_a_304_repeats_nothing(sim, api, world):
 
 def test_a_credential_in_the_inputs_headers_stays_with_its_origin(sim, api, world):
     other = world.transport.add(SampleServer())
-    other.before = lambda _: Reply({"message": "canary-7f3a"}, 400)
-    moved = Reply(None, 302, {"Location": other.url})
+    other.before = lambda _: Response({"message": "canary-7f3a"}, 400)
+    moved = Response(None, 302, {"Location": other.url})
     api.serve(moved, headers={"X-Api-Key": "canary-7f3a", "Cookie": "session=canary-8e4b"})
     assert "canary" not in sim.failure() + str(dict(other.requests[0].headers))

@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from headwater import RunFailed
-from headwater.demo.server import Reply, SampleServer
+from headwater.demo.server import Response, SampleServer
 from headwater.sinks.sql.sink import SqlSink
 from headwater.support import moments
 
@@ -32,7 +32,7 @@ def spans(times, read=moments.parse, ends="both", size=1000):
     def answer(request):
         start, end = read(request.query["from"]), read(request.query["to"])
         if end - start > timedelta(30):
-            return Reply({"message": "30 days at most"}, 400)
+            return Response({"message": "30 days at most"}, 400)
         inside = [id for id, at in times.items() if start <= at <= end]
         inside = [id for id in inside if ends == "both" or times[id] not in (start, end)]
         at = int(request.query.get("cursor", 0))
@@ -76,7 +76,7 @@ def test_the_end_can_stand_in_a_path(sim, api):
 def test_they_are_read_at_once(project):
     together = threading.Barrier(3, timeout=10)
     with SampleServer() as server:
-        server.handle = lambda _: (together.wait(), Reply([]))[1]
+        server.handle = lambda _: (together.wait(), Response([]))[1]
         initial = moments.rfc3339(datetime.now(UTC) - timedelta(170))
         input = {
             "endpoint": "api",
@@ -106,7 +106,9 @@ def test_stopped_runs_keep_what_they_finished(sim, api, backfill):
 def test_a_failed_window_is_all_that_is_read_again(sim, api):
     times = each_midnight()
     api.serve(spans(times), pagination=CURSOR, statePersistence={"timestamp": WINDOWS})
-    api.before = lambda request: Reply({}, 500) if request.query["to"] > "2027-01-15T11" else None
+    api.before = lambda request: (
+        Response({}, 500) if request.query["to"] > "2027-01-15T11" else None
+    )
     sim.failure()
     api.before = lambda _: None
     assert sim.run().requests == 1
@@ -123,7 +125,7 @@ def test_a_record_edited_past_the_last_window_is_not_marked(sim, api, world, ref
     times[300], world.clock.time = NOW + timedelta(seconds=60.2), NOW.timestamp() + 60.5
     if refuses_the_future:
         api.before = lambda r: (
-            (moments.parse(r.query["to"]).timestamp() > api.clock() and Reply({}, 400)) or None
+            (moments.parse(r.query["to"]).timestamp() > api.clock() and Response({}, 400)) or None
         )
     assert sim.run(sweep=True).marked == 1
     assert api.live() == list(times)

@@ -5,7 +5,7 @@ from functools import partial
 import pytest
 
 from headwater.demo.jira import populate
-from headwater.demo.server import Reply
+from headwater.demo.server import Response
 
 from support.interrupting import once
 from support.jira import follow_all, live_ids
@@ -146,7 +146,7 @@ def test_the_issue_that_a_page_starts_from_may_vanish(sim, jira, upset):
 
 @data_center
 @pytest.mark.parametrize(
-    "lie", [Reply({}, 400), Reply({"issues": [], "total": 0})], ids=["400", "empty"]
+    "lie", [Response({}, 400), Response({"issues": [], "total": 0})], ids=["400", "empty"]
 )
 def test_a_site_that_cannot_compare_keys_is_paged_by_offset(sim, jira, lie):
     jira.page_cap, issues = 20, jira.site.fill("ENG", 50)

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from headwater import RunFailed
-from headwater.demo.server import Reply
+from headwater.demo.server import Response
 
 from support.jira import follow_all, live_rows, marks
 
@@ -24,7 +24,7 @@ def test_an_error_in_a_200_fails_the_run_and_marks_nothing(sim, jira, path, erro
     follow_all(sim, jira, ["issues", "boards"], assigneeIds=[site.user_id("bo")])
     sim.run()
     site.unindex(issue)
-    jira.before = lambda request: Reply(NOTHING | error) if path in request.path else None
+    jira.before = lambda request: Response(NOTHING | error) if path in request.path else None
     with pytest.raises(RunFailed, match=r"answered 200, but with an error: .*Timed out"):
         sim.run(sweep=True)
     assert not marks(sim, "issues")
@@ -73,7 +73,7 @@ def cutting(jira, path, change):
         if not request.path.endswith(path):
             return None
         body = jira.answer(request).body
-        return Reply(change(json.loads(body) if isinstance(body, bytes) else body))
+        return Response(change(json.loads(body) if isinstance(body, bytes) else body))
 
     jira.before = before
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from headwater.demo.server import Reply
+from headwater.demo.server import Response
 
 from support.jira import follow_all, live_ids, live_rows, marks, written
 from support.pipelines import fetched
@@ -147,7 +147,7 @@ def test_a_name_that_only_the_list_translates_is_fetched_once_and_repeats_nothin
     issues = cloud.site.fill("ENG", 2)
     other = [{"id": "3", "name": "Mittel"}]
     cloud.before = lambda it: (
-        Reply({"values": other, "isLast": True}) if "priority" in it.path else None
+        Response({"values": other, "isLast": True}) if "priority" in it.path else None
     )
     follow_all(sim, cloud, output="lake")
     sim.run()
@@ -205,7 +205,7 @@ def test_a_token_that_expires_among_the_lists_fails_the_run_and_marks_nothing(si
 
 def test_a_list_that_fails_holds_up_no_other_table_and_is_tried_by_the_next_run(sim, jira):
     jira.site.fill("ENG", 1, components=["API"])
-    jira.before = lambda request: Reply({}, 500) if "components" in request.path else None
+    jira.before = lambda request: Response({}, 500) if "components" in request.path else None
     follow_all(sim, jira)
     assert "components could not be read" in sim.failure() and live_ids(sim, "issues")
     jira.before = lambda request: None
@@ -221,7 +221,7 @@ def test_users_past_the_cap_of_data_center_10_0_all_arrive(sim, jira):
     sim.run()
     assert live_ids(sim, "users") == {user.id for user in jira.site.users.values()}
     first = [{"name": f"user{n}"} for n in range(100)]
-    jira.before = lambda request: Reply(first) if "user/search" in request.path else None
+    jira.before = lambda request: Response(first) if "user/search" in request.path else None
     assert "ends each search for users at 100" in sim.failure() and not marks(sim, "users")
 
 

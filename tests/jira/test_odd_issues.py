@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from headwater.demo.server import Reply
+from headwater.demo.server import Response
 
 from support.jira import follow_all, live_ids, live_rows, marks, written
 from support.pipelines import fetched
@@ -78,7 +78,7 @@ def test_an_issue_whose_list_fails_arrives_without_it_and_repeats_nothing(sim, c
 
     def fail(request):
         named = str(bad.id) in request.path + request.body.decode()
-        return Reply({}, 500) if named and request.path.endswith(part) else None
+        return Response({}, 500) if named and request.path.endswith(part) else None
 
     cloud.before = fail
     follow_all(sim, cloud, output="lake")
@@ -96,7 +96,7 @@ def test_a_site_that_can_show_no_issue_fails_the_run(sim, jira, status, size):
 
     def down(request):
         whole = "/issue/" in request.path or b"id in" in request.body
-        return Reply({}, status) if whole else None
+        return Response({}, status) if whole else None
 
     jira.before = down
     follow_all(sim, jira, ["issues"])
@@ -171,7 +171,7 @@ def test_an_issue_of_an_unexpected_shape_is_set_aside(sim, jira, monkeypatch, fi
         for it in (body.get("issues") or [body]) if isinstance(body, dict) else ():
             if it.get("id") == str(odd.id) and "summary" in (it.get("fields") or ()):
                 (it if field == "fields" else it["fields"])[field] = value
-        return Reply(body, reply.status)
+        return Response(body, reply.status)
 
     monkeypatch.setattr(jira, "answer", lying)
     follow_all(sim, jira)

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from headwater.demo.server import Reply
+from headwater.demo.server import Response
 
 from support.jira import follow_all, live_rows, written
 from support.pipelines import fetched
@@ -26,7 +26,7 @@ def lie(monkeypatch, jira, change):
         for it in (body.get("issues") or [body]) if isinstance(body, dict) else ():
             if "summary" in (it.get("fields") or ()):
                 change(it["fields"])
-        return Reply(body, reply.status)
+        return Response(body, reply.status)
 
     monkeypatch.setattr(jira, "answer", lying)
 
@@ -67,7 +67,7 @@ def test_an_epic_that_cannot_be_read_holds_up_no_edit_to_its_child(sim, jira):
     follow_all(sim, jira)
     sim.run()
     jira.site.edit(child, 60, summary="Edited")
-    jira.before = lambda it: Reply({}, 500) if it.path.endswith(f"issue/{epic.key}") else None
+    jira.before = lambda it: Response({}, 500) if it.path.endswith(f"issue/{epic.key}") else None
     assert written(sim.run()) == {"issues": 1, "changelog": 1}
 
 
@@ -104,7 +104,7 @@ def test_a_rename_reaches_an_issue_whose_comments_cannot_be_read(sim, jira):
     follow_all(sim, jira)
     sim.run()
     jira.site.rename("status", "In Progress", "Doing")
-    jira.before = lambda it: Reply({}, 500) if it.path.endswith(f"{bad.id}/comment") else None
+    jira.before = lambda it: Response({}, 500) if it.path.endswith(f"{bad.id}/comment") else None
     sim.run(sweep=True)
     assert [row["status"] for row in live_rows(sim, "issues")] == ["Doing", "Doing"]
 

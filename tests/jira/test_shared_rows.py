@@ -2,7 +2,7 @@
 
 import pytest
 
-from headwater.demo.server import Reply
+from headwater.demo.server import Response
 
 from support.jira import follow_all, live_rows, marks
 
@@ -129,7 +129,7 @@ def test_a_site_that_cannot_say_where_a_worklog_is_still_marks_a_deleted_one(sim
     follow_all(sim, jira)
     sim.run()
     jira.site.delete_worklog(issue, worklog)
-    jira.before = lambda request: Reply({}, 404) if "worklog/list" in request.path else None
+    jira.before = lambda request: Response({}, 404) if "worklog/list" in request.path else None
     sim.run()
     assert marks(sim, "worklogs") == {str(worklog): "gone"}
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from headwater.demo.server import Reply
+from headwater.demo.server import Response
 from headwater.sources.jira.client.values import rfc3339
 
 from support.interrupting import once
@@ -185,8 +185,8 @@ def test_an_issue_that_keeps_failing_fails_the_run_and_is_not_taken_for_gone(sim
     sim.run()
     cloud.site.edit(issue, summary="Edited")
     replies = {
-        "bulkfetch": Reply({"issues": [], "issueErrors": [{"id": str(issue.id)}]}),
-        str(issue.id): Reply({}, 500),
+        "bulkfetch": Response({"issues": [], "issueErrors": [{"id": str(issue.id)}]}),
+        str(issue.id): Response({}, 500),
     }
     cloud.before = lambda request: replies.get(request.path.rpartition("/")[2])
     assert "500" in sim.failure()
@@ -198,7 +198,7 @@ def test_a_truncated_or_misshapen_search_is_a_failure(sim, cloud):
     cloud.truncate_at = 3
     follow(sim, cloud)
     assert "cut short" in sim.failure()
-    cloud.before = lambda request: Reply({"isLast": True}) if "jql" in request.path else None
+    cloud.before = lambda request: Response({"isLast": True}) if "jql" in request.path else None
     assert "unexpected shape" in sim.failure()
 
 
@@ -277,12 +277,12 @@ def test_an_empty_page_that_is_not_the_last_is_followed_by_its_token(sim, cloud)
         if b"updated ASC" not in request.body:
             return None
         if "nextPageToken" not in request.json:
-            return Reply({"issues": [], "isLast": False, "nextPageToken": "more"})
+            return Response({"issues": [], "isLast": False, "nextPageToken": "more"})
         fields = {
             "project": {"id": cloud.site.find_project("ENG").id},
             "updated": issues[0].updated,
         }
-        return Reply({"issues": [{"id": issues[0].id, "fields": fields}], "isLast": True})
+        return Response({"issues": [{"id": issues[0].id, "fields": fields}], "isLast": True})
 
     cloud.before = empty_first
     sim.run()
@@ -294,7 +294,7 @@ def test_users_that_are_filtered_after_paging_all_arrive(sim, cloud):
 
     def page(request):
         if request.path.endswith("users/search"):
-            return Reply(list(filter(None, stored[int(request.query["startAt"]) :])))
+            return Response(list(filter(None, stored[int(request.query["startAt"]) :])))
         return None
 
     cloud.before = page
@@ -319,7 +319,7 @@ def test_a_sweep_that_falls_on_a_resumed_load_compares_ids(sim, cloud, world, as
     issues = cloud.site.fill("ENG", 150)
     follow(sim, cloud)
     last = str(issues[-1].id).encode()
-    cloud.before = lambda request: Reply({}, 400) if last in request.body else None
+    cloud.before = lambda request: Response({}, 400) if last in request.body else None
     sim.failure()
     cloud.before = lambda request: None
     cloud.site.delete(issues.pop(0))

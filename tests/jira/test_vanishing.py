@@ -2,7 +2,7 @@
 
 import pytest
 
-from headwater.demo.server import Reply
+from headwater.demo.server import Response
 
 from support.interrupting import once
 from support.jira import follow_all, marks
@@ -24,7 +24,7 @@ def test_a_proxy_that_forbids_the_lookup_has_nothing_marked(sim, jira):
     follow(sim, jira)
     sim.run()
     jira.site.unindex(issues[0])
-    jira.before = lambda request: Reply(b"Blocked", 403) if "/issue/" in request.path else None
+    jira.before = lambda request: Response(b"Blocked", 403) if "/issue/" in request.path else None
     assert "403" in sim.failure()
     assert_copy(sim, issues)
 
@@ -45,7 +45,7 @@ def test_losing_the_last_project_is_not_blamed_on_the_statuses(sim, jira):
     follow(sim, jira, projectKeys=["ENG"], statuses=["To Do"])
     sim.run()
     jira.site.hidden.add("ENG")
-    jira.before = lambda request: Reply([]) if request.path.endswith("/status") else None
+    jira.before = lambda request: Response([]) if request.path.endswith("/status") else None
     assert "ENG is out of reach" in sim.failure()
 
 
@@ -99,7 +99,7 @@ def test_a_name_that_can_no_longer_be_looked_up_fails_and_marks_nothing(sim, jir
     follow(sim, jira, assigneeIds=["Ada Sample"])
     sim.run()
     listing = ("/users/search", "/user/list", *(["/user"] * jira.cloud))
-    jira.before = lambda request: Reply({}, 403) if request.path.endswith(listing) else None
+    jira.before = lambda request: Response({}, 403) if request.path.endswith(listing) else None
     assert "cannot look up" in sim.failure()
     assert_copy(sim, adas)
 

@@ -12,7 +12,7 @@ from email.utils import formatdate
 
 import pytest
 
-from headwater.demo.server import Reply, SampleServer
+from headwater.demo.server import Response, SampleServer
 from headwater.demo.shop import SampleShop
 from headwater.errors import Stopped
 from headwater.net.gate import Gate
@@ -49,7 +49,7 @@ def test_credentials_go_out_in_their_header(sim, shop, auth, header, value):
 def test_passing_faults_are_retried_with_growing_pauses(sim, shop, world):
     shop.fill(3)
     sim.configure(shop_endpoint(shop), orders=orders())
-    answering(shop, Reply({}, 503), Reply({"data": [{"id": 9}]}, cut=True), Reply({}, 408))
+    answering(shop, Response({}, 503), Response({"data": [{"id": 9}]}, cut=True), Response({}, 408))
     assert sim.run().requests == 4
     assert sim.ids("orders") == [1, 2, 3]
     assert [0.25 * 2**n <= w <= 0.5 * 2**n for n, w in enumerate(world.clock.waits)] == [True] * 3
@@ -58,7 +58,7 @@ def test_passing_faults_are_retried_with_growing_pauses(sim, shop, world):
 @pytest.mark.parametrize(("status", "requests"), [(500, 6), (429, 16), (400, 1), (404, 1)])
 def test_retries_are_bounded_and_only_for_passing_faults(sim, shop, status, requests):
     sim.configure(shop_endpoint(shop), orders=orders())
-    shop.before = lambda _: Reply({"error": "the server's own words"}, status)
+    shop.before = lambda _: Response({"error": "the server's own words"}, status)
     assert f'answered {status}: “{{"error":"the server\'s own words"}}”' in sim.failure()
     assert len(shop.requests) == requests
 
@@ -66,7 +66,7 @@ def test_retries_are_bounded_and_only_for_passing_faults(sim, shop, status, requ
 def test_retry_after_may_be_a_date_on_the_servers_clock(sim, shop, world):
     shop.skew = -3600
     sim.configure(shop_endpoint(shop), orders=orders())
-    answering(shop, Reply({}, 503, {"Retry-After": formatdate(shop.clock() + 20, usegmt=True)}))
+    answering(shop, Response({}, 503, {"Retry-After": formatdate(shop.clock() + 20, usegmt=True)}))
     sim.run()
     assert world.clock.waits == [20]
 
@@ -74,7 +74,7 @@ def test_retry_after_may_be_a_date_on_the_servers_clock(sim, shop, world):
 def test_a_wait_past_the_limit_fails_and_one_past_the_time_limit_stops(sim, shop, world):
     sim.configure(shop_endpoint(shop), orders=orders() | {"timeLimit": "1m"})
     answering(
-        shop, Reply({}, 429, {"Retry-After": "86400"}), Reply({}, 429, {"Retry-After": "600"})
+        shop, Response({}, 429, {"Retry-After": "86400"}), Response({}, 429, {"Retry-After": "600"})
     )
     assert "a wait of 86400 seconds" in sim.failure()
     assert sim.run().status == "stopped"
@@ -141,13 +141,13 @@ def test_a_rate_limit_spaces_requests(sim, shop, world):
 @pytest.mark.parametrize("how", ["redirect", "link"])
 def test_no_credential_goes_to_another_origin(sim, shop, world, how):
     other = world.transport.add(SampleServer(world.clock.now))
-    other.before = lambda _: Reply({"data": [{"id": 2}]})
+    other.before = lambda _: Response({"data": [{"id": 2}]})
     auth = {"type": "apiKey", "in": "query", "name": "key", "value": "canary-1"}
     endpoint = shop_endpoint(shop, auth=auth, headers={"X-Tenant": "canary-2"})
     sim.configure(endpoint, orders=orders(paging="link in the body"))
     target = f"{other.url}/more?key=canary-1&page=2"
-    link = Reply({"data": [], "links": {"next": target}})
-    answering(shop, link if how == "link" else Reply(None, 302, {"Location": target}))
+    link = Response({"data": [], "links": {"next": target}})
+    answering(shop, link if how == "link" else Response(None, 302, {"Location": target}))
     assert "The parameter key holds a credential" in sim.run().warnings[0]
     [request] = other.requests
     assert request.query == {"page": "2"} and "canary" not in str(dict(request.headers))
@@ -162,13 +162,13 @@ def other(sim, shop, world, monkeypatch):
     query = {"tenant": "${TENANT}", "api_key": "${CODE}"}
     sim.configure(shop_endpoint(shop), orders=orders(paging="link in the body", query=query))
     server = world.transport.add(SampleServer(world.clock.now))
-    server.before = lambda _: Reply({"data": [{"id": 2}]})
+    server.before = lambda _: Response({"data": [{"id": 2}]})
     return server
 
 
 def test_a_harmless_variable_stays_in_a_link_to_another_origin(sim, shop, other):
     link = f"{other.url}/acme-europe?tenant=acme-europe&back=%3Fk%3Dcanary%252F7f3a%2B9Xq"
-    answering(shop, Reply({"data": [{"id": 1}], "links": {"next": link}}))
+    answering(shop, Response({"data": [{"id": 1}], "links": {"next": link}}))
     assert "The parameter back holds a credential" in sim.run().warnings[0]
     assert [(r.path, r.query) for r in other.requests] == [
         ("/acme-europe", {"tenant": "acme-europe"})
@@ -176,7 +176,7 @@ def test_a_harmless_variable_stays_in_a_link_to_another_origin(sim, shop, other)
 
 
 def test_a_credential_in_the_path_of_such_a_link_fails_the_run(sim, shop, other):
-    answering(shop, Reply(None, 302, {"Location": f"{other.url}/canary%2F7f3a+9Xq/orders"}))
+    answering(shop, Response(None, 302, {"Location": f"{other.url}/canary%2F7f3a+9Xq/orders"}))
     assert "its path holds ${CODE}" in sim.failure()
     assert not other.requests
 
@@ -190,9 +190,9 @@ def test_a_redirect_within_the_origin_keeps_credentials_and_a_loop_fails(sim, sh
     sim.configure(
         shop_endpoint(shop, auth={"type": "bearer", "token": shop.token}), orders=orders()
     )
-    answering(shop, Reply(None, 301, {"Location": "/api/orders"}))
+    answering(shop, Response(None, 301, {"Location": "/api/orders"}))
     assert sim.run().requests == 2
-    shop.before = lambda _: Reply(None, 302, {"Location": "/api/orders"})
+    shop.before = lambda _: Response(None, 302, {"Location": "/api/orders"})
     assert "redirects more than 5 times" in sim.failure()
 
 
@@ -204,10 +204,10 @@ def test_a_secret_is_in_no_message_and_no_file_and_the_run_still_resumes(
     shop.fill(300)
     pipeline = orders(paging="link in the body", query={"account": "${ACCOUNT}"})
     sim.configure(shop_endpoint(shop), orders=pipeline)
-    shop.before = lambda r: Reply({"bad": r.query}, 400) if len(shop.requests) == 3 else None
+    shop.before = lambda r: Response({"bad": r.query}, 400) if len(shop.requests) == 3 else None
     error = sim.failure()
     stored = b"".join(path.read_bytes() for path in sim.folder.rglob("*") if path.is_file())
-    assert "${ACCOUNT}" in error and "7f3a" not in error + caplog.text + stored.decode()
+    assert "${ACCOUNT}" in error and "7f3a" not in error + caplog.text + stored.decode("latin-1")
     assert sim.run().requests == 1
     assert shop.requests[-1].query["account"] == KEY
 
@@ -215,17 +215,17 @@ def test_a_secret_is_in_no_message_and_no_file_and_the_run_still_resumes(
 @pytest.mark.parametrize(
     ("reply", "said"),
     [
-        (Reply(b"<html>Sign in</html>"), "not with JSON"),
-        (Reply(b""), "an empty body"),
-        (Reply({"error": "quota"}), "reports a failure"),
-        (Reply({"message": "quota"}), "without dataField data"),
-        (Reply({"date": []}), "Did you mean date?"),
-        (Reply({"data": None}), "nullIsEmpty"),
-        (Reply({"data": {"id": 1}}), "is not a list"),
-        (Reply({"data": list(range(10))}), "it is not an object"),
-        (Reply(b'{"data": [{"a":' + b"[" * 200 + b"]" * 200 + b"}]}"), "depth limit"),
-        (Reply(b"[" * 100_000 + b"]" * 100_000), "depth limit"),
-        (Reply(gzip.compress(b" " * 2**23), headers={"Content-Encoding": "gzip"}), "size limit"),
+        (Response(b"<html>Sign in</html>"), "not with JSON"),
+        (Response(b""), "an empty body"),
+        (Response({"error": "quota"}), "reports a failure"),
+        (Response({"message": "quota"}), "without dataField data"),
+        (Response({"date": []}), "Did you mean date?"),
+        (Response({"data": None}), "nullIsEmpty"),
+        (Response({"data": {"id": 1}}), "is not a list"),
+        (Response({"data": list(range(10))}), "it is not an object"),
+        (Response(b'{"data": [{"a":' + b"[" * 200 + b"]" * 200 + b"}]}"), "depth limit"),
+        (Response(b"[" * 100_000 + b"]" * 100_000), "depth limit"),
+        (Response(gzip.compress(b" " * 2**23), headers={"Content-Encoding": "gzip"}), "size limit"),
     ],
 )
 def test_a_broken_200_fails_the_run_and_moves_nothing(sim, shop, reply, said):
@@ -238,7 +238,7 @@ def test_a_broken_200_fails_the_run_and_moves_nothing(sim, shop, reply, said):
 def test_values_arrive_exactly(sim, shop):
     sim.configure(shop_endpoint(shop), orders=orders())
     record = {"id": 10**30, "amount": Decimal("0.12345678901234567890123"), "text": "[" * 500}
-    answering(shop, Reply({"data": [record]}))
+    answering(shop, Response({"data": [record]}))
     sim.run()
     [part] = (sim.folder / "lake" / "orders").iterdir()
     assert part.read_bytes() == to_json(record) + b"\n"
@@ -246,7 +246,7 @@ def test_values_arrive_exactly(sim, shop):
 
 def test_json_that_is_almost_right_does_not_block_the_pipeline(sim, shop):
     sim.configure(shop_endpoint(shop), orders=orders())
-    answering(shop, Reply(b'\xef\xbb\xbf{"data": [{"id": 1, "cut": "a\\ud83d", "ratio": NaN}]}'))
+    answering(shop, Response(b'\xef\xbb\xbf{"data": [{"id": 1, "cut": "a\\ud83d", "ratio": NaN}]}'))
     assert "half a Unicode character" in sim.run().warnings[0]
     assert sim.lines("orders") == [{"id": 1, "cut": "a\\ud83d", "ratio": "NaN"}]
 
@@ -260,7 +260,7 @@ def test_a_silent_server_times_out(project):
 
 def test_the_usual_variable_names_a_proxy(project, monkeypatch):
     with SampleServer() as proxy, SampleShop() as shop:
-        proxy.before = lambda _: Reply({"data": [{"id": 1}]})
+        proxy.before = lambda _: Response({"data": [{"id": 1}]})
         monkeypatch.setenv("http_proxy", proxy.url)
         monkeypatch.setenv("no_proxy", "")
         project.configure(shop_endpoint(shop), orders=orders())
@@ -324,13 +324,13 @@ def test_a_fault_is_judged_by_its_type_and_not_its_words(
 
 def test_a_403_with_retry_after_is_a_throttle(sim, shop, world):
     sim.configure(shop_endpoint(shop), orders=orders())
-    answering(shop, Reply({}, 403, {"Retry-After": "7"}))
+    answering(shop, Response({}, 403, {"Retry-After": "7"}))
     assert (sim.run().requests, world.clock.waits) == (2, [7])
 
 
 def test_a_time_limit_does_not_hide_an_api_that_is_down(sim, shop):
     sim.configure(shop_endpoint(shop), orders=orders() | {"timeLimit": "2s"})
-    shop.before = lambda _: Reply({}, 500)
+    shop.before = lambda _: Response({}, 500)
     assert "answered 500, and the run ended before the next try" in sim.run().warnings[0]
 
 

@@ -9,7 +9,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from headwater.demo.server import Reply
+from headwater.demo.server import Response
 from headwater.errors import RequestError
 from headwater.net import wire
 
@@ -47,9 +47,9 @@ def test_a_spent_quota_is_waited_out_on_the_servers_clock(sim, shop, world, repl
     shop.skew = -600
     if status == 200:
         answer = shop.answer
-        shop.answer = lambda request: Reply(answer(request).body, 200, spent(shop.clock() + 40))
+        shop.answer = lambda request: Response(answer(request).body, 200, spent(shop.clock() + 40))
     else:
-        replies.append(Reply({}, status, spent(shop.clock() + 40)))
+        replies.append(Response({}, status, spent(shop.clock() + 40)))
     run = sim.run()
     assert (run.written, world.clock.waits) == (150, [40])  # and none after the last page
     assert "30 seconds or more" in run.warnings[0]
@@ -63,18 +63,18 @@ def test_a_spent_quota_is_waited_out_on_the_servers_clock(sim, shop, world, repl
     ],
 )
 def test_a_plain_403_is_no_throttling(sim, shop, replies, headers):
-    replies.append(Reply({}, 403, headers))
+    replies.append(Response({}, 403, headers))
     assert "what the account may see" in sim.failure() and len(shop.requests) == 1
 
 
 @pytest.mark.parametrize(("headers", "times"), [({"Retry-After": "0"}, 19), ({}, 15)])
 def test_a_429_that_names_no_wait_is_outlasted(sim, world, replies, headers, times):
-    replies += [Reply({}, 429, headers)] * times
+    replies += [Response({}, 429, headers)] * times
     assert sim.run().written == 150 and sum(world.clock.waits) > 120
 
 
 def test_a_quota_that_is_spent_for_the_day_fails_without_blaming_auth(sim, world, replies):
-    replies.append(Reply({}, 403, {"RateLimit": '"day";r=0;t=80000'}))
+    replies.append(Response({}, 403, {"RateLimit": '"day";r=0;t=80000'}))
     assert "a wait of 80000 seconds" in sim.failure() and not world.clock.waits
 
 

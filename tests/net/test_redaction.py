@@ -14,7 +14,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from headwater.demo.server import Reply
+from headwater.demo.server import Response
 from headwater.support.redaction import Piece, Private, Secrets
 
 from support.pipelines import orders, shop_endpoint
@@ -162,11 +162,12 @@ def test_an_echo_reaches_no_message_log_or_file(sim, shop, caplog):
     auth = {"type": "apiKey", "in": "query", "name": "key", "value": TOKEN}
     sim.configure(shop_endpoint(shop, auth=auth), orders=orders(paging="link in the body"))
     link = f"{shop.url}/api/orders?page=2&key={quote(TOKEN, safe='/=')}"
-    refusal = Reply(html.escape(TOKEN).replace("=", "\\u003d").encode(), 401)
-    replies = [Reply({"data": [{"id": 1}], "links": {"next": link}}), refusal]
-    shop.before = lambda _: replies.pop(0) if replies else Reply({"data": [{"id": 2}]})
+    refusal = Response(html.escape(TOKEN).replace("=", "\\u003d").encode(), 401)
+    replies = [Response({"data": [{"id": 1}], "links": {"next": link}}), refusal]
+    shop.before = lambda _: replies.pop(0) if replies else Response({"data": [{"id": 2}]})
     shown = sim.failure() + caplog.text
     kept = [path for path in (sim.folder / ".headwater").rglob("*") if path.is_file()]
-    assert not re.search("Tt3v|Xw0|PLm|N8aB", shown + "".join(map(type(kept[0]).read_text, kept)))
+    stored = "".join(path.read_text("latin-1") for path in kept)
+    assert not re.search("Tt3v|Xw0|PLm|N8aB", shown + stored)
     sim.run()
     assert shop.requests[2].query == {"page": "2", "key": TOKEN}

@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl
 import psycopg
 import pytest
 
-from headwater.demo.server import Reply, SampleServer
+from headwater.demo.server import Response, SampleServer
 from headwater.demo.shop import SampleShop
 from headwater.engine.connections import Connections
 from headwater.errors import StateError
@@ -26,11 +26,11 @@ class Rotating(SampleServer):
     def answer(self, request):
         if dict(parse_qsl(request.body.decode()))["refresh_token"] != self.expected:
             self.family = self.shop.token = "revoked"
-            return Reply({"error": "invalid_grant", "echo": request.body.decode()}, 400)
+            return Response({"error": "invalid_grant", "echo": request.body.decode()}, 400)
         self.issued += 1
         self.shop.token = f"canary-access-{self.issued}"
         tokens = {"access_token": self.shop.token, "refresh_token": self.expected}
-        return Reply(tokens | {"expires_in": self.life})
+        return Response(tokens | {"expires_in": self.life})
 
     @property
     def expected(self):
@@ -96,7 +96,7 @@ def test_runs_share_an_access_token_until_it_is_refused(sim, shop, issuer):
 
 def test_a_token_that_does_not_rotate_is_used_again(sim, shop, issuer, world):
     configure(sim, issuer)
-    issuer.before = lambda _: Reply({"access_token": "abcd", "expires_in": 100})
+    issuer.before = lambda _: Response({"access_token": "abcd", "expires_in": 100})
     for _ in range(2):
         sim.run()
         world.clock.time += 100
@@ -160,7 +160,7 @@ def test_a_save_that_fails_after_the_reply_is_tried_again(sim, issuer, world, mo
 
 def test_a_reply_with_no_access_token_still_has_its_refresh_token_saved(sim, issuer):
     configure(sim, issuer)
-    issuer.before = lambda request: Reply(issuer.answer(request).body | {"access_token": None})
+    issuer.before = lambda request: Response(issuer.answer(request).body | {"access_token": None})
     assert "no JSON with an access_token" in sim.failure()
     issuer.before = lambda _: None
     assert sim.run().written == 3
@@ -179,7 +179,7 @@ def test_processes_that_refresh_at_once_take_turns(project, real_issuer, databas
 def test_a_kill_loses_neither_the_token_nor_the_lock(project, real_issuer, database, moment):
     configure(project, real_issuer, database, names="ab")
     server = real_issuer if moment == "holding the lock" else real_issuer.shop
-    server.before = lambda _: (run.kill(), run.wait(), Reply({}, 503))[-1]
+    server.before = lambda _: (run.kill(), run.wait(), Response({}, 503))[-1]
     with project.start("run", "a") as run:
         assert run.wait(120) != 0
     server.before, real_issuer.shop.token = lambda _: None, "expired"

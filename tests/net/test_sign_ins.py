@@ -14,7 +14,7 @@ from cryptography.hazmat.primitives.asymmetric import ec, rsa
 from joserfc import jwk, jwt
 
 import headwater
-from headwater.demo.server import Reply, SampleServer
+from headwater.demo.server import Response, SampleServer
 from headwater.demo.shop import SampleShop
 
 from support.pipelines import orders, shop_endpoint
@@ -42,9 +42,9 @@ class Issuer(SampleServer):
         form = form_of(request)
         basic = request.headers.get("Authorization") == "Basic " + b64encode(b"id:s3cret").decode()
         if not (basic if self.takes_basic else form.get("client_secret") == "s3cret"):
-            return Reply({"error": "invalid_client"}, 401)
+            return Response({"error": "invalid_client"}, 401)
         self.shop.token = f"access-token-{len(self.requests)}"
-        return Reply({"access_token": self.shop.token, "expires_in": self.life})
+        return Response({"access_token": self.shop.token, "expires_in": self.life})
 
 
 @pytest.fixture
@@ -66,16 +66,16 @@ def test_one_oauth_token_serves_a_whole_run(sim, shop, issuer, takes_basic):
 
 
 def test_a_token_that_would_expire_between_retries_is_renewed_first(sim, shop, issuer):
-    answering(shop, Reply({}, 429, {"Retry-After": "95"}))
+    answering(shop, Response({}, 429, {"Retry-After": "95"}))
     sim.run()
     tokens = [request.headers["Authorization"][-1] for request in shop.requests]
     assert tokens == ["1", "2", "2", "2"]
 
 
 def test_a_401_renews_the_token_once_and_no_more(sim, shop, issuer):
-    answering(shop, Reply({}, 401))
+    answering(shop, Response({}, 401))
     assert sim.run().written == 300
-    shop.before = lambda request: Reply({"echo": request.headers["Authorization"]}, 401)
+    shop.before = lambda request: Response({"echo": request.headers["Authorization"]}, 401)
     issuer.requests.clear()
     error = sim.failure()
     assert "401" in error and "access-token" not in error
@@ -83,7 +83,7 @@ def test_a_401_renews_the_token_once_and_no_more(sim, shop, issuer):
 
 
 def test_a_token_reply_that_is_not_json_is_not_quoted(sim, issuer):
-    issuer.before = lambda _: Reply(b"access_token=canary-7f3a&token_type=bearer")
+    issuer.before = lambda _: Response(b"access_token=canary-7f3a&token_type=bearer")
     error = sim.failure()
     assert "auth.tokenUrl" in error and "canary" not in error
 
@@ -98,17 +98,17 @@ def test_params_go_with_the_token_request_and_may_name_the_grant(sim, shop, issu
 
 
 def test_the_token_request_is_retried(sim, issuer):
-    answering(issuer, Reply({}, 503), Reply({}, 429, {"Retry-After": "3"}))
+    answering(issuer, Response({}, 503), Response({}, 429, {"Retry-After": "3"}))
     assert (sim.run().written, len(issuer.requests)) == (300, 3)
 
 
 def test_a_refusal_shows_its_cause_whichever_way_the_secret_goes(sim, issuer):
-    answering(issuer, Reply({"error": "invalid_scope"}, 400))
+    answering(issuer, Response({"error": "invalid_scope"}, 400))
     assert "invalid_scope" in sim.failure()
     issuer.takes_basic = True
-    answering(issuer, None, Reply({"error": "invalid_scope"}, 400))
+    answering(issuer, None, Response({"error": "invalid_scope"}, 400))
     assert "invalid_scope" in sim.failure()
-    answering(issuer, Reply({"error": "bad_verification_code"}))
+    answering(issuer, Response({"error": "bad_verification_code"}))
     assert "bad_verification_code" in sim.failure()
 
 
@@ -129,7 +129,7 @@ def test_a_private_key_signs_a_grant(sim, shop, issuer, world, algorithm):
     auth |= {"privateKey": "${file:key.pem}", "keyId": "k1", "claims": {"sub": "ada"}}
     sim.configure(shop_endpoint(shop, auth=auth), orders=orders())
     shop.token = "granted"
-    answering(issuer, Reply({"access_token": "granted"}))
+    answering(issuer, Response({"access_token": "granted"}))
     assert sim.run().written == 300
     form = form_of(issuer.requests[0])
     public = jwk.import_key(pem(key), "RSA" if algorithm == "RS256" else "EC")
@@ -151,10 +151,10 @@ def test_a_login_is_made_again_after_a_401(sim, shop, header):
     def sessions(request):
         if request.path == "/api/login":
             logins.append(request.json)
-            return Reply({"session": {"id": f"session-{len(logins)}"}})
+            return Response({"session": {"id": f"session-{len(logins)}"}})
         good = f"session-{1 + (len(shop.requests) > 2)}"
         given = request.headers[header or "Authorization"]
-        return None if given == (good if header else f"Bearer {good}") else Reply({}, 401)
+        return None if given == (good if header else f"Bearer {good}") else Response({}, 401)
 
     shop.before = sessions
     shop.fill(300)
@@ -165,10 +165,10 @@ def test_a_login_is_made_again_after_a_401(sim, shop, header):
 
 def test_a_failed_login_says_why_and_shows_no_secret(sim, shop):
     sim.configure(shop_endpoint(shop, auth=LOGIN), orders=orders())
-    shop.before = lambda request: Reply(request.body.replace(b"&", b"&amp;"), 401)
+    shop.before = lambda request: Response(request.body.replace(b"&", b"&amp;"), 401)
     error = sim.failure()
     assert "Could not log in" in error and "7f3a" not in error and len(shop.requests) == 1
-    shop.before = lambda _: Reply({"token": "canary-7f3a"})
+    shop.before = lambda _: Response({"token": "canary-7f3a"})
     error = sim.failure()
     assert "Its fields are “token”" in error and "7f3a" not in error
 
@@ -205,7 +205,7 @@ def test_a_client_certificate_goes_to_its_own_origin_only(project, monkeypatch):
 
     with SampleShop() as shop, SampleShop() as other:
         other.fill(2)
-        answering(shop, Reply(None, 302, {"Location": f"{secured(other)}/orders"}))
+        answering(shop, Response(None, 302, {"Location": f"{secured(other)}/orders"}))
         files = {"cert": "client.crt", "key": "client.key"}
         project.configure(shop_endpoint(shop, url=secured(shop), tls=files), orders=orders())
         assert project.run().written == 2

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 import psycopg
 from psycopg.rows import dict_row
 
-from headwater.demo.server import Reply, SampleServer
+from headwater.demo.server import Response, SampleServer
 
 from support.postgres import PASSWORD
 
@@ -49,11 +49,11 @@ class Receiver(SampleServer):
 
     def answer(self, request):
         if any(record.get("quantity") == "many" for record in request.json):
-            return Reply({"error": "The quantity must be a number."}, 422)
+            return Response({"error": "The quantity must be a number."}, 422)
         entry = {"key": request.headers["Idempotency-Key"], "body": request.json}
         with self.log.open("a") as file:
             print(json.dumps(entry), file=file)
-        return Reply({})
+        return Response({})
 
 
 def rows(output, folder, table):

@@ -8,7 +8,7 @@ import json
 from datetime import UTC, datetime
 
 from headwater.demo.jira import SampleJira
-from headwater.demo.server import Reply, SampleServer
+from headwater.demo.server import Response, SampleServer
 
 from support import tracker
 
@@ -71,7 +71,7 @@ class Orders(SampleServer):
         if "page" not in asked:
             body["next"] = f"c{rest[1]['id']}" if rest[2:] else None
         self.served |= {("orders", it["id"]) for it in body["data"]}
-        return Reply(body)
+        return Response(body)
 
     def key(self, table, row):
         return table, int(row["id"])

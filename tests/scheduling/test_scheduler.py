@@ -9,7 +9,7 @@ import pytest
 
 from headwater.errors import StateError
 from headwater.scheduling import local
-from headwater.scheduling.dispatch import Reason, Request
+from headwater.scheduling.dispatch import Reason, RunRequest
 from headwater.scheduling.service import Service
 from headwater.support.moments import parse
 
@@ -129,16 +129,22 @@ def test_with_no_memo_a_schedule_counts_from_when_the_file_was_saved(sim, world,
 def test_a_backfill_neither_joins_nor_swallows_a_poll_and_all_else_merges(service, configure, hold):
     configure({"concurrency": 1}, slow={"schedule": None}, a={})
     service.refresh()
-    service.submit("slow", Request())
+    service.submit("slow", RunRequest())
     until(lambda: statuses(service, "slow") == ["running"] and not service.waiting())
-    span = Request(since="2020-01-01")
-    for request in (Request("schedule"), span, span, Request(retry=True), Request("repair")):
+    span = RunRequest(since="2020-01-01")
+    for request in (
+        RunRequest("schedule"),
+        span,
+        span,
+        RunRequest(retry=True),
+        RunRequest("repair"),
+    ):
         service.submit("a", request)
-    service.submit("slow", Request())
+    service.submit("slow", RunRequest())
     assert [(it.request, it.reason) for it in service.waiting()] == [
-        (Request("repair", retry=True), Reason.SLOT),
+        (RunRequest("repair", retry=True), Reason.SLOT),
         (span, Reason.SLOT),
-        (Request(), Reason.LOCK),
+        (RunRequest(), Reason.LOCK),
     ]
     hold.set()
     assert after(service, 0) == 2
@@ -151,7 +157,7 @@ def test_a_run_that_waits_for_the_store_says_when_it_tries_again(service, monkey
         raise StateError("The database is away.")
 
     monkeypatch.setattr(service.workspace.store, "lock", away)
-    service.submit("a", Request())
+    service.submit("a", RunRequest())
     until(lambda: service.waiting()[0].reason is Reason.STORE)
     assert (service.waiting()[0].until - service.now()).total_seconds() == local.STORE_RETRY
 
@@ -159,9 +165,9 @@ def test_a_run_that_waits_for_the_store_says_when_it_tries_again(service, monkey
 def test_runs_that_were_asked_for_outlast_a_restart(sim, world, configure, hold):
     configure({"concurrency": 1}, slow={"schedule": None}, a={"schedule": None})
     service = Service(sim.path, world)
-    service.submit("slow", Request())
-    service.submit("a", Request(since="2020-01-01"))
-    service.submit("a", Request(sweep=True))
+    service.submit("slow", RunRequest())
+    service.submit("a", RunRequest(since="2020-01-01"))
+    service.submit("a", RunRequest(sweep=True))
     until(lambda: statuses(service, "slow") == ["running"])
     threading.Timer(0.5, hold.set).start()
     service.close()
@@ -291,7 +297,7 @@ def test_a_request_made_while_a_run_takes_its_lock_gets_a_run_of_its_own(service
     lock, asked = service.workspace.store.lock, []
 
     def ask_meanwhile(name):
-        asked[:] = asked or [service.submit(name, Request(sweep=True))]
+        asked[:] = asked or [service.submit(name, RunRequest(sweep=True))]
         return lock(name)
 
     monkeypatch.setattr(service.workspace.store, "lock", ask_meanwhile)

@@ -4,7 +4,7 @@ import threading
 
 import pytest
 
-from headwater.demo.server import Reply
+from headwater.demo.server import Response
 from headwater.engine.verification import Observer
 
 from support.workers import until
@@ -136,7 +136,7 @@ def test_a_slow_verify_holds_no_request_and_can_be_cancelled(api, shop, world, m
 
 
 def test_a_verify_that_fails_or_cannot_be_made_says_why(api, shop, configured):
-    shop.before = lambda _: Reply({"echo": shop.token}, 404)
+    shop.before = lambda _: Response({"echo": shop.token}, 404)
     api.act("verify", "orders")
     found = api.verified("orders", "stage error")
     assert found["stage"] == "FAILED" and "404" in found["error"]

@@ -3,7 +3,7 @@
 import pytest
 import yaml
 
-from headwater.demo.server import Reply
+from headwater.demo.server import Response
 from headwater.demo.shop import SampleShop
 
 READ = """query($path: String!) { readHttp(endpointId: "shop", path: $path) {
@@ -61,7 +61,7 @@ def test_what_is_detected_can_be_saved_with_a_child_and_run(api, shop, configure
 def test_a_detected_way_to_say_empty_can_be_saved(api, shop, empty):
     def paged(request):
         rest = [{"id": id} for id in range(int(request.query.get("offset", 0)), 7)]
-        return Reply({"data": rest} if rest else empty)
+        return Response({"data": rest} if rest else empty)
 
     shop.before = paged
     api.save("things", http=api.ask(READ, path="/things")["detection"]["http"], **NEW)
@@ -77,7 +77,9 @@ def test_a_reply_that_is_no_list_is_shown_with_the_reason(api):
 
 def test_replies_are_shown_exactly_and_without_secrets(api, shop, private):
     echo = f"{shop.token} sample-hook-secret sample-mask-secret sample-file-text"
-    shop.before = lambda _: Reply([{"id": 10**25 + n, "echo": echo, shop.token: 1} for n in (1, 2)])
+    shop.before = lambda _: Response(
+        [{"id": 10**25 + n, "echo": echo, shop.token: 1} for n in (1, 2)]
+    )
     read = api.ask(READ, path="/orders")
     assert str(10**25 + 1) in read["reply"] and read["detection"]["records"][0][0] == str(
         10**25 + 1
@@ -112,9 +114,9 @@ def test_reading_follows_nothing_out_of_the_endpoint(api, shop, world, way, wher
     other = world.transport.add(SampleShop())
     target = f"{other.url if where == 'another origin' else shop.url}/admin?page=2"
     shop.before = lambda _: (
-        Reply({}, 302, {"Location": target})
+        Response({}, 302, {"Location": target})
         if way == "redirect"
-        else Reply({"data": [{"id": 1}], "next": target})
+        else Response({"data": [{"id": 1}], "next": target})
     )
     assert "outside the endpoint's `url`" in str(api.reply(READ, path="/orders"))
     assert not other.requests and {it.path for it in shop.requests} == {"/api/orders"}
@@ -132,7 +134,7 @@ def test_paging_by_links_is_taken_once_it_was_detected(api, shop):
     def linked(request):
         more = "after" not in request.query
         link = f"{shop.url}/api/things?after=a" if more else None
-        return Reply({"data": [{"id": 1 if more else 2}], "next": link})
+        return Response({"data": [{"id": 1 if more else 2}], "next": link})
 
     shop.before = linked
     http = api.ask(READ, path="/things")["detection"]["http"]

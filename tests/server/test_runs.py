@@ -2,7 +2,7 @@
 
 import pytest
 
-from headwater.demo.server import Reply
+from headwater.demo.server import Response
 from headwater.demo.shop import SampleShop
 from headwater.server.history import RECENT
 
@@ -87,7 +87,7 @@ def test_metrics_count_each_run_once_whoever_made_it(api, configured, world):
 
 def test_the_last_success_outlasts_a_restart_and_many_failures(configured, shop, world):
     configured.run("orders")
-    shop.before = lambda _: Reply({}, 404)
+    shop.before = lambda _: Response({}, 404)
     for _ in range(RECENT + 5):
         world.clock.time += 10
         configured.failure("orders")

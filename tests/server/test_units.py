@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from headwater.demo.server import Reply
+from headwater.demo.server import Response
 from headwater.server.api import build_schema
 
 FILTER = "filter { projectKeys statuses assigneeIds updatedFrom labels issueTypes }"
@@ -226,7 +226,7 @@ def test_a_missing_variable_blocks_only_its_units(api, configured):
 
 
 def test_secrets_that_a_server_echoes_reach_no_reply_or_log(api, cloud, shop, caplog):
-    cloud.before = shop.before = lambda _: Reply({"echo": [cloud.token, shop.token]}, 400)
+    cloud.before = shop.before = lambda _: Response({"echo": [cloud.token, shop.token]}, 400)
     said = [
         api.run("issues")["error"],
         api.run("orders")["error"],

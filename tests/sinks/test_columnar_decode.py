@@ -8,7 +8,7 @@ import msgspec
 import pytest
 
 import headwater
-from headwater.demo.server import Reply, SampleServer
+from headwater.demo.server import Response, SampleServer
 from headwater.sinks.sql.sink import SqlSink
 from headwater.sources.http import columnar_decode, digests
 from headwater.support.columnar import Columnar
@@ -85,7 +85,9 @@ class Api(SampleServer):
 
     def answer(self, request):
         body = self.bodies[int(request.query.get("cursor", 0))]
-        return body if isinstance(body, Reply) else Reply(body.encode(errors="surrogateescape"))
+        return (
+            body if isinstance(body, Response) else Response(body.encode(errors="surrogateescape"))
+        )
 
 
 def enveloped(pages):
@@ -185,7 +187,7 @@ def test_an_odd_value_is_stored_alike(both_ways, sqlite, value, place):
         '{"result": {"next": null}}',
         '{"result": null}',
         "[]",
-        Reply(
+        Response(
             '{"result": {"data": [{"id": 50, "note": ["Ã©"]}]}}'.encode("latin-1"),
             headers={"Content-Type": "application/json; charset=latin-1"},
         ),

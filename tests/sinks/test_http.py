@@ -6,7 +6,7 @@ import pytest
 from pydantic import ValidationError
 
 from headwater.contracts import GONE, Mark
-from headwater.demo.server import Reply, SampleServer
+from headwater.demo.server import Response, SampleServer
 from headwater.errors import HeadwaterError, OutputError
 from headwater.sinks.http import SINK
 
@@ -49,7 +49,7 @@ def test_a_batch_size_of_one_sends_exact_objects(api):
 
 def test_a_retry_carries_the_same_key(api):
     api.before = lambda request: (
-        Reply(status=503, headers={"Retry-After": "0.01"}) if len(api.requests) == 1 else None
+        Response(status=503, headers={"Retry-After": "0.01"}) if len(api.requests) == 1 else None
     )
     sink_for(api, retries=1).write(RECORDS)
     first, second = keys(api)
@@ -81,7 +81,7 @@ def test_twin_records_are_not_taken_for_a_retry(api):
 
 @pytest.mark.parametrize("status", [302, 304, 401, 404, 413, 500])
 def test_only_a_2xx_is_delivered_and_nothing_overtakes_a_refusal(api, status):
-    refusal = Reply(status=status, headers={"Location": "/login"})
+    refusal = Response(status=status, headers={"Location": "/login"})
     api.before = lambda request: refusal if len(api.requests) == 2 else None
     with pytest.raises(OutputError, match=rf"2 records, from .*id=2 to .*id=3: .*{status}"):
         sink_for(api, batchSize=2).write(RECORDS)
@@ -95,9 +95,9 @@ def refusing(api, status=422):
     def answer(request):
         records = request.json if isinstance(request.json, list) else [request.json]
         if bad := [record for record in records if record.get("bad")]:
-            return Reply({"error": "too old", "got": bad[0]["bad"]}, status)
+            return Response({"error": "too old", "got": bad[0]["bad"]}, status)
         taken.extend(records)
-        return Reply({})
+        return Response({})
 
     api.before = answer
     return taken
@@ -131,7 +131,7 @@ def test_a_refused_version_is_not_kept_once_a_later_one_is_sent(api):
 
 
 def test_a_refusal_to_sign_in_is_no_records_fault(api):
-    api.before = lambda request: Reply({"error": "invalid_client"}, 400)
+    api.before = lambda request: Response({"error": "invalid_client"}, 400)
     auth = {"type": "oauth2", "tokenUrl": f"{api.url}/token", "clientId": "a", "clientSecret": "b"}
     client = client_for(api, auth=auth)
     sink = SINK.open(client.endpoint, output(), make_context(Path(), http=lambda name: client))
@@ -159,7 +159,7 @@ def test_bad_settings_are_refused(settings):
     ],
 )
 def test_a_200_that_reports_a_failure_is_no_delivery(api, said, settings):
-    api.before = lambda _: Reply(said)
+    api.before = lambda _: Response(said)
     with pytest.raises(OutputError, match=r"Could not deliver 5 records.*quota used up"):
         sink_for(api, **settings).write(RECORDS)
     assert len(api.requests) == 1
@@ -177,7 +177,7 @@ def test_a_200_that_reports_a_failure_is_no_delivery(api, said, settings):
     ],
 )
 def test_any_other_200_is_one(api, said, settings):
-    api.before = lambda _: Reply(said)
+    api.before = lambda _: Response(said)
     refused = []
     sink = sink_for(api, batchSize=1, set_aside=refused.append, **settings)
     sink.write([{"id": 1, "error": "disk full"}])
@@ -185,6 +185,6 @@ def test_any_other_200_is_one(api, said, settings):
 
 
 def test_a_record_with_an_error_of_its_own_hides_none_of_the_servers(api):
-    api.before = lambda _: Reply({"error": "quota used up"})
+    api.before = lambda _: Response({"error": "quota used up"})
     with pytest.raises(OutputError, match="quota used up"):
         sink_for(api, batchSize=1).write([{"id": 1, "error": "disk full"}])

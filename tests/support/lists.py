@@ -2,7 +2,7 @@
 
 from urllib.parse import urlencode
 
-from headwater.demo.server import Reply, SampleServer
+from headwater.demo.server import Response, SampleServer
 from headwater.support import moments
 
 HOUR = 3600
@@ -42,12 +42,12 @@ class SampleList(SampleServer):
 
     def answer(self, request):
         if self.known is not None and request.query.keys() - self.known:
-            return Reply({"message": "Unknown parameter."}, 400)
+            return Response({"message": "Unknown parameter."}, 400)
         try:
             reply = self.serve(self, request.query)
         except ValueError:
-            return Reply({"message": "Bad value."}, 400)
-        return reply if isinstance(reply, Reply) else Reply(reply)
+            return Response({"message": "Bad value."}, 400)
+        return reply if isinstance(reply, Response) else Response(reply)
 
 
 def stamp(seconds):

@@ -7,7 +7,7 @@ from urllib.parse import quote, urlencode
 
 import graphql
 
-from headwater.demo.server import Reply, SampleServer
+from headwater.demo.server import Response, SampleServer
 from headwater.support import moments
 
 DAY = 86_400
@@ -36,7 +36,7 @@ class Service(SampleServer):
 
     def answer(self, request):
         if request.headers.get("Authorization") != self.authorization:
-            return Reply({"message": "Bad credentials"}, 401)
+            return Response({"message": "Bad credentials"}, 401)
         return self.serve(request)
 
 
@@ -67,7 +67,7 @@ class SampleGitHub(Service):
         if self.clock() >= self._reset:
             self._used, self._reset = 0, int(self.clock()) + 3600
         self._used += 1
-        refusal = Reply({"message": "API rate limit exceeded"}, 403)
+        refusal = Response({"message": "API rate limit exceeded"}, 403)
         reply = refusal if self._used > self.quota else self._route(request)
         reply.headers["X-RateLimit-Remaining"] = str(max(0, self.quota - self._used))
         reply.headers["X-RateLimit-Reset"] = str(self._reset)
@@ -82,14 +82,14 @@ class SampleGitHub(Service):
             return self._page(request, issues if asked.get("direction") == "asc" else issues[::-1])
         if match := re.fullmatch(r"/repos/acme/app/issues/(\d+)/comments", request.path):
             if int(match[1]) not in self.records:
-                return Reply({"message": "This issue was deleted"}, 410)
+                return Response({"message": "This issue was deleted"}, 410)
             return self._page(request, self.comments[int(match[1])])
-        return Reply({"message": "Not Found"}, 404)
+        return Response({"message": "Not Found"}, 404)
 
     def _page(self, request, items):
         asked = request.query
         if not re.fullmatch(r"([\d-]{10}T[\d:]{8}Z)?", since := asked.get("since", "")):
-            return Reply({"message": "Validation Failed"}, 422)
+            return Response({"message": "Validation Failed"}, 422)
         items = [it for it in items if it["updated_at"] >= since]
         size, page = min(int(asked.get("per_page", 30)), 100), max(int(asked.get("page", 1)), 1)
         last = -(-len(items) // size)
@@ -100,7 +100,7 @@ class SampleGitHub(Service):
             for rel, to in rels.items()
         ]
         headers = {"Link": ", ".join(links)} if links else {}
-        return Reply(items[(page - 1) * size : page * size], headers=headers)
+        return Response(items[(page - 1) * size : page * size], headers=headers)
 
 
 class SampleStripe(Service):
@@ -138,10 +138,10 @@ class SampleStripe(Service):
         ids, after = [None, *(it["id"] for it in items)], asked.get("starting_after")
         unknown = asked.keys() - {"limit", "starting_after", "created[gte]"}
         if unknown or not 1 <= limit <= 100 or not since.isdecimal() or after not in ids:
-            return Reply({"error": {"type": "invalid_request_error"}}, 400)
+            return Response({"error": {"type": "invalid_request_error"}}, 400)
         items = [it for it in items[ids.index(after) :] if it["created"] >= int(since)]
         page = {"has_more": len(items) > limit, "data": items[:limit]}
-        return Reply({"object": "list", "url": request.path} | page)
+        return Response({"object": "list", "url": request.path} | page)
 
 
 class SampleRelay(Service):
@@ -167,7 +167,7 @@ class SampleRelay(Service):
         query, variables = request.json["query"], request.json.get("variables")
         root = {"tickets": self._tickets}
         result = graphql.graphql_sync(self.SCHEMA, query, root, variable_values=variables)
-        return Reply(result.formatted)
+        return Response(result.formatted)
 
     def _tickets(self, _, first, after=None, **filters):
         floor, since = int(b64decode(after)) if after else 0, filters.get("updatedSince") or ""
@@ -205,7 +205,9 @@ class SampleOData(Service):
         since = re.fullmatch(r"ModifiedAt ge ([\d-]{10}T[\d:]{8}Z)", filter)
         options = {name for name in asked if name.startswith("$")}
         if not since or options - {"$filter", "$orderby", "$top", "$skip", "$skiptoken"}:
-            return Reply({"error": {"code": "BadRequest", "message": "Invalid query option"}}, 400)
+            return Response(
+                {"error": {"code": "BadRequest", "message": "Invalid query option"}}, 400
+            )
         preferred = re.search(r"maxpagesize=(\d+)", request.headers.get("Prefer", ""))
         size, floor = int(preferred[1]) if preferred else 20, int(asked.get("$skiptoken", 0))
         items = [
@@ -217,4 +219,4 @@ class SampleOData(Service):
             asked |= {"$top": int(asked["$top"]) - size} if "$top" in asked else {}
             query = urlencode(asked | {"$skiptoken": items[size - 1]["ID"]}, quote_via=quote)
             body["@odata.nextLink"] = f"{self.url}{request.path}?{query}"
-        return Reply(body, headers={"OData-Version": "4.0"})
+        return Response(body, headers={"OData-Version": "4.0"})

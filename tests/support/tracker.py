@@ -2,7 +2,7 @@
 
 from urllib.parse import unquote, urlencode
 
-from headwater.demo.server import Reply, SampleServer
+from headwater.demo.server import Response, SampleServer
 from headwater.support import moments
 
 SINCE = {"timestamp": {"queryParam": "since"}}
@@ -46,13 +46,13 @@ class Tracker(SampleServer):
 
     def answer(self, request):
         if self.token and request.headers.get("Authorization") != f"Bearer {self.token}":
-            return Reply({"error": "Wrong token."}, 401)
+            return Response({"error": "Wrong token."}, 401)
         parts = [unquote(part) for part in request.path.split("/")[2::2]]
         parent = tuple(int(part) if part.isdecimal() else part for part in parts)
         if parent and parent not in self.records:
-            return Reply({"error": "Not found."}, 404)
+            return Response({"error": "Not found."}, 404)
         if parent == self.refused:
-            return Reply({"error": "Forbidden."}, 403)
+            return Response({"error": "Forbidden."}, 403)
         since, after = request.query.get("since", ""), request.query.get("after", "")
         listed = sorted(
             (str(name[-1]).zfill(9), record)
@@ -64,7 +64,7 @@ class Tracker(SampleServer):
         if len(listed) > self.page_size:
             query = urlencode(request.query | {"after": page[-1][0]})
             headers["Link"] = f'<{request.path}?{query}>; rel="next"'
-        return Reply([record for _, record in page], headers=headers)
+        return Response([record for _, record in page], headers=headers)
 
 
 def nested(output="db", root=None, issues=None, notes=None):

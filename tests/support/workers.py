@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 import psycopg
 import pytest
 
-from headwater.scheduling.dispatch import TICK, Request
+from headwater.scheduling.dispatch import TICK, RunRequest
 from headwater.scheduling.workers import WorkerDispatcher
 
 
@@ -59,7 +59,7 @@ class Fleet:
         return worker
 
     def submit(self, name, tick=None, **request):
-        request = TICK if tick else Request(**request)
+        request = TICK if tick else RunRequest(**request)
         return self.dispatcher.submit(self.workspace, name, request, tick)
 
     def waiting(self):

@@ -12,7 +12,7 @@ from procrastinate.schema import SchemaManager
 from headwater.config import document
 from headwater.engine.identity import identity
 from headwater.errors import ConfigError, StateError
-from headwater.scheduling.dispatch import Request
+from headwater.scheduling.dispatch import RunRequest
 from headwater.scheduling.service import Service
 from headwater.scheduling.workers import WorkerDispatcher
 from headwater.scheduling.workers.job import JobArgs
@@ -70,9 +70,9 @@ def test_a_backfill_waits_beside_a_poll_and_all_else_merges(fleet):
     others = [{"trigger": "repair"}, {"sweep": True, "force": True}, {"retry": True}, *spans]
     assert [fleet.submit("a", **it) for it in others] == [False, False, False, False, True]
     assert [it.request for it in fleet.dispatcher.waiting()] == [
-        Request(**spans[0]),
-        Request("repair", sweep=True, force=True, retry=True),
-        Request(**spans[1]),
+        RunRequest(**spans[0]),
+        RunRequest("repair", sweep=True, force=True, retry=True),
+        RunRequest(**spans[1]),
     ]
     assert fleet.reasons() == ["worker"] * 3
     assert fleet.dispatcher.withdraw("a") and not fleet.waiting()
@@ -80,7 +80,7 @@ def test_a_backfill_waits_beside_a_poll_and_all_else_merges(fleet):
 
 def test_a_job_that_the_last_release_queued_is_understood():
     old = {"pipeline": "a", "definition": "{}", "sweep": True, "timestamp": None}
-    assert msgspec.convert(old, JobArgs).request == Request(sweep=True)
+    assert msgspec.convert(old, JobArgs).request == RunRequest(sweep=True)
 
 
 def test_waiting_jobs_follow_an_edit(fleet):
@@ -118,7 +118,7 @@ def test_servers_that_start_together_fire_a_tick_once(fleet):
     def fire(_):
         with closing(WorkerDispatcher(fleet.workspace.config)) as dispatcher:
             together.wait()
-            return dispatcher.submit(fleet.workspace, "orders", Request("schedule"), TICK)
+            return dispatcher.submit(fleet.workspace, "orders", RunRequest("schedule"), TICK)
 
     with ThreadPoolExecutor(4) as pool:
         assert sum(pool.map(fire, range(4))) == 1

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 import psycopg
 import pytest
 
-from headwater.demo.server import Reply, SampleServer
+from headwater.demo.server import Response, SampleServer
 from headwater.demo.shop import SampleShop
 from headwater.scheduling.workers.worker import MAX_CRASHES
 from headwater.state.history import Run
@@ -68,7 +68,7 @@ def test_a_job_runs_as_it_was_queued_with_the_workers_own_endpoints(fleet, shop)
 
 
 def test_a_failed_run_is_recorded_and_not_retried(fleet, shop):
-    shop.before = lambda request: Reply({}, 404)
+    shop.before = lambda request: Response({}, 404)
     fleet.configure(shop_endpoint(shop), orders=ORDERS)
     fleet.submit("orders")
     worker = fleet.start()
@@ -239,7 +239,7 @@ def test_two_workers_send_one_alert_for_one_change(fleet, shop):
         runtime = {"notify": inbox.url.replace("http:", "json:")}
         fleet.configure(shop_endpoint(shop, retries=0), runtime, orders=ORDERS)
         fleet.start(), fleet.start()
-        for answer in (Reply({}, 403), Reply({}, 403), Reply({}, 403), None):
+        for answer in (Response({}, 403), Response({}, 403), Response({}, 403), None):
             shop.before = lambda _, answer=answer: answer
             fleet.submit("orders")
             fleet.settle()

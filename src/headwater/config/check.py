@@ -20,7 +20,7 @@ from headwater.config.model import (
     Timing,
     for_workers,
 )
-from headwater.config.plugins import Group, Plugins
+from headwater.config.plugins import PluginGroup, Plugins
 from headwater.config.problems import Problems
 from headwater.config.routes import Router
 from headwater.config.variables import REFERENCE, Variables
@@ -223,7 +223,7 @@ class _Checker:
             resolved=parts,
         )
 
-    def _plugin(self, place: Place, data: Any, group: Group[Any]) -> Any:
+    def _plugin(self, place: Place, data: Any, group: PluginGroup[Any]) -> Any:
         """The source or sink behind the endpoint that an input or output names."""
         if not isinstance(data, dict):
             return None  # reported with the pipeline's own settings

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from msgspec import Struct, field
 
-from headwater.config.yaml_tree import MAX_DEPTH, Node, NotYaml, compose
+from headwater.config.yaml_tree import MAX_DEPTH, NotYaml, YamlNode, compose
 from headwater.errors import ConfigError
 
 MAX_BYTES = 2 * 2**20
@@ -103,7 +103,7 @@ class _Builder:
         self.problems: list[str] = []
         self._count = 0
 
-    def value(self, node: Node, place: Place, depth: int = 0) -> Any:
+    def value(self, node: YamlNode, place: Place, depth: int = 0) -> Any:
         """`depth` also counts merges, since a mapping can merge itself."""
         self._count += 1
         if self._count > MAX_VALUES or depth > MAX_DEPTH:
@@ -119,7 +119,7 @@ class _Builder:
             return items
         return self._scalar(node, place)
 
-    def _mapping(self, node: Node, place: Place, depth: int) -> dict[str, Any]:
+    def _mapping(self, node: YamlNode, place: Place, depth: int) -> dict[str, Any]:
         merged: dict[str, Any] = {}
         own: dict[str, Any] = {}
         for key, item in zip(node.value[::2], node.value[1::2], strict=True):
@@ -138,7 +138,7 @@ class _Builder:
                 own[key.value] = self.value(item, inner, depth)
         return merged | own
 
-    def _scalar(self, node: Node, place: Place) -> Any:
+    def _scalar(self, node: YamlNode, place: Place) -> Any:
         """By YAML 1.2, except that dates, and numbers such as 007, stay the text that was typed."""
         text: str = node.value
         if node.tag in _TEXT_TAGS or (node.kind == "text" and not node.tag):

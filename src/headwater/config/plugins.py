@@ -10,7 +10,7 @@ from headwater.errors import UsageError
 T = TypeVar("T")
 
 
-class Group(Mapping[str, T], Generic[T]):
+class PluginGroup(Mapping[str, T], Generic[T]):
     def __init__(self, points: EntryPoints, kind: type[T]) -> None:
         self._points = {point.name: point for point in points}
         self._kind = kind
@@ -38,6 +38,6 @@ class Group(Mapping[str, T], Generic[T]):
 class Plugins:
     def __init__(self) -> None:
         installed = entry_points()
-        self.sources = Group(installed.select(group="headwater.sources"), SourceType)
-        self.filters = Group(installed.select(group="headwater.filters"), FilterType)
-        self.sinks = Group(installed.select(group="headwater.sinks"), SinkType)
+        self.sources = PluginGroup(installed.select(group="headwater.sources"), SourceType)
+        self.filters = PluginGroup(installed.select(group="headwater.filters"), FilterType)
+        self.sinks = PluginGroup(installed.select(group="headwater.sinks"), SinkType)

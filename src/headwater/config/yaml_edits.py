@@ -27,7 +27,7 @@ _COLON = re.compile(r"([ \t]*:)?")
 
 
 @dataclass(eq=False)
-class Span:
+class TextSpan:
     """Unlike a composed node, an alias has a span of its own."""
 
     kind: Literal["scalar", "alias", "list", "mapping"]
@@ -36,16 +36,16 @@ class Span:
     value: str = ""  # of a scalar
     style: str = ""  # a scalar's quote or block sign
     flow: bool = False
-    items: list["Span"] = field(default_factory=list)  # a mapping's keys and values take turns
-    aliases: list["Span"] = field(default_factory=list)  # those that stand for it
+    items: list["TextSpan"] = field(default_factory=list)  # a mapping's keys and values take turns
+    aliases: list["TextSpan"] = field(default_factory=list)  # those that stand for it
 
-    def pairs(self) -> Iterator[tuple["Span", "Span"]]:
+    def pairs(self) -> Iterator[tuple["TextSpan", "TextSpan"]]:
         return zip(self.items[::2], self.items[1::2], strict=True)
 
 
-def layout(text: str) -> Span:
-    top = Span("list", 0, len(text))
-    open_spans, anchors = [top], dict[str, Span]()
+def layout(text: str) -> TextSpan:
+    top = TextSpan("list", 0, len(text))
+    open_spans, anchors = [top], dict[str, TextSpan]()
     skipped = int(text.startswith("\ufeff"))
     for event in events(text):
         parent = open_spans[-1]
@@ -54,7 +54,7 @@ def layout(text: str) -> Span:
             open_spans.pop()
             parent.end = end if parent.flow else after(COMMENT, text, parent.items[-1].end)
         elif isinstance(event, yaml.AliasEvent):
-            parent.items.append(Span("alias", start, end))
+            parent.items.append(TextSpan("alias", start, end))
             anchors[str(event.anchor)].aliases.append(parent.items[-1])
         elif isinstance(event, yaml.NodeEvent):
             if isinstance(event, yaml.ScalarEvent):
@@ -62,9 +62,11 @@ def layout(text: str) -> Span:
                     # The parser puts a blank value wherever the next token is.
                     start = end = after(_COLON, text, parent.items[-1].end)
                 end = start + len(text[start:end].rstrip())
-                span = Span("scalar", start, end, event.value, event.style or "")
+                span = TextSpan("scalar", start, end, event.value, event.style or "")
             else:
-                span = Span("mapping", start, end, flow=bool(getattr(event, "flow_style", False)))
+                span = TextSpan(
+                    "mapping", start, end, flow=bool(getattr(event, "flow_style", False))
+                )
                 if isinstance(event, yaml.SequenceStartEvent):
                     span.kind = "list"
                 open_spans.append(span)
@@ -133,7 +135,7 @@ def _identity(value: Any) -> tuple[type, str]:
 
 
 @dataclass
-class _Entry:
+class _Member:
     """An item of a list, or a key with its value."""
 
     body: str
@@ -145,12 +147,12 @@ class _Rewriter:
     def __init__(self, text: str) -> None:
         self._text = text
         self.root = layout(text)
-        self.orphans: list[tuple[Span, Any]] = []  # aliases whose anchor would go, and their values
+        self.orphans: list[tuple[TextSpan, Any]] = []  # aliases that lose their anchor, with values
         self._newline = "\r\n" if "\r\n" in text else "\n"
         self._quote = '"' if self.root.flow and self.root.items[0].style == '"' else ""
         self._step = 2  # of indentation: that of the last block seen, in the part being edited
 
-    def collection(self, span: Span, old: Any, new: Any) -> str:
+    def collection(self, span: TextSpan, old: Any, new: Any) -> str:
         if span.kind == "mapping":
             bounds = [(key.start, value.end) for key, value in span.pairs()]
         else:
@@ -170,7 +172,7 @@ class _Rewriter:
             chosen[-1].body += ","
         return opening + _joined(chosen, "," if span.flow else "", gap, line, closing)
 
-    def _entries(self, span: Span, bounds: list[tuple[int, int]]) -> tuple[list[_Entry], str]:
+    def _entries(self, span: TextSpan, bounds: list[tuple[int, int]]) -> tuple[list[_Member], str]:
         entries, gap = [], None
         limits = [start for start, _ in bounds[1:]] + [span.end]
         for (start, end), limit in zip(bounds, limits, strict=True):
@@ -178,13 +180,13 @@ class _Rewriter:
             if comma := _COMMA.match(between):
                 between = comma[1] + between[comma.end() :]
             cut = after(COMMENT, between, 0)
-            entries.append(_Entry(self._text[start:end], gap, between[:cut]))
+            entries.append(_Member(self._text[start:end], gap, between[:cut]))
             gap = between[cut:]
         return entries, gap or ""
 
     def _settings(
-        self, span: Span, entries: list[_Entry], old: Any, new: Any, indent: str
-    ) -> list[_Entry]:
+        self, span: TextSpan, entries: list[_Member], old: Any, new: Any, indent: str
+    ) -> list[_Member]:
         chosen, pending = [], [key for key in new | old if not same(old.get(key), new.get(key))]
         for key, value in span.pairs():
             if value.kind == "mapping" and not value.flow:
@@ -208,11 +210,11 @@ class _Rewriter:
         for name in pending:
             key_text = inline(name, self._quote)
             chosen.append(
-                _Entry(self._setting(key_text, new.get(name), None if span.flow else indent))
+                _Member(self._setting(key_text, new.get(name), None if span.flow else indent))
             )
         return chosen
 
-    def _items(self, span: Span, entries: list[_Entry], old: Any, new: Any) -> list[_Entry]:
+    def _items(self, span: TextSpan, entries: list[_Member], old: Any, new: Any) -> list[_Member]:
         unused: defaultdict[object, deque[int]] = defaultdict(deque)
         for index, value in enumerate(old):
             unused[_identity(value)].append(index)
@@ -221,14 +223,14 @@ class _Rewriter:
         for value in new:
             found = unused[_identity(value)]
             chosen.append(
-                entries[found.popleft()] if found else _Entry(dash + inline(value, quote))
+                entries[found.popleft()] if found else _Member(dash + inline(value, quote))
             )
         for indexes in unused.values():
             for index in indexes:
                 self.orphans += _aliases_into(span.items[index], old[index])
         return chosen
 
-    def _value(self, span: Span, old: Any, new: Any) -> str | None:
+    def _value(self, span: TextSpan, old: Any, new: Any) -> str | None:
         """None if it has to be written anew from its key on."""
         alike = isinstance(new, dict | list) and type(old) is type(new)
         if alike and new and span.items:
@@ -248,17 +250,17 @@ class _Rewriter:
         lines = (self._setting(inline(name), item, indent) for name, item in value.items())
         return (self._newline + indent).join([f"{key}:", *lines])
 
-    def _quote_like(self, span: Span) -> str:
+    def _quote_like(self, span: TextSpan) -> str:
         return span.style if span.style in ("'", '"') else self._quote
 
-    def _item_start(self, span: Span, item: Span) -> int:
+    def _item_start(self, span: TextSpan, item: TextSpan) -> int:
         return item.start if span.flow else self._text.rfind("-", span.start, item.start)
 
     def _column(self, index: int) -> int:
         return len(self._text[self._text.rfind("\n", 0, index) + 1 : index].lstrip("\ufeff"))
 
 
-def _aliases_into(span: Span, value: Any) -> Iterator[tuple[Span, Any]]:
+def _aliases_into(span: TextSpan, value: Any) -> Iterator[tuple[TextSpan, Any]]:
     yield from ((alias, value) for alias in span.aliases)
     if span.kind == "list":
         for item, inner in zip(span.items, value, strict=True):
@@ -269,7 +271,7 @@ def _aliases_into(span: Span, value: Any) -> Iterator[tuple[Span, Any]]:
                 yield from _aliases_into(item, value[key.value])
 
 
-def _keep_comment_lines(entries: list[_Entry], chosen: list[_Entry]) -> None:
+def _keep_comment_lines(entries: list[_Member], chosen: list[_Member]) -> None:
     """A comment at the end of a removed line goes with it. One on a line of its own stays."""
     staying, holder = set(map(id, chosen)), chosen[0]
     for entry in entries:
@@ -279,8 +281,8 @@ def _keep_comment_lines(entries: list[_Entry], chosen: list[_Entry]) -> None:
             holder.comment += "".join(_COMMENT_LINE.findall((entry.gap or "") + entry.body))
 
 
-def _joined(entries: list[_Entry], comma: str, gap: str, line: str, closing: str) -> str:
-    def next_to(entry: _Entry, text: str) -> str:
+def _joined(entries: list[_Member], comma: str, gap: str, line: str, closing: str) -> str:
+    def next_to(entry: _Member, text: str) -> str:
         """Only a line's end closes a comment."""
         return line + text.lstrip() if entry.comment and "\n" not in text else text
 

@@ -15,7 +15,7 @@ _STAND_IN = "\ufdd0"
 _TOO_DEEP = f"This nests deeper than {MAX_DEPTH} levels."
 
 
-class Node(NamedTuple):
+class YamlNode(NamedTuple):
     kind: Literal["plain", "text", "list", "mapping"]  # a `plain` scalar may be a number or null
     line: int
     value: Any  # the text, or the nodes inside. A mapping's keys and values take turns
@@ -45,22 +45,22 @@ def _restored(value: str, style: str | None) -> str:
     return halves.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
-def compose(text: str) -> Node | None:
+def compose(text: str) -> YamlNode | None:
     """An alias is the very node that it stands for. Raises NotYaml."""
-    documents: list[Node] = []
-    unclosed, anchors = [documents], dict[str, Node]()
+    documents: list[YamlNode] = []
+    unclosed, anchors = [documents], dict[str, YamlNode]()
     spilled = None  # the last quoted text that ran over the end of a line
     try:
         for event in events(text):
             kind, line = type(event), event.start_mark.line + 1
             if kind is yaml.ScalarEvent:
-                node = Node("text" if event.style else "plain", line, event.value, event.tag)
+                node = YamlNode("text" if event.style else "plain", line, event.value, event.tag)
                 if event.style in ("'", '"') and event.end_mark.line >= line:
                     spilled = event
             elif kind is yaml.MappingStartEvent:
-                node = Node("mapping", line, [], event.tag)
+                node = YamlNode("mapping", line, [], event.tag)
             elif kind is yaml.SequenceStartEvent:
-                node = Node("list", line, [], event.tag)
+                node = YamlNode("list", line, [], event.tag)
             elif kind is yaml.AliasEvent:
                 if event.anchor not in anchors:
                     raise NotYaml(line, _invalid("no anchor has the name after this *", text, line))

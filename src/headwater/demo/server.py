@@ -57,7 +57,7 @@ class Request:
 
 
 @dataclass
-class Reply:
+class Response:
     body: Any = None
     status: int = 200
     headers: dict[str, str] = field(default_factory=dict)
@@ -78,7 +78,7 @@ class SampleServer:
         self.lock = threading.RLock()
         self.requests: list[Request] = []
         self.keep_requests: int | None = None  # how many of the latest; None keeps all
-        self.before: Callable[[Request], Reply | None] = lambda request: None
+        self.before: Callable[[Request], Response | None] = lambda request: None
         self.latency = 0.0
         self.skew = 0.0
         self.port = 0  # 0 takes a free one
@@ -92,10 +92,10 @@ class SampleServer:
     def clock(self) -> float:
         return self._now() + self.skew
 
-    def answer(self, request: Request) -> Reply:
-        return Reply({})
+    def answer(self, request: Request) -> Response:
+        return Response({})
 
-    def handle(self, request: Request) -> Reply:
+    def handle(self, request: Request) -> Response:
         with self.lock:
             self.requests.append(request)
             if self.keep_requests is not None and len(self.requests) > self.keep_requests:

@@ -8,7 +8,7 @@ from functools import cache
 from typing import Any
 from urllib.parse import unquote, urlencode
 
-from headwater.demo.server import Reply, Request, SampleServer
+from headwater.demo.server import Request, Response, SampleServer
 from headwater.support import moments
 from headwater.support.values import dig
 
@@ -98,30 +98,32 @@ class SampleShop(SampleServer):
         self._selections.clear()
         return order
 
-    def answer(self, request: Request) -> Reply:
+    def answer(self, request: Request) -> Response:
         if self.token and request.headers.get("Authorization") != f"Bearer {self.token}":
-            return Reply({"error": "Wrong or missing token."}, 401)
+            return Response({"error": "Wrong or missing token."}, 401)
         if request.path == "/api/customers":
             return _customers(request.query)
         if found := re.fullmatch(r"/api/customers/(\d+)/orders", request.path):
             theirs = [it for it in self.orders.values() if dig(it, "customer.id") == int(found[1])]
-            return Reply({"data": theirs, "meta": {"total": len(theirs), "has_more": False}})
+            return Response({"data": theirs, "meta": {"total": len(theirs), "has_more": False}})
         if request.path == "/api/orders" and request.method in ("GET", "POST"):
             try:
                 return self._page({k: v for k, v in request.parameters().items() if v is not None})
             except (TypeError, ValueError) as error:
-                return Reply({"error": str(error)}, 400)
+                return Response({"error": str(error)}, 400)
         folder, _, id = request.path.rpartition("/")
         id = unquote(id)
         if folder == "/api/customers" and id.isdecimal() and 1 <= int(id) <= _CUSTOMERS:
-            return Reply(_customer(int(id)) | {"tier": "gold" if int(id) % 5 == 0 else "standard"})
+            return Response(
+                _customer(int(id)) | {"tier": "gold" if int(id) % 5 == 0 else "standard"}
+            )
         is_order = folder == "/api/orders" and id.isdecimal() and int(id) in self.orders
         if is_order and request.method == "DELETE":
             self.delete(int(id))
-            return Reply({"deleted": int(id)})
-        return Reply({"error": "Not found."}, 404)
+            return Response({"deleted": int(id)})
+        return Response({"error": "Not found."}, 404)
 
-    def _page(self, asked: dict[str, Any]) -> Reply:
+    def _page(self, asked: dict[str, Any]) -> Response:
         ids = self._select(str(asked.get("after_id", "")), str(asked.get("status", "")))
         rank = self._ranks.__getitem__
         first = 0
@@ -158,7 +160,7 @@ class SampleShop(SampleServer):
             "meta": {"total": len(ids) - first, "next": cursor, "has_more": more},
             "links": {"next": link},
         }
-        return Reply(body, headers={"Link": f'<{link}>; rel="next"'} if link else {})
+        return Response(body, headers={"Link": f'<{link}>; rel="next"'} if link else {})
 
     def _select(self, after_id: str, status: str) -> list[Any]:
         """Kept until the next change, so that paging scans the orders once."""
@@ -175,10 +177,12 @@ class SampleShop(SampleServer):
         return self._selections[after_id, status]
 
 
-def _customers(query: dict[str, str]) -> Reply:
+def _customers(query: dict[str, str]) -> Response:
     page = max(1, int(text)) if (text := query.get("page", "")).isdecimal() else 1
     ids = range(1, _CUSTOMERS + 1)[(page - 1) * 100 : page * 100]
-    return Reply({"data": list(map(_customer, ids)), "meta": {"page": page, "total": _CUSTOMERS}})
+    return Response(
+        {"data": list(map(_customer, ids)), "meta": {"page": page, "total": _CUSTOMERS}}
+    )
 
 
 def _id_order(id: str) -> tuple[bool, int | str]:

@@ -19,7 +19,7 @@ from headwater.filters.paths import Unmet, pick
 from headwater.filters.results import as_text
 from headwater.net.failures import ErrorField, refuse_failure
 from headwater.net.literals import Unsendable, literal, path_with
-from headwater.net.paging_hints import Kind, Sign, Signs, lists_in
+from headwater.net.paging_hints import Sign, SignKind, Signs, lists_in
 from headwater.net.reply import Reply
 from headwater.settings import Duration, FilterSettings, Settings, Text
 from headwater.support.clock import Clock
@@ -207,8 +207,12 @@ def _sign_of_more(reply: Reply, value: Any, *, is_thing: bool) -> Sign | None:
     if records and field is not None:
         return signs.of_more(read=len(records[field]), pages=1)
     # Around anything else, a total or a bare `next` is more likely its own.
-    sign = signs.of_more(nexts=() if is_thing else (Kind.LINK, Kind.TOKEN))
-    if sign and sign.kind is not Kind.DONE and (sign.kind, sign.place) != (Kind.TOKEN, "next"):
+    sign = signs.of_more(nexts=() if is_thing else (SignKind.LINK, SignKind.TOKEN))
+    if (
+        sign
+        and sign.kind is not SignKind.DONE
+        and (sign.kind, sign.place) != (SignKind.TOKEN, "next")
+    ):
         return sign
     return Signs(reply).of_more()
 

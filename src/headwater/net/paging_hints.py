@@ -19,7 +19,7 @@ from headwater.net.reply import Reply
 # Names are matched as `plain` spells them.
 
 
-class Kind(Enum):
+class SignKind(Enum):
     LINK = auto()  # the next page's URL
     TOKEN = auto()  # the next page's cursor or number
     MORE = auto()  # a flag that is true while there is more
@@ -38,21 +38,21 @@ _RECORDS += "|(set)?size|rows|hits|docs|documents|objects|matches)"
 _HANDLE = "(page|cursor|token|url|uri|link|href|offset|marker|key|start|startat|index|range)"
 _NEXT_POLL = "(sync|poll|refresh|update|delta)"
 _NAMES = {
-    Kind.TOKEN: rf"(odata)?next((?!.*{_NEXT_POLL}).*{_HANDLE}"
+    SignKind.TOKEN: rf"(odata)?next((?!.*{_NEXT_POLL}).*{_HANDLE}"
     r"|(page)?number|(max|min)?id)?|(ms)?continu(e|ation)(token)?|lastevaluatedkey"
     r"|sforcelocator",
-    Kind.MORE: r"has(more|next)(pages?|results|records|items|data)?|(is)?truncated"
+    SignKind.MORE: r"has(more|next)(pages?|results|records|items|data)?|(is)?truncated"
     r"|more(pages|results?|records|items|data|available|itemsincollection)?"
     r"|nextpage(exists|available)|exceededtransferlimit",
-    Kind.DONE: r"(is)?done|(is)?last(page)?|endofstream|listcomplete",
-    Kind.TOTAL: rf"(wp|estimated)?total{_RECORDS}?|(odata|records?|results?|filter)?count"
+    SignKind.DONE: r"(is)?done|(is)?last(page)?|endofstream|listcomplete",
+    SignKind.TOTAL: rf"(wp|estimated)?total{_RECORDS}?|(odata|records?|results?|filter)?count"
     r"|(num)?found|recordstotal|(num|nb)(results|records|hits)|numbermatched"
     r"|filteredtablerowscount",
-    Kind.PAGES: r"(wp)?totalpages|pagecount|(num|nb)?pages|lastpage",
-    Kind.CURSOR: r"(end|after)?cursor|after|bookmark|scrollid",
-    Kind.OFFSET: r"offset|start(at|index)?|skip",
-    Kind.PAGE: r"(current)?page(number)?",
-    Kind.SIZE: r"limit|(items|results|hits)?perpage|page(size|len)|maxresults|top",
+    SignKind.PAGES: r"(wp)?totalpages|pagecount|(num|nb)?pages|lastpage",
+    SignKind.CURSOR: r"(end|after)?cursor|after|bookmark|scrollid",
+    SignKind.OFFSET: r"offset|start(at|index)?|skip",
+    SignKind.PAGE: r"(current)?page(number)?",
+    SignKind.SIZE: r"limit|(items|results|hits)?perpage|page(size|len)|maxresults|top",
 }
 _ENVELOPE = re.compile(
     r"(response|result|page|paging|pagination)?(meta(data)?|info)|pag(e|er|ing|ination.*)"
@@ -109,25 +109,27 @@ def usual_name(name: str, holder: str, records: str) -> str:
     return "total" if name in (f"total{records}", f"{records}count") else name
 
 
-def meaning(name: str, value: Any) -> tuple[Kind, Any] | None:
+def meaning(name: str, value: Any) -> tuple[SignKind, Any] | None:
     """The kind of sign that a field is, with its value made plain."""
     text = str(value).lower()
     for kind in (kind for kind, pattern in _NAMES.items() if re.fullmatch(pattern, name)):
-        if kind in (Kind.MORE, Kind.DONE):
+        if kind in (SignKind.MORE, SignKind.DONE):
             if name == "truncated" and text == "false":
                 continue  # it may be about something else, such as a limit on one page
             if text in ("true", "false") or (name.startswith("has") and text in ("0", "1")):
                 return kind, text in ("true", "1")
-        elif kind in (Kind.TOKEN, Kind.CURSOR):
+        elif kind in (SignKind.TOKEN, SignKind.CURSOR):
             if text == "true":
-                return Kind.MORE, True
+                return SignKind.MORE, True
             if value and text not in ("0", "-1", "false", "null", "none"):
-                is_link = kind is Kind.TOKEN and text.startswith(("http://", "https://", "/", "?"))
-                return Kind.LINK if is_link else kind, value
+                is_link = kind is SignKind.TOKEN and text.startswith(
+                    ("http://", "https://", "/", "?")
+                )
+                return SignKind.LINK if is_link else kind, value
         elif (count := count_in(value)) is not None and "/" not in text:
             return kind, count
         elif name == "offset" and isinstance(value, str) and not _ZONE.fullmatch(text):
-            return Kind.TOKEN, value  # an offset that is no number is the next page's cursor
+            return SignKind.TOKEN, value  # an offset that is no number is the next page's cursor
     return None
 
 
@@ -147,18 +149,16 @@ _MOST_FIELDS = 200  # of one object; an envelope has few
 
 
 class Sign(Struct, frozen=True):
-    kind: Kind
+    kind: SignKind
     place: str  # a dotted path in the body, or a header's name
     value: Any
     in_header: bool = False
 
     def __str__(self) -> str:
         place = f"the header {self.place}" if self.in_header else self.place
-        if self.kind in (Kind.TOTAL, Kind.PAGES):
-            return (
-                f"{place} counts {self.value:,} {'records' if self.kind is Kind.TOTAL else 'pages'}"
-            )
-        if self.kind in (Kind.MORE, Kind.DONE):
+        if self.kind in (SignKind.TOTAL, SignKind.PAGES):
+            return f"{place} counts {self.value:,} {'records' if self.kind is SignKind.TOTAL else 'pages'}"
+        if self.kind in (SignKind.MORE, SignKind.DONE):
             return f"{place} is {str(self.value).lower()}"
         return f"{place} names a next page"
 
@@ -173,36 +173,36 @@ class Signs:
         found = list(_in_body(body, "", data_field)) if data_field else []
         self.all = [it for it in [*found, *_in_headers(reply)] if it.value != reply.url]
 
-    def first(self, *kinds: Kind) -> Sign | None:
+    def first(self, *kinds: SignKind) -> Sign | None:
         """The earlier of `kinds` is preferred."""
         return next((it for kind in kinds for it in self.all if it.kind is kind), None)
 
     @property
     def has_more(self) -> bool | None:
         """What a flag says, if there is one."""
-        flag = self.first(Kind.MORE, Kind.DONE)
-        return None if flag is None else flag.value is (flag.kind is Kind.MORE)
+        flag = self.first(SignKind.MORE, SignKind.DONE)
+        return None if flag is None else flag.value is (flag.kind is SignKind.MORE)
 
     def of_more(
         self,
         *,
         read: int | None = None,
         pages: int | None = None,
-        nexts: tuple[Kind, ...] = (Kind.LINK, Kind.TOKEN),
+        nexts: tuple[SignKind, ...] = (SignKind.LINK, SignKind.TOKEN),
     ) -> Sign | None:
         """The best sign that the list goes on. A count is one only above `read` or `pages`."""
         if self.has_more is False:
             return None  # many APIs give a cursor on the last page too
-        if sign := self.first(*nexts, Kind.MORE, Kind.DONE):
+        if sign := self.first(*nexts, SignKind.MORE, SignKind.DONE):
             return sign
-        for kind, reached in [(Kind.TOTAL, read), (Kind.PAGES, pages)]:
+        for kind, reached in [(SignKind.TOTAL, read), (SignKind.PAGES, pages)]:
             if reached is not None and (sign := self.first(kind)) and sign.value > reached:
                 return sign
         return None
 
     def next_positions(self, count: int) -> Iterator[tuple[dict[str, Any], int]]:
         """Guesses at the `pagination`, each with the position after a first page of `count`."""
-        offset, page = self.first(Kind.OFFSET), self.first(Kind.PAGE)
+        offset, page = self.first(SignKind.OFFSET), self.first(SignKind.PAGE)
         if offset or not page:
             param = _param_for(offset) if offset else "offset"
             yield {"type": "offset", "param": param}, count + (offset.value if offset else 0)
@@ -212,18 +212,20 @@ class Signs:
 
     def pagination(self, sign: Sign) -> dict[str, Any]:
         """Settings that would read past the page with this sign. `param` is a guess."""
-        if sign.kind is Kind.LINK:
+        if sign.kind is SignKind.LINK:
             return {"type": "link"} | ({} if sign.place == "Link" else sign.setting("next"))
         ends: dict[str, Any] = {}
-        if (flag := self.first(Kind.MORE, Kind.DONE)) and not flag.in_header:
-            ends = flag.setting("hasMore" if flag.kind is Kind.MORE else "done")
-        token = sign if sign.kind is Kind.TOKEN else self.first(Kind.CURSOR) if ends else None
+        if (flag := self.first(SignKind.MORE, SignKind.DONE)) and not flag.in_header:
+            ends = flag.setting("hasMore" if flag.kind is SignKind.MORE else "done")
+        token = (
+            sign if sign.kind is SignKind.TOKEN else self.first(SignKind.CURSOR) if ends else None
+        )
         if token:
             return {"type": "cursor", "param": _param_for(token)} | token.setting("next") | ends
-        if total := self.first(Kind.TOTAL):
+        if total := self.first(SignKind.TOTAL):
             ends |= total.setting("total")
-        offset, page = self.first(Kind.OFFSET), self.first(Kind.PAGE)
-        if offset or not (page or self.first(Kind.PAGES)):
+        offset, page = self.first(SignKind.OFFSET), self.first(SignKind.PAGE)
+        if offset or not (page or self.first(SignKind.PAGES)):
             return {"type": "offset", "param": _param_for(offset) if offset else "offset"} | ends
         first = 0 if page and page.value == 0 else 1
         return {"type": "page", "param": "page", "firstPage": first} | ends
@@ -272,10 +274,10 @@ def _in_headers(reply: Reply) -> Iterator[Sign]:
         own = plain(re.sub("(?i)^(x-)?(pagination-|paging-)?", "", name))
         if own == "link":
             if url := next_in_link_header(value):
-                yield Sign(Kind.LINK, "Link", url, True)
+                yield Sign(SignKind.LINK, "Link", url, True)
         elif own == "contentrange":
             if not value.startswith("bytes") and "/" in value and (total := count_in(value)):
-                yield Sign(Kind.TOTAL, name, total, True)
+                yield Sign(SignKind.TOTAL, name, total, True)
         elif found := meaning(own, value.strip()):
             yield Sign(found[0], name, found[1], True)
 
@@ -295,7 +297,7 @@ def _in_body(value: Any, path: str, data_field: str) -> Iterator[Sign]:
             yield from _in_body(item, f"{place}.", data_field)
         elif isinstance(item, list):
             if url := next_in_rel_list(item[:_MOST_FIELDS]):
-                yield Sign(Kind.LINK, place, url)
+                yield Sign(SignKind.LINK, place, url)
         elif isinstance(item, dict) and plain(name) != "lastevaluatedkey":
             inner = _in_body(item, f"{place}.", data_field)
             if is_envelope(name, item):
@@ -304,11 +306,11 @@ def _in_body(value: Any, path: str, data_field: str) -> Iterator[Sign]:
                 asides.append(inner)
         elif found := meaning(usual_name(plain(name), holder, records), item):
             kind, said = found
-            if not (kind in (Kind.TOTAL, Kind.DONE, Kind.PAGES) and is_thing(value)):
+            if not (kind in (SignKind.TOTAL, SignKind.DONE, SignKind.PAGES) and is_thing(value)):
                 yield Sign(kind, place, said)
     # An object of no known kind may be about anything, so it cannot say that the list has ended.
     for sign in chain.from_iterable(asides):
-        says_more = sign.kind in (Kind.LINK, Kind.TOKEN, Kind.MORE) and sign.value
+        says_more = sign.kind in (SignKind.LINK, SignKind.TOKEN, SignKind.MORE) and sign.value
         if says_more and is_outspoken(sign.place):
             yield sign
 

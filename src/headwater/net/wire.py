@@ -36,7 +36,7 @@ _TICK = 0.1
 _this_thread = threading.local()  # its `line`, which urllib3 has no way to pass to a connection
 
 
-class _Line:
+class _Exchange:
     """One request under way. Its times are real ones, whatever the run's clock."""
 
     def __init__(self, call: Call) -> None:
@@ -53,12 +53,12 @@ class _Line:
 class Watchdog:
     def __init__(self, longest: float, caller: Caller) -> None:
         self._longest, self._caller = longest, caller
-        self._lock, self._lines, self._awake = threading.Lock(), set[_Line](), False
+        self._lock, self._lines, self._awake = threading.Lock(), set[_Exchange](), False
 
     @contextmanager
     def watching(self, call: Call) -> Iterator[None]:
         """Around one exchange over a `WatchedAdapter`. Raises TimeoutError or Stopped."""
-        line = _this_thread.line = _Line(call)
+        line = _this_thread.line = _Exchange(call)
         with self._lock:
             self._lines.add(line)
             if not self._awake:
@@ -87,7 +87,7 @@ class Watchdog:
                     if line.ending:
                         line.hang_up()
 
-    def _ending(self, line: _Line) -> Exception | None:
+    def _ending(self, line: _Exchange) -> Exception | None:
         stop, now = self._caller.stop, time.monotonic()
         if now - line.began > self._longest:
             return TimeoutError("timed out: the reply took over ten times `timeout`")

@@ -17,7 +17,7 @@ REPAIR, ASKED, WEBHOOK, SCHEDULE = _TRIGGERS = ("repair", "api", "webhook", "sch
 """Triggers. A run that answers several is named after the first of these that is among them."""
 
 
-class Request(msgspec.Struct, frozen=True):
+class RunRequest(msgspec.Struct, frozen=True):
     """What a queued run is to do. The fields are those of `Workspace.run`."""
 
     trigger: str = ASKED
@@ -31,7 +31,7 @@ class Request(msgspec.Struct, frozen=True):
         """Requests in one lane merge. A backfill does nothing else, so each span has its own."""
         return f"{name} {self.since} {self.until}" if self.since else name
 
-    def merged(self, other: "Request") -> "Request":
+    def merged(self, other: "RunRequest") -> "RunRequest":
         """One that answers both."""
         return msgspec.structs.replace(
             self,
@@ -53,7 +53,7 @@ class Request(msgspec.Struct, frozen=True):
         return workspace.run(name, **fields, repair=repair, cancel=cancel, watch=watch)
 
 
-TICK = Request(SCHEDULE)
+TICK = RunRequest(SCHEDULE)
 
 
 class Reason(Enum):
@@ -69,7 +69,7 @@ class Reason(Enum):
 @dataclass(frozen=True)
 class Waiting:
     pipeline: str
-    request: Request
+    request: RunRequest
     reason: Reason
     until: datetime | None = None  # of the next try, where that is set
 
@@ -78,7 +78,7 @@ class Dispatcher(Protocol):
     """Safe to share between threads. Runs under way show in the state store's history."""
 
     def submit(
-        self, workspace: Workspace, name: str, request: Request, tick: datetime | None = None
+        self, workspace: Workspace, name: str, request: RunRequest, tick: datetime | None = None
     ) -> bool:
         """Queues a run of the pipeline as `workspace` defines it, and returns at once.
 

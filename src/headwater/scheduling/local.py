@@ -10,7 +10,7 @@ import msgspec
 
 from headwater.engine.run_recorder import RunFailed
 from headwater.errors import AlreadyRunning, HeadwaterError, StateError
-from headwater.scheduling.dispatch import SCHEDULE, Dispatcher, Reason, Request, Waiting
+from headwater.scheduling.dispatch import SCHEDULE, Dispatcher, Reason, RunRequest, Waiting
 from headwater.state.history import Run
 from headwater.support import moments
 from headwater.support.redaction import Secrets
@@ -27,7 +27,7 @@ def resume(workspace: Workspace, dispatcher: Dispatcher) -> None:
     for name in workspace.config.pipelines:
         if workspace.store.memo(name, MEMO):
             with workspace.store.editing_memo(name, MEMO) as memo:
-                for request in msgspec.convert(memo.get("requests", []), list[Request]):
+                for request in msgspec.convert(memo.get("requests", []), list[RunRequest]):
                     dispatcher.submit(workspace, name, request)
                 memo.clear()
 
@@ -35,7 +35,7 @@ def resume(workspace: Workspace, dispatcher: Dispatcher) -> None:
 @dataclass
 class _Job:
     name: str
-    request: Request
+    request: RunRequest
     refused: Reason | None = None  # at its last try
     not_before: float = 0
     cancel: threading.Event = field(default_factory=threading.Event)
@@ -60,7 +60,7 @@ class LocalDispatcher:
         threading.Thread(target=self._start_jobs, daemon=True).start()
 
     def submit(
-        self, workspace: Workspace, name: str, request: Request, tick: datetime | None = None
+        self, workspace: Workspace, name: str, request: RunRequest, tick: datetime | None = None
     ) -> bool:
         with self._change:
             return self._add(_Job(workspace.config.pipeline(name).name, request))

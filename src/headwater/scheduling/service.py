@@ -11,7 +11,7 @@ from headwater.config.check import check
 from headwater.config.model import Config
 from headwater.engine.connections import World
 from headwater.errors import HeadwaterError, StateError, needs_extra
-from headwater.scheduling.dispatch import WEBHOOK, Dispatcher, Request, Waiting
+from headwater.scheduling.dispatch import WEBHOOK, Dispatcher, RunRequest, Waiting
 from headwater.scheduling.local import LocalDispatcher, resume
 from headwater.scheduling.scheduler import Scheduler
 from headwater.scheduling.verify_jobs import Checks
@@ -106,7 +106,7 @@ class Service:
                 reported[name] = warnings
             self.clock.wait(stop, _watch_seconds(workspace.config))
 
-    def submit(self, name: str, request: Request) -> None:
+    def submit(self, name: str, request: RunRequest) -> None:
         self.dispatcher.submit(self.workspace, name, request)
 
     def waiting(self) -> list[Waiting]:
@@ -134,7 +134,7 @@ class Service:
             used.close()
 
     def _answer_event(self, name: str) -> None:
-        if (request := Request(WEBHOOK)).is_wanted(self.workspace.config, name):
+        if (request := RunRequest(WEBHOOK)).is_wanted(self.workspace.config, name):
             self.submit(name, request)
 
     def _contents(self) -> list[bytes | None]:

@@ -27,7 +27,7 @@ AT_ONCE = 4
 _PAUSE = 0.25  # seconds between two looks at what a check waits for
 
 
-class Stage(Enum):
+class VerifyStage(Enum):
     WAITING = "waiting"
     VERIFYING = "verifying"
     MATCHES = "matches"
@@ -40,14 +40,14 @@ class Stage(Enum):
 class Check:
     since: datetime  # when it reached its stage
     after_repair: bool
-    stage: Stage = Stage.WAITING
+    stage: VerifyStage = VerifyStage.WAITING
     observer: Observer = field(default_factory=Observer)
     found: Differences | None = None
     error: str | None = None
 
     @property
     def is_over(self) -> bool:
-        return self.stage not in (Stage.WAITING, Stage.VERIFYING)
+        return self.stage not in (VerifyStage.WAITING, VerifyStage.VERIFYING)
 
 
 class Host(Protocol):
@@ -99,14 +99,14 @@ class Checks:
             self._wait(check, lambda: not under_way or self._running(name) != under_way)
             self._wait(check, lambda: self._turns.acquire(blocking=False))
             try:
-                check.since, check.stage = self._host.now(), Stage.VERIFYING
+                check.since, check.stage = self._host.now(), VerifyStage.VERIFYING
                 check.found = self._host.workspace.verify(name, check.observer)
             finally:
                 self._turns.release()
-            stage = Stage.DIFFERS if check.found else Stage.MATCHES
+            stage = VerifyStage.DIFFERS if check.found else VerifyStage.MATCHES
         except Exception as error:
-            stage = Stage.CANCELLED if check.observer.cancelled else Stage.FAILED
-            check.error = self._host.explain(error) if stage is Stage.FAILED else None
+            stage = VerifyStage.CANCELLED if check.observer.cancelled else VerifyStage.FAILED
+            check.error = self._host.explain(error) if stage is VerifyStage.FAILED else None
         check.since, check.stage = self._host.now(), stage
 
     def _wait(self, check: Check, is_ready: Callable[[], bool]) -> None:

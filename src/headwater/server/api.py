@@ -14,12 +14,12 @@ from strawberry.schema.exceptions import CannotGetOperationTypeError, InvalidOpe
 
 from headwater.errors import AlreadyRunning, Conflict, HeadwaterError, UsageError
 from headwater.scheduling.service import Service
-from headwater.server.call import Call
+from headwater.server.call import RequestContext
 from headwater.server.history import History
 from headwater.server.http_lists import ProvenLinks
 from headwater.server.jira import Answers
 from headwater.server.mutations import Mutation
-from headwater.server.queries import Query
+from headwater.server.queries import ApiQuery
 
 log = logging.getLogger(__name__)
 
@@ -45,7 +45,7 @@ def build_schema() -> strawberry.Schema:
         lambda: QueryDepthLimiter(MAX_DEPTH),
         lambda: MaxAliasesLimiter(MAX_ALIASES),
     ]
-    return _Schema(Query, Mutation, extensions=limits)
+    return _Schema(ApiQuery, Mutation, extensions=limits)
 
 
 class Api:
@@ -61,7 +61,9 @@ class Api:
                 result = self._schema.execute_sync(
                     operation.query,
                     operation.variables,
-                    Call(self._service, self._history, self._answers, self._links, closing),
+                    RequestContext(
+                        self._service, self._history, self._answers, self._links, closing
+                    ),
                     operation_name=operation.operation_name,
                 )
             except (MissingQueryError, CannotGetOperationTypeError, InvalidOperationTypeError):

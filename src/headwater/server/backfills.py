@@ -3,7 +3,7 @@
 from headwater.abilities import Span
 from headwater.config.model import Pipeline
 from headwater.errors import UsageError
-from headwater.scheduling.dispatch import Request
+from headwater.scheduling.dispatch import RunRequest
 from headwater.server.view import View
 from headwater.sources.http.errands import refuse_unfit_span
 from headwater.sources.http.settings import HttpInput, Node
@@ -21,7 +21,7 @@ def is_possible(pipeline: Pipeline) -> bool:
     return not (isinstance(input, JiraInput) and all(it.is_list for it in input.chosen()))
 
 
-def request(view: View, unit: str, since: str, until: str | None) -> Request:
+def request(view: View, unit: str, since: str, until: str | None) -> RunRequest:
     pipeline = view.workspace.config.pipeline(unit)
     try:
         span = Span(moments.parse(since), moments.parse(until) if until else None)
@@ -38,4 +38,6 @@ def request(view: View, unit: str, since: str, until: str | None) -> Request:
         raise UsageError("Jira's lists have no times, so there is no span to deliver again.")
     if sum(it.pipeline == unit for it in view.service.waiting()) >= MOST_WAITING:
         raise UsageError(f"{unit} has {MOST_WAITING} runs waiting, which is the limit.")
-    return Request(since=span.start.isoformat(), until=span.end.isoformat() if span.end else None)
+    return RunRequest(
+        since=span.start.isoformat(), until=span.end.isoformat() if span.end else None
+    )

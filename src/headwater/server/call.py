@@ -23,7 +23,7 @@ from headwater.server.view import View
 
 
 @dataclass(frozen=True)
-class Call:
+class RequestContext:
     service: Service
     history: History
     answers: Answers
@@ -62,7 +62,7 @@ class Call:
         return Definitions(document, self.service.redact).changed(name, changes, self.links)
 
 
-Info = strawberry.Info[Call, None]
+Info = strawberry.Info[RequestContext, None]
 
 
 @contextmanager

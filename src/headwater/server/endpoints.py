@@ -11,8 +11,8 @@ from headwater.net.settings import HttpEndpoint
 from headwater.server.definitions import has_tables
 
 
-@strawberry.type
-class Endpoint:
+@strawberry.type(name="Endpoint")
+class ApiEndpoint:
     id: str
     type: str = strawberry.field(
         description="Such as jira, http, sqlite, duckdb, postgres or files."
@@ -25,10 +25,10 @@ class Endpoint:
     )
 
 
-def listed(config: Config) -> list[Endpoint]:
+def listed(config: Config) -> list[ApiEndpoint]:
     plugins = Plugins()
     return [
-        Endpoint(
+        ApiEndpoint(
             id=name,
             type=kind,
             is_source=kind in plugins.sources,

@@ -49,7 +49,7 @@ class Answers:
                 self._known.pop(key, None)
 
 
-class Site:
+class JiraConnection:
     """One request's way to a Jira. It signs in only if some answer is not cached."""
 
     def __init__(
@@ -132,7 +132,7 @@ class JiraUser:
 
 @strawberry.type
 class JiraFilterOptions:
-    site: strawberry.Private[Site]
+    site: strawberry.Private[JiraConnection]
 
     @resolver
     def projects(self) -> list[JiraProject]:

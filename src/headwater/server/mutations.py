@@ -4,21 +4,21 @@ import strawberry
 
 from headwater.engine.verification import NEEDS
 from headwater.errors import UsageError
-from headwater.scheduling.dispatch import REPAIR, Request
+from headwater.scheduling.dispatch import REPAIR, RunRequest
 from headwater.server import backfills
-from headwater.server.call import Call, Info
+from headwater.server.call import Info, RequestContext
 from headwater.server.fields import resolver
 from headwater.server.inputs import IngestionUnitInput, given
 from headwater.server.units import IngestionUnitConfig
 
 
-def _queue(call: Call, name: str, request: Request) -> IngestionUnitConfig:
+def _queue(call: RequestContext, name: str, request: RunRequest) -> IngestionUnitConfig:
     unit = call.unit(name)
     call.service.submit(name, request)
     return unit
 
 
-def _verifiable(call: Call, name: str) -> str:
+def _verifiable(call: RequestContext, name: str) -> str:
     if not call.service.workspace.can_verify(name):
         raise UsageError(f"{name} cannot be verified: {NEEDS}.")
     return name
@@ -50,7 +50,7 @@ class Mutation:
         """Queues a run, also of a paused unit. `force` lets a sweep mark any number of rows."""
         if force and not sweep:
             raise UsageError("`force` goes with `sweep`.")
-        return _queue(info.context, unit_id, Request(sweep=sweep, force=force))
+        return _queue(info.context, unit_id, RunRequest(sweep=sweep, force=force))
 
     @resolver
     def backfill_ingestion_unit(
@@ -83,7 +83,7 @@ class Mutation:
         self, info: Info, unit_id: str, force: bool = False
     ) -> IngestionUnitConfig:
         """Queues a run that mends what differs, and verifies again after it."""
-        request = Request(REPAIR, sweep=force, force=force)
+        request = RunRequest(REPAIR, sweep=force, force=force)
         unit = _queue(info.context, _verifiable(info.context, unit_id), request)
         info.context.service.checks.start(unit_id, after_repair=True)
         return unit
@@ -91,7 +91,7 @@ class Mutation:
     @resolver
     def retry_set_aside(self, info: Info, unit_id: str) -> IngestionUnitConfig:
         """Queues a run that polls, and then tries them all again."""
-        return _queue(info.context, unit_id, Request(retry=True))
+        return _queue(info.context, unit_id, RunRequest(retry=True))
 
     @resolver
     def drop_set_aside(

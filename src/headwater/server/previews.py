@@ -34,8 +34,8 @@ class PlanStep:
     mark: int | None = strawberry.field(description="About how many it marks as having left.")
 
 
-@strawberry.type
-class Plan:
+@strawberry.type(name="Plan")
+class ApiPlan:
     reload: str | None = strawberry.field(description="Why it would load from the start.")
     steps: list[PlanStep]
     warnings: list[str]
@@ -59,9 +59,9 @@ class SchedulePreview:
     next_runs: list[datetime]
 
 
-def plan(view: View, config: Config, unit: str) -> Plan:
+def plan(view: View, config: Config, unit: str) -> ApiPlan:
     found = _hurried(view, config).plan(unit)
-    return Plan(reload=found.reload, steps=_steps(view, found.steps), warnings=found.warnings)
+    return ApiPlan(reload=found.reload, steps=_steps(view, found.steps), warnings=found.warnings)
 
 
 def cursor_edit(view: View, unit: str, key: str | None, value: str | None) -> CursorEdit:

@@ -8,7 +8,7 @@ import strawberry
 from headwater.abilities import Selection
 from headwater.server import http, jira, previews, tables
 from headwater.server.call import Info
-from headwater.server.endpoints import Endpoint, listed
+from headwater.server.endpoints import ApiEndpoint, listed
 from headwater.server.fields import resolver
 from headwater.server.inputs import IngestionUnitInput, given
 from headwater.server.units import IngestionUnitConfig, unit_of
@@ -26,8 +26,8 @@ class Server:
     now: datetime
 
 
-@strawberry.type
-class Query:
+@strawberry.type(name="Query")
+class ApiQuery:
     @resolver
     def server(self, info: Info) -> Server:
         service = info.context.service
@@ -51,7 +51,7 @@ class Query:
         return unit_of(view, unit_id) if unit_id in view.workspace.config.pipelines else None
 
     @resolver
-    def output_tables(self, info: Info, unit_id: str) -> list[tables.Table]:
+    def output_tables(self, info: Info, unit_id: str) -> list[tables.ApiTable]:
         """A unit's tables, as its output has them now."""
         return tables.tables(info.context.view(), unit_id)
 
@@ -65,7 +65,7 @@ class Query:
         marked: bool | None = None,
         offset: int = 0,
         limit: int = 25,
-    ) -> tables.Rows:
+    ) -> tables.ApiRows:
         """In the order of their key. `search` is a key, one part of it, or a Jira issue's key."""
         selection = Selection(limit, offset, marked)
         return tables.rows(info.context.view(), unit_id, table, search, selection)
@@ -73,11 +73,11 @@ class Query:
     @resolver
     def set_aside(
         self, info: Info, unit_id: str, offset: int = 0, limit: int = 25
-    ) -> list[tables.SetAside]:
+    ) -> list[tables.ApiSetAside]:
         return tables.set_aside(info.context.view(), unit_id, offset, limit)
 
     @resolver
-    def endpoints(self, info: Info) -> list[Endpoint]:
+    def endpoints(self, info: Info) -> list[ApiEndpoint]:
         return listed(info.context.service.workspace.config)
 
     @resolver
@@ -97,11 +97,11 @@ class Query:
         call = info.context
         if refresh:
             call.answers.forget(endpoint_id)
-        site = jira.Site(call.service.workspace, endpoint_id, call.answers, call.closing)
+        site = jira.JiraConnection(call.service.workspace, endpoint_id, call.answers, call.closing)
         return jira.JiraFilterOptions(site=site)
 
     @resolver
-    def preview_ingestion_unit(self, info: Info, input: IngestionUnitInput) -> previews.Plan:
+    def preview_ingestion_unit(self, info: Info, input: IngestionUnitInput) -> previews.ApiPlan:
         """What the next run would do if this input were saved. It changes nothing."""
         config = info.context.as_if_saved(input.unit_id, given(input))
         return previews.plan(info.context.view(), config, input.unit_id)

@@ -36,8 +36,8 @@ class WaitReason(Enum):
     STORE = strawberry.enum_value("store", description="The state store does not answer.")
 
 
-@strawberry.type
-class Run:
+@strawberry.type(name="Run")
+class ApiRun:
     id: str
     status: RunStatus
     kind: RunKind

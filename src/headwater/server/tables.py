@@ -14,25 +14,25 @@ from headwater.support.values import to_json
 MOST_SET_ASIDE, LONGEST_RECORD = 100, 20_000
 
 
-@strawberry.type
-class Column:
+@strawberry.type(name="Column")
+class ApiColumn:
     name: str
     type: str = strawberry.field(description="As the database declares it.")
 
 
-@strawberry.type
-class Table:
+@strawberry.type(name="Table")
+class ApiTable:
     name: str
     key: list[str]
     readable: bool = strawberry.field(description="False for files and HTTP outputs.")
-    columns: list[Column] = strawberry.field(description="None until a run has made the table.")
+    columns: list[ApiColumn] = strawberry.field(description="None until a run has made the table.")
     live: int | None = strawberry.field(description="Null also if counting takes too long.")
     marked: int | None
 
 
-@strawberry.type
-class Rows:
-    columns: list[Column]
+@strawberry.type(name="Rows")
+class ApiRows:
+    columns: list[ApiColumn]
     rows: list[list[str | None]] = strawberry.field(
         description="Each value as text, so that numbers stay exact. Past 2,000 characters it "
         "ends in …."
@@ -40,8 +40,8 @@ class Rows:
     more: bool
 
 
-@strawberry.type
-class SetAside:
+@strawberry.type(name="SetAside")
+class ApiSetAside:
     id: str
     table: str
     key: str | None = strawberry.field(description="Such as `id=812`.")
@@ -51,10 +51,10 @@ class SetAside:
     last_tried: datetime
 
 
-def tables(view: View, unit: str) -> list[Table]:
+def tables(view: View, unit: str) -> list[ApiTable]:
     names = view.table_names(unit)
     return [
-        Table(
+        ApiTable(
             name=names[it.name],
             key=list(map(view.redact, it.key)),
             readable=it.readable,
@@ -66,21 +66,21 @@ def tables(view: View, unit: str) -> list[Table]:
     ]
 
 
-def rows(view: View, unit: str, table: str, search: str, selection: Selection) -> Rows:
+def rows(view: View, unit: str, table: str, search: str, selection: Selection) -> ApiRows:
     called = {shown: name for name, shown in view.table_names(unit).items()}
     if called and table not in called:
         raise UsageError(f"{unit} has no table {table}.{did_you_mean(table, called)}")
     page = view.workspace.rows(unit, called.get(table, table), selection, search)
     values = [[cell(value, view.redact) for value in row] for row in page.rows]
-    return Rows(columns=_columns(view, page.columns), rows=values, more=page.more)
+    return ApiRows(columns=_columns(view, page.columns), rows=values, more=page.more)
 
 
-def set_aside(view: View, unit: str, offset: int, limit: int) -> list[SetAside]:
+def set_aside(view: View, unit: str, offset: int, limit: int) -> list[ApiSetAside]:
     if offset < 0 or not 0 <= limit <= MOST_SET_ASIDE:
         raise UsageError(f"`offset` must be 0 or more, and `limit` from 0 to {MOST_SET_ASIDE}.")
     names, redact = view.table_names(unit), view.redact
     return [
-        SetAside(
+        ApiSetAside(
             id=it.id,
             table=names.get(it.table, it.table),
             key=cell(", ".join(f"{n}={v}" for n, v in it.key.items()) if it.key else None, redact),
@@ -93,8 +93,8 @@ def set_aside(view: View, unit: str, offset: int, limit: int) -> list[SetAside]:
     ]
 
 
-def _columns(view: View, types: dict[str, str]) -> list[Column]:
-    return [Column(name=view.redact(name), type=type) for name, type in types.items()]
+def _columns(view: View, types: dict[str, str]) -> list[ApiColumn]:
+    return [ApiColumn(name=view.redact(name), type=type) for name, type in types.items()]
 
 
 def _laid_out(record: object) -> str | None:

@@ -11,21 +11,21 @@ from strawberry.scalars import JSON
 from headwater.config.model import Pipeline
 from headwater.config.variables import REFERENCE
 from headwater.contracts import MOST_NAMED, Difference, Differences
-from headwater.engine.health import Health as Wellness
+from headwater.engine.health import Health
 from headwater.errors import StateError, UsageError
 from headwater.scheduling.verify_jobs import Check
 from headwater.server import backfills, definitions
 from headwater.server.fields import resolver
 from headwater.server.history import RECENT, Track
 from headwater.server.http_lists import Redact
-from headwater.server.runs import Run, WaitingRun
+from headwater.server.runs import ApiRun, WaitingRun
 from headwater.server.view import View
 
 # ---- Cursors
 
 
-@strawberry.type
-class Cursor:
+@strawberry.type(name="Cursor")
+class ApiCursor:
     dimension: str = strawberry.field(description="`project`, `watermark` or `parent`.")
     key: str = strawberry.field(
         description="Such as `ENG`, `lastTimestamp`, `lastID` or `projects/2:issues:lastID`."
@@ -38,7 +38,7 @@ class Cursor:
 @strawberry.type
 class CursorPage:
     total: int = strawberry.field(description="Of those that the search finds.")
-    cursors: list[Cursor]
+    cursors: list[ApiCursor]
 
 
 def _cursor_page(view: View, unit: str, search: str, offset: int, limit: int | None) -> CursorPage:
@@ -48,15 +48,17 @@ def _cursor_page(view: View, unit: str, search: str, offset: int, limit: int | N
         raise StateError(problem)
     wanted = search.strip().casefold()
     found = [it for it in view.workspace.state.cursors(unit) if wanted in it.key.casefold()]
-    shown = [Cursor(**vars(it)) for it in found[offset:][:limit]]
+    shown = [ApiCursor(**vars(it)) for it in found[offset:][:limit]]
     return CursorPage(total=len(found), cursors=shown)
 
 
 # ---- Verification
 
 
-@strawberry.type(description="Each time is when that verify began, in whichever process.")
-class Proof:
+@strawberry.type(
+    name="Proof", description="Each time is when that verify began, in whichever process."
+)
+class ApiProof:
     proven_at: datetime | None = strawberry.field(description="The last that found no difference.")
     checked: int = strawberry.field(description="The rows that it checked.")
     differed_at: datetime | None = strawberry.field(description="A later one that found some.")
@@ -87,8 +89,8 @@ class DifferingRows:
         return list(map(self.redact, self.named[:limit]))
 
 
-@strawberry.type
-class Verification:
+@strawberry.type(name="Verification")
+class ApiVerification:
     stage: VerificationStage
     since: datetime = strawberry.field(description="When it reached that stage.")
     after_repair: bool
@@ -128,8 +130,8 @@ class Verification:
 # ---- The unit
 
 
-@strawberry.enum(description="Running, queued and paused are told apart from it.")
-class Health(Enum):
+@strawberry.enum(name="Health", description="Running, queued and paused are told apart from it.")
+class ApiHealth(Enum):
     NEVER_RUN = "never run"
     HEALTHY = "healthy"
     WARNING = strawberry.enum_value(
@@ -140,8 +142,8 @@ class Health(Enum):
     BLOCKED = strawberry.enum_value("blocked", description="It has a `problem`.")
 
 
-@strawberry.type
-class JiraIngestionFilter:
+@strawberry.type(name="JiraIngestionFilter")
+class ApiJiraFilter:
     project_keys: list[str]
     statuses: list[str]
     assignee_ids: list[str]
@@ -156,7 +158,7 @@ def unit_of(view: View, name: str) -> "IngestionUnitConfig":
     settings = view.definitions.settings(name)
     fields: dict[str, Any] = _snake(settings)
     if settings["filter"] is not None:
-        fields["filter"] = JiraIngestionFilter(**_snake(settings["filter"]))
+        fields["filter"] = ApiJiraFilter(**_snake(settings["filter"]))
     lacks = (it for line in pipeline.missing if (it := REFERENCE.search(line)))
     return IngestionUnitConfig(
         view=view,
@@ -192,7 +194,7 @@ class IngestionUnitConfig:
     mode: str | None = strawberry.field(description="Jira only: `cdm` or `raw`.")
     table: str | None
     prefix: str | None
-    filter: JiraIngestionFilter | None
+    filter: ApiJiraFilter | None
     http: JSON | None = strawberry.field(
         description="HTTP only: its path, query, shape, key, paging, watermarks and children, as "
         "the file spells them. A secret reads as `[hidden]`."
@@ -218,7 +220,7 @@ class IngestionUnitConfig:
         return "\n".join(self.pipeline.missing if here else ()) or self._track.problem
 
     @property
-    def _health(self) -> Wellness | None:
+    def _health(self) -> Health | None:
         return self.view.history.health(self.view.workspace, self.unit_id, self._track)
 
     @resolver
@@ -227,15 +229,15 @@ class IngestionUnitConfig:
         return list(filter(None, self.view.table_names(self.unit_id).values()))
 
     @resolver
-    def health(self) -> Health:
+    def health(self) -> ApiHealth:
         if self._problem or not (now := self._health):
-            return Health.BLOCKED
+            return ApiHealth.BLOCKED
         if now.failure or now.stale:
-            return Health.FAILING if now.failure else Health.STALE
+            return ApiHealth.FAILING if now.failure else ApiHealth.STALE
         if not (last := self._track.last):
-            return Health.NEVER_RUN
+            return ApiHealth.NEVER_RUN
         is_odd = now.set_aside or last.warnings or last.status == "stopped"
-        return Health.WARNING if is_odd else Health.HEALTHY
+        return ApiHealth.WARNING if is_odd else ApiHealth.HEALTHY
 
     @resolver
     def problem(self) -> str | None:
@@ -277,18 +279,18 @@ class IngestionUnitConfig:
         return bool(self.pipeline.resolved) and self.view.workspace.can_verify(self.unit_id)
 
     @resolver
-    def proof(self) -> Proof | None:
+    def proof(self) -> ApiProof | None:
         """Null while the state store cannot be read."""
         if self._track.problem:
             return None
         it = self.view.workspace.proof(self.unit_id)
-        return Proof(proven_at=it.proven_at, checked=it.checked, differed_at=it.differed_at)
+        return ApiProof(proven_at=it.proven_at, checked=it.checked, differed_at=it.differed_at)
 
     @resolver
-    def verification(self) -> Verification | None:
+    def verification(self) -> ApiVerification | None:
         """The latest that this server has started."""
         check = self.view.service.checks.of(self.unit_id)
-        return Verification.of(check, self.view.redact) if check else None
+        return ApiVerification.of(check, self.view.redact) if check else None
 
     @resolver
     def next_run_at(self) -> datetime | None:
@@ -299,27 +301,27 @@ class IngestionUnitConfig:
         return self._track.last_success
 
     @resolver
-    def active_run(self) -> Run | None:
+    def active_run(self) -> ApiRun | None:
         """The run under way. Its counts are at most about a second old."""
-        return Run.of(run) if (run := self._track.active) else None
+        return ApiRun.of(run) if (run := self._track.active) else None
 
     @resolver
-    def last_run(self) -> Run | None:
+    def last_run(self) -> ApiRun | None:
         """The latest run that has ended."""
-        return Run.of(run) if (run := self._track.last) else None
+        return ApiRun.of(run) if (run := self._track.last) else None
 
     @resolver
-    def runs(self, limit: int = 20) -> list[Run]:
+    def runs(self, limit: int = 20) -> list[ApiRun]:
         """The newest first, with the one under way."""
         if limit < 0:
             raise UsageError("`limit` must be 0 or more.")
         runs = self._track.runs
         if limit > RECENT == len(runs) and not self._track.problem:
             runs = self.view.workspace.runs(self.unit_id, limit)
-        return list(map(Run.of, runs[:limit]))
+        return list(map(ApiRun.of, runs[:limit]))
 
     @resolver
-    def cursors(self) -> list[Cursor] | None:
+    def cursors(self) -> list[ApiCursor] | None:
         """Null, with an error, if state cannot be read."""
         return _cursor_page(self.view, self.unit_id, "", 0, None).cursors
 

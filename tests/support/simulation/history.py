@@ -23,7 +23,7 @@ from headwater import RunFailed, Workspace
 from headwater.config import plugins
 from headwater.config.check import check
 from headwater.config.document import Document
-from headwater.demo.server import Reply
+from headwater.demo.server import Response
 from headwater.engine import runner
 from headwater.engine.session import Session
 from headwater.engine.state_copy import StateCopy
@@ -174,11 +174,11 @@ class History(RuleBasedStateMachine):
                 self.expire_page_tokens()
             down |= "outage" in due
             if down or "500" in due:
-                return Reply(b"<html>Bad gateway</html>", 502)
+                return Response(b"<html>Bad gateway</html>", 502)
             if "429" in due:
-                return Reply({}, 429, {"Retry-After": "3"})
+                return Response({}, 429, {"Retry-After": "3"})
             if "cut" in due:
-                return Reply({"issues": [], "data": []}, cut=True)
+                return Response({"issues": [], "data": []}, cut=True)
             return next(filter(None, (self.lie(fault, request) for fault in faults)), None)
 
         self.server.before = before
@@ -192,7 +192,7 @@ class History(RuleBasedStateMachine):
         if fault != "error in a 200":
             return None
         said = "The search timed out."
-        return Reply({"data": [], "errors": {"search": said}, "errorMessages": [said]})
+        return Response({"data": [], "errors": {"search": said}, "errorMessages": [said]})
 
     def tick(self):
         """Called whenever time may have passed."""

@@ -5,7 +5,7 @@ from collections import Counter
 from hypothesis import strategies as st
 from hypothesis.stateful import precondition, rule
 
-from headwater.demo.server import Reply
+from headwater.demo.server import Response
 from headwater.engine.deletions import FEW
 
 from support.simulation.oracle import Excuse, live
@@ -36,7 +36,7 @@ class PollingHistory(OrderingHistory):
         """Nothing shows that it lies, but for how many rows it would mark."""
         self.finish_what_was_begun()
         before = live(self.delivered())
-        self.server.answer = lambda _: Reply({"data": [], "meta": {"total": 0}})
+        self.server.answer = lambda _: Response({"data": [], "meta": {"total": 0}})
         self.attempt(self.endpoints, self.pipeline, sweep=True)
         del self.server.answer
         self.oracle.excuse(self.expected(), Excuse.LOST)  # the watermarks have moved on

@@ -4,7 +4,7 @@ from dataclasses import replace
 from email.utils import parsedate_to_datetime
 from itertools import count
 
-from headwater.demo.server import Reply, SampleServer
+from headwater.demo.server import Response, SampleServer
 from headwater.demo.shop import SampleShop
 from headwater.support import moments
 
@@ -39,7 +39,7 @@ class Shop(SampleShop):
             # Its first page speaks for the whole list, and a later one for itself.
             times = map(changed_at, page if is_later else self.orders.values())
             if page and max(times) < parsedate_to_datetime(since).timestamp():
-                return Reply(None, 304)
+                return Response(None, 304)
         return reply
 
     def _page(self, asked):
@@ -77,7 +77,7 @@ class Shop(SampleShop):
             raise ValueError("The scroll has expired.")
         rest = self._rests[token]
         self._rests[token] = rest[self.max_limit :]
-        return Reply({"data": rest[: self.max_limit], "meta": {"next": token}})
+        return Response({"data": rest[: self.max_limit], "meta": {"next": token}})
 
     def _signed(self, reply):
         if self.signs:
@@ -90,7 +90,7 @@ class Mirror(SampleServer):
     """It shows nothing to a reader without credentials."""
 
     def answer(self, request):
-        return Reply({"data": []})
+        return Response({"data": []})
 
 
 # Each lie is one that the docs say is seen through. It is told in place of a true page, or not at
@@ -99,21 +99,21 @@ class Mirror(SampleServer):
 
 def half_of_it_failed(shop, request, body):
     said = f"Only some shards answered {request.headers.get('Authorization')}."
-    return Reply({"data": body["data"][1::2], "success": False, "message": said})
+    return Response({"data": body["data"][1::2], "success": False, "message": said})
 
 
 def maintenance_page(shop, request, body):
-    return Reply(b"<html>Back soon</html>")
+    return Response(b"<html>Back soon</html>")
 
 
 def no_list(shop, request, body):
-    return Reply({"meta": {}})
+    return Response({"meta": {}})
 
 
 def no_next_page(shop, request, body):
     """Only its flag says that there is more."""
     if body["meta"].get("has_more"):
-        return Reply({"data": body["data"], "meta": body["meta"] | {"next": None}})
+        return Response({"data": body["data"], "meta": body["meta"] | {"next": None}})
     return None
 
 
@@ -121,25 +121,25 @@ def only_a_total(shop, request, body):
     """With no `pagination`, that is a sign too."""
     is_first = not _is_later_page(request)
     if shop.counts and shop.unconfigured and body["meta"].get("has_more") and is_first:
-        return Reply({"data": body["data"], "meta": {"total": body["meta"]["total"]}})
+        return Response({"data": body["data"], "meta": {"total": body["meta"]["total"]}})
     return None
 
 
 def no_content(shop, request, body):
-    return Reply(None, 204) if _is_later_page(request) and not shop.scrolls else None
+    return Response(None, 204) if _is_later_page(request) and not shop.scrolls else None
 
 
 def empty_too_early(shop, request, body):
     by_position = {"offset", "page"} & request.query.keys()
     if shop.counts and by_position and body["data"]:
-        return Reply({"data": [], "meta": {"total": body["meta"]["total"]}})
+        return Response({"data": [], "meta": {"total": body["meta"]["total"]}})
     return None
 
 
 def link_to_a_mirror(shop, request, body):
     if link := body.get("links", {}).get("next"):
         link = link.replace(shop.url, shop.mirror)
-        return Reply(body | {"links": {"next": link}}, headers={"Link": f'<{link}>; rel="next"'})
+        return Response(body | {"links": {"next": link}}, headers={"Link": f'<{link}>; rel="next"'})
     return None
 
 
@@ -152,18 +152,18 @@ def first_page_again(shop, request, body):
 
 def lost_on_the_way(shop, request, body):
     """A scroll has moved on all the same."""
-    return Reply(b"<html>Gateway timeout</html>", 504)
+    return Response(b"<html>Gateway timeout</html>", 504)
 
 
 def not_modified(shop, request, body):
     """From a cache, to a request that set no condition."""
-    return None if "If-Modified-Since" in request.headers else Reply(None, 304)
+    return None if "If-Modified-Since" in request.headers else Response(None, 304)
 
 
 def not_found(shop, request, body=None):
     """With `endOn: 404`, that is how a list may end after a page, and how a window is empty."""
     is_credible = shop.ends_with_404 and (_is_later_page(request) or shop.longest_span)
-    return None if body and is_credible else Reply({"error": "Not found."}, 404)
+    return None if body and is_credible else Response({"error": "Not found."}, 404)
 
 
 def _is_later_page(request):

@@ -2,7 +2,7 @@
 
 from urllib.parse import parse_qs
 
-from headwater.demo.server import Reply, SampleServer
+from headwater.demo.server import Response, SampleServer
 
 SESSION = 6  # seconds that a login lasts, which is less than a run
 MOST_UNUSED = 50  # logins in a row; no run should come near it
@@ -39,11 +39,11 @@ class TokenServer(SampleServer):
     def answer(self, request):
         if parse_qs(request.body.decode())["refresh_token"] != [self._token("refresh")]:
             self.has_refused = True
-            return Reply({"error": "invalid_grant"}, 400)
+            return Response({"error": "invalid_grant"}, 400)
         self._number += 1
         self._api.token, self.latest_is_unused = self._token("access"), True
         tokens = {f"{kind}_token": self._token(kind) for kind in ("access", "refresh")}
-        return Reply(tokens | {"token_type": "Bearer", "expires_in": 900})
+        return Response(tokens | {"token_type": "Bearer", "expires_in": 900})
 
     def _token(self, kind):
         return f"{self._prefix}-{kind}-{self._number}"
@@ -70,9 +70,9 @@ class Logins:
             self._number, self._unused = self._number + 1, self._unused + 1
             assert self._unused < MOST_UNUSED, "it logs in without end"
             self._api.token, self._expiry = f"{self._prefix}-{self._number}", self._now() + SESSION
-            return Reply({"session": {"token": self._api.token}})
+            return Response({"session": {"token": self._api.token}})
         if self.is_barred or self._now() > self._expiry:
             token = request.headers["Authorization"].removeprefix("Bearer ")
-            return Reply({"error": f"The session {token} is over."}, 401)
+            return Response({"error": f"The session {token} is over."}, 401)
         self._unused = 0
         return self._answer(request)

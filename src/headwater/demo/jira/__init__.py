@@ -2,7 +2,16 @@
 
 from headwater.demo.jira.app import SampleJira
 from headwater.demo.jira.history import churn, populate
-from headwater.demo.jira.model import Board, Issue, Item, Sprint
-from headwater.demo.jira.site import Site
+from headwater.demo.jira.model import Board, Issue, Item, SampleSprint
+from headwater.demo.jira.site import SampleSite
 
-__all__ = ["Board", "Issue", "Item", "SampleJira", "Site", "Sprint", "churn", "populate"]
+__all__ = [
+    "Board",
+    "Issue",
+    "Item",
+    "SampleJira",
+    "SampleSite",
+    "SampleSprint",
+    "churn",
+    "populate",
+]

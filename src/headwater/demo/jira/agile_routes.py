@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from headwater.demo.jira.call import Call
+from headwater.demo.jira.call import JiraCall
 from headwater.demo.jira.fields import RANK
 from headwater.demo.jira.model import Board, Refusal
 from headwater.demo.jira.richtext import Json
@@ -11,7 +11,7 @@ from headwater.demo.jira.richtext import Json
 _STATES = ("closed", "active", "future")
 
 
-def boards(call: Call) -> Json:
+def boards(call: JiraCall) -> Json:
     site, asked = call.jira.site, call.asked
     found = [it for it in site.boards.values() if _shown(call, it)]
     if "projectKeyOrId" in asked:
@@ -21,11 +21,11 @@ def boards(call: Call) -> Json:
     return _page(call, found, call.shapes.board)
 
 
-def board(call: Call) -> Json:
+def board(call: JiraCall) -> Json:
     return call.shapes.board(_board(call))
 
 
-def configuration(call: Call) -> Json:
+def configuration(call: JiraCall) -> Json:
     site, board = call.jira.site, _board(call)
     columns = [
         {"name": name, "statuses": [{"id": str(site.status_in(board.home, name).id)}]}
@@ -42,7 +42,7 @@ def configuration(call: Call) -> Json:
     return shape
 
 
-def sprints(call: Call) -> Json:
+def sprints(call: JiraCall) -> Json:
     board = _board(call)
     if board.refusal:
         raise Refusal("The board does not support sprints.", board.refusal)
@@ -54,7 +54,7 @@ def sprints(call: Call) -> Json:
     return page
 
 
-def sprint(call: Call) -> Json:
+def sprint(call: JiraCall) -> Json:
     site = call.jira.site
     found = site.sprints.get(int(call.subject))
     if not found or not (
@@ -65,15 +65,15 @@ def sprint(call: Call) -> Json:
     return call.shapes.sprint(found)
 
 
-def _shown(call: Call, board: Board) -> bool:
+def _shown(call: JiraCall, board: Board) -> bool:
     return board.visible and board.home.key not in call.jira.site.hidden
 
 
-def _board(call: Call) -> Board:
+def _board(call: JiraCall) -> Board:
     if not (found := call.jira.site.boards.get(int(call.subject))) or not _shown(call, found):
         raise Refusal("The board does not exist, or you may not see it.", 404)
     return found
 
 
-def _page(call: Call, items: Sequence[Any], shape: Callable[[Any], Json]) -> Json:
+def _page(call: JiraCall, items: Sequence[Any], shape: Callable[[Any], Json]) -> Json:
     return call.page("values", items, shape, 50)

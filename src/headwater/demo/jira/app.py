@@ -8,12 +8,12 @@ from typing import Any
 from urllib.parse import parse_qsl
 
 from headwater.demo.jira import routes
-from headwater.demo.jira.call import Call
+from headwater.demo.jira.call import JiraCall
 from headwater.demo.jira.model import Refusal
 from headwater.demo.jira.shapes import IssueShapes
-from headwater.demo.jira.site import Site
+from headwater.demo.jira.site import SampleSite
 from headwater.demo.jira.switches import Switches
-from headwater.demo.server import Reply, Request, SampleServer
+from headwater.demo.server import Request, Response, SampleServer
 
 _LONGEST_QUERY = 8000
 
@@ -25,7 +25,7 @@ class SampleJira(SampleServer, Switches):
         SampleServer.__init__(self, now)
         Switches.__init__(self, cloud)
         self.context_path = context_path
-        self.site = Site(cloud, self.clock, self.lock)
+        self.site = SampleSite(cloud, self.clock, self.lock)
         self.fetched: Counter[int] = Counter()  # IDs of the issues served with their summary
 
         self.email, self.token = "ada@example.com", "sample-jira-token"
@@ -51,19 +51,19 @@ class SampleJira(SampleServer, Switches):
         auth = basic if self.cloud else {"type": "bearer", "token": self.token}
         return {"type": "jira", "url": self.url, "auth": auth}
 
-    def answer(self, request: Request) -> Reply:
+    def answer(self, request: Request) -> Response:
         if self.cloud and request.path == "/_edge/tenant_info":
-            return Reply({"cloudId": self.cloud_id})
+            return Response({"cloudId": self.cloud_id})
         if self.cloud and (request.method, request.path) == ("POST", "/oauth/token"):
             return self._grant(request)
         if self._over_limit():
             burst = {"Retry-After": "1", "RateLimit-Reason": "jira-burst-based"}
             headers = burst if self.cloud else {"Retry-After": "0"}
-            return Reply({"errorMessages": ["Rate limit exceeded."]}, 429, headers)
+            return Response({"errorMessages": ["Rate limit exceeded."]}, 429, headers)
         base, _, rest = request.path.partition("/rest/")
         gateway = self.cloud and self.origin + base == self.gateway_url
         if not rest or not (gateway or base == self.context_path):
-            return Reply(
+            return Response(
                 b"<html><h1>Page not found</h1></html>", 404, {"Content-Type": "text/html"}
             )
         anonymous = not self._signed_in(request) or (self.scoped and not gateway)
@@ -76,7 +76,7 @@ class SampleJira(SampleServer, Switches):
             reply = self._route(request, rest, anonymous, gateway)
         except (Refusal, TypeError, ValueError) as error:
             status = error.status if isinstance(error, Refusal) else 400
-            reply = Reply({"errorMessages": [str(error)], "errors": {}}, status)
+            reply = Response({"errorMessages": [str(error)], "errors": {}}, status)
         if self.login_reason_header and (self.captcha or refused):
             reason = "AUTHENTICATION_DENIED" if self.captcha else "AUTHENTICATED_FAILED"
             reply.headers["X-Seraph-LoginReason"] = reason
@@ -84,20 +84,20 @@ class SampleJira(SampleServer, Switches):
             reply.headers["Retry-After"] = "0"
         return reply
 
-    def _route(self, request: Request, rest: str, anonymous: bool, gateway: bool) -> Reply:
+    def _route(self, request: Request, rest: str, anonymous: bool, gateway: bool) -> Response:
         if sum(map(len, request.query.values())) > _LONGEST_QUERY:
             raise Refusal("The URL is too long.", 414)
         route = routes.find(self.cloud, request.method, rest)
         if gateway and route.scope in self.scopes_lacked:
-            return Reply({"code": 401, "message": "Unauthorized; scope does not match"}, 401)
+            return Response({"code": 401, "message": "Unauthorized; scope does not match"}, 401)
         if route.agile and anonymous:
             raise Refusal("Client must be authenticated to access this resource.", 401)
         if route.agile and not self.software:
             raise Refusal("You do not have a valid Jira Software licence.", 403)
         shapes = IssueShapes(self.site, self, self.url, route.version)
-        call = Call(self, request, request.parameters(), route.subject, anonymous, shapes)
+        call = JiraCall(self, request, request.parameters(), route.subject, anonymous, shapes)
         body = route.answer(call)
-        return body if isinstance(body, Reply) else Reply(body)
+        return body if isinstance(body, Response) else Response(body)
 
     def _signed_in(self, request: Request) -> bool:
         given = request.headers.get("Authorization", "")
@@ -107,18 +107,18 @@ class SampleJira(SampleServer, Switches):
         basic = b64encode(f"{self.email}:{self.token}".encode()).decode()
         return given == f"Basic {basic}" or self.clock() < expires
 
-    def _grant(self, request: Request) -> Reply:
+    def _grant(self, request: Request) -> Response:
         is_json = request.body.startswith(b"{")
         form = request.json if is_json else dict(parse_qsl(request.body.decode()))
         client = (self.client_id, self.client_secret)
         if form.get("grant_type") != "client_credentials":
-            return Reply({"error": "unsupported_grant_type"}, 400)
+            return Response({"error": "unsupported_grant_type"}, 400)
         if (form.get("client_id"), form.get("client_secret")) != client:
-            return Reply({"error": "invalid_client"}, 401)
+            return Response({"error": "invalid_client"}, 401)
         self._tokens_granted += 1
         token, life = f"sample-access-token-{self._tokens_granted}", self.access_token_life
         self.access_tokens[token] = self.clock() + life
-        return Reply({"access_token": token, "token_type": "Bearer", "expires_in": life})
+        return Response({"access_token": token, "token_type": "Bearer", "expires_in": life})
 
     def _over_limit(self) -> bool:
         if self.rate_limit is None:

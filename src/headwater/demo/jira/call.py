@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 @dataclass
-class Call:
+class JiraCall:
     jira: "SampleJira"
     request: Request
     asked: dict[str, Any]  # the query and the body

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from headwater.demo.jira.directory import Directory
+from headwater.demo.jira.directory import SampleDirectory
 from headwater.demo.jira.fields import EPIC_LINK, FLAGGED, IMPEDIMENT, RANK, SPRINT
 from headwater.demo.jira.model import Issue, Item, Value
 
@@ -14,7 +14,7 @@ _LISTS = {  # one item for each member that comes or goes
     "fix_versions": ("Fix Version", "fixVersions"),
     "affects_versions": ("Version", "versions"),
 }
-_SINGLES: dict[str, tuple[str, str | None, Callable[[Directory, Any], Value]]] = {
+_SINGLES: dict[str, tuple[str, str | None, Callable[[SampleDirectory, Any], Value]]] = {
     "home": ("project", "project", lambda _, home: (str(home.id), home.name)),
     "key": ("Key", None, lambda _, key: (None, key)),
     "state": ("status", "status", lambda _, state: (str(state.id), state.name)),
@@ -42,7 +42,7 @@ def reference(issue: Issue | None) -> Value:
     return (str(issue.id), issue.key) if issue else NOTHING
 
 
-def differences(site: Directory, old: Issue, new: Issue) -> Iterator[Item]:
+def differences(site: SampleDirectory, old: Issue, new: Issue) -> Iterator[Item]:
     for name, (field, id, show) in _SINGLES.items():
         was, now = getattr(old, name), getattr(new, name)
         if was != now:
@@ -58,11 +58,11 @@ def differences(site: Directory, old: Issue, new: Issue) -> Iterator[Item]:
         yield Item(site.fields[id].name, id, before, after, custom=True)
 
 
-def _person(site: Directory, name: str) -> Value:
+def _person(site: SampleDirectory, name: str) -> Value:
     return site.users[name].key, site.users[name].display_name
 
 
-def _parent(site: Directory, old: Issue, new: Issue) -> Iterator[Item]:
+def _parent(site: SampleDirectory, old: Issue, new: Issue) -> Iterator[Item]:
     """Cloud says it twice."""
     if old.epic is not new.epic:
         name = site.fields[EPIC_LINK].name

@@ -12,11 +12,11 @@ from headwater.demo.jira.model import (
     Board,
     Component,
     LinkType,
-    Project,
-    Sprint,
+    SampleProject,
+    SampleSprint,
+    SampleVersion,
     Status,
     User,
-    Version,
 )
 
 PRIORITIES = ("Highest", "High", "Medium", "Low", "Lowest")
@@ -28,10 +28,10 @@ _LINK_TYPES = (
 )
 
 
-class Directory:
+class SampleDirectory:
     def __init__(self, cloud: bool, lock: threading.RLock) -> None:
         self.cloud, self.lock = cloud, lock
-        self.projects: dict[str, Project] = {}
+        self.projects: dict[str, SampleProject] = {}
         self.hidden: set[str] = set()  # keys of the projects that the account cannot browse
         self.statuses: dict[str, list[Status]] = {}  # one name can have several IDs
         self.translations: dict[str, str] = {}  # status names in the account's language
@@ -49,11 +49,11 @@ class Directory:
         self.users: dict[str, User] = {}
         self.fields = fields.custom(cloud)
         self.boards: dict[int, Board] = {}
-        self.sprints: dict[int, Sprint] = {}
+        self.sprints: dict[int, SampleSprint] = {}
         self._board_ids, self._sprint_ids = counter(1), counter(1)
         self._part_ids, self._field_ids = counter(10000), counter(10105)
         self._status_ids, self._user_numbers = counter(10000), counter(10000)
-        self._projects: dict[str, Project] = {}  # by ID, key and former key
+        self._projects: dict[str, SampleProject] = {}  # by ID, key and former key
         self._users: dict[str, User] = {}  # by ID and key
         self.add_status("To Do", "new")
         for name in ("In Progress", "In Progress", "In Review"):
@@ -65,10 +65,14 @@ class Directory:
         if cloud:
             self.add_user("automation", "Sample Automation", kind="app")
 
-    def add_project(self, key: str, name: str | None = None, type: str = "software") -> Project:
+    def add_project(
+        self, key: str, name: str | None = None, type: str = "software"
+    ) -> SampleProject:
         with self.lock:
             if key not in self.projects:
-                project = Project(10000 + len(self.projects), key, name or f"Project {key}", type)
+                project = SampleProject(
+                    10000 + len(self.projects), key, name or f"Project {key}", type
+                )
                 self.projects[key] = self._projects[key] = self._projects[str(project.id)] = project
             return self.projects[key]
 
@@ -83,10 +87,10 @@ class Directory:
                 self.hidden.remove(old)
                 self.hidden.add(new)
 
-    def find_project(self, key_or_id: str) -> Project | None:
+    def find_project(self, key_or_id: str) -> SampleProject | None:
         return self._projects.get(key_or_id.upper())
 
-    def visible_projects(self) -> list[Project]:
+    def visible_projects(self) -> list[SampleProject]:
         return [project for key, project in sorted(self.projects.items()) if key not in self.hidden]
 
     def component(self, project: str, name: str) -> Component:
@@ -97,12 +101,12 @@ class Directory:
                 known.append(Component(next(self._part_ids), name))
             return next(each for each in known if each.name == name)
 
-    def version(self, project: str, name: str) -> Version:
+    def version(self, project: str, name: str) -> SampleVersion:
         """The project's version of this name, which is made if there is none."""
         with self.lock:
             known = self.add_project(project).versions
             if not any(each.name == name for each in known):
-                known.append(Version(next(self._part_ids), name))
+                known.append(SampleVersion(next(self._part_ids), name))
             return next(each for each in known if each.name == name)
 
     def level(self, type: str) -> int:
@@ -118,7 +122,7 @@ class Directory:
             self.statuses.setdefault(name, []).append(status)
             return status
 
-    def status_in(self, project: Project, name: str) -> Status:
+    def status_in(self, project: SampleProject, name: str) -> Status:
         """Neighbouring projects use different IDs for a name that has several."""
         namesakes = self.statuses[name]
         return namesakes[project.id % len(namesakes)]

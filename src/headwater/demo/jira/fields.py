@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import Any
 
-from headwater.demo.jira.model import Field
+from headwater.demo.jira.model import SampleField
 
 EPIC_LINK, STORY_POINTS, POINT_ESTIMATE, RANK, SPRINT, FLAGGED = (
     f"customfield_{number}" for number in (10014, 10016, 10017, 10019, 10020, 10021)
@@ -14,60 +14,62 @@ _STOCK = "com.atlassian.jira.plugin.system.customfieldtypes:"
 _STOCK_KINDS = {"number": "float", "string": "textfield", "option": "select", "array": "labels"}
 
 TIME_TRACKING = {
-    "timeoriginalestimate": Field("Original estimate", "number"),
-    "timeestimate": Field("Remaining Estimate", "number"),
-    "timespent": Field("Time Spent", "number"),
-    "timetracking": Field("Time tracking", "timetracking"),
-    "worklog": Field("Log Work", "array", items="worklog"),
+    "timeoriginalestimate": SampleField("Original estimate", "number"),
+    "timeestimate": SampleField("Remaining Estimate", "number"),
+    "timespent": SampleField("Time Spent", "number"),
+    "timetracking": SampleField("Time tracking", "timetracking"),
+    "worklog": SampleField("Log Work", "array", items="worklog"),
 }
 SYSTEM = {
-    "summary": Field("Summary", "string"),
-    "description": Field("Description", "string"),
-    "project": Field("Project", "project"),
-    "issuetype": Field("Issue Type", "issuetype"),
-    "status": Field("Status", "status"),
-    "priority": Field("Priority", "priority"),
-    "assignee": Field("Assignee", "user"),
-    "reporter": Field("Reporter", "user"),
-    "creator": Field("Creator", "user"),
-    "labels": Field("Labels", "array", items="string"),
-    "parent": Field("Parent", "issuelink"),
-    "subtasks": Field("Sub-tasks", "array", items="issuelinks"),
-    "issuelinks": Field("Linked Issues", "array", items="issuelinks"),
-    "components": Field("Components", "array", items="component"),
-    "fixVersions": Field("Fix versions", "array", items="version"),
-    "versions": Field("Affects versions", "array", items="version"),
-    "security": Field("Security Level", "securitylevel"),
-    "created": Field("Created", "datetime"),
-    "updated": Field("Updated", "datetime"),
-    "duedate": Field("Due date", "date"),
-    "resolution": Field("Resolution", "resolution"),
-    "resolutiondate": Field("Resolved", "datetime"),
-    "archiveddate": Field("Archived", "datetime"),
-    "comment": Field("Comment", "comments-page"),
+    "summary": SampleField("Summary", "string"),
+    "description": SampleField("Description", "string"),
+    "project": SampleField("Project", "project"),
+    "issuetype": SampleField("Issue Type", "issuetype"),
+    "status": SampleField("Status", "status"),
+    "priority": SampleField("Priority", "priority"),
+    "assignee": SampleField("Assignee", "user"),
+    "reporter": SampleField("Reporter", "user"),
+    "creator": SampleField("Creator", "user"),
+    "labels": SampleField("Labels", "array", items="string"),
+    "parent": SampleField("Parent", "issuelink"),
+    "subtasks": SampleField("Sub-tasks", "array", items="issuelinks"),
+    "issuelinks": SampleField("Linked Issues", "array", items="issuelinks"),
+    "components": SampleField("Components", "array", items="component"),
+    "fixVersions": SampleField("Fix versions", "array", items="version"),
+    "versions": SampleField("Affects versions", "array", items="version"),
+    "security": SampleField("Security Level", "securitylevel"),
+    "created": SampleField("Created", "datetime"),
+    "updated": SampleField("Updated", "datetime"),
+    "duedate": SampleField("Due date", "date"),
+    "resolution": SampleField("Resolution", "resolution"),
+    "resolutiondate": SampleField("Resolved", "datetime"),
+    "archiveddate": SampleField("Archived", "datetime"),
+    "comment": SampleField("Comment", "comments-page"),
     **TIME_TRACKING,
 }
 NOT_NAVIGABLE = ("comment", "worklog", "timetracking")
 
 
-def stock(name: str, type: str) -> Field:
+def stock(name: str, type: str) -> SampleField:
     """A custom field of a kind that every Jira has."""
-    return Field(name, type, _STOCK + _STOCK_KINDS.get(type, type))
+    return SampleField(name, type, _STOCK + _STOCK_KINDS.get(type, type))
 
 
-def custom(cloud: bool) -> dict[str, Field]:
+def custom(cloud: bool) -> dict[str, SampleField]:
     """Look-alikes of Story Points and Rank come first, to catch whoever takes the first match."""
-    estimate = Field("Story point estimate", "number", SOFTWARE + "jsw-story-points")
+    estimate = SampleField("Story point estimate", "number", SOFTWARE + "jsw-story-points")
     return {
-        "customfield_10004": Field("Rank (Obsolete)", "any", SOFTWARE + "gh-global-rank"),
+        "customfield_10004": SampleField("Rank (Obsolete)", "any", SOFTWARE + "gh-global-rank"),
         "customfield_10005": stock("Original story points", "number"),
         "customfield_10006": stock("Story Points (old)", "number"),
-        EPIC_LINK: Field("Epic Link", "any", SOFTWARE + "gh-epic-link"),
+        EPIC_LINK: SampleField("Epic Link", "any", SOFTWARE + "gh-epic-link"),
         STORY_POINTS: stock("Story Points", "number"),
         **({POINT_ESTIMATE: estimate} if cloud else {}),
-        RANK: Field("Rank", "any", SOFTWARE + "gh-lexo-rank"),
-        SPRINT: Field("Sprint", "array", SOFTWARE + "gh-sprint", "json" if cloud else "string"),
-        FLAGGED: Field("Flagged", "array", _STOCK + "multicheckboxes", "option"),
+        RANK: SampleField("Rank", "any", SOFTWARE + "gh-lexo-rank"),
+        SPRINT: SampleField(
+            "Sprint", "array", SOFTWARE + "gh-sprint", "json" if cloud else "string"
+        ),
+        FLAGGED: SampleField("Flagged", "array", _STOCK + "multicheckboxes", "option"),
         "customfield_10030": stock("Team", "string"),
         "customfield_10031": stock("Team", "option"),
         "customfield_10040": stock("Severity", "option"),
@@ -75,7 +77,7 @@ def custom(cloud: bool) -> dict[str, Field]:
 
 
 @lru_cache(maxsize=4)
-def spares(count: int) -> tuple[dict[str, Field], dict[str, Any]]:
+def spares(count: int) -> tuple[dict[str, SampleField], dict[str, Any]]:
     """The custom fields that pile up on a real site, and their values: most are empty."""
     fields, values = {}, {}
     for number in range(count):

@@ -8,8 +8,8 @@ from random import Random
 from typing import Any, NamedTuple
 
 from headwater.demo.jira.directory import PRIORITIES
-from headwater.demo.jira.model import STANDARD, Issue, Sprint
-from headwater.demo.jira.site import Site
+from headwater.demo.jira.model import STANDARD, Issue, SampleSprint
+from headwater.demo.jira.site import SampleSite
 
 # ---- A made-up company: its teams, and what they write.
 
@@ -148,14 +148,14 @@ _PACE = {"To Do": 0.4, "In Progress": 0.5, "In Review": 0.7}  # the chance to mo
 
 
 class Team:
-    def __init__(self, site: Site, key: str, rng: Random) -> None:
+    def __init__(self, site: SampleSite, key: str, rng: Random) -> None:
         self._site, self._key, self._rng, self._is = site, key, rng, DEPARTMENTS[key]
         site.add_project(key, self._is.name, "software" if self._is.board else "service_desk")
         self._lead = self._is.people[0]
         board = site.add_board(key, self._is.board, self._is.name) if self._is.board else None
         self._board = board if self._is.board != "kanban" else None  # if it works in sprints
-        self._sprint: Sprint | None = None
-        self._next: Sprint | None = None
+        self._sprint: SampleSprint | None = None
+        self._next: SampleSprint | None = None
         self._release = 1  # the number of the next one
         self._backlog: list[Issue] = []
         self._doing: list[Issue] = []
@@ -293,7 +293,7 @@ _A_MONDAY = 4 * DAY  # 1970-01-05
 _OPENING, _HOURS = 15 * HOUR, 8  # in UTC: the company is in Chicago
 
 
-def populate(site: Site, seed: int = 0, count: int = 1500) -> None:
+def populate(site: SampleSite, seed: int = 0, count: int = 1500) -> None:
     """Makes `count` issues. The history ends with last week, so that one seed gives the same
     figures on any day."""
     rng = Random(seed)
@@ -320,7 +320,7 @@ def populate(site: Site, seed: int = 0, count: int = 1500) -> None:
                 job(morning - (number + rng.random()) * _HOURS * HOUR / len(jobs))
 
 
-def churn(site: Site, rng: Random) -> Issue:
+def churn(site: SampleSite, rng: Random) -> Issue:
     """Makes one change, and returns the issue that it touched."""
     with site.lock:
         keys, roll = list(site.projects) or list(DEPARTMENTS), rng.random()

@@ -6,7 +6,7 @@ from functools import partial
 from zlib import crc32
 
 from headwater.demo.jira import jql
-from headwater.demo.jira.call import Call
+from headwater.demo.jira.call import JiraCall
 from headwater.demo.jira.fields import NOT_NAVIGABLE
 from headwater.demo.jira.index import Hits
 from headwater.demo.jira.model import Issue, Refusal
@@ -17,7 +17,7 @@ from headwater.support.values import to_json
 _TOKEN_LIFE = 7 * 86_400
 
 
-def cloud_search(call: Call) -> Json:
+def cloud_search(call: JiraCall) -> Json:
     jira = call.jira
     if "startAt" in (call.request.json or {}):
         raise Refusal("Invalid request payload: startAt is not known here.")
@@ -43,16 +43,16 @@ def cloud_search(call: Call) -> Json:
     return page
 
 
-def old_cloud_search(call: Call) -> Json:
+def old_cloud_search(call: JiraCall) -> Json:
     raise Refusal("This API has been removed. Use /rest/api/3/search/jql.", 410)
 
 
-def approximate_count(call: Call) -> Json:
+def approximate_count(call: JiraCall) -> Json:
     total = _hits(call, sort=False).total
     return {"count": 0 if call.anonymous else max(0, total + call.jira.count_error)}
 
 
-def data_center_search(call: Call) -> Json:
+def data_center_search(call: JiraCall) -> Json:
     call.require_type("fields", list)
     start, size = call.number("startAt", 0), min(call.number("maxResults", 50), call.jira.page_cap)
     hits = _hits(call, sort=size > 0)
@@ -66,7 +66,7 @@ def data_center_search(call: Call) -> Json:
     return page | ({"maxResultWindow": window} if call.jira.reports_window else {})
 
 
-def bulk_fetch(call: Call) -> Json | bytes:
+def bulk_fetch(call: JiraCall) -> Json | bytes:
     jira = call.jira
     for name in ("issueIdsOrKeys", "fields", "expand"):
         call.require_type(name, list)
@@ -85,7 +85,7 @@ def bulk_fetch(call: Call) -> Json | bytes:
     return body
 
 
-def bulk_changelog(call: Call) -> Json:
+def bulk_changelog(call: JiraCall) -> Json:
     offset, size = _offset(call), call.size(1000, 10_000)
     fields = set(call.names("fieldIds"))
     issues = _named(call, 1000)
@@ -110,7 +110,7 @@ def bulk_changelog(call: Call) -> Json:
     return page
 
 
-def issue(call: Call) -> Json:
+def issue(call: JiraCall) -> Json:
     found = _subject(call)
     [shape] = _render(call, [found], "*all")
     if call.jira.exact_updated and "updated" in shape.get("fields", ()):
@@ -118,7 +118,7 @@ def issue(call: Call) -> Json:
     return shape
 
 
-def comments(call: Call) -> Json:
+def comments(call: JiraCall) -> Json:
     issue = _subject(call)
     _fail(call, [issue], ["comment"])
     step = -1 if call.asked.get("orderBy") == "-created" else 1
@@ -126,7 +126,7 @@ def comments(call: Call) -> Json:
     return call.page("comments", call.shapes.allowed(issue.comments)[::step], shape, 100)
 
 
-def worklogs(call: Call) -> Json:
+def worklogs(call: JiraCall) -> Json:
     issue = _subject(call)
     if not call.jira.time_tracking:
         raise Refusal("Time tracking is disabled.", 404)
@@ -137,7 +137,7 @@ def worklogs(call: Call) -> Json:
     return listing("worklogs", [shape(each) for each in allowed], len(allowed))
 
 
-def worklogs_by_id(call: Call) -> list[Json]:
+def worklogs_by_id(call: JiraCall) -> list[Json]:
     ids, site = {int(id) for id in call.request.json["ids"]}, call.jira.site
     issues = [] if call.anonymous else filter(site.shows, site.issues.values())
     return [
@@ -145,7 +145,7 @@ def worklogs_by_id(call: Call) -> list[Json]:
     ]
 
 
-def parse_jql(call: Call) -> Json:
+def parse_jql(call: JiraCall) -> Json:
     def errors(query: str) -> list[str]:
         try:
             return jql.parse(query, call.jira.site).unknown
@@ -155,19 +155,19 @@ def parse_jql(call: Call) -> Json:
     return {"queries": [{"query": it, "errors": errors(it)} for it in call.request.json["queries"]]}
 
 
-def changelog(call: Call) -> Json:
+def changelog(call: JiraCall) -> Json:
     issue = _subject(call)
     _fail(call, [issue], ["changelog"])
     return call.page("values", issue.changes, call.shapes.change, 100)
 
 
-def _fail(call: Call, issues: Sequence[Issue], fields: Sequence[str]) -> None:
+def _fail(call: JiraCall, issues: Sequence[Issue], fields: Sequence[str]) -> None:
     """One issue that cannot be shown fails the whole reply, which does not name it."""
     if call.jira.failing and any(call.jira.failing.get(issue.id) in fields for issue in issues):
         raise Refusal("Internal server error", 500)
 
 
-def _subject(call: Call) -> Issue:
+def _subject(call: JiraCall) -> Issue:
     if call.anonymous or not (issue := call.jira.site.find(call.subject)):
         exists = call.subject.isdecimal() and int(call.subject) in call.jira.site.issues
         if exists and not call.jira.cloud:
@@ -176,7 +176,7 @@ def _subject(call: Call) -> Issue:
     return issue
 
 
-def _named(call: Call, most: int) -> list[Issue]:
+def _named(call: JiraCall, most: int) -> list[Issue]:
     """Leaves out, without a word, the issues that are deleted or hidden."""
     names = call.names("issueIdsOrKeys")
     if not 0 < len(names) <= most:
@@ -185,7 +185,7 @@ def _named(call: Call, most: int) -> list[Issue]:
     return sorted(filter(None, found), key=lambda issue: issue.id)
 
 
-def _hits(call: Call, sort: bool) -> Hits:
+def _hits(call: JiraCall, sort: bool) -> Hits:
     jira, site = call.jira, call.jira.site
     where, order, unknown = jql.parse(str(call.asked.get("jql", "")), site)
     if jira.cloud and not where.parts:
@@ -201,7 +201,7 @@ def _hits(call: Call, sort: bool) -> Hits:
     return site.index.search(where, order if sort else (), projects)
 
 
-def _shown(call: Call, rows: list[Issue]) -> list[Issue]:
+def _shown(call: JiraCall, rows: list[Issue]) -> list[Issue]:
     """The index picks the issues, but their values are read afresh where they still exist."""
     if call.jira.stale_search:
         return rows
@@ -210,7 +210,7 @@ def _shown(call: Call, rows: list[Issue]) -> list[Issue]:
     return [r if c.project in site.hidden else c for r, c in zip(rows, current, strict=True)]
 
 
-def _render(call: Call, issues: Sequence[Issue], default: str) -> list[Json]:
+def _render(call: JiraCall, issues: Sequence[Issue], default: str) -> list[Json]:
     asked = set(call.names("fields"))
     if all(name.startswith("-") for name in asked):
         asked.add(default)
@@ -226,17 +226,17 @@ def _render(call: Call, issues: Sequence[Issue], default: str) -> list[Json]:
     return call.shapes.issues(issues, fields, "changelog" in call.names("expand"))
 
 
-def _seal(call: Call) -> str:
+def _seal(call: JiraCall) -> str:
     query = to_json([call.asked.get("jql"), call.asked.get("issueIdsOrKeys")])
     return f"{call.jira.token_epoch}.{crc32(query)}"
 
 
-def _token(call: Call, offset: int) -> str:
+def _token(call: JiraCall, offset: int) -> str:
     """It looks opaque, but its position is only a row offset."""
     return urlsafe_b64encode(f"{offset} {int(call.jira.clock())} {_seal(call)}".encode()).decode()
 
 
-def _offset(call: Call) -> int:
+def _offset(call: JiraCall) -> int:
     if "nextPageToken" not in call.asked:
         return 0
     match urlsafe_b64decode(str(call.asked["nextPageToken"] or "")).decode().split():

@@ -20,7 +20,7 @@ from headwater.demo.jira.clauses import (
 )
 from headwater.demo.jira.fields import EPIC_LINK, FLAGGED, SPRINT
 from headwater.demo.jira.model import Refusal
-from headwater.demo.jira.site import Site
+from headwater.demo.jira.site import SampleSite
 from headwater.support import moments
 
 # ---- What the fields, values and functions of a JQL clause mean on a site.
@@ -49,7 +49,7 @@ class Operand(NamedTuple):
 
 
 class Terms:
-    def __init__(self, site: Site) -> None:
+    def __init__(self, site: SampleSite) -> None:
         self._site = site
         self.unknown: list[str] = []  # Data Center refuses a query for these; Cloud says nothing
 
@@ -201,7 +201,7 @@ _OPERATORS = ("=", "!=", ">=", "<=", ">", "<", "~", "!~", "in", "is", "not")
 _DEEPEST = 100  # brackets
 
 
-class Query(NamedTuple):
+class ParsedJql(NamedTuple):
     where: Group
     order: Order
     unknown: list[str]  # Data Center refuses a query for these; Cloud says nothing
@@ -213,7 +213,7 @@ class _Token(NamedTuple):
     at: int
 
 
-def parse(jql: str, site: Site) -> Query:
+def parse(jql: str, site: SampleSite) -> ParsedJql:
     return _Parser(jql, site).query()
 
 
@@ -226,12 +226,12 @@ def _unescape(match: re.Match[str]) -> str:
 
 
 class _Parser:
-    def __init__(self, jql: str, site: Site) -> None:
+    def __init__(self, jql: str, site: SampleSite) -> None:
         self._jql, self._terms, self._depth = jql, Terms(site), 0
         found = [_Token(m.lastgroup or "", m[0], m.start()) for m in _TOKEN.finditer(jql)]
         self._tokens = [_Token("end", "", len(jql)), *reversed(found)]
 
-    def query(self) -> Query:
+    def query(self) -> ParsedJql:
         bare = self._tokens[-1].text.lower() in ("", "order")
         where = Group.of("and", [] if bare else [self._any()])
         order = []
@@ -239,7 +239,7 @@ class _Parser:
             self._expect("'BY'", "by")
             order = self._series(self._sort, ",")
         self._expect("either 'OR' or 'AND'", "")
-        return Query(where, tuple(order), self._terms.unknown)
+        return ParsedJql(where, tuple(order), self._terms.unknown)
 
     def _error(self, problem: str) -> Refusal:
         lines = self._jql[: self._tokens[-1].at].split("\n")

@@ -2,19 +2,19 @@
 
 from collections.abc import Callable
 
-from headwater.demo.jira.call import Call
+from headwater.demo.jira.call import JiraCall
 from headwater.demo.jira.fields import NOT_NAVIGABLE
-from headwater.demo.jira.model import Field, Project, Refusal, User
+from headwater.demo.jira.model import Refusal, SampleField, SampleProject, User
 from headwater.demo.jira.richtext import Json
 from headwater.demo.jira.shapes import present
-from headwater.demo.server import Reply
+from headwater.demo.server import Response
 
 
-def paged(whole: Callable[[Call], list[Json]]) -> Callable[[Call], Json]:
+def paged(whole: Callable[[JiraCall], list[Json]]) -> Callable[[JiraCall], Json]:
     return lambda call: call.page("values", whole(call), dict, 100)
 
 
-def server_info(call: Call) -> Json:
+def server_info(call: JiraCall) -> Json:
     jira = call.jira
     version = [1001, 0, 0] if jira.cloud else [10, 3, 0]
     return {
@@ -27,74 +27,74 @@ def server_info(call: Call) -> Json:
     }
 
 
-def configuration(call: Call) -> Json:
+def configuration(call: JiraCall) -> Json:
     return {
         "timeTrackingEnabled": call.jira.time_tracking,
         "issueLinkingEnabled": call.jira.linking,
     }
 
 
-def projects(call: Call) -> list[Json]:
+def projects(call: JiraCall) -> list[Json]:
     visible = [] if call.anonymous else call.jira.site.visible_projects()
     return [_described(call, project) for project in visible]
 
 
-def components(call: Call) -> list[Json]:
+def components(call: JiraCall) -> list[Json]:
     home = _subject(call)
     owner = {"project": home.key, "projectId": home.id}
     return [call.shapes.component(each) | owner for each in home.components]
 
 
-def versions(call: Call) -> list[Json]:
+def versions(call: JiraCall) -> list[Json]:
     home = _subject(call)
     return [call.shapes.version(each) | {"projectId": home.id} for each in home.versions]
 
 
-def project(call: Call) -> Json:
+def project(call: JiraCall) -> Json:
     return _described(call, _subject(call))
 
 
-def project_statuses(call: Call) -> list[Json]:
+def project_statuses(call: JiraCall) -> list[Json]:
     site, home = call.jira.site, _subject(call)
     used = [call.shapes.status(site.status_in(home, name)) for name in site.statuses]
     return [kind | {"statuses": used} for kind in issue_types(call)]
 
 
-def statuses(call: Call) -> list[Json]:
+def statuses(call: JiraCall) -> list[Json]:
     groups = [] if call.anonymous else list(call.jira.site.statuses.values())
     return [call.shapes.status(status) for namesakes in groups for status in namesakes]
 
 
-def admins_only(call: Call) -> Json:
+def admins_only(call: JiraCall) -> Json:
     raise Refusal("Only administrators may do this.", 403)
 
 
-def issue_types(call: Call) -> list[Json]:
+def issue_types(call: JiraCall) -> list[Json]:
     return [] if call.anonymous else [call.shapes.issue_type(name) for name in call.jira.site.types]
 
 
-def priorities(call: Call) -> list[Json]:
+def priorities(call: JiraCall) -> list[Json]:
     names = () if call.anonymous else call.jira.site.priorities
     return [call.shapes.name("priority", name) for name in names]
 
 
-def resolutions(call: Call) -> list[Json]:
+def resolutions(call: JiraCall) -> list[Json]:
     names = () if call.anonymous else call.jira.site.resolutions
     return [call.shapes.name("resolution", name) for name in names]
 
 
-def link_types(call: Call) -> Json:
+def link_types(call: JiraCall) -> Json:
     if not call.jira.linking:
         raise Refusal("Issue linking is disabled.", 404)
     return {"issueLinkTypes": [call.shapes.link_type(name) for name in call.jira.site.link_types]}
 
 
-def labels(call: Call) -> Json:
+def labels(call: JiraCall) -> Json:
     used = {label for issue in call.jira.site.issues.values() for label in issue.labels}
     return call.page("values", [] if call.anonymous else sorted(used), str, 1000)
 
 
-def fields(call: Call) -> list[Json]:
+def fields(call: JiraCall) -> list[Json]:
     return [
         {
             "id": id,
@@ -108,20 +108,20 @@ def fields(call: Call) -> list[Json]:
     ]
 
 
-def _schema(id: str, field: Field) -> Json:
+def _schema(id: str, field: SampleField) -> Json:
     number = id.removeprefix("customfield_")
     origin = {"system": id} if number == id else {"custom": field.plugin, "customId": int(number)}
     return present(type=field.type, items=field.items, **origin)
 
 
-def _subject(call: Call) -> Project:
+def _subject(call: JiraCall) -> SampleProject:
     found = call.jira.site.find_project(call.subject)
     if call.anonymous or not found or found.key in call.jira.site.hidden:
         raise Refusal(f"No project could be found with key or ID '{call.subject}'.", 404)
     return found
 
 
-def _described(call: Call, project: Project) -> Json:
+def _described(call: JiraCall, project: SampleProject) -> Json:
     shape = call.shapes.project(project)
     if "projectKeys" in call.names("expand"):
         shape["projectKeys"] = [*project.former_keys, project.key]
@@ -133,19 +133,19 @@ def _described(call: Call, project: Project) -> Json:
 # ---- The routes that list and find users.
 
 
-def myself(call: Call) -> Json | Reply:
+def myself(call: JiraCall) -> Json | Response:
     if call.anonymous:
-        return Reply(b"Client must be authenticated.", 401, {"Content-Type": "text/plain"})
+        return Response(b"Client must be authenticated.", 401, {"Content-Type": "text/plain"})
     return call.shapes.user("ada") | {"emailAddress": call.jira.email, "locale": "en_US"}
 
 
-def all_users(call: Call) -> list[Json]:
+def all_users(call: JiraCall) -> list[Json]:
     _browse(call)
     _conflict(call)
     return _page(call, list(call.jira.site.users), call.number("startAt", 0))
 
 
-def user_search(call: Call) -> list[Json]:
+def user_search(call: JiraCall) -> list[Json]:
     jira = call.jira
     parameter = "query" if jira.cloud else "username"
     if parameter not in call.asked:
@@ -164,7 +164,7 @@ def user_search(call: Call) -> list[Json]:
     return _page(call, names[: jira.user_search_cap], call.number("startAt", 0))
 
 
-def user_list(call: Call) -> Json:
+def user_list(call: JiraCall) -> Json:
     if not call.jira.has_user_list:
         raise Refusal("No such resource.", 404)
     _browse(call)
@@ -175,7 +175,7 @@ def user_list(call: Call) -> Json:
     return {"maxResults": call.size(50, 1000), "isLast": last, "values": users, **following}
 
 
-def user(call: Call) -> Json:
+def user(call: JiraCall) -> Json:
     _browse(call)
     by_key = not call.jira.cloud and "key" in call.asked
     id = call.asked.get("accountId" if call.jira.cloud else "key" if by_key else "username")
@@ -192,16 +192,16 @@ def _fits(user: User, text: str) -> bool:
     return text == "." or any(each.startswith(text) for each in starts)
 
 
-def _browse(call: Call) -> None:
+def _browse(call: JiraCall) -> None:
     if call.anonymous or not call.jira.may_list_users:
         raise Refusal("You may not browse users.", 403)
 
 
-def _conflict(call: Call) -> None:
+def _conflict(call: JiraCall) -> None:
     if call.jira.user_conflicts:
         call.jira.user_conflicts -= 1
         raise Refusal("The request took longer than 10 seconds, or was interrupted.", 409)
 
 
-def _page(call: Call, names: list[str], start: int) -> list[Json]:
+def _page(call: JiraCall, names: list[str], start: int) -> list[Json]:
     return [call.shapes.user(name) for name in names[start : start + call.size(50, 1000)]]

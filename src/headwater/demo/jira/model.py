@@ -17,7 +17,7 @@ class Component:
 
 
 @dataclass(eq=False)
-class Version:
+class SampleVersion:
     id: int
     name: str
     released: bool = False
@@ -26,7 +26,7 @@ class Version:
 
 
 @dataclass(eq=False)
-class Project:
+class SampleProject:
     id: int
     key: str
     name: str
@@ -34,23 +34,25 @@ class Project:
     former_keys: list[str] = field(default_factory=list)
     issue_ids: list[int] = field(default_factory=list, repr=False)  # by number; moved ones stay
     components: list[Component] = field(default_factory=list)
-    versions: list[Version] = field(default_factory=list)
+    versions: list[SampleVersion] = field(default_factory=list)
 
 
 @dataclass(eq=False)
 class Board:
     id: int
     name: str
-    home: Project
+    home: SampleProject
     type: str  # scrum, kanban or simple
     estimation: str  # a field's ID
     visible: bool = True
     refusal: int | None = None  # the status that its list of sprints answers with
-    sprints: list["Sprint"] = field(default_factory=list, repr=False)  # its own, and shared ones
+    sprints: list["SampleSprint"] = field(
+        default_factory=list, repr=False
+    )  # its own, and shared ones
 
 
 @dataclass(eq=False)
-class Sprint:
+class SampleSprint:
     id: int
     name: str
     origin: Board
@@ -78,7 +80,7 @@ class User(NamedTuple):
     active: bool
 
 
-class Field(NamedTuple):
+class SampleField(NamedTuple):
     name: str
     type: str
     plugin: str | None = None  # `schema.custom`
@@ -147,7 +149,7 @@ class Issue:
     """Values are replaced and never changed in place, so a shallow copy keeps a version."""
 
     id: int
-    home: Project
+    home: SampleProject
     number: int
     state: Status
     created: int
@@ -171,9 +173,9 @@ class Issue:
     security: str | None = None
     flagged: bool = False
     components: tuple[Component, ...] = ()
-    fix_versions: tuple[Version, ...] = ()
-    affects_versions: tuple[Version, ...] = ()
-    own_sprints: tuple[Sprint, ...] = ()
+    fix_versions: tuple[SampleVersion, ...] = ()
+    affects_versions: tuple[SampleVersion, ...] = ()
+    own_sprints: tuple[SampleSprint, ...] = ()
     links: tuple[Link, ...] = field(default=(), repr=False)
     comments: tuple[Comment, ...] = ()
     worklogs: tuple[Worklog, ...] = ()
@@ -199,7 +201,7 @@ class Issue:
         return self.parent if under_epic else None
 
     @property
-    def sprints(self) -> tuple[Sprint, ...]:
+    def sprints(self) -> tuple[SampleSprint, ...]:
         """A sub-task shows its parent's, and nothing in its own changelog says so."""
         return (self.parent if self.level == SUBTASK and self.parent else self).own_sprints
 

@@ -9,10 +9,10 @@ from headwater.demo.jira import agile_routes as agile
 from headwater.demo.jira import issue_routes as issues
 from headwater.demo.jira import metadata_routes as metadata
 from headwater.demo.jira import metadata_routes as users
-from headwater.demo.jira.call import Call
+from headwater.demo.jira.call import JiraCall
 from headwater.demo.jira.model import Refusal
 
-Routes = dict[str, Callable[[Call], Any]]
+Routes = dict[str, Callable[[JiraCall], Any]]
 
 _BOTH: Routes = {
     "GET serverInfo": metadata.server_info,
@@ -73,15 +73,15 @@ _APIS = {  # by whether it is Cloud
 }
 
 
-class Route(NamedTuple):
-    answer: Callable[[Call], Any]
+class MatchedRoute(NamedTuple):
+    answer: Callable[[JiraCall], Any]
     subject: str  # the ID or key in the path
     version: str
     agile: bool
     scope: str
 
 
-def find(cloud: bool, method: str, rest: str) -> Route:
+def find(cloud: bool, method: str, rest: str) -> MatchedRoute:
     """`rest` is the path after `/rest/`."""
     api, version, path = [*rest.split("/", 2), "", ""][:3]
     routes = _APIS[cloud].get(f"{api}/{version}", {})
@@ -94,4 +94,4 @@ def find(cloud: bool, method: str, rest: str) -> Route:
         scope = f"read:{'sprint' if 'sprint' in name else 'board-scope'}:jira-software"
     else:
         scope = "read:jira-user" if path.startswith(("user", "myself")) else "read:jira-work"
-    return Route(routes[name], subject, version, routes is _AGILE, scope)
+    return MatchedRoute(routes[name], subject, version, routes is _AGILE, scope)

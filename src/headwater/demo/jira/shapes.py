@@ -14,17 +14,17 @@ from headwater.demo.jira.model import (
     Change,
     Comment,
     Component,
-    Field,
     Issue,
     Link,
-    Project,
-    Sprint,
+    SampleField,
+    SampleProject,
+    SampleSprint,
+    SampleVersion,
     Status,
-    Version,
     Worklog,
 )
 from headwater.demo.jira.richtext import Json, adf, wiki
-from headwater.demo.jira.site import Site
+from headwater.demo.jira.site import SampleSite
 from headwater.demo.jira.switches import Switches
 
 Note = TypeVar("Note", Comment, Worklog)
@@ -45,14 +45,14 @@ _BYTES_UNPADDED, _BYTES_A_SPARE = 5500, 75
 class Shapes:
     """For one request. A `body_size` adds the bulk of a real site, to about so many bytes."""
 
-    def __init__(self, site: Site, switches: Switches, url: str, version: str) -> None:
+    def __init__(self, site: SampleSite, switches: Switches, url: str, version: str) -> None:
         self._site, self._switches, self._zone = site, switches, ZoneInfo(site.time_zone)
         self._api, self._agile = f"{url}/rest/api/{version}", f"{url}/rest/agile/1.0"
         self._rich = adf if version == "3" else wiki
         self._spares = fields.spares(max(0, switches.body_size - _BYTES_UNPADDED) // _BYTES_A_SPARE)
         self._users: dict[str, Json] = {}
 
-    def catalogue(self) -> dict[str, Field]:
+    def catalogue(self) -> dict[str, SampleField]:
         has = self._switches
         return {
             id: field
@@ -90,7 +90,7 @@ class Shapes:
             }
         return self._users[name]
 
-    def project(self, project: Project) -> Json:
+    def project(self, project: SampleProject) -> Json:
         named = self._named("project", project.id, project.name)
         avatars = self._avatars(project.key)
         return named | {"key": project.key, "projectTypeKey": project.type, **avatars}
@@ -120,7 +120,7 @@ class Shapes:
     def component(self, component: Component) -> Json:
         return self._named("component", component.id, component.name)
 
-    def version(self, version: Version) -> Json:
+    def version(self, version: SampleVersion) -> Json:
         return self._named("version", version.id, version.name) | present(
             archived=version.archived, released=version.released, releaseDate=version.release_date
         )
@@ -133,7 +133,7 @@ class Shapes:
             shape |= {"isPrivate": False, "location": location}
         return shape
 
-    def sprint(self, sprint: Sprint) -> Json:
+    def sprint(self, sprint: SampleSprint) -> Json:
         dates = self._dates(sprint)
         own: Json = {"synced": False, "autoStartStop": False, "activatedDate": dates["startDate"]}
         if self._site.cloud:
@@ -183,7 +183,7 @@ class Shapes:
         moment = datetime.fromtimestamp(millis / 1000, UTC if self._site.cloud else self._zone)
         return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
-    def _dates(self, sprint: Sprint) -> Json:
+    def _dates(self, sprint: SampleSprint) -> Json:
         times = {"startDate": sprint.start, "endDate": sprint.end, "completeDate": sprint.completed}
         return {name: millis and self._agile_time(millis) for name, millis in times.items()}
 
@@ -333,7 +333,7 @@ class IssueShapes(Shapes):
             "outwardIssue" if outward else "inwardIssue": self._brief(far),
         }
 
-    def _in_field(self, sprint: Sprint) -> Json | str:
+    def _in_field(self, sprint: SampleSprint) -> Json | str:
         dates = self._dates(sprint)
         if self._site.cloud:
             named = {"id": sprint.id, "name": sprint.name, "state": sprint.state}

@@ -14,8 +14,8 @@ from headwater.demo.jira.model import (
     Issue,
     Item,
     Link,
-    Sprint,
-    Version,
+    SampleSprint,
+    SampleVersion,
     Worklog,
 )
 from headwater.demo.jira.tracker import DAY, Tracker
@@ -23,7 +23,7 @@ from headwater.demo.jira.tracker import DAY, Tracker
 # ---- Comments and worklogs. `restricted_to` names a project role.
 
 
-class Notes(Tracker):
+class CommentsAndWorklogs(Tracker):
     logs_deleted_comments = True  # with their whole text, however restricted they were
 
     def comment(
@@ -106,20 +106,22 @@ class Planning(Tracker):
 
     def add_sprint(
         self, board: Board, name: str | None = None, goal: str | None = None, age: float = 0
-    ) -> Sprint:
+    ) -> SampleSprint:
         with self.lock:
             id = next(self._sprint_ids)
             name = name or f"{board.home.key} Sprint {len(board.sprints) + 1}"
-            sprint = self.sprints[id] = Sprint(id, name, board, self._moment(age), goal)
+            sprint = self.sprints[id] = SampleSprint(id, name, board, self._moment(age), goal)
             board.sprints.append(sprint)
             return sprint
 
-    def start_sprint(self, sprint: Sprint, age: float = 0, days: int = 14) -> None:
+    def start_sprint(self, sprint: SampleSprint, age: float = 0, days: int = 14) -> None:
         with self.lock:
             sprint.state, sprint.start = "active", self._moment(age)
             sprint.end = sprint.start + days * DAY
 
-    def close_sprint(self, sprint: Sprint, age: float = 0, carry_to: Sprint | None = None) -> None:
+    def close_sprint(
+        self, sprint: SampleSprint, age: float = 0, carry_to: SampleSprint | None = None
+    ) -> None:
         """Unfinished issues go to `carry_to`. With none they go to the backlog, which changes
         nothing in them."""
         with self.lock:
@@ -128,14 +130,14 @@ class Planning(Tracker):
                 if sprint in issue.own_sprints and issue.state.category != "done":
                     self.edit(issue, age, sprint=carry_to)
 
-    def discard(self, thing: Board | Sprint | Component | Version) -> None:
+    def discard(self, thing: Board | SampleSprint | Component | SampleVersion) -> None:
         """Deletes it. Issues lose it with no new `updated`, and a board's sprints outlive it."""
         with self.lock:
             if isinstance(thing, Board):
                 thing.visible = False
                 del self.boards[thing.id]
                 return
-            if isinstance(thing, Sprint):
+            if isinstance(thing, SampleSprint):
                 del self.sprints[thing.id]
             for board in self.boards.values():
                 board.sprints = [it for it in board.sprints if it is not thing]
@@ -179,7 +181,7 @@ class Planning(Tracker):
 # ---- A site, and all that can happen on it.
 
 
-class Site(Notes, Planning):
+class SampleSite(CommentsAndWorklogs, Planning):
     def rename(self, kind: str, old: str, new: str) -> None:
         """Renames a status, type, priority, resolution or security level, and leaves `updated`
         and the changelog alone."""

@@ -8,9 +8,9 @@ from itertools import count as counter
 from typing import Any
 
 from headwater.demo.jira import changelog
-from headwater.demo.jira.directory import Directory
+from headwater.demo.jira.directory import SampleDirectory
 from headwater.demo.jira.index import Index
-from headwater.demo.jira.model import SUBTASK, Change, Issue, Item, Project
+from headwater.demo.jira.model import SUBTASK, Change, Issue, Item, SampleProject
 
 MINUTE, DAY = 60_000, 86_400_000
 _PLAIN = {"summary", "description", "type", "priority", "assignee", "reporter", "creator", "due"}
@@ -18,7 +18,7 @@ _PLAIN |= {"resolution", "security", "flagged", "original_estimate", "remaining_
 _USUAL = {"type": 10002, "priority": 3}  # by ID, since names change
 
 
-class Tracker(Directory):
+class Tracker(SampleDirectory):
     def __init__(self, cloud: bool, clock: Callable[[], float], lock: threading.RLock) -> None:
         super().__init__(cloud, lock)
         self.clock = clock
@@ -133,7 +133,9 @@ class Tracker(Directory):
         millis = round((self.clock() - age) * 1000)
         return millis if self.cloud else millis // 1000 * 1000
 
-    def _create(self, home: Project, moment: int, indexed: bool, fields: dict[str, Any]) -> Issue:
+    def _create(
+        self, home: SampleProject, moment: int, indexed: bool, fields: dict[str, Any]
+    ) -> Issue:
         id, number = next(self._issue_ids), len(home.issue_ids) + 1
         state = self._first_status
         issue = Issue(id, home, number, state, moment, moment, f"Sample issue {id}", [], {})
@@ -212,7 +214,7 @@ class Tracker(Directory):
                 given = value if name == "custom" else {name: value}
                 issue.custom = issue.custom | {self.field_id(k): v for k, v in given.items()}
 
-    def _move(self, issue: Issue, home: Project) -> None:
+    def _move(self, issue: Issue, home: SampleProject) -> None:
         if home is not issue.home:
             home.issue_ids.append(issue.id)
             issue.home, issue.number = home, len(home.issue_ids)

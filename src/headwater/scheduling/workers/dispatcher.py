@@ -10,7 +10,7 @@ from procrastinate.manager import JobManager
 
 from headwater.config.model import Config
 from headwater.errors import UsageError
-from headwater.scheduling.dispatch import Reason, Request, Waiting
+from headwater.scheduling.dispatch import Reason, RunRequest, Waiting
 from headwater.scheduling.workers.connector import Connector
 from headwater.scheduling.workers.job import AMEND, QUEUE, JobArgs, definition_of
 from headwater.workspace import Workspace
@@ -59,7 +59,7 @@ class WorkerDispatcher:
         self._jobs = JobManager(self._connector)
 
     def submit(
-        self, workspace: Workspace, name: str, request: Request, tick: datetime | None = None
+        self, workspace: Workspace, name: str, request: RunRequest, tick: datetime | None = None
     ) -> bool:
         # Only in that mode has the config been checked for secrets that a job would store.
         if workspace.config.runtime.execution != "workers":

@@ -10,7 +10,7 @@ from procrastinate.jobs import Job
 from headwater.config.check import check
 from headwater.config.document import Document, Spelled
 from headwater.config.model import Config, for_workers
-from headwater.scheduling.dispatch import ASKED, REPAIR, SCHEDULE, WEBHOOK, Request
+from headwater.scheduling.dispatch import ASKED, REPAIR, SCHEDULE, WEBHOOK, RunRequest
 
 QUEUE, TASK = "headwater", "headwater.run"
 AMEND = """
@@ -32,17 +32,17 @@ class JobArgs(msgspec.Struct, frozen=True):
     until: str | None = None
 
     @classmethod
-    def of(cls, config: Config, name: str, request: Request, timestamp: int | None) -> "JobArgs":
+    def of(cls, config: Config, name: str, request: RunRequest, timestamp: int | None) -> "JobArgs":
         fields = msgspec.structs.asdict(request)
         trigger = fields.pop("trigger")
         fields |= {"hooked": trigger == WEBHOOK, "repair": trigger == REPAIR}
         return cls(name, definition_of(config, name), timestamp=timestamp, **fields)
 
     @property
-    def request(self) -> Request:
+    def request(self) -> RunRequest:
         unasked = SCHEDULE if self.timestamp is not None else WEBHOOK if self.hooked else None
         trigger = REPAIR if self.repair else unasked or ASKED
-        return Request(trigger, self.sweep, self.force, self.retry, self.since, self.until)
+        return RunRequest(trigger, self.sweep, self.force, self.retry, self.since, self.until)
 
     @property
     def lane(self) -> str:

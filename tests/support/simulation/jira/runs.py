@@ -4,7 +4,7 @@ from functools import partial
 from unittest.mock import patch
 
 from headwater.contracts import LEFT_FILTER
-from headwater.demo.server import Reply
+from headwater.demo.server import Response
 from headwater.sources.jira.sync import changes, intake
 
 from support.simulation.history import History, Trouble
@@ -39,7 +39,9 @@ class JiraRuns(History):
         """It comes with all that a good answer of no issues would have."""
         if reply := super().lie(fault, request):
             nothing = {"issues": [], "values": [], "comments": [], "worklogs": [], "total": 0}
-            return Reply(reply.body | nothing | {"issueChangeLogs": [], "isLast": True, "count": 0})
+            return Response(
+                reply.body | nothing | {"issueChangeLogs": [], "isLast": True, "count": 0}
+            )
         return None
 
     def open(self):

@@ -12,12 +12,12 @@ from itertools import pairwise
 from urllib.parse import parse_qsl, urljoin, urlsplit
 
 from headwater.errors import BrokenReply
-from headwater.net.paging_hints import Kind, Sign, as_yaml
+from headwater.net.paging_hints import Sign, SignKind, as_yaml
 from headwater.net.urls import origin
 from headwater.sources.http.discovery import keys, parameters
 from headwater.sources.http.discovery.fields import moment, plain
 from headwater.sources.http.discovery.parameters import envelope
-from headwater.sources.http.discovery.probe import Answer, OutOfRequests, Probe, Query
+from headwater.sources.http.discovery.probe import OutOfRequests, Probe, ProbeResult, Query
 from headwater.sources.http.discovery.sample import (
     Paging,
     Sample,
@@ -42,7 +42,7 @@ class Opening:
     query: Query  # its page size, if that was asked for
 
     @property
-    def page(self) -> Answer:
+    def page(self) -> ProbeResult:
         return self.probe.ask(self.query)
 
     @property
@@ -56,7 +56,7 @@ class Opening:
         has_more = page.signs.of_more(read=len(page.records), nexts=())
         return page.prints == self.probe.first.prints and not has_more
 
-    def goes_on_in(self, second: Answer) -> bool:
+    def goes_on_in(self, second: ProbeResult) -> bool:
         """It must repeat no record, and skip none that is known to exist."""
         seen, fresh = self.page.prints, second.after(self.page)
         if not fresh or set(fresh) & set(seen):
@@ -64,20 +64,22 @@ class Opening:
         due = self.probe.first.prints[len(seen) :]
         return not (due and self.page.begins_like(self.probe.first.prints)) or fresh[0] == due[0]
 
-    def turned(self, paging: Paging) -> Answer | None:
+    def turned(self, paging: Paging) -> ProbeResult | None:
         return turn(self.probe, paging, self.query, [self.page])
 
 
 def by_token(opening: Opening) -> Paging | None:
     """A link or a cursor that the page gives. It is tried whatever a flag beside it says."""
     first = opening.page
-    for kind in (Kind.LINK, Kind.TOKEN, Kind.CURSOR):
+    for kind in (SignKind.LINK, SignKind.TOKEN, SignKind.CURSOR):
         for sign in (it for it in first.signs.all if it.kind is kind):
-            for paging in (_links if kind is Kind.LINK else _cursors)(opening, sign):
+            for paging in (_links if kind is SignKind.LINK else _cursors)(opening, sign):
                 if not (second := opening.turned(paging)):
                     continue
                 # A short list may link to an empty page. For a cursor, that may be a wrong name.
-                ends = kind is Kind.LINK and opening.is_all and second.good and not second.records
+                ends = (
+                    kind is SignKind.LINK and opening.is_all and second.good and not second.records
+                )
                 if ends or opening.goes_on_in(second):
                     return paging | _flag(first, second)
     return None
@@ -191,7 +193,7 @@ def _cursors(opening: Opening, sign: Sign) -> Iterator[Paging]:
         return
     if "?" in str(sign.value):  # a relative link, such as Orders?$skiptoken=20
         yield {"type": "link"} | sign.setting("next")
-    token = Sign(Kind.TOKEN, sign.place, sign.value, sign.in_header)
+    token = Sign(SignKind.TOKEN, sign.place, sign.value, sign.in_header)
     names = parameters.for_cursor(opening.probe, sign, opening.page.signs.pagination(token))
     guesses = [{name: sign.value} for name in names]
     for group in (guesses[:1], guesses[1:]):
@@ -199,19 +201,19 @@ def _cursors(opening: Opening, sign: Sign) -> Iterator[Paging]:
             yield {"type": "cursor", "param": name} | sign.setting("next")
 
 
-def _flag(first: Answer, second: Answer) -> Paging:
+def _flag(first: ProbeResult, second: ProbeResult) -> Paging:
     """Only one that both pages have, and that was right about the first."""
-    flag = first.signs.first(Kind.MORE, Kind.DONE)
+    flag = first.signs.first(SignKind.MORE, SignKind.DONE)
     if not flag or flag.in_header or not first.signs.has_more or second.signs.has_more is None:
         return {}
-    return flag.setting("hasMore" if flag.kind is Kind.MORE else "done")
+    return flag.setting("hasMore" if flag.kind is SignKind.MORE else "done")
 
 
-def _total(probe: Probe, first: Answer, second: Answer) -> Paging:
+def _total(probe: Probe, first: ProbeResult, second: ProbeResult) -> Paging:
     """Only one that counts the list: `count` is as often the size of the page."""
     least = len({*probe.first.prints, *first.prints, *second.prints})
     for sign in first.signs.all:
-        is_enough = sign.kind is Kind.TOTAL and sign.value >= max(least, len(first.records) + 1)
+        is_enough = sign.kind is SignKind.TOTAL and sign.value >= max(least, len(first.records) + 1)
         if is_enough and sign in second.signs.all:
             return sign.setting("total")
     return {}
@@ -239,7 +241,7 @@ def judge(probe: Probe, tiny: Opening | None, *, one_page: bool) -> Sample:
     first, count = probe.first, len(probe.first.records)
     gives = f"{first.reply.request} gives {count:,} record{'s' * (count != 1)}"
     if sign := first.signs.of_more(read=count, pages=1):
-        if sign.kind is Kind.LINK:
+        if sign.kind is SignKind.LINK:
             raise BrokenReply(
                 f"{gives}, and links to a page that does not go on where they end, so a run "
                 f"would miss some. If the list has no stable order, {SORT} Or else {BY_HAND}"
@@ -277,20 +279,20 @@ def judge(probe: Probe, tiny: Opening | None, *, one_page: bool) -> Sample:
     return Sample({}, [first], whole=True)
 
 
-def larger(tiny: Opening) -> Answer:
+def larger(tiny: Opening) -> ProbeResult:
     """A page with room for one record more than the first had."""
     return tiny.probe.ask({tiny.size_param: len(tiny.probe.first.records) + 1})
 
 
-def _will_tell(first: Answer, tiny: Opening | None, *, trust_total: bool) -> bool:
+def _will_tell(first: ProbeResult, tiny: Opening | None, *, trust_total: bool) -> bool:
     """Whether a reply that is only a part of the list would show it."""
     if tiny:
         return bool(tiny.page.signs.of_more(read=len(tiny.page.records), pages=1))
-    if first.signs.first(Kind.MORE, Kind.DONE, Kind.PAGES):
+    if first.signs.first(SignKind.MORE, SignKind.DONE, SignKind.PAGES):
         return True
     if any(plain(name).startswith("next") and not it for name, it in envelope(first.body)):
         return True
-    total = first.signs.first(Kind.TOTAL)  # `count` is as often the size of the page
+    total = first.signs.first(SignKind.TOTAL)  # `count` is as often the size of the page
     return trust_total and total is not None and "total" in total.place.lower()
 
 

@@ -30,7 +30,7 @@ class OutOfRequests(Exception):
 
 
 @dataclass(frozen=True)
-class Answer:
+class ProbeResult:
     """One that was refused, or that has no list where the first reply had it, is not `good`."""
 
     reply: Reply
@@ -45,7 +45,7 @@ class Answer:
     def signs(self) -> Signs:
         return Signs(self.reply, self.body, self.data_field)
 
-    def after(self, before: "Answer") -> list[bytes]:
+    def after(self, before: "ProbeResult") -> list[bytes]:
         """Its prints, less the last of the page before, which some cursors repeat."""
         return self.prints[1:] if self.prints[:1] == before.prints[-1:] else self.prints
 
@@ -62,7 +62,7 @@ class Probe:
         self.client, self.address, self.query = client, address, dict(address.query)
         self.findings: list[str] = []
         self.doubts: list[str] = []
-        self.leniency: dict[str, bool] = {}  # each `Answer.empty_by` that runs will meet
+        self.leniency: dict[str, bool] = {}  # each `ProbeResult.empty_by` that runs will meet
         self.requests = 0
         self._replies: dict[bytes, Reply] = {}
         self._restless: set[str] = set()  # fields that differ in each reply, such as signed URLs
@@ -74,7 +74,7 @@ class Probe:
         self.first = self._answer(reply)
         self.url = reply.request.partition(" ")[2]  # as messages show it
 
-    def ask(self, query: Query | None = None, url: str | None = None) -> Answer:
+    def ask(self, query: Query | None = None, url: str | None = None) -> ProbeResult:
         """The list with more parameters, or a link that it gave. Nothing is asked for twice."""
         whole = {} if url else self.query | (query or {})
         if (asked := to_json([whole, url])) not in self._replies:
@@ -159,7 +159,7 @@ class Probe:
             return Reply("", "", 500, {}, b"", 0, str, lambda _: None)
 
     def _unpacked(self, reply: Reply) -> tuple[Any, list[Any], dict[str, bool]] | None:
-        """The body, its items and `Answer.empty_by`. None if it is no page of the list."""
+        """The body, its items and `ProbeResult.empty_by`. None if it is no page of the list."""
         if reply.status == 204:
             return None, [], {}
         for empty_by, settings in self._ways:
@@ -170,7 +170,7 @@ class Probe:
                     return body, items, empty_by
         return None
 
-    def _answer(self, reply: Reply) -> Answer:
+    def _answer(self, reply: Reply) -> ProbeResult:
         found = self._unpacked(reply) if reply.status < 300 else None
         body, records, empty_by = found or (None, [], {})
         records = [it for it in records if isinstance(it, dict)]
@@ -178,7 +178,7 @@ class Probe:
             to_json(sorted((name, it) for name, it in each.items() if name not in self._restless))
             for each in records
         ]
-        return Answer(
+        return ProbeResult(
             reply, body, records, prints, bool(found), self.shape.get("dataField"), empty_by
         )
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urljoin, urlsplit
 
-from headwater.net.paging_hints import Kind, next_in_link_header, next_in_rel_list
-from headwater.sources.http.discovery.probe import Answer, Probe, Query
+from headwater.net.paging_hints import SignKind, next_in_link_header, next_in_rel_list
+from headwater.sources.http.discovery.probe import Probe, ProbeResult, Query
 from headwater.support.values import MISSING, dig
 
 MOST_PAGES = 3  # in a row
@@ -17,7 +17,7 @@ Paging = dict[str, Any]
 @dataclass(frozen=True)
 class Sample:
     paging: Paging
-    pages: list[Answer]
+    pages: list[ProbeResult]
     whole: bool  # the list's end was reached
     may_be_cut: str | None = None  # why the API may hold records that no known request gives
 
@@ -48,19 +48,21 @@ def page_size(paging: Paging) -> Query:
 
 
 def read(probe: Probe, paging: Paging, query: Query) -> Sample:
-    pages: list[Answer] = []
+    pages: list[ProbeResult] = []
     while len(pages) < MOST_PAGES:
         page = turn(probe, paging, query | page_size(paging), pages)
         if page is None or (pages and page.prints == pages[-1].prints):
             return Sample(paging, pages, whole=True)
         pages.append(page)
-        total = page.signs.first(Kind.TOTAL) if has_total(paging) else None
+        total = page.signs.first(SignKind.TOTAL) if has_total(paging) else None
         if not page.records or (total and total.value == sum(len(it.records) for it in pages)):
             return Sample(paging, pages, whole=page.good or page.reply.status in (404, 416))
     return Sample(paging, pages, whole=False)
 
 
-def turn(probe: Probe, paging: Paging, query: Query, pages: list[Answer]) -> Answer | None:
+def turn(
+    probe: Probe, paging: Paging, query: Query, pages: list[ProbeResult]
+) -> ProbeResult | None:
     """The page after `pages`. None if they say that there is none."""
     if not pages:
         start = {"offset": 0, "page": paging.get("firstPage")}.get(paging.get("type", ""))
@@ -82,7 +84,7 @@ def turn(probe: Probe, paging: Paging, query: Query, pages: list[Answer]) -> Ans
     return probe.ask(url=url.geturl())
 
 
-def next_token(page: Answer, paging: Paging) -> Any:
+def next_token(page: ProbeResult, paging: Paging) -> Any:
     if "nextField" in paging:
         value = dig(page.body, paging["nextField"])
         return next_in_rel_list(value) if isinstance(value, list) else value

@@ -7,7 +7,13 @@ from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, urljoin, urlsplit
 
 from headwater.errors import BrokenReply, RequestError
-from headwater.net.paging_hints import Kind, meaning, next_in_link_header, next_in_rel_list, plain
+from headwater.net.paging_hints import (
+    SignKind,
+    meaning,
+    next_in_link_header,
+    next_in_rel_list,
+    plain,
+)
 from headwater.net.urls import query_pairs
 from headwater.sources.http.digests import digest
 from headwater.sources.http.paging.evidence import (
@@ -186,7 +192,7 @@ class _Trail:
         if page.records and self._cycles.is_cycling(page.records):
             raise stuck(page, "the same pages keep coming")
         if self._before is None and not self._pages.settings.pagination:
-            total = self._pages.signs(page).first(Kind.TOTAL)
+            total = self._pages.signs(page).first(SignKind.TOTAL)
             self._least_total = total.value if total else None
 
     def _refuse_signs(self, page: ApiPage, *, first: bool) -> None:
@@ -194,12 +200,12 @@ class _Trail:
         paging = self._paging
         if page.has_more is False or (paging.end_on == NOTHING_NEW and not first):
             return
-        nexts: tuple[Kind, ...] = (Kind.LINK, Kind.TOKEN)
+        nexts: tuple[SignKind, ...] = (SignKind.LINK, SignKind.TOKEN)
         if not first or (paging.next_field and dig(page.body, paging.next_field) is not MISSING):
             # `nextField` is spelt correctly, and a last page may still hold some other token.
-            nexts = (Kind.LINK,) if page.records else ()
+            nexts = (SignKind.LINK,) if page.records else ()
         elif isinstance(paging, CursorPaging):
-            nexts = (Kind.TOKEN, Kind.LINK)
+            nexts = (SignKind.TOKEN, SignKind.LINK)
         read = None if self._pages.settings.pagination else self._read
         if read is not None and self._least_total is not None and self._least_total <= read:
             read = None
@@ -224,7 +230,7 @@ _FARTHEST = 10**9  # a `start` past this is a time
 
 
 class _Position(NamedTuple):
-    kind: Kind
+    kind: SignKind
     at: int
 
 
@@ -236,7 +242,7 @@ def counts_on(paging: CursorPaging | LinkPaging, token: Any, following: Any, rec
     before = _positions_in(paging, token)
     for name, (kind, at) in _positions_in(paging, following).items():
         starts = [before[name].at] if name in before else [0, 1]
-        if at - (1 if kind is Kind.PAGE else records) in starts:
+        if at - (1 if kind is SignKind.PAGE else records) in starts:
             return True
     return False
 
@@ -253,7 +259,7 @@ def with_lost_query(link: str, asked: str) -> str:
     kept, sent = query_pairs(theirs.query), query_pairs(ours.query)
     names, positions = {name for name, _ in kept}, _positions(parse_qsl(theirs.query)).keys()
     foreign = names - positions - {name for name, _ in sent}
-    if not positions or any(meaning(plain(name), 1) != (Kind.SIZE, 1) for name in foreign):
+    if not positions or any(meaning(plain(name), 1) != (SignKind.SIZE, 1) for name in foreign):
         return link
     replaced = names | _positions(parse_qsl(ours.query)).keys()
     lost = [(name, pair) for name, pair in sent if name not in replaced]
@@ -271,7 +277,7 @@ def _positions(params: list[tuple[str, Any]]) -> dict[str, _Position]:
     return {
         name: _Position(*found)
         for name, found in meanings
-        if found and found[0] in (Kind.PAGE, Kind.OFFSET) and found[1] < _FARTHEST
+        if found and found[0] in (SignKind.PAGE, SignKind.OFFSET) and found[1] < _FARTHEST
     }
 
 
@@ -300,7 +306,7 @@ class Ties:
     def doubt(self) -> str | None:
         if not (self._last and self._unstable) or self._repeated.has_duplicates_in_a_page:
             return None
-        total = self._pages.signs(self._last[0]).first(Kind.TOTAL)
+        total = self._pages.signs(self._last[0]).first(SignKind.TOTAL)
         is_whole = total and len(self._last[0].records) < total.value <= self._distinct
         return None if is_whole else UNSTABLE
 

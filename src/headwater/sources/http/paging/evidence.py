@@ -10,7 +10,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from headwater.errors import BrokenReply, RequestError
-from headwater.net.paging_hints import Kind, Sign, Signs, as_yaml, meaning, plain
+from headwater.net.paging_hints import Sign, SignKind, Signs, as_yaml, meaning, plain
 from headwater.sources.http.digests import digest, key_values
 from headwater.sources.http.paging.pages import ApiPage, Pages
 from headwater.sources.http.settings.paging import CursorPaging, Paging, PositionPaging
@@ -186,12 +186,16 @@ def refuse_only_page(pages: Pages, page: ApiPage) -> None:
     signs, paging, count = pages.signs(page), pages.paging, len(page.records)
     if not count or signs.has_more is not None:
         return
-    if cursor := signs.first(Kind.CURSOR):  # it may be the next page's, or the next poll's
-        sign = replace(cursor, kind=Kind.TOKEN)
+    if cursor := signs.first(SignKind.CURSOR):  # it may be the next page's, or the next poll's
+        sign = replace(cursor, kind=SignKind.TOKEN)
         param = paging.param if isinstance(paging, CursorPaging) else None
         if _brings_others(pages, page, {param or signs.pagination(sign)["param"]: sign.value}):
             raise more_pages(pages, page, sign, count)
-    if pages.settings.pagination or signs.first(Kind.TOTAL) or not _is_full(pages, signs, count):
+    if (
+        pages.settings.pagination
+        or signs.first(SignKind.TOTAL)
+        or not _is_full(pages, signs, count)
+    ):
         return
     for better, position in signs.next_positions(count):
         # If the same request brings other records too, the guess has proved nothing.
@@ -216,7 +220,7 @@ def _is_full(pages: Pages, signs: Signs, count: int) -> bool:
     since it usually asks for just the latest record."""
     said = [(sign.kind, sign.value) for sign in signs.all]
     asked = [meaning(plain(name), value) for name, value in pages.settings.query.items()]
-    return count > 1 and (Kind.SIZE, count) in [*said, *asked]
+    return count > 1 and (SignKind.SIZE, count) in [*said, *asked]
 
 
 def _brings_others(pages: Pages, first: ApiPage, position: dict[str, Any]) -> bool:

@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import Any
 
 from headwater.errors import BrokenReply, RequestError
-from headwater.net.paging_hints import Kind, count_in
+from headwater.net.paging_hints import SignKind, count_in
 from headwater.sources.http.paging.evidence import keys_of, more_pages, refuse_false_end, stuck
 from headwater.sources.http.paging.pages import ApiPage, Pages
 from headwater.sources.http.settings.paging import NOTHING_NEW, OffsetPaging, PagePaging
@@ -85,7 +85,7 @@ class Positions:
         """The page's total. One that the config does not name guides prefetching, and no more."""
         if self.paging.total_field or self.paging.total_header:
             return count_in(self._said_total(page))
-        sign = self._pages.signs(page).first(Kind.TOTAL)
+        sign = self._pages.signs(page).first(SignKind.TOTAL)
         return sign.value if sign else None
 
     def _said_total(self, page: ApiPage) -> Any:
@@ -166,13 +166,17 @@ class Positions:
         signs, number = self._pages.signs(page), position - self.start + 1
         read = None if self.totals else skipped
         sign = signs.of_more(read=read, pages=None if self.by_offset or number == 1 else number)
-        if sign and sign.kind in (Kind.LINK, Kind.TOKEN) and self._always_links_on(page, position):
+        if (
+            sign
+            and sign.kind in (SignKind.LINK, SignKind.TOKEN)
+            and self._always_links_on(page, position)
+        ):
             sign = signs.of_more(read=read, nexts=())
         return more_pages(self._pages, page, sign, None) if sign else None
 
     def _always_links_on(self, page: ApiPage, position: int) -> bool:
         """Some APIs name a next page on every page, however far past the end."""
-        total = self._pages.signs(page).first(Kind.TOTAL)
+        total = self._pages.signs(page).first(SignKind.TOTAL)
         if self.totals or total:
             return True  # the total decides
         far = self.probe(position + FAR * (max(self.size, 100) if self.by_offset else 1))
