@@ -22,6 +22,7 @@ from msgspec.structs import replace
 
 from headwater.abilities import Task
 from headwater.engine.outlet import Outlet
+from headwater.engine.rejects import Rejects
 from headwater.engine.routing import Sorter
 from headwater.engine.session import Session
 from headwater.engine.stored_index import IndexInventory
@@ -65,7 +66,9 @@ def read_parts(outlet: Outlet, index: "IndexInventory") -> None:
             index.take_as_delivered(records, exact=exact)
 
 
-def learn(session: Session, entries: Entries, after_batch: Callable[[], None]) -> bool:
+def learn(
+    session: Session, entries: Entries, rejects: Rejects, after_batch: Callable[[], None]
+) -> bool:
     """Takes the indexes to the stage `learned`. False if the run was stopped first."""
     for outlet, index in at_stage(session, "unread").items():
         read_parts(outlet, index)
@@ -79,7 +82,8 @@ def learn(session: Session, entries: Entries, after_batch: Callable[[], None]) -
         for batch in session.read_through(source, state):
             for share in sorter.shares(batch):
                 if share.outlet in learning:
-                    learning[share.outlet].assume_delivered(share.records)
+                    records = rejects.without_held(share.outlet, share.records)
+                    learning[share.outlet].assume_delivered(records)
                 share.report_to(source, state)
             entries.accept()
             if session.context.stop.due:

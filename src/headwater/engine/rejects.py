@@ -110,6 +110,12 @@ class Rejects:
                 self.held.pop(id := reject_id(outlet, result), None)
                 self._kept_from_sinks.discard(id)
 
+    def without_held(self, outlet: Outlet, records: Sequence[Record]) -> Sequence[Record]:
+        """The records whose keys are not set aside."""
+        key = outlet.spec.key
+        held = {key_in(it.key, key) for it in self._held_for(outlet) if it.key}
+        return [it for it in records if key_in(it, key) not in held] if held else records
+
     def may_pass(self, offered: Mapping[str, int], *, last: bool) -> bool:
         """Whether state may move past them now. `offered` counts each table's records in this run.
 

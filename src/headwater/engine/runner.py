@@ -179,7 +179,9 @@ class Runner:
             if self._checkpointer.due:
                 self._checkpoint()
 
-        is_done = index_learning.learn(session, self._checkpointer.entries, after_batch)
+        is_done = index_learning.learn(
+            session, self._checkpointer.entries, self._rejects, after_batch
+        )
         return Ending.FINISHED if is_done else Ending.STOPPED
 
     def _date_tables(self) -> None:
