@@ -3,7 +3,7 @@
 import pytest
 
 from headwater.demo.jira.model import Item
-from headwater.sources.jira.tables import sprint_field
+from headwater.sources.jira.tables import fields
 
 from support.jira import follow_all, live_rows, millis
 
@@ -141,11 +141,11 @@ def test_a_sub_task_has_its_parents_stays_from_its_own_creation(sim, jira, filte
 
 def test_the_sprint_of_an_issue_is_the_open_one_else_the_last_to_close():
     early, late = (
-        sprint_field.Sprint("9", "", "closed", 1),
-        sprint_field.Sprint("2", "", "closed", 2),
+        fields.SprintValue("9", "", "closed", 1),
+        fields.SprintValue("2", "", "closed", 2),
     )
-    assert sprint_field.current([late, early]) == "2"
-    assert sprint_field.current([sprint_field.Sprint("1", "", "active", None), late]) == "1"
+    assert fields.current_sprint([late, early]) == "2"
+    assert fields.current_sprint([fields.SprintValue("1", "", "active", None), late]) == "1"
 
 
 def points(sim):

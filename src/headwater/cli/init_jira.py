@@ -15,7 +15,7 @@ from headwater.config.document import Document
 from headwater.config.variables import escape
 from headwater.engine.connections import Connections, World
 from headwater.errors import HeadwaterError, RequestError
-from headwater.sources.jira import Directory, not_known
+from headwater.sources.jira import SiteDirectory, not_known
 
 GATEWAY = "https://api.atlassian.com/ex/jira/"
 TRIES = 3
@@ -82,7 +82,7 @@ class _Site:
             client = connections.context.http("jira")
             url = client.endpoint.url
             try:
-                return url, Directory("jira", connections.context).projects()
+                return url, SiteDirectory("jira", connections.context).projects()
             except RequestError as error:
                 if error.status != 401 or not url.lower().endswith(".atlassian.net"):
                     raise

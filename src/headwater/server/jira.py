@@ -14,7 +14,7 @@ from headwater.engine.connections import Connections
 from headwater.errors import HeadwaterError, UsageError
 from headwater.server.endpoints import impatient, require
 from headwater.server.fields import resolver
-from headwater.sources.jira import BY_PROJECT, DATASETS, MOST_VALUES, Directory, Named, Person
+from headwater.sources.jira import BY_PROJECT, DATASETS, MOST_VALUES, Named, Person, SiteDirectory
 from headwater.support.clock import Clock
 from headwater.workspace import Workspace
 
@@ -60,8 +60,8 @@ class JiraConnection:
         self._connections = closing.enter_context(Connections(config, workspace.world, _ignore))
 
     @cached_property
-    def _directory(self) -> Directory:
-        return Directory(self._name, self._connections.context)
+    def _directory(self) -> SiteDirectory:
+        return SiteDirectory(self._name, self._connections.context)
 
     def ask(self, read: Callable[..., T], *arguments: object) -> T:
         def answer() -> T:
@@ -136,30 +136,30 @@ class JiraFilterOptions:
 
     @resolver
     def projects(self) -> list[JiraProject]:
-        projects = self.site.ask(Directory.projects)
+        projects = self.site.ask(SiteDirectory.projects)
         return [JiraProject(key=key, name=name) for key, name in projects.items()]
 
     @resolver
     def statuses(self) -> list[JiraNamed]:
         """One for each name."""
-        return _named(self.site.ask(Directory.statuses))
+        return _named(self.site.ask(SiteDirectory.statuses))
 
     @resolver
     def issue_types(self) -> list[JiraNamed]:
         """One for each name."""
-        return _named(self.site.ask(Directory.issue_types))
+        return _named(self.site.ask(SiteDirectory.issue_types))
 
     @resolver
     def labels(self) -> list[str]:
         """Empty on Data Center, which has no list of them."""
-        return self.site.ask(Directory.labels)
+        return self.site.ask(SiteDirectory.labels)
 
     @resolver
     def users(self, search: str | None = None, limit: int | None = None) -> list[JiraUser]:
         """People, by a part of the name or the email address. Empty unless `canListUsers`."""
         if limit is not None and limit < 1:
             raise UsageError("`limit` must be 1 or more.")
-        people = self.site.ask(Directory.people, (search or "").strip(), limit)
+        people = self.site.ask(SiteDirectory.people, (search or "").strip(), limit)
         return list(map(_user, people or []))
 
     @resolver
@@ -167,12 +167,12 @@ class JiraFilterOptions:
         """Whom a run takes each of these `assigneeIds` for. Null if it is not one user."""
         if len(values) > MOST_VALUES:
             raise UsageError(f"`values` has more than the limit of {MOST_VALUES:,} values.")
-        people = self.site.ask(Directory.assignees, tuple(values))
+        people = self.site.ask(SiteDirectory.assignees, tuple(values))
         return [_user(person) if person else None for person in people]
 
     @resolver
     def can_list_users(self) -> bool:
-        return self.site.ask(Directory.people, "", 1) is not None
+        return self.site.ask(SiteDirectory.people, "", 1) is not None
 
 
 def _named(found: list[Named]) -> list[JiraNamed]:

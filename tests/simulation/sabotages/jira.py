@@ -5,23 +5,22 @@ from headwater.sources.jira.client import api, listing
 from headwater.sources.jira.sync import (
     audit,
     changes,
-    copy,
+    confirm_missing,
+    deferred_deletes,
+    delivered_rows,
     digests,
-    doubts,
-    list_table,
+    lists,
     renames,
-    suspects,
     verify,
 )
 from headwater.sources.jira.sync.catalog import Catalog
-from headwater.sources.jira.sync.copy import Copy, Reading
 from headwater.sources.jira.sync.coverage import Coverage
-from headwater.sources.jira.sync.excuses import Excuses
-from headwater.sources.jira.sync.intake import Answer, Intake
-from headwater.sources.jira.sync.ledger.roster import Roster
-from headwater.sources.jira.sync.link_ends import LinkEnds
-from headwater.sources.jira.sync.list_table import ListTable
+from headwater.sources.jira.sync.delivered_rows import DeliveredRows, LinkEnds, Reading
+from headwater.sources.jira.sync.fetch_issues import FetchResult, IssueFetcher
+from headwater.sources.jira.sync.known_name_mismatches import KnownNameMismatches
+from headwater.sources.jira.sync.lists import ListTable
 from headwater.sources.jira.sync.reader import IssueReader
+from headwater.sources.jira.sync.roster import Roster
 from headwater.support.values import to_json
 
 from simulation import test_jira_histories as histories
@@ -36,7 +35,7 @@ def from_the_cursor(coverage, ledger):
 
 
 def taking_unreadable_for_gone(self, fetcher, batch, reading):
-    return Answer(Reading(reading.issues), [])
+    return FetchResult(Reading(reading.issues), [])
 
 
 def by_updated_from_alone(self, facts, *, listed, home=Coverage.home):
@@ -45,11 +44,11 @@ def by_updated_from_alone(self, facts, *, listed, home=Coverage.home):
     )
 
 
-def every_row(self, table, issue, rows, new, before=None, differing=Copy._differing):
+def every_row(self, table, issue, rows, new, before=None, differing=DeliveredRows._differing):
     return differing(self, table, issue, rows, True, before)
 
 
-def with_none_appended(*args, init=Copy.__init__, **options):
+def with_none_appended(*args, init=DeliveredRows.__init__, **options):
     init(*args, **options | {"appended": set()})
 
 
@@ -65,12 +64,16 @@ SABOTAGES = [
     Sabotage(
         histories.test_the_lookup_before_marking,
         "were marked",
-        (suspects, "_look_up", giving(suspects._Finding(Answer(Reading(), []), set()))),
+        (
+            confirm_missing,
+            "_look_up",
+            giving(confirm_missing._Finding(FetchResult(Reading(), []), set())),
+        ),
     ),
     Sabotage(
         histories.test_the_test_of_an_unlisted_issue_by_jql,
         "surplus",
-        (suspects, "outside_jql", giving(set())),
+        (confirm_missing, "outside_jql", giving(set())),
     ),
     Sabotage(histories.test_listing_from_key_to_key, "lost", (listing, "_by_key", first_page)),
     Sabotage(
@@ -81,7 +84,7 @@ SABOTAGES = [
     Sabotage(
         histories.test_setting_an_unreadable_issue_aside,
         "were marked",
-        (Intake, "answer", taking_unreadable_for_gone),
+        (IssueFetcher, "answer", taking_unreadable_for_gone),
     ),
     Sabotage(
         histories.test_refusing_an_error_in_a_200,
@@ -106,7 +109,7 @@ SABOTAGES = [
     Sabotage(
         histories.test_marking_what_left_while_a_table_was_out_of_the_pipeline,
         "surplus",
-        (Copy, "doubt", nothing),
+        (DeliveredRows, "defer_delete", nothing),
     ),
     Sabotage(histories.test_refilling_a_list, "lost", (ListTable, "distrust", nothing)),
     Sabotage(
@@ -128,12 +131,15 @@ SABOTAGES = [
     ),
     # Rows that follow issues
     Sabotage(
-        histories.test_the_digests_of_rows, "came twice", (Copy, "_differing", every_row), NO_INDEX
+        histories.test_the_digests_of_rows,
+        "came twice",
+        (DeliveredRows, "_differing", every_row),
+        NO_INDEX,
     ),
     Sabotage(
         histories.test_going_by_updated_and_not_by_a_clock_in_a_field,
         "came twice",
-        (Copy, "may_show_other", giving(True)),
+        (DeliveredRows, "may_show_other", giving(True)),
     ),
     Sabotage(
         histories.test_leaving_signatures_out_of_digests,
@@ -141,34 +147,38 @@ SABOTAGES = [
         (digests, "unsigned", to_json),
     ),
     Sabotage(
-        histories.test_marking_the_rows_that_an_issue_has_lost, "surplus", (Copy, "_lose", nothing)
+        histories.test_marking_the_rows_that_an_issue_has_lost,
+        "surplus",
+        (DeliveredRows, "_lose", nothing),
     ),
     Sabotage(
-        histories.test_remembering_what_a_filter_dropped, "lost", (Copy, "note_dropped", nothing)
+        histories.test_remembering_what_a_filter_dropped,
+        "lost",
+        (DeliveredRows, "note_dropped", nothing),
     ),
     Sabotage(
         histories.test_catching_up_when_time_tracking_is_on_again,
         "lost|stale",
-        (Intake, "_note_time_tracking", nothing),
+        (IssueFetcher, "_note_time_tracking", nothing),
     ),
     Sabotage(
         histories.test_following_a_worklog_that_has_moved,
         "were marked",
-        (doubts, "_follow_moved_worklogs", nothing),
+        (deferred_deletes, "_follow_moved_worklogs", nothing),
     ),
     Sabotage(
         histories.test_checking_the_worklogs_of_projects_that_are_not_selected,
         "surplus",
-        (doubts, "_check_parked_worklogs", nothing),
+        (deferred_deletes, "_check_unselected_worklogs", nothing),
     ),
     # Links
     Sabotage(
         histories.test_remembering_a_link_whose_end_has_left,
         "came twice",
-        (Copy, "__init__", with_none_appended),
+        (DeliveredRows, "__init__", with_none_appended),
         NO_INDEX,
     ),
-    Sabotage(histories.test_waiting_for_a_links_other_end, "lost", (copy, "SHARED", ())),
+    Sabotage(histories.test_waiting_for_a_links_other_end, "lost", (delivered_rows, "SHARED", ())),
     Sabotage(
         histories.test_delivering_a_link_for_one_end_only,
         "came twice",
@@ -178,33 +188,37 @@ SABOTAGES = [
     Sabotage(
         histories.test_marking_a_link_that_one_end_has_lost,
         "surplus",
-        (doubts, "_keeps_link", giving(True)),
+        (deferred_deletes, "_keeps_link", giving(True)),
     ),
     Sabotage(
         histories.test_doubting_the_links_of_projects_that_are_not_selected,
         "surplus",
-        (audit, "doubt_parked_links", nothing),
+        (audit, "defer_links_of_unselected", nothing),
     ),
     Sabotage(
         histories.test_marking_a_dropped_issues_links_after_a_backfill,
         "surplus",
-        (doubts, "settle_dropped_links", giving(iter(()))),
+        (deferred_deletes, "settle_dropped_links", giving(iter(()))),
     ),
     Sabotage(
         histories.test_looking_for_an_issue_that_was_hidden,
         "lost",
-        (copy, "with_lost_issues", lambda before, now: now),
+        (delivered_rows, "with_lost_issues", lambda before, now: now),
     ),
     # What changes with no edit
     Sabotage(
         histories.test_fetching_the_children_of_a_deleted_epic,
         "stale",
-        (doubts, "_follow_displaced_parents", lambda coverage, copy: copy.displaced.clear()),
+        (
+            deferred_deletes,
+            "_follow_displaced_parents",
+            lambda coverage, delivered: delivered.displaced.clear(),
+        ),
     ),
     Sabotage(
         histories.test_fetching_the_subtasks_of_an_issue_that_changed_sprints,
         "stale",
-        (Copy, "may_show_other", giving(False)),
+        (DeliveredRows, "may_show_other", giving(False)),
     ),
     Sabotage(
         histories.test_fetching_the_subtasks_of_an_issue_outside_the_filter,
@@ -214,14 +228,16 @@ SABOTAGES = [
     Sabotage(
         histories.test_giving_a_subtask_its_parents_stays,
         "were marked",
-        (IssueReader, "_find_leaders", nothing),
+        (IssueReader, "_find_parent_tasks", nothing),
     ),
     Sabotage(
         histories.test_a_sweeps_check_of_names, "stale", (renames, "revisit_outdated", nothing)
     ),
-    Sabotage(histories.test_withdrawing_an_excuse, "stale", (Excuses, "withdraw", nothing)),
+    Sabotage(
+        histories.test_withdrawing_an_excuse, "stale", (KnownNameMismatches, "withdraw", nothing)
+    ),
     # Lists
-    Sabotage(histories.test_reading_lists_hourly, "stale", (list_table, "HOUR", 10**12)),
+    Sabotage(histories.test_reading_lists_hourly, "stale", (lists, "HOUR", 10**12)),
     Sabotage(histories.test_reading_lists_in_a_sweep, "stale", (ListTable, "make_due", nothing)),
     Sabotage(
         histories.test_marking_what_a_list_has_lost,
@@ -250,7 +266,7 @@ SABOTAGES = [
     Sabotage(
         histories.test_verifys_use_of_the_stored_signatures,
         "verify cried wolf",
-        (list_table, "as_signed_in", lambda table, rows: rows),
+        (lists, "as_signed_in", lambda table, rows: rows),
     ),
     Sabotage(
         histories.test_loading_the_history_of_a_table_that_is_added,

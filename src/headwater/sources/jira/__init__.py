@@ -8,8 +8,8 @@ Other packages use these names, and no inner module. Inside, each layer uses onl
 """
 
 from headwater.contracts import SourceType
-from headwater.sources.jira.client.matching import not_known
-from headwater.sources.jira.directory import Directory, Named, Person
+from headwater.sources.jira.client.metadata import not_known
+from headwater.sources.jira.directory import Named, Person, SiteDirectory
 from headwater.sources.jira.settings import (
     MOST_VALUES,
     JiraEndpoint,
@@ -18,7 +18,7 @@ from headwater.sources.jira.settings import (
 )
 from headwater.sources.jira.source import JiraSource
 from headwater.sources.jira.sync.ledger import ProjectCursors
-from headwater.sources.jira.sync.list_table import BY_PROJECT
+from headwater.sources.jira.sync.lists import BY_PROJECT
 from headwater.sources.jira.tables.datasets import DATASETS
 
 
@@ -33,11 +33,11 @@ __all__ = [
     "DATASETS",
     "MOST_VALUES",
     "SOURCE",
-    "Directory",
     "JiraEndpoint",
     "JiraIngestionFilter",
     "JiraInput",
     "Named",
     "Person",
+    "SiteDirectory",
     "not_known",
 ]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from headwater.contracts import Context
 from headwater.errors import RequestError
 from headwater.sources.batches import gather
-from headwater.sources.jira.client import matching, metadata, users
+from headwater.sources.jira.client import metadata, users
 from headwater.sources.jira.client.api import JiraApi
 from headwater.sources.jira.client.values import Json, expected_shape, user_id
 
@@ -29,7 +29,7 @@ class Person(NamedTuple):
     email: str | None  # if the user lets this account see it
 
 
-class Directory:
+class SiteDirectory:
     """Signs in as it is made."""
 
     def __init__(self, endpoint: str, context: Context) -> None:
@@ -68,7 +68,7 @@ class Directory:
         with _unless_forbidden():
             everyone = [] if all(map(found.get, values)) else users.everyone(api)
             for value in (value for value in values if not found.get(value)):
-                called = matching.users_called(value, everyone)
+                called = metadata.users_called(value, everyone)
                 found[value] = called[0] if len(called) == 1 else None
         return [_person(row) if (row := found.get(value)) else None for value in values]
 

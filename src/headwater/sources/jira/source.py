@@ -2,15 +2,21 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cache, partial
 from typing import Any
 
-from headwater.abilities import Task
+from headwater.abilities import Sweep, Task
 from headwater.contracts import Context, Differences, Item, Record, Records, Step, TransientState
-from headwater.sources.batches import Batches
+from headwater.errors import UsageError
+from headwater.sources.batches import Batches, Work
 from headwater.sources.jira.client.api import JiraApi
 from headwater.sources.jira.settings import JiraEndpoint, JiraIngestionFilter, JiraInput
+from headwater.sources.jira.sync import upgrade
+from headwater.sources.jira.sync.catalog import Catalog
+from headwater.sources.jira.sync.coverage import Coverage
+from headwater.sources.jira.sync.issue_sync import IssueSync
+from headwater.sources.jira.sync.lists import BY_PROJECT, ListSync, ListTable
 from headwater.sources.jira.sync.readback import Readback
-from headwater.sources.jira.sync.site import SiteSync
 
 MOST_ROWS = 300  # in a batch: issues are large, and while one is written no more are asked for
 
@@ -40,7 +46,7 @@ class JiraSource:
         batch_size = min(batch_size, MOST_ROWS)
         batch = self._batches.take(batch_size)
         if not batch and not self._context.stop.due:  # filters may have dropped some of the last
-            self._batches = Batches(self._sync.settle_doubts(), self._context)
+            self._batches = Batches(self._sync.settle_deferred(), self._context)
             batch = self._batches.take(batch_size)
         self._sync.save()
         if self._task.rewound:  # its digests have kept back all that was not asked for
@@ -60,6 +66,107 @@ class JiraSource:
         sync.save()
         return found
 
-    def _open(self, filter: JiraIngestionFilter, state: TransientState) -> SiteSync:
+    def _open(self, filter: JiraIngestionFilter, state: TransientState) -> "SiteSync":
         api = JiraApi(self._input.endpoint, self._context)
         return SiteSync(api, self._input, filter, state, self._task, self._tables)
+
+
+# ---- One run's work on a whole site: the lists, and the tables that follow issues.
+
+
+class SiteSync:
+    """Making one notes in the state what the task asks for. Nothing is stored until `save`."""
+
+    def __init__(
+        self,
+        api: JiraApi,
+        input: JiraInput,
+        filter: JiraIngestionFilter,
+        state: TransientState,
+        task: Task,
+        tables: Mapping[str, Readback],
+    ) -> None:
+        self._input, self._task, self._tables = input, task, tables
+        datasets, context = input.chosen(), api.context
+        follows_issues = not all(dataset.is_list for dataset in datasets)
+        if not follows_issues:  # the rest of the filter says nothing about a list
+            filter = JiraIngestionFilter().model_copy(update={"project_keys": filter.project_keys})
+        coverage = cache(partial(Coverage, api, input, filter, state, task.sweep is not Sweep.NONE))
+        if any(dataset.name in BY_PROJECT for dataset in datasets):
+            coverage()  # here, before any thread could ask for it
+        catalog = Catalog(api, coverage)
+        lists = [
+            ListTable(it.name, input, api, catalog, coverage, state, tables.get(it.name))
+            for it in datasets
+            if it.is_list
+        ]
+        self._lists = ListSync(lists, context, optional=input.datasets == "all")
+        if (released := upgrade.take_list(context.pipeline, state)) and datasets[0].is_list:
+            lists[0].take_released(released)
+        self._issues = None
+        if follows_issues:
+            self._issues = IssueSync(coverage(), catalog, self._lists, input, state, task, tables)
+        sweeping = task.sweep is not Sweep.NONE or (self._issues and self._issues.sweeping)
+        for table in lists:
+            if table.name in task.refill or (task.recheck and table.name in tables):
+                table.distrust()
+            elif sweeping:
+                table.make_due()
+
+    def check_tables(self) -> None:
+        if self._issues:
+            self._issues.check_tables()
+
+    def run(self) -> Work[None]:
+        issues = self._issues
+        if self._task.span and not issues:
+            raise UsageError("Jira's lists have no times, so there is no span to deliver again.")
+        if issues and issues.backfill:
+            yield from issues.backfill.run()
+            return
+        # First, so that a long load does not keep them waiting. Then for what issues have named.
+        yield from self._lists.sync()
+        if issues:
+            yield from issues.run()
+            yield from self._lists.sync()
+
+    def settle_deferred(self) -> Work[None]:
+        if self._issues:
+            yield from self._issues.settle_deferred()
+
+    def start_batch(self) -> None:
+        if self._issues:
+            self._issues.delivered.start_batch()
+
+    def note_dropped(self, table: str, records: Sequence[Record]) -> None:
+        if table in self._lists.tables:
+            self._lists.tables[table].note_dropped(records)
+        elif self._issues:
+            filtered = [name for name, readback in self._tables.items() if readback.filters]
+            self._issues.delivered.note_dropped(table, records, filtered)
+
+    def plan(self) -> list[Step]:
+        from headwater.sources.jira.sync.plan import plan  # which no run needs
+
+        return (plan(self._issues.coverage) if self._issues else []) + self._lists.plan()
+
+    def verify(self) -> Differences:
+        from headwater.sources.jira.sync.verify import Verification  # nor this
+
+        found, several = Differences(), len(self._input.chosen()) > 1
+
+        def name(table: str, row: str) -> str:
+            return f"{table} {row}" if several else row
+
+        if issues := self._issues:
+            Verification(
+                issues.coverage, issues.delivered, issues.issue_fetcher, self._tables, found, name
+            ).run()
+        self._lists.verify(found, name)
+        return found
+
+    def save(self) -> None:
+        for table in self._lists.tables.values():
+            table.save()
+        if self._issues:
+            self._issues.save()

@@ -5,7 +5,7 @@ from unittest.mock import patch
 
 from headwater.contracts import LEFT_FILTER
 from headwater.demo.server import Response
-from headwater.sources.jira.sync import changes, intake
+from headwater.sources.jira.sync import changes, fetch_issues
 
 from support.simulation.history import History, Trouble
 from support.simulation.jira import checks
@@ -20,7 +20,7 @@ HOUR = 3600
 
 class JiraRuns(History):
     def start(self, jira, config):
-        self.closing.enter_context(patch.object(intake, "BATCH", 4))
+        self.closing.enter_context(patch.object(fetch_issues, "BATCH", 4))
         self.closing.enter_context(patch.object(changes, "CROWD", 4))
         self.jira, self.config, self.server = jira, config, jira.server
         self.apply, self.tick = jira.apply, jira.tick

@@ -8,8 +8,7 @@ from itertools import islice
 
 from headwater.errors import BrokenReply, RequestError
 from headwater.sources.jira.client.api import JiraApi, page_numbers
-from headwater.sources.jira.client.blame import blame
-from headwater.sources.jira.client.fetching import Found
+from headwater.sources.jira.client.fetching import Fetcher, Found, blame, may_be_one_issue
 from headwater.sources.jira.client.values import Json, expected_shape, part
 from headwater.support.values import dig
 
@@ -19,7 +18,7 @@ _WORKLOGS_AT_ONCE = 1000
 
 
 @dataclass
-class Lists:
+class ChildLists:
     """Of one kind, for a batch of issues. An issue that is in none of these has to do without."""
 
     whole: dict[int, list[Json]] = field(default_factory=dict)
@@ -49,14 +48,16 @@ class ChildReader:
         self.answered = False  # Jira has shown some issue's list
         self._probes, self._probing = 0, threading.Lock()
 
-    def read(self, found: Found, with_rows: Container[int], witnesses: Sequence[int]) -> Lists:
+    def read(
+        self, found: Found, with_rows: Container[int], control_issues: Sequence[int]
+    ) -> ChildLists:
         """The issues `with_rows` had entries before, which mere absence must not have marked."""
-        lists, absent = Lists(), []
+        lists, absent = ChildLists(), []
         for id, (_, issue) in found.items():
             if issue["fields"].get(self.field) is None:
                 absent.append(id)
             elif (embedded := self._embedded(issue)) is None:
-                self._ask(id, issue, lists, witnesses)
+                self._ask(id, issue, lists, control_issues)
             else:
                 lists.whole[id], self.answered = embedded, True
                 if not embedded:
@@ -64,13 +65,13 @@ class ChildReader:
         # Those that were never edited come last, as the least likely to prove anything.
         for id in sorted(absent, key=lambda id: _is_untouched(found[id][1])):
             issue = found[id][1]
-            if self.absence is Absence.UNTESTED and self._probe(id, issue, lists, witnesses):
+            if self.absence is Absence.UNTESTED and self._probe(id, issue, lists, control_issues):
                 continue
             logged = self._kind == "worklogs" and issue["fields"].get("timespent")
             if self.absence is Absence.EMPTY and id not in with_rows and not logged:
                 lists.whole[id] = []
             elif self.absence is not Absence.SWITCHED_OFF:
-                self._ask(id, issue, lists, witnesses)
+                self._ask(id, issue, lists, control_issues)
         return lists
 
     def _embedded(self, issue: Json) -> list[Json] | None:
@@ -90,28 +91,30 @@ class ChildReader:
             return False
         return bool(part(issue["fields"], "project", "projectTypeKey") == "service_desk")
 
-    def _probe(self, id: int, issue: Json, lists: Lists, witnesses: Sequence[int]) -> bool:
+    def _probe(
+        self, id: int, issue: Json, lists: ChildLists, control_issues: Sequence[int]
+    ) -> bool:
         """False if other threads have settled the question meanwhile."""
         with self._probing:
             if self.absence is not Absence.UNTESTED:
                 return False
-            self._ask(id, issue, lists, witnesses)
+            self._ask(id, issue, lists, control_issues)
             self._probes += id in lists.whole
             if self._probes >= PROBES and self.absence is Absence.UNTESTED:
                 self.absence = Absence.EMPTY
             return True
 
-    def _ask(self, id: int, issue: Json, lists: Lists, witnesses: Sequence[int]) -> None:
+    def _ask(self, id: int, issue: Json, lists: ChildLists, control_issues: Sequence[int]) -> None:
         expand = "properties" if self._needs_properties(issue) else None
         absent = issue["fields"].get(self.field) is None
         shown = dig(issue["fields"], f"{self.field}.{self._kind}")
         try:
             entries = self._pages(id, expand, shown if isinstance(shown, list) else ())
         except RequestError as error:
-            if isinstance(error, _Withheld) and absent and self._is_switched_off(witnesses):
+            if isinstance(error, _Withheld) and absent and self._is_switched_off(control_issues):
                 self.absence = Absence.SWITCHED_OFF
             else:
-                lists.unreadable[id] = blame(id, error, self._pages, witnesses)
+                lists.unreadable[id] = blame(id, error, self._pages, control_issues)
             return
         if entries is None:
             lists.vanished.add(id)
@@ -120,10 +123,12 @@ class ChildReader:
         if entries and absent:
             self.absence = Absence.UNKNOWN
 
-    def _is_switched_off(self, witnesses: Sequence[int]) -> bool:
+    def _is_switched_off(self, control_issues: Sequence[int]) -> bool:
         if self._kind != "worklogs" or self.answered:
             return False
-        return all(self._api.issue(f"{id}/worklog", maxResults=1) is None for id in witnesses[:2])
+        return all(
+            self._api.issue(f"{id}/worklog", maxResults=1) is None for id in control_issues[:2]
+        )
 
     def _pages(
         self, id: int, expand: str | None = None, shown: Sequence[Json] = ()
@@ -168,3 +173,100 @@ def issues_of_worklogs(api: JiraApi, worklogs: Iterable[str]) -> dict[str, int]:
         with expected_shape("list of worklogs"):
             found |= {str(row["id"]): int(row["issueId"]) for row in rows or ()}
     return found
+
+
+# ---- Gets each issue's whole changelog. On Cloud the one inside the issue is cut at 40.
+
+
+Logs = dict[int, list[Json]]
+
+
+def read_changelogs(fetcher: Fetcher, found: Found) -> ChildLists:
+    lists, cut = ChildLists(), []
+    for id, (_, issue) in found.items():
+        try:
+            lists.whole[id] = _embedded(issue)
+        except BrokenReply:
+            if fetcher.api.cloud:
+                cut.append(id)
+            else:
+                _alone(fetcher, id, lists)
+    if cut:
+        _many(fetcher, cut, lists)
+    for id in cut:  # a changelog only grows, so the bulk reply has left some out
+        total = dig(found[id][1], "changelog.total")
+        if id in lists.whole and isinstance(total, int) and len(lists.whole[id]) < total:
+            del lists.whole[id]
+            _alone(fetcher, id, lists)
+    return lists
+
+
+def _embedded(issue: Json) -> list[Json]:
+    with expected_shape("changelog"):
+        histories = list(issue["changelog"]["histories"])
+        if len(histories) < issue["changelog"].get("total", 0):
+            raise BrokenReply(
+                f"Jira gave only a part of the changelog of the issue {issue['id']}.", public=True
+            )
+    return histories
+
+
+def _alone(fetcher: Fetcher, id: int, lists: ChildLists) -> None:
+    """Data Center has no list of changelogs, but a single issue may come with more of its own."""
+    api = fetcher.api
+
+    def ask(id: int) -> list[Json] | None:
+        if (issue := api.issue(id, fields="updated", expand="changelog")) is None:
+            return None
+        return list(api.paged(f"issue/{id}/changelog")) if api.cloud else _embedded(issue)
+
+    try:
+        if (histories := ask(id)) is None:
+            lists.vanished.add(id)
+        else:
+            lists.whole[id] = histories
+    except RequestError as error:
+        lists.unreadable[id] = blame(id, error, ask, fetcher.control_issues)
+
+
+def _many(fetcher: Fetcher, ids: list[int], lists: ChildLists, once: bool = False) -> None:
+    api = fetcher.api
+    try:
+        logs, paged = _bulk(api, ids, once and len(ids) > 1)
+    except RequestError as error:
+        if len(ids) == 1 or not may_be_one_issue(error):
+            reason = blame(ids[0], error, lambda id: _bulk(api, [id]), fetcher.control_issues)
+            lists.unreadable[ids[0]] = reason
+            return
+        for half in (ids[: len(ids) // 2], ids[len(ids) // 2 :]):
+            _many(fetcher, half, lists, once=True)
+        return
+    # An issue that vanishes meanwhile seems to have no history, and shifts the later pages.
+    unsure = [id for id in ids if paged or not logs[id]]
+    there = fetcher.fetch(unsure, ["project", "updated"]) if unsure else None
+    vanished = set(unsure) - {*there.found, *there.unreadable} if there else set()
+    lists.vanished |= vanished
+    if not (vanished and paged):
+        lists.whole |= {id: log for id, log in logs.items() if id not in vanished}
+    elif left := [id for id in ids if id not in vanished]:
+        _many(fetcher, left, lists)
+
+
+def _bulk(api: JiraApi, ids: Sequence[int], once: bool = False) -> tuple[Logs, bool]:
+    """Also says whether they took more than a page."""
+    logs: dict[int, dict[str, Json]] = {id: {} for id in ids}
+    body = {"issueIdsOrKeys": list(map(str, ids)), "maxResults": 10_000}
+    tokens: list[str] = []
+    with expected_shape("changelog"):
+        while True:
+            onward = {"nextPageToken": tokens[-1]} if tokens else {}
+            page = api.post("changelog/bulkfetch", body | onward, once=once)
+            for log in page["issueChangeLogs"]:
+                logs[int(log["issueId"])] |= {it["id"]: it for it in log["changeHistories"]}
+            if not (token := page.get("nextPageToken")):
+                return {id: list(log.values()) for id, log in logs.items()}, bool(tokens)
+            if token in tokens:
+                raise BrokenReply(
+                    "Paging through Jira's changelogs makes no progress.", public=True
+                )
+            tokens.append(token)

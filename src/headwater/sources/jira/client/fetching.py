@@ -8,8 +8,48 @@ from functools import partial
 from headwater.errors import BrokenReply, RequestError
 from headwater.sources.jira.client import jql
 from headwater.sources.jira.client.api import JiraApi
-from headwater.sources.jira.client.blame import blame, may_be_one_issue
 from headwater.sources.jira.client.values import Facts, Json, expected_shape, floor_second
+
+# ---- Tells one issue that cannot be read from a site that is down.
+
+
+def may_be_one_issue(error: RequestError) -> bool:
+    """One issue can make a whole batch fail in these ways."""
+    return isinstance(error, BrokenReply) or error.status in (500, 502, 504)
+
+
+def blame(
+    issue: int, error: RequestError, read: Callable[[int], object], others: Sequence[int]
+) -> str:
+    """Why the issue cannot be read, once one of `others` has been read in the same way.
+
+    Without that proof the trouble may be the whole site's, and `error` is raised.
+    """
+    if not may_be_one_issue(error):
+        raise error
+    answers = []
+    for other in (other for other in others if other != issue):
+        try:
+            if read(other) is not None:
+                return _reason(error)
+            answers.append(True)  # that it is gone
+        except RequestError as second:
+            if not may_be_one_issue(second):
+                raise
+            answers.append(False)
+    if answers and all(answers):
+        return _reason(error)
+    raise error
+
+
+def _reason(error: RequestError) -> str:
+    if error.status:
+        return f"Jira answers {error.status} for it, and not for other issues"
+    return error.public
+
+
+# ---- Reads issues by ID. What is neither found nor unreadable is deleted or hidden.
+
 
 Found = dict[int, tuple[Facts, Json]]
 
@@ -24,7 +64,7 @@ class Fetched:
 class Fetcher:
     api: JiraApi
     is_stale: Callable[[Facts], bool]  # Jira has already shown something newer of this issue
-    witnesses: Sequence[int]  # a few issues that should be readable, for `blame`
+    control_issues: Sequence[int]  # a few issues that should be readable, for `blame`
 
     def fetch(self, ids: Sequence[int], fields: list[str], expand: str | None = None) -> Fetched:
         api, asked, result = self.api, self.api.now(), Fetched()
@@ -76,7 +116,7 @@ class Fetcher:
             try:
                 found |= alone(id) or {}
             except RequestError as error:
-                result.unreadable[id] = blame(id, error, alone, self.witnesses)
+                result.unreadable[id] = blame(id, error, alone, self.control_issues)
         result.found |= found
 
     def _one(self, fields: list[str], expand: str | None, id: int) -> Found | None:

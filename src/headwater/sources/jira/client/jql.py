@@ -8,18 +8,18 @@ from typing import NamedTuple
 _TEXT = re.compile(r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'""", re.DOTALL)
 
 
-class Query(NamedTuple):
+class JqlQuery(NamedTuple):
     """JQL with no ORDER BY, and the projects that it covers, by which a long list can be split."""
 
     jql: str
     projects: tuple[int, ...]
 
-    def narrowed(self, condition: str) -> "Query":
+    def narrowed(self, condition: str) -> "JqlQuery":
         return self._replace(jql=f"{self.jql} AND {condition}")
 
-    def halves(self) -> list["Query"]:
+    def halves(self) -> list["JqlQuery"]:
         parts = self.projects[::2], self.projects[1::2]
-        return [Query(f"{self.jql} AND project in ({listed(ids)})", ids) for ids in parts]
+        return [JqlQuery(f"{self.jql} AND project in ({listed(ids)})", ids) for ids in parts]
 
 
 def listed(values: Iterable[object]) -> str:

@@ -9,7 +9,7 @@ from pyroaring import BitMap64
 from headwater.errors import BrokenReply, RequestError
 from headwater.sources.jira.client import jql
 from headwater.sources.jira.client.api import JiraApi, SearchPage
-from headwater.sources.jira.client.jql import Query
+from headwater.sources.jira.client.jql import JqlQuery
 from headwater.sources.jira.client.values import (
     Json,
     expected_shape,
@@ -26,7 +26,7 @@ _BY_KEY = " ORDER BY key ASC"
 _VERSION_FIELDS = ["updated", "project"]
 
 
-class Version(NamedTuple):
+class IssueVersion(NamedTuple):
     """A row of a search. One can lack its project or its time."""
 
     id: int
@@ -35,28 +35,28 @@ class Version(NamedTuple):
     updated: int | None
 
 
-class Listed(NamedTuple):
+class ListedIds(NamedTuple):
     ids: BitMap64  # all that match, and perhaps a few that did while they were listed
     sure: bool  # False: an issue that left meanwhile may have hidden another
 
 
 def ids(
     api: JiraApi,
-    query: Query,
+    query: JqlQuery,
     *,
     once: bool = False,
     seen: Callable[[list[Json]], None] = lambda issues: None,
-) -> Listed:
+) -> ListedIds:
     """With `once`, no page is read twice just to be sure. `seen` is shown each page."""
     listed, pages = BitMap64(), 0
     for issues in _all(api, query, ["id"], once=once and api.cloud):
         listed |= _ids(issues)
         pages += 1
         seen(issues)
-    return Listed(listed, pages == 1 or not (once and api.cloud))
+    return ListedIds(listed, pages == 1 or not (once and api.cloud))
 
 
-def among(api: JiraApi, query: Query, candidates: Iterable[int]) -> BitMap64:
+def among(api: JiraApi, query: JqlQuery, candidates: Iterable[int]) -> BitMap64:
     """Those of these issues that the index gives for the query. They must all exist."""
     found, left = BitMap64(), iter(candidates)
     while some := list(islice(left, _NAMED_AT_ONCE)):
@@ -64,13 +64,13 @@ def among(api: JiraApi, query: Query, candidates: Iterable[int]) -> BitMap64:
     return found
 
 
-def versions(api: JiraApi, query: Query) -> Iterator[Version]:
+def versions(api: JiraApi, query: JqlQuery) -> Iterator[IssueVersion]:
     """As `ids`, with each issue's project, and in far shorter pages."""
     for issues in _all(api, query, _VERSION_FIELDS):
         yield from _versions(issues)
 
 
-def changes(api: JiraApi, query: Query, start: int) -> Iterator[Version]:
+def changes(api: JiraApi, query: JqlQuery, start: int) -> Iterator[IssueVersion]:
     """Each issue updated since `start`, at least once.
 
     Each page is asked for anew from the last `updated`, so an edit meanwhile shifts nothing. But
@@ -99,15 +99,15 @@ def changes(api: JiraApi, query: Query, start: int) -> Iterator[Version]:
             yield from versions(api, between(query, previous, start))
 
 
-def between(query: Query, start: int, end: int | None = None) -> Query:
+def between(query: JqlQuery, start: int, end: int | None = None) -> JqlQuery:
     return query.narrowed(f"updated >= {start}" + (f" AND updated < {end}" if end else ""))
 
 
-def _versions(issues: list[Json]) -> list[Version]:
-    def version(issue: Json) -> Version:
+def _versions(issues: list[Json]) -> list[IssueVersion]:
+    def version(issue: Json) -> IssueVersion:
         fields = issue.get("fields") or {}
         project, updated = part(fields, "project", "id"), millis_or_none(fields.get("updated"))
-        return Version(int(issue["id"]), issue.get("key"), project and int(project), updated)
+        return IssueVersion(int(issue["id"]), issue.get("key"), project and int(project), updated)
 
     with expected_shape("search result"):
         return list(map(version, issues))
@@ -118,12 +118,14 @@ def _ids(issues: list[Json]) -> BitMap64:
         return BitMap64(int(issue["id"]) for issue in issues)
 
 
-def _all(api: JiraApi, query: Query, fields: list[str], once: bool = False) -> Iterator[list[Json]]:
+def _all(
+    api: JiraApi, query: JqlQuery, fields: list[str], once: bool = False
+) -> Iterator[list[Json]]:
     if api.cloud or not (yield from _by_key(api, query, fields)):
         yield from _by_position(api, query.jql + _BY_AGE, fields, once)
 
 
-def _by_key(api: JiraApi, query: Query, fields: list[str]) -> Generator[list[Json], None, bool]:
+def _by_key(api: JiraApi, query: JqlQuery, fields: list[str]) -> Generator[list[Json], None, bool]:
     """Data Center refuses to page past 10,000 results, and an import can give them all one time.
     So each page is asked for anew, from a key of the last. Keys compare within one project.
 
@@ -146,7 +148,7 @@ def _by_key(api: JiraApi, query: Query, fields: list[str]) -> Generator[list[Jso
 
 
 def _overlapping(
-    api: JiraApi, query: Query, fields: list[str], page: SearchPage, listed: BitMap64
+    api: JiraApi, query: JqlQuery, fields: list[str], page: SearchPage, listed: BitMap64
 ) -> SearchPage | None:
     """The next page. It begins with an issue of this one, which shows that none lies between."""
     for back in (back for back in (1, 2, 4, 16, 64) if back < len(page.issues)):

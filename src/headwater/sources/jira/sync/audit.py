@@ -14,8 +14,8 @@ from pyroaring import BitMap64
 from headwater.contracts import GONE, LEFT_FILTER, Table
 from headwater.sources.batches import gather
 from headwater.sources.jira.client.values import project_key_of
-from headwater.sources.jira.sync.copy import ISSUES, LINKS, Copy
 from headwater.sources.jira.sync.coverage import Coverage
+from headwater.sources.jira.sync.delivered_rows import ISSUES, LINKS, DeliveredRows
 from headwater.sources.jira.sync.digests import UNKNOWN
 from headwater.sources.jira.sync.readback import Readback
 from headwater.sources.jira.tables.datasets import Dataset
@@ -41,17 +41,17 @@ def _is_id(value: object) -> bool:
     return str(value).isdecimal() and len(str(value)) < 19
 
 
-def refill(coverage: Coverage, copy: Copy, table: str) -> None:
+def refill(coverage: Coverage, delivered: DeliveredRows, table: str) -> None:
     """Has every row of one table delivered again, and no other table's."""
     held, left = coverage.ledgers.held(), BitMap64()
-    copy.undecided.get(table, {}).clear()
-    for issue, known in copy.digests[table]:
+    delivered.undecided.get(table, {}).clear()
+    for issue, known in delivered.digests[table]:
         if issue in held:
-            copy.digests[table].put(issue, dict.fromkeys(known, UNKNOWN))
+            delivered.digests[table].put(issue, dict.fromkeys(known, UNKNOWN))
         else:  # it left while the table was not in the pipeline
-            copy.digests[table].put(issue, {})
-            if table in copy.appended:
-                copy.doubt(table, known, LEFT_FILTER)
+            delivered.digests[table].put(issue, {})
+            if table in delivered.appended:
+                delivered.defer_delete(table, known, LEFT_FILTER)
             else:
                 left.add(issue)
     if left and coverage.reconciles and (ledger := coverage.ledger_of_rows(None)):
@@ -64,14 +64,14 @@ def refill(coverage: Coverage, copy: Copy, table: str) -> None:
         coverage.ledgers.revisit(held)
 
 
-def audit(coverage: Coverage, copy: Copy, tables: Mapping[str, Readback]) -> None:
-    for name, dataset in copy.datasets.items():
+def audit(coverage: Coverage, delivered: DeliveredRows, tables: Mapping[str, Readback]) -> None:
+    for name, dataset in delivered.datasets.items():
         if readback := tables.get(name):
             check = _check_issues if name == ISSUES else _check_children
-            adopt(coverage, copy, check(coverage, copy, dataset, readback.table))
+            adopt(coverage, delivered, check(coverage, delivered, dataset, readback.table))
 
 
-def adopt(coverage: Coverage, copy: Copy, strays: Strays) -> None:
+def adopt(coverage: Coverage, delivered: DeliveredRows, strays: Strays) -> None:
     """Each will be fetched, and then delivered or marked."""
     if keyless := strays.pop(None, None):
         for issue, key in _keys(coverage, keyless).items():
@@ -80,7 +80,7 @@ def adopt(coverage: Coverage, copy: Copy, strays: Strays) -> None:
         if issues and (ledger := coverage.ledger_of_rows(key)):
             coverage.ledgers.assume_held(ledger, issues)
             ledger.roster.want_again(issues)
-            copy.distrust(issues)
+            delivered.distrust(issues)
 
 
 def _keys(coverage: Coverage, issues: BitMap64) -> dict[int, str | None]:
@@ -96,16 +96,18 @@ def _keys(coverage: Coverage, issues: BitMap64) -> dict[int, str | None]:
     return keys
 
 
-def _check_issues(coverage: Coverage, copy: Copy, dataset: Dataset, table: Table) -> Strays:
+def _check_issues(
+    coverage: Coverage, delivered: DeliveredRows, dataset: Dataset, table: Table
+) -> Strays:
     by_project: Strays = defaultdict(BitMap64)
     live, held = BitMap64(), coverage.ledgers.held()
     for row in live_rows(dataset, table):
         for issue, key in row.owners.items():
             live.add(issue)
             by_project[project_key_of(key)].add(issue)
-    differing = (held - live - copy.dropped) | (live & copy.dropped)
+    differing = (held - live - delivered.dropped) | (live & delivered.dropped)
     coverage.ledgers.want_again(differing)
-    copy.distrust(differing, [ISSUES])
+    delivered.distrust(differing, [ISSUES])
     for ledger in coverage.ledgers:
         keys = {None, ledger.key.partition("~")[0], *ledger.former_keys}
         for key in keys & by_project.keys():
@@ -113,17 +115,19 @@ def _check_issues(coverage: Coverage, copy: Copy, dataset: Dataset, table: Table
     return by_project  # unknown, or written under another project than its ledger's
 
 
-def _check_children(coverage: Coverage, copy: Copy, dataset: Dataset, table: Table) -> Strays:
+def _check_children(
+    coverage: Coverage, delivered: DeliveredRows, dataset: Dataset, table: Table
+) -> Strays:
     """Goes by row ID, so that it still finds what is lacking if a filter has renamed `issue_id`."""
-    digests, held = copy.digests[dataset.name], coverage.ledgers.held()
+    digests, held = delivered.digests[dataset.name], coverage.ledgers.held()
     expected, live, strays = _RowIds(), _RowIds(), defaultdict[str | None, BitMap64](BitMap64)
     for issue, known in digests:
-        for id in known if issue in held and issue not in copy.dropped else ():
+        for id in known if issue in held and issue not in delivered.dropped else ():
             expected.add(id)
     surplus: dict[int, list[str]] = defaultdict(list)
     for row in live_rows(dataset, table):
         live.add(row.id)
-        if row.id not in expected and row.id not in copy.doubts[dataset.name]:
+        if row.id not in expected and row.id not in delivered.deferred[dataset.name]:
             for issue in answering_for(coverage, dataset, row, held):
                 surplus[issue].append(row.id)
                 if issue not in held:
@@ -133,27 +137,27 @@ def _check_children(coverage: Coverage, copy: Copy, dataset: Dataset, table: Tab
     differing = BitMap64(surplus)
     for issue, known in digests:
         lacking = [id for id, digest in known.items() if digest >= 0 and id not in live]
-        if lacking and issue in held and issue not in copy.dropped:
+        if lacking and issue in held and issue not in delivered.dropped:
             digests.amend(issue, dict.fromkeys(lacking, UNKNOWN))
             differing.add(issue)
     coverage.ledgers.revisit(differing)
-    coverage.ledgers.want_again(differing & copy.dropped)
+    coverage.ledgers.want_again(differing & delivered.dropped)
     return strays
 
 
-def doubt_parked_links(coverage: Coverage, copy: Copy, table: Table) -> None:
+def defer_links_of_unselected(coverage: Coverage, delivered: DeliveredRows, table: Table) -> None:
     """An issue of a project that is no longer selected is not read, and would keep its links for
     good. So the word of the other end counts, once every issue that was due has been read."""
     followed = coverage.selected_issues()
-    if not (parked := coverage.ledgers.held() - followed):
+    if not (unselected := coverage.ledgers.held() - followed):
         return
     for ledger in coverage.active.values():
-        followed -= BitMap64(ledger.roster.unreadable) | copy.dropped
-    for row in live_rows(copy.datasets[LINKS], table):
-        if any(issue in parked for issue in row.owners) and any(
-            it in followed and row.id not in copy.digests[LINKS].of(it) for it in row.owners
+        followed -= BitMap64(ledger.roster.unreadable) | delivered.dropped
+    for row in live_rows(delivered.datasets[LINKS], table):
+        if any(issue in unselected for issue in row.owners) and any(
+            it in followed and row.id not in delivered.digests[LINKS].of(it) for it in row.owners
         ):
-            copy.doubt(LINKS, [row.id], GONE)
+            delivered.defer_delete(LINKS, [row.id], GONE)
 
 
 def answering_for(coverage: Coverage, dataset: Dataset, row: LiveRow, held: BitMap64) -> list[int]:

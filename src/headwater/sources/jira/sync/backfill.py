@@ -8,10 +8,10 @@ from headwater.contracts import TransientState
 from headwater.sources.batches import Work
 from headwater.sources.jira.client import listing
 from headwater.sources.jira.client.values import floor_second, rfc3339
-from headwater.sources.jira.sync.copy import LINKS, Copy
 from headwater.sources.jira.sync.coverage import Coverage
-from headwater.sources.jira.sync.intake import Answer, Batch, Intake, batches
-from headwater.sources.jira.sync.ledger import Ledger, Stage
+from headwater.sources.jira.sync.delivered_rows import LINKS, DeliveredRows
+from headwater.sources.jira.sync.fetch_issues import Batch, FetchResult, IssueFetcher, batches
+from headwater.sources.jira.sync.ledger import Ledger, LoadStage
 from headwater.sources.jira.sync.packing import pack_ids, readable, unpack_ids
 from headwater.support import moments
 
@@ -26,9 +26,19 @@ class Backfill:
     """A stopped one goes on when the same span is asked for again."""
 
     def __init__(
-        self, span: Span, coverage: Coverage, copy: Copy, intake: Intake, state: TransientState
+        self,
+        span: Span,
+        coverage: Coverage,
+        delivered: DeliveredRows,
+        issue_fetcher: IssueFetcher,
+        state: TransientState,
     ) -> None:
-        self._coverage, self._copy, self._intake, self._state = coverage, copy, intake, state
+        self._coverage, self._delivered, self._issue_fetcher, self._state = (
+            coverage,
+            delivered,
+            issue_fetcher,
+            state,
+        )
         self._entry = f"ingestion:{coverage.api.context.pipeline}:jira_backfill"
         self._start = max(0, moments.to_millis(span.start))
         self._end = max(1, moments.to_millis(span.end)) if span.end else None
@@ -52,9 +62,9 @@ class Backfill:
             wanted.append((ledger, ids - self._done - listed))
             listed.update(ids)
 
-        yield from self._intake.each(ledgers, self._list, note)
-        due = batches(wanted, by_id=bool(self._copy.children))
-        yield from self._intake.fetch(due, self._deliver, coverage.fetcher(also=listed))
+        yield from self._issue_fetcher.each(ledgers, self._list, note)
+        due = batches(wanted, by_id=bool(self._delivered.children))
+        yield from self._issue_fetcher.fetch(due, self._deliver, coverage.fetcher(also=listed))
         self._finished = True
 
     def save(self) -> None:
@@ -73,19 +83,19 @@ class Backfill:
 
     def _distrust(self, issue: int) -> None:
         """All its rows, less the links that this run has just delivered for their other end."""
-        links = self._copy.digests.get(LINKS)
+        links = self._delivered.digests.get(LINKS)
         known = links.of(issue) if links else {}
-        self._copy.distrust([issue])
+        self._delivered.distrust([issue])
         if links:
             links.amend(issue, {id: it for id, it in known.items() if id in self._links})
 
-    def _deliver(self, batch: Batch, answer: Answer) -> None:
-        for _, id, issue in self._intake.outcomes(batch, answer):
+    def _deliver(self, batch: Batch, answer: FetchResult) -> None:
+        for _, id, issue in self._issue_fetcher.outcomes(batch, answer):
             if issue and (home := self._coverage.home(issue.facts, listed=True)):
                 home.roster.want_again(BitMap64([id]))
                 self._distrust(id)
-                self._intake.deliver(home, issue, pending=True)
+                self._issue_fetcher.deliver(home, issue, pending=True)
                 self._links.update(row["id"] for row in issue.tables.get(LINKS, ()))
-                if home.stage in (Stage.NEW, Stage.SEEDED):
+                if home.stage in (LoadStage.NEW, LoadStage.SEEDED):
                     home.roster.want([id])  # its first load lists no changes, so must look again
         self._done.update(id for _, id in batch)

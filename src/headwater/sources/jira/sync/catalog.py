@@ -8,7 +8,7 @@ from functools import partial
 
 from headwater.errors import RequestError
 from headwater.sources.batches import gather
-from headwater.sources.jira.client import agile, metadata, users
+from headwater.sources.jira.client import metadata, users
 from headwater.sources.jira.client.api import JiraApi
 from headwater.sources.jira.client.values import Json, expected_shape, user_id
 from headwater.sources.jira.sync.coverage import Coverage
@@ -25,7 +25,7 @@ _OF_THE_SITE: dict[str, Callable[[JiraApi], list[Json]]] = {
     "priorities": metadata.priorities,
     "resolutions": metadata.resolutions,
 }
-_ONE_BY_ID = {"users": users.find, "sprints": agile.find_sprint, "boards": agile.find_board}
+_ONE_BY_ID = {"users": users.find, "sprints": metadata.find_sprint, "boards": metadata.find_board}
 
 
 class NotAllowed(RequestError):
@@ -33,7 +33,7 @@ class NotAllowed(RequestError):
 
 
 @dataclass
-class Listed:
+class ListReading:
     items: dict[str, Json] = field(default_factory=dict)  # by ID
     projects: dict[int, list[str]] = field(default_factory=dict)
     """For a list that each project has: the IDs in each project that was read."""
@@ -45,10 +45,10 @@ class Catalog:
     def __init__(self, api: JiraApi, coverage: Callable[[], Coverage]) -> None:
         """Only the lists that depend on the projects ask for the `coverage`."""
         self._api, self._coverage = api, coverage
-        self._read: dict[str, Listed | NotAllowed] = {}
+        self._read: dict[str, ListReading | NotAllowed] = {}
         self._locks: dict[str, threading.Lock] = defaultdict(threading.Lock)
 
-    def listed(self, name: str, *, afresh: bool = False) -> Listed:
+    def listed(self, name: str, *, afresh: bool = False) -> ListReading:
         with self._locks[name]:
             if afresh or name not in self._read:
                 try:
@@ -68,7 +68,9 @@ class Catalog:
 
     def at_hand(self, name: str) -> list[Json]:
         """Without asking Jira."""
-        return list(it.items.values()) if isinstance(it := self._read.get(name), Listed) else []
+        return (
+            list(it.items.values()) if isinstance(it := self._read.get(name), ListReading) else []
+        )
 
     def look_up(self, name: str, ids: Iterable[str]) -> dict[str, Json]:
         """Those that Jira still shows one by one, though its list lacks them."""
@@ -84,7 +86,7 @@ class Catalog:
 
     def estimation_fields(self) -> list[str | None]:
         try:
-            return agile.estimation_fields(self._api, self._named_projects())
+            return metadata.estimation_fields(self._api, self._named_projects())
         except RequestError as error:
             self._refusal(error)
             return []
@@ -101,20 +103,20 @@ class Catalog:
             self._api.check_signed_in()
         return NotAllowed(str(error), error.status)
 
-    def _ask(self, name: str, afresh: bool) -> Listed:
+    def _ask(self, name: str, afresh: bool) -> ListReading:
         api = self._api
         if name in OF_EACH_PROJECT:
             return self._of_each_project(name)
         if name == "sprints":
-            items = agile.sprints(api, list(self.listed("boards", afresh=afresh).items))
+            items = metadata.sprints(api, list(self.listed("boards", afresh=afresh).items))
         elif name == "boards":
-            items = agile.boards(api, self._named_projects())
+            items = metadata.boards(api, self._named_projects())
         else:
             items = _OF_THE_SITE[name](api)
-        return Listed({_id(name, item): item for item in items})
+        return ListReading({_id(name, item): item for item in items})
 
-    def _of_each_project(self, name: str) -> Listed:
-        api, active, listed = self._api, dict(self._coverage().active), Listed()
+    def _of_each_project(self, name: str) -> ListReading:
+        api, active, listed = self._api, dict(self._coverage().active), ListReading()
         lists = gather(active, lambda id: metadata.parts_of(api, id, name), api.width, api.context)
         for (project, ledger), items in zip(active.items(), lists, strict=True):
             if items is not None:

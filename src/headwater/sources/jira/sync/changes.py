@@ -6,11 +6,11 @@ from math import ceil
 
 from headwater.errors import RequestError
 from headwater.sources.jira.client import listing
-from headwater.sources.jira.client.jql import Query
-from headwater.sources.jira.client.listing import Version
+from headwater.sources.jira.client.jql import JqlQuery
+from headwater.sources.jira.client.listing import IssueVersion
 from headwater.sources.jira.client.values import floor_second
 from headwater.sources.jira.sync.coverage import Coverage
-from headwater.sources.jira.sync.ledger import CROWD, Changes, Ledger
+from headwater.sources.jira.sync.ledger import CROWD, Ledger, ProjectChanges
 
 PROJECTS_A_QUERY = 50
 
@@ -20,10 +20,10 @@ def groups(ledgers: Sequence[Ledger], least: int = 1) -> list[Sequence[Ledger]]:
     return [ledgers[n::count] for n in range(count)]
 
 
-def since_cursors(coverage: Coverage, ledgers: Sequence[Ledger]) -> dict[Ledger, Changes]:
+def since_cursors(coverage: Coverage, ledgers: Sequence[Ledger]) -> dict[Ledger, ProjectChanges]:
     """The issues since each cursor whose `updated` is not the one that was delivered."""
     api, starts = coverage.api, {ledger: window_start(coverage, ledger) for ledger in ledgers}
-    found, rows = {ledger: Changes() for ledger in ledgers}, 0
+    found, rows = {ledger: ProjectChanges() for ledger in ledgers}, 0
     asked = [
         max(coverage.since(it), floor_second(min(starts[it], it.rewound_to))) for it in ledgers
     ]
@@ -57,7 +57,7 @@ def window_start(coverage: Coverage, ledger: Ledger) -> int:
     )
 
 
-def _listed(coverage: Coverage, query: Query, start: int) -> Iterator[Version]:
+def _listed(coverage: Coverage, query: JqlQuery, start: int) -> Iterator[IssueVersion]:
     try:
         yield from listing.changes(coverage.api, query, start)
     except RequestError as error:
@@ -69,9 +69,10 @@ def _listed(coverage: Coverage, query: Query, start: int) -> Iterator[Version]:
         while some := list(islice(left, 100)):
             fetched = fetcher.fetch(some, ["project", "updated"])
             yield from (
-                Version(it.id, it.key, it.project, it.updated) for it, _ in fetched.found.values()
+                IssueVersion(it.id, it.key, it.project, it.updated)
+                for it, _ in fetched.found.values()
             )
-            yield from (Version(id, None, None, None) for id in fetched.unreadable)
+            yield from (IssueVersion(id, None, None, None) for id in fetched.unreadable)
 
 
 def miscounted(

@@ -1,22 +1,256 @@
-"""Reads a pipeline's lists when they are due, and says what it had to skip."""
+"""The tables that are read whole, such as `users` and `sprints`. They carry no `updated`."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from dataclasses import dataclass
+from functools import cache, partial
+from itertools import chain
 from typing import TypeVar
+from zlib import crc32
 
-from headwater.contracts import Context, Differences, Item, Step
+import msgspec
+
+from headwater.abilities import Comparable
+from headwater.contracts import (
+    GONE,
+    LEFT_FILTER,
+    Context,
+    Differences,
+    Item,
+    Mark,
+    Record,
+    Records,
+    Step,
+    TransientState,
+)
 from headwater.errors import RequestError
 from headwater.sources.batches import Work, fan_out
-from headwater.sources.jira.sync.catalog import NotAllowed
-from headwater.sources.jira.sync.list_table import ListTable, Snapshot
-from headwater.sources.jira.tables import mentions
+from headwater.sources.jira.client.api import JiraApi
+from headwater.sources.jira.client.values import HOUR, Json, expected_shape
+from headwater.sources.jira.settings import JiraInput
+from headwater.sources.jira.sync import upgrade
+from headwater.sources.jira.sync.catalog import OF_EACH_PROJECT, Catalog, ListReading, NotAllowed
+from headwater.sources.jira.sync.coverage import Coverage
+from headwater.sources.jira.sync.digests import UNKNOWN, Known, as_signed_in, digest
+from headwater.sources.jira.sync.packing import pack, readable, unpack
+from headwater.sources.jira.sync.readback import Readback
+from headwater.sources.jira.tables import lists, mentions
+from headwater.sources.jira.tables.cells import Times
+from headwater.support import moments
+
+BY_PROJECT = ("projects", "boards", "sprints", *OF_EACH_PROJECT)
+
+
+class _ListNotes(msgspec.Struct, rename="camel"):
+    rows: Known = {}
+    projects: dict[int, list[str]] = {}  # of a list that each project has: the IDs in each
+    named: set[str] = set()  # by issues, and lacking in the list; each is looked up by itself
+    read_at: int = 0
+    read_for: int = 0  # a digest of the projects that were selected then
+    refused: bool = False
+
+
+@dataclass
+class Snapshot:
+    """A list as Jira has it now."""
+
+    rows: dict[str, Record]
+    lost: dict[str, str]  # rows to mark, each with the reason
+    listed: ListReading
+
+
+class ListTable:
+    def __init__(
+        self,
+        name: str,
+        input: JiraInput,
+        api: JiraApi,
+        catalog: Catalog,
+        coverage: Callable[[], Coverage],
+        state: TransientState,
+        readback: Readback | None,
+    ) -> None:
+        self.name, self._input, self._api, self._catalog = name, input, api, catalog
+        self._coverage, self._state, self._readback = coverage, state, readback
+        self._entry = f"ingestion:{api.context.pipeline}:jira_list:{name}"
+        with readable(self._entry):
+            entry = state.get(self._entry)
+            self._notes = unpack(str(entry.get("notes")), _ListNotes) if entry else _ListNotes()
+        self._changed = self._was_read = False
+
+    def take_released(self, packed: str) -> None:
+        with readable(self._entry):
+            self._notes.rows, self._changed = unpack(packed, Known), True
+        if self._readback and self._input.mode == "cdm" and self.name in upgrade.RESHAPED:
+            self.distrust()
+
+    def distrust(self) -> None:
+        """Has it read at once, and all its rows delivered again."""
+        self._notes.rows = dict.fromkeys(self._notes.rows, UNKNOWN)
+        self.make_due()
+
+    def make_due(self) -> None:
+        self._notes.read_at, self._changed = 0, True
+
+    def is_due(self) -> bool:
+        notes = self._notes
+        if len(self._input.chosen()) == 1:  # a pipeline's only table is read by every run
+            return True
+        return abs(self._api.began - notes.read_at) >= HOUR or notes.read_for != self._selected()
+
+    def note_named(self, id: str) -> None:
+        notes = self._notes
+        if id not in notes.rows and id not in notes.named and not notes.refused:
+            notes.named.add(id)
+            self.make_due()
+
+    def note_refusal(self) -> bool:
+        """Says whether that is news."""
+        news, self._notes.refused = not self._notes.refused, True
+        self._note_read()
+        return news
+
+    def note_dropped(self, records: Sequence[Record]) -> None:
+        rows, self._changed = self._notes.rows, True
+        rows |= {id: -abs(rows[id]) for it in records if (id := str(it.get("id"))) in rows}
+
+    def audit(self) -> None:
+        """Makes the notes say which rows the table has. Only the run's own thread may look."""
+        if not self._readback or self._was_read:  # the rows of that reading may be on their way
+            return
+        notes = self._notes
+        where = "project_key" if self._input.mode == "cdm" else lists.PROJECT_KEY
+        live = {str(id): key for id, key in self._readback.table.live_rows([("id",), (where,)])}
+        kept = {id: it if it < 0 or id in live else UNKNOWN for id, it in notes.rows.items()}
+        if self.name in OF_EACH_PROJECT:
+            project_of = cache(self._coverage().project_of)
+            for id in live.keys() - chain.from_iterable(notes.projects.values()):
+                if live[id] and (project := project_of(str(live[id]))):
+                    notes.projects.setdefault(project.id, []).append(id)
+        notes.rows, self._changed = dict.fromkeys(live, UNKNOWN) | kept, True
+
+    def read(self) -> Snapshot:
+        """It changes no notes, so it may run on a worker thread. Raises NotAllowed."""
+        listed = self._catalog.listed(self.name, afresh=self._was_read)
+        self._was_read = True
+        if self._lacking(listed) - self._notes.named:  # a row can slip between two pages
+            again = self._catalog.listed(self.name, afresh=True)
+            projects = {id: ids + listed.projects.get(id, []) for id, ids in again.projects.items()}
+            listed = ListReading(listed.items | again.items, projects)
+        lacking = self._lacking(listed)
+        # Sprints outlive their boards, and other projects' boards are still there.
+        unsure = self._notes.named | (lacking if self.name in ("boards", "sprints") else set())
+        items = listed.items | self._catalog.look_up(self.name, unsure - listed.items.keys())
+        chosen = self._chosen(items, listed)
+        unwanted = (lacking | (items.keys() & self._notes.rows.keys())) - chosen.keys()
+        lost = {id: LEFT_FILTER if id in items else GONE for id in unwanted}
+        if lost or not items:
+            self._api.check_signed_in()
+        times, raw = Times(), self._input.mode == "raw"
+        with expected_shape(f"list of {self.name}"):
+            rows = {id: lists.row(self.name, id, it, times, raw=raw) for id, it in chosen.items()}
+        if times.nulled:
+            self._api.context.warn(times.warning(f"One of the {self.name}"))
+        return Snapshot(rows, lost if self._may_mark() else {}, listed)
+
+    def deliver(self, now: Snapshot) -> list[Item]:
+        notes, at = self._notes, moments.at(self._api.context.clock.now())
+        due: list[Record] = []
+        for id, row in now.rows.items():
+            same = self._is_delivered(id, row)
+            notes.rows[id] = -digest(row) if same and notes.rows[id] < 0 else digest(row)
+            due += [] if same else [row]
+        for id, reason in sorted(now.lost.items()):
+            due.append(Mark({"id": id}, reason, at))
+            del notes.rows[id]
+        for project, ids in now.listed.projects.items():
+            its = {*ids, *notes.projects.get(project, ())}
+            notes.projects[project] = sorted(its & notes.rows.keys())
+        notes.named = (notes.named | now.rows.keys()) - now.listed.items.keys() - now.lost.keys()
+        notes.refused = False
+        self._note_read()
+        return [Records(self.name, due)] if due else []
+
+    def plan(self) -> Step:
+        known, now = self._notes.rows, self.read()
+        due = [id for id, row in now.rows.items() if not self._is_delivered(id, row)]
+        new = sum(known.get(id, UNKNOWN) == UNKNOWN for id in due)
+        action = "continue" if known else "load"
+        return Step(self.name, action, None, new, len(due) - new, len(now.lost))
+
+    def verify(self, found: Differences, name: Callable[[str], str]) -> None:
+        """Whatever differs is noted, so that the next run mends it."""
+        assert self._readback
+        table, filters = self._readback.table, self._readback.filters
+        self.audit()
+        live, now = {str(id) for (id,) in table.live_rows([("id",)])}, self.read()
+        same = {id: self._is_delivered(id, row) for id, row in now.rows.items()}
+        kept = [row for row in (filters or list)(list(now.rows.values())) if isinstance(row, dict)]
+        if isinstance(table, Comparable):  # less the rows that a filter changes, as by the clock
+            plain = [row for row in kept if row.items() <= now.rows[row["id"]].items()]
+            matches = zip(plain, table.compare(as_signed_in(table, plain)), strict=True)
+            same |= {row["id"]: bool(match and match.same) for row, match in matches}
+        wanted = {row["id"] for row in kept}
+        found.checked += len(live)
+        wrong = [id for id in now.rows if id in wanted and (id not in live or not same[id])]
+        surplus = sorted(live & (now.lost.keys() | (now.rows.keys() - wanted)))
+        for id in wrong:
+            found.add("stale" if id in live else "missing", name(id))
+        for id in surplus:
+            found.add("surplus", name(id))
+        if wrong or surplus:
+            self._notes.rows |= dict.fromkeys([*wrong, *surplus], UNKNOWN)
+            self.make_due()
+
+    def save(self) -> None:
+        if self._changed:
+            self._state.set(self._entry, {"notes": pack(self._notes)})
+            self._changed = False
+
+    def _is_delivered(self, id: str, row: Record) -> bool:
+        known = self._notes.rows.get(id, UNKNOWN)
+        return abs(known) == digest(row) or upgrade.is_delivered(self.name, row, known)
+
+    def _lacking(self, listed: ListReading) -> set[str]:
+        """Of the rows that this reading speaks for."""
+        known = set(self._notes.rows)
+        if self.name in OF_EACH_PROJECT:
+            known &= {id for it in listed.projects for id in self._notes.projects.get(it, ())}
+        return known - listed.items.keys()
+
+    def _may_mark(self) -> bool:
+        """Not while a project that the config names is lacking."""
+        if self.name in BY_PROJECT and self._coverage().named and self._coverage().unreachable:
+            return False
+        return self._input.reconcile
+
+    def _chosen(self, items: dict[str, Json], listed: ListReading) -> dict[str, Json]:
+        if self.name == "boards":
+            return listed.items
+        if self.name == "projects" and (coverage := self._coverage()).named:
+            return {id: item for id, item in items.items() if int(id) in coverage.active}
+        return items
+
+    def _selected(self) -> int:
+        if self.name not in BY_PROJECT:
+            return 0
+        projects = sorted((id, ledger.key) for id, ledger in self._coverage().active.items())
+        return crc32(ascii(projects).encode())
+
+    def _note_read(self) -> None:
+        if len(self._input.chosen()) > 1:  # else a quiet poll would have state to save
+            self._notes.read_at, self._notes.read_for = self._api.began, self._selected()
+        self._changed = True
+
+
+# ---- Reads a pipeline's lists when they are due, and says what it had to skip.
+
 
 T = TypeVar("T")
 
 _AT_ONCE = 4
 
 
-class Lists:
+class ListSync:
     def __init__(self, tables: Sequence[ListTable], context: Context, *, optional: bool) -> None:
         """If they are `optional`, as with `datasets: all`, one that is not allowed is skipped."""
         self.tables = {table.name: table for table in tables}

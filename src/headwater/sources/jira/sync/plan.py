@@ -11,7 +11,7 @@ from headwater.sources.jira.client import listing, metadata
 from headwater.sources.jira.client.values import rfc3339
 from headwater.sources.jira.sync import changes
 from headwater.sources.jira.sync.coverage import Coverage
-from headwater.sources.jira.sync.ledger import Changes, Ledger, Stage
+from headwater.sources.jira.sync.ledger import Ledger, LoadStage, ProjectChanges
 
 FEW = 50  # issues a project, below which listing many projects at once beats counting each
 
@@ -21,12 +21,12 @@ def plan(coverage: Coverage) -> list[Step]:
     each = partial(gather, width=api.width, context=api.context)
     if coverage.selection.own_jql:
         metadata.check_jql(api, coverage.selection.own_jql)
-    going_on = [it for it in active if it.stage is not Stage.NEW]
-    found: dict[Ledger, Changes] = {}
+    going_on = [it for it in active if it.stage is not LoadStage.NEW]
+    found: dict[Ledger, ProjectChanges] = {}
     for some in each(changes.groups(going_on), partial(changes.since_cursors, coverage)):
         found |= some
     edited = {it: BitMap64(found[it].edits.keys() - it.roster.unreadable.keys()) for it in found}
-    plain = [it for it in going_on if not coverage.reconciles or it.stage is Stage.SEEDED]
+    plain = [it for it in going_on if not coverage.reconciles or it.stage is LoadStage.SEEDED]
     same = [
         it
         for it in going_on

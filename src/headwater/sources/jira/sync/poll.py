@@ -12,30 +12,30 @@ from pyroaring import BitMap64
 from headwater.errors import RequestError
 from headwater.sources.batches import Work
 from headwater.sources.jira.client import listing, metadata
-from headwater.sources.jira.client.listing import Listed
-from headwater.sources.jira.client.names import IssueIds
+from headwater.sources.jira.client.id_lookups import IssueIds
+from headwater.sources.jira.client.listing import ListedIds
 from headwater.sources.jira.client.values import floor_second
-from headwater.sources.jira.sync import changes, suspects
-from headwater.sources.jira.sync.copy import Copy
+from headwater.sources.jira.sync import changes, confirm_missing
 from headwater.sources.jira.sync.coverage import Coverage
-from headwater.sources.jira.sync.intake import Intake
-from headwater.sources.jira.sync.ledger import Changes, Ledger, Stage
+from headwater.sources.jira.sync.delivered_rows import DeliveredRows
+from headwater.sources.jira.sync.fetch_issues import IssueFetcher
+from headwater.sources.jira.sync.ledger import Ledger, LoadStage, ProjectChanges
 
 COUNTS_AT_ONCE = 5  # in fewer, a loss in one project could hide behind a gain in another
 
 
-class Poll:
+class IssuePoll:
     def __init__(
         self,
         coverage: Coverage,
-        copy: Copy,
-        intake: Intake,
+        delivered: DeliveredRows,
+        issue_fetcher: IssueFetcher,
         issue_ids: IssueIds,
         warn_of_repeats: Callable[[str], None],
         check_names: Callable[[], None],
     ) -> None:
         self._check_names = check_names
-        self._coverage, self._copy, self._intake = coverage, copy, intake
+        self._coverage, self._delivered, self._issue_fetcher = coverage, delivered, issue_fetcher
         self._api, self._issue_ids, self._warn_of_repeats = coverage.api, issue_ids, warn_of_repeats
         self._sure: set[Ledger] = set()  # compared in this pass, with a listing that skipped none
         self._unchecked_jql = coverage.selection.own_jql
@@ -53,30 +53,32 @@ class Poll:
                     self._coverage.lose(ledger)
 
     def _pass(self) -> Work[None]:
-        coverage, intake = self._coverage, self._intake
-        resumed = self._active(Stage.LOADING)
+        coverage, issue_fetcher = self._coverage, self._issue_fetcher
+        resumed = self._active(LoadStage.LOADING)
         if not coverage.reconciles:  # so no count would show that it has stopped matching
             self._check_jql()
-        yield from intake.each(self._active(Stage.SEEDED), self._before_cursor, self._take_seed)
+        yield from issue_fetcher.each(
+            self._active(LoadStage.SEEDED), self._before_cursor, self._take_seed
+        )
         compared = [ledger for ledger in self._active() if self._prepare(ledger)]
         yield from self._compare(compared, thorough=True)
         self._check_names()  # once deleted issues are known, and before a sweep counts as done
         # Only now: cursors that moved under a narrower filter would pass edits to the issues that
         # are still to be marked, and those edits would be lost if the filter were widened again.
-        yield from self._list_changes(self._active(Stage.FOLLOWING))
-        yield from intake.fetch_due()
+        yield from self._list_changes(self._active(LoadStage.FOLLOWING))
+        yield from issue_fetcher.fetch_due()
         resumed = [ledger for ledger in resumed if coverage.is_active(ledger)]
         overdue = [it for it in resumed if it not in compared and coverage.sweep_is_due(it)]
         yield from self._compare(overdue if coverage.reconciles else [], thorough=True)
         yield from self._list_changes(resumed)
-        yield from intake.fetch_due()
+        yield from issue_fetcher.fetch_due()
         if coverage.reconciles:
             reached_back = [it for it in self._active() if it.reconciled != coverage.condition(it)]
             yield from self._compare(reached_back, thorough=True)
             yield from self._check_counts([it for it in self._active() if it not in self._sure])
-            yield from intake.fetch_due()
+            yield from issue_fetcher.fetch_due()
 
-    def _active(self, stage: Stage | None = None) -> list[Ledger]:
+    def _active(self, stage: LoadStage | None = None) -> list[Ledger]:
         return [it for it in self._coverage.active.values() if stage in (None, it.stage)]
 
     def _before_cursor(self, ledger: Ledger) -> BitMap64:
@@ -106,15 +108,19 @@ class Poll:
             return
         self._check_jql()
 
-        def note(ledger: Ledger, listed: Listed) -> None:
+        def note(ledger: Ledger, listed: ListedIds) -> None:
             unlisted.append((ledger, ledger.roster.compare(listed.ids, thorough=thorough)))
             if listed.sure:
                 self._sure.add(ledger)
             if not thorough:
-                self._intake.second_look |= listed.ids - ledger.roster.held
+                self._issue_fetcher.second_look |= listed.ids - ledger.roster.held
 
-        yield from self._intake.each(ledgers, partial(self._list_ids, thorough=thorough), note)
-        yield from suspects.judge(coverage, self._intake, unlisted if coverage.reconciles else [])
+        yield from self._issue_fetcher.each(
+            ledgers, partial(self._list_ids, thorough=thorough), note
+        )
+        yield from confirm_missing.confirm(
+            coverage, self._issue_fetcher, unlisted if coverage.reconciles else []
+        )
         for ledger in filter(coverage.is_active, ledgers):
             ledger.compared(coverage.condition(ledger))
 
@@ -123,7 +129,7 @@ class Poll:
             metadata.check_jql(self._api, self._unchecked_jql)
             self._unchecked_jql = None
 
-    def _list_ids(self, ledger: Ledger, *, thorough: bool) -> Listed:
+    def _list_ids(self, ledger: Ledger, *, thorough: bool) -> ListedIds:
         """A first load reads its IDs once. If one hid another by leaving, fetching finds it gone or
         outside the filter, and the count is then short. Only of `jql` can a fetch not tell."""
         coverage = self._coverage
@@ -137,7 +143,7 @@ class Poll:
     def _list_changes(self, ledgers: Sequence[Ledger]) -> Work[None]:
         coverage = self._coverage
 
-        def note(_: object, found: dict[Ledger, Changes]) -> None:
+        def note(_: object, found: dict[Ledger, ProjectChanges]) -> None:
             for ledger, its in found.items():
                 ledger.note_changes(
                     its,
@@ -147,15 +153,15 @@ class Poll:
                     reconciles=coverage.reconciles,
                 )
                 if its.rewound:
-                    self._copy.distrust(its.rewound)
+                    self._delivered.distrust(its.rewound)
                     self._warn_of_repeats(f"the cursor of {ledger.key} was rewound")
 
         ask = partial(changes.since_cursors, coverage)
-        return self._intake.each(changes.groups(ledgers), ask, note)
+        return self._issue_fetcher.each(changes.groups(ledgers), ask, note)
 
     def _check_counts(self, ledgers: Sequence[Ledger]) -> Work[None]:
         expected, off = {it: len(it.roster.searchable) for it in ledgers}, dict[Ledger, int]()
         count = partial(changes.miscounted, self._coverage, expected=expected)
         groups = changes.groups(ledgers, COUNTS_AT_ONCE)
-        yield from self._intake.each(groups, count, lambda _, found: off.update(found))
+        yield from self._issue_fetcher.each(groups, count, lambda _, found: off.update(found))
         yield from self._compare(list(off), thorough=False)

@@ -3,21 +3,19 @@
 from collections.abc import Container, Mapping, Sequence
 
 from headwater.errors import RequestError
-from headwater.sources.jira.client import changelogs
+from headwater.sources.jira.client import children
 from headwater.sources.jira.client.api import JiraApi
-from headwater.sources.jira.client.blame import blame
-from headwater.sources.jira.client.children import Absence, ChildReader, Lists
-from headwater.sources.jira.client.fetching import Fetcher, Found
-from headwater.sources.jira.client.names import IssueIds, Logins
+from headwater.sources.jira.client.children import Absence, ChildLists, ChildReader
+from headwater.sources.jira.client.fetching import Fetcher, Found, blame
+from headwater.sources.jira.client.id_lookups import IssueIds, Logins
 from headwater.sources.jira.client.values import MISSHAPEN, Json, expected_shape, part
 from headwater.sources.jira.settings import JiraInput
 from headwater.sources.jira.sync.catalog import Catalog
-from headwater.sources.jira.sync.copy import ISSUES, LINKS, WORKLOGS, Reading, Rows
-from headwater.sources.jira.sync.selection import Selection
-from headwater.sources.jira.tables import history, mentioning, mentions
-from headwater.sources.jira.tables.fields import SiteFields
+from headwater.sources.jira.sync.coverage import IssueFilter
+from headwater.sources.jira.sync.delivered_rows import ISSUES, LINKS, WORKLOGS, IssueRows, Reading
+from headwater.sources.jira.tables import history, mentions, shaping
+from headwater.sources.jira.tables.fields import SiteContext, SiteFields, WholeIssue
 from headwater.sources.jira.tables.shaping import SHAPES
-from headwater.sources.jira.tables.whole import Site, WholeIssue
 
 _SHOWING_FIELDS = {ISSUES, "field_history", "sprint_issues"}
 _FROM_HISTORY = {"changelog", "field_history", "sprint_issues"}
@@ -28,7 +26,7 @@ class IssueReader:
         self,
         api: JiraApi,
         input: JiraInput,
-        selection: Selection,
+        selection: IssueFilter,
         catalog: Catalog,
         issue_ids: IssueIds,
     ) -> None:
@@ -49,7 +47,9 @@ class IssueReader:
         with expected_shape("list of fields"):
             boards = list if self._raw else catalog.estimation_fields
             fields = SiteFields(known, input.fields, input.story_points_field, boards)
-        self._site = Site(api.site_url, fields, issue_ids.of, str if api.cloud else self._logins.of)
+        self._site = SiteContext(
+            api.site_url, fields, issue_ids.of, str if api.cloud else self._logins.of
+        )
         self._fields = self._to_ask(selection)
         # Cloud's bulk changelog spells times its own way, and raw rows must all be alike.
         embedded = self._needs_history and not (self._raw and api.cloud)
@@ -70,7 +70,7 @@ class IssueReader:
         found, troubles = fetched.found, dict[int, str]()
         issues = {id: _whole(id, issue) for id, (_, issue) in found.items()}
 
-        def take(name: str, lists: Lists) -> None:
+        def take(name: str, lists: ChildLists) -> None:
             for id in lists.vanished:
                 del found[id], issues[id]
             for id, entries in lists.whole.items():
@@ -78,16 +78,16 @@ class IssueReader:
             troubles.update({id: f"For its {name}, {why}" for id, why in lists.unreadable.items()})
 
         for name, reader in self._children.items():
-            take(name, reader.read(found, with_rows.get(name, ()), fetcher.witnesses))
+            take(name, reader.read(found, with_rows.get(name, ()), fetcher.control_issues))
         if self._needs_history:
-            take("histories", changelogs.read(fetcher, found))
+            take("histories", children.read_changelogs(fetcher, found))
         if "sprint_issues" in self._tables and self._site.fields.sprint:
-            self._find_leaders(fetcher, issues)
+            self._find_parent_tasks(fetcher, issues)
         if self._shows_fields and self._follows_names and not self._api.cloud:
             self._learn_names(found, issues)
         reading = Reading(unreadable=fetched.unreadable)
         for id, issue in issues.items():
-            rows = Rows(found[id][0], trouble=troubles.get(id))
+            rows = IssueRows(found[id][0], trouble=troubles.get(id))
             rows.mentions = {} if self._follows_names else None
             self._shape(issue, rows, fetcher)
             if ISSUES in self._tables and ISSUES not in rows.tables:
@@ -96,7 +96,7 @@ class IssueReader:
                 reading.issues[id] = rows
         return reading
 
-    def _to_ask(self, selection: Selection) -> list[str]:
+    def _to_ask(self, selection: IssueFilter) -> list[str]:
         site, tables = self._site.fields, self._tables
         if ISSUES in tables and not site.chosen:
             unwanted = [f"-{it}" for it in ("comment", "worklog") if f"{it}s" not in tables]
@@ -116,19 +116,19 @@ class IssueReader:
     def _sprint_field(self) -> list[str]:
         return [sprint.id] if (sprint := self._site.fields.sprint) else []
 
-    def _find_leaders(self, fetcher: Fetcher, issues: dict[int, WholeIssue]) -> None:
+    def _find_parent_tasks(self, fetcher: Fetcher, issues: dict[int, WholeIssue]) -> None:
         """A sub-task goes from sprint to sprint with its parent, and its changelog is silent."""
         parents = {id: parent for id, it in issues.items() if (parent := _parent_task(it.fields))}
-        leaders = dict(issues)
+        parent_tasks = dict(issues)
         if elsewhere := sorted(set(parents.values()) - issues.keys()):
             fields = ["project", "updated", "created", *self._sprint_field]
             found = fetcher.fetch(elsewhere, fields, "changelog").found
-            for id, histories in changelogs.read(fetcher, found).whole.items():
-                leaders[id] = _whole(id, found[id][1])
-                leaders[id].histories = histories
+            for id, histories in children.read_changelogs(fetcher, found).whole.items():
+                parent_tasks[id] = _whole(id, found[id][1])
+                parent_tasks[id].histories = histories
         for id, parent in parents.items():
-            if (leader := leaders.get(parent)) and leader.histories is not None:
-                issues[id].leader = leader
+            if (parent_task := parent_tasks.get(parent)) and parent_task.histories is not None:
+                issues[id].parent_task = parent_task
 
     def _learn_names(self, found: Found, issues: dict[int, WholeIssue]) -> None:
         self._issue_ids.note([issue for _, issue in found.values()])
@@ -140,7 +140,7 @@ class IssueReader:
             for user in people:
                 self._logins.note(user if isinstance(user, dict) else None)
 
-    def _shape(self, issue: WholeIssue, rows: Rows, fetcher: Fetcher) -> None:
+    def _shape(self, issue: WholeIssue, rows: IssueRows, fetcher: Fetcher) -> None:
         """A table whose rows cannot be made is left out, and the others still arrive."""
         for table, shape in self._shapes.items():
             try:
@@ -155,15 +155,15 @@ class IssueReader:
             except MISSHAPEN as error:
                 rows.trouble = f"For {table}, it has an unexpected shape ({type(error).__name__})"
             except RequestError as error:  # in looking up its epic or a former assignee
-                why = blame(rows.facts.id, error, self._is_served, fetcher.witnesses)
+                why = blame(rows.facts.id, error, self._is_served, fetcher.control_issues)
                 rows.trouble = f"For {table}, something that it names cannot be read: {why}"
         if issue.times.nulled:
             self._api.context.warn(issue.times.warning(f"The issue {issue.key} ({issue.id})"))
 
     def _mentions(self, table: str, issue: WholeIssue, rows: list[Json]) -> mentions.Mentions:
-        found = mentioning.in_children(table, issue, rows)
+        found = shaping.in_children(table, issue, rows)
         first = next((it for it in self._tables if it in _SHOWING_FIELDS), None)
-        return found | mentioning.in_fields(issue, self._site) if table == first else found
+        return found | shaping.in_fields(issue, self._site) if table == first else found
 
     def _is_served(self, id: int) -> object:
         return self._api.issue(id, fields="updated")

@@ -10,19 +10,19 @@ from headwater.sources.batches import gather
 from headwater.sources.jira.client.values import Facts, Json, expected_shape
 from headwater.sources.jira.sync import changes
 from headwater.sources.jira.sync.catalog import OF_EACH_PROJECT, Catalog, NotAllowed
-from headwater.sources.jira.sync.copy import Copy
 from headwater.sources.jira.sync.coverage import Coverage
-from headwater.sources.jira.sync.excuses import Differences
+from headwater.sources.jira.sync.delivered_rows import DeliveredRows
+from headwater.sources.jira.sync.known_name_mismatches import Mismatches
 from headwater.sources.jira.tables import mentions
 from headwater.sources.jira.tables.mentions import ABSENT, ONLY_ITS_ID
 
 _ASKED = ["updated", "subtasks"]
 
 
-def revisit_outdated(coverage: Coverage, copy: Copy, catalog: Catalog) -> None:
+def revisit_outdated(coverage: Coverage, delivered: DeliveredRows, catalog: Catalog) -> None:
     """Has just those issues fetched again whose rows show a thing otherwise than its list does."""
     shown: dict[tuple[str, int], BitMap64] = defaultdict(BitMap64)
-    for issue, made in copy.mentions:
+    for issue, made in delivered.mentions:
         for mention, digest in made.items():
             shown[mention.removeprefix("+"), digest].add(issue)
     ids: dict[str, set[str]] = defaultdict(set)
@@ -30,7 +30,7 @@ def revisit_outdated(coverage: Coverage, copy: Copy, catalog: Catalog) -> None:
         ids[kind].add(id)
     current = {kind: _current(coverage, catalog, kind, its) for kind, its in ids.items()}
     selected = coverage.selected_issues()
-    differences: Differences = {}
+    mismatches: Mismatches = {}
     for (mention, digest), issues in shown.items():
         kind, id = mentions.split(mention)
         is_back = digest == ABSENT and id.isdecimal() and int(id) in selected
@@ -41,12 +41,12 @@ def revisit_outdated(coverage: Coverage, copy: Copy, catalog: Catalog) -> None:
             issues &= selected
         if digest == ABSENT:  # if the issues still lack it, that was an edit of theirs
             for issue in issues:
-                copy.mentions.remove(issue, {f"+{mention}"})
+                delivered.mentions.remove(issue, {f"+{mention}"})
         elif issues:
-            differences.setdefault((mention, now), []).append(digest)
-        if not copy.excuses.cover(mention, digest, now):
+            mismatches.setdefault((mention, now), []).append(digest)
+        if not delivered.known_mismatches.cover(mention, digest, now):
             coverage.ledgers.revisit(issues)
-    copy.excuses.differences = differences
+    delivered.known_mismatches.mismatches = mismatches
 
 
 def _current(coverage: Coverage, catalog: Catalog, kind: str, ids: set[str]) -> dict[str, int]:

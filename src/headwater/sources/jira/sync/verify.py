@@ -19,13 +19,19 @@ from headwater.sources.batches import gather
 from headwater.sources.jira.client import listing, metadata
 from headwater.sources.jira.client.values import Facts, millis_or_none, project_key_of
 from headwater.sources.jira.sync.audit import answering_for, live_rows
-from headwater.sources.jira.sync.copy import ISSUES, LINKS, Copy, Rows
+from headwater.sources.jira.sync.confirm_missing import outside_jql
 from headwater.sources.jira.sync.coverage import Coverage
+from headwater.sources.jira.sync.delivered_rows import ISSUES, LINKS, DeliveredRows, IssueRows
 from headwater.sources.jira.sync.digests import UNKNOWN
-from headwater.sources.jira.sync.intake import Answer, Batch, Intake, batches, ids_of
+from headwater.sources.jira.sync.fetch_issues import (
+    Batch,
+    FetchResult,
+    IssueFetcher,
+    batches,
+    ids_of,
+)
 from headwater.sources.jira.sync.ledger import Ledger
 from headwater.sources.jira.sync.readback import Readback
-from headwater.sources.jira.sync.suspects import outside_jql
 from headwater.support import moments
 from headwater.support.values import MISSING, dig
 
@@ -44,14 +50,19 @@ class Verification:
     def __init__(
         self,
         coverage: Coverage,
-        copy: Copy,
-        intake: Intake,
+        delivered: DeliveredRows,
+        issue_fetcher: IssueFetcher,
         tables: Mapping[str, Readback],
         found: Differences,
         name: Callable[[str, str], str],
     ) -> None:
-        self._coverage, self._copy, self._intake, self._api = coverage, copy, intake, coverage.api
-        self._tables = {table: tables[table] for table in copy.datasets if table in tables}
+        self._coverage, self._delivered, self._issue_fetcher, self._api = (
+            coverage,
+            delivered,
+            issue_fetcher,
+            coverage.api,
+        )
+        self._tables = {table: tables[table] for table in delivered.datasets if table in tables}
         self._found, self._name = found, name
         self._in_tables: dict[Ledger | None, BitMap64] = defaultdict(BitMap64)
         self._listed, self._outside_jql = BitMap64(), BitMap64()
@@ -67,13 +78,16 @@ class Verification:
                 self._read(table)
             wanted = self._less_those_plainly_right(self._wanted())
             fetcher = self._coverage.fetcher(also=self._listed)
-            deque(self._intake.fetch(batches(wanted, by_id=True), self._compare, fetcher), maxlen=0)
+            deque(
+                self._issue_fetcher.fetch(batches(wanted, by_id=True), self._compare, fetcher),
+                maxlen=0,
+            )
             self._api.check_signed_in()
             for table in self._tables if self._coverage.reconciles else ():
                 self._note_surplus(table)
 
     def _read(self, table: str) -> None:
-        dataset, held = self._copy.datasets[table], self._coverage.ledgers.held()
+        dataset, held = self._delivered.datasets[table], self._coverage.ledgers.held()
         by_project: dict[str | None, BitMap64] = defaultdict(BitMap64)
 
         def rows() -> Iterable[tuple[Any, ...]]:
@@ -114,7 +128,11 @@ class Verification:
         self, wanted: list[tuple[Ledger, BitMap64]]
     ) -> list[tuple[Ledger, BitMap64]]:
         """With `issues` alone, few need be read whole. This also tests the unlisted by `jql`."""
-        coverage, right, alone = self._coverage, BitMap64(), list(self._copy.datasets) == [ISSUES]
+        coverage, right, alone = (
+            self._coverage,
+            BitMap64(),
+            list(self._delivered.datasets) == [ISSUES],
+        )
         fetcher = coverage.fetcher(also=self._listed)
 
         def look(batch: Batch) -> tuple[list[Facts], BitMap64]:
@@ -131,7 +149,7 @@ class Verification:
 
         if alone or coverage.selection.own_jql:
             some = [(it, ids if alone else ids - self._listed) for it, ids in wanted]
-            deque(self._intake.each(batches(some), look, note), maxlen=0)
+            deque(self._issue_fetcher.each(batches(some), look, note), maxlen=0)
         return [(ledger, ids - right) for ledger, ids in wanted]
 
     def _home(self, facts: Facts) -> Ledger | None:
@@ -143,7 +161,7 @@ class Verification:
             facts = facts._replace(updated=None)  # `updatedFrom` puts no row out
         return coverage.home(facts, listed=facts.id in self._listed)
 
-    def _compare(self, batch: Batch, answer: Answer) -> None:
+    def _compare(self, batch: Batch, answer: FetchResult) -> None:
         for ledger in answer.lost:
             self._examined -= ledger.roster.held | self._in_tables[ledger]
             self._coverage.lose(ledger)
@@ -159,7 +177,7 @@ class Verification:
             elif issue and not ((home := self._home(issue.facts)) and self._check(home, issue)):
                 self._kept_out.add(id)
 
-    def _check(self, home: Ledger, issue: Rows) -> bool:
+    def _check(self, home: Ledger, issue: IssueRows) -> bool:
         """False if a filter drops the issue."""
         id = issue.facts.id
         for table, readback in self._tables.items():
@@ -172,7 +190,7 @@ class Verification:
             results = list(readback.filters(rows) if readback.filters and rows else rows)
             if table == ISSUES and results == [None]:
                 return False
-            paths = [".".join(path) for path in self._copy.datasets[table].version]
+            paths = [".".join(path) for path in self._delivered.datasets[table].version]
             for row in (row for row in results if isinstance(row, dict)):
                 there = self._strike(table, row["id"])
                 if there != self._version(table, [dig(row, path) for path in paths]):
@@ -194,18 +212,18 @@ class Verification:
         if not ledgers.holder(issue):
             ledgers.assume_held(ledger, ids)
             ledgers.want_again(ids)
-        if table == ISSUES or issue in self._copy.dropped:
+        if table == ISSUES or issue in self._delivered.dropped:
             ledgers.want_again(ids)
-            self._copy.distrust(ids, [table])
+            self._delivered.distrust(ids, [table])
         if table != ISSUES and row:
-            self._copy.digests[table].amend(issue, {row["id"]: UNKNOWN})
+            self._delivered.digests[table].amend(issue, {row["id"]: UNKNOWN})
             ledgers.revisit(ids)
 
     def _note_surplus(self, table: str) -> None:
         query = "SELECT id, key, issue, other_issue FROM live WHERE dataset = ?"
         left = self._db.execute(f"{query} ORDER BY length(id), id", [table])
         rows = {id: (key, set(ends) - {None}) for id, key, *ends in left}
-        claims = self._copy.claims(table, rows if table != ISSUES else ())
+        claims = self._delivered.claims(table, rows if table != ISSUES else ())
         # No word was had from the issues of projects that are not selected, or the unreadable.
         silent = self._coverage.ledgers.held()
         silent.update(*self._in_tables.values())
@@ -228,13 +246,15 @@ class Verification:
                     self._mend(ledger, issue, table)
             return
         for issue in owners:
-            self._copy.digests[table].remove(issue, {id})
-        self._copy.doubts[table][id] = LEFT_FILTER if owners.intersect(self._kept_out) else GONE
+            self._delivered.digests[table].remove(issue, {id})
+        self._delivered.deferred[table][id] = (
+            LEFT_FILTER if owners.intersect(self._kept_out) else GONE
+        )
 
     def _version(self, table: str, cells: Iterable[Any]) -> str:
         """The same for a row and for what a table gives back of it."""
         parts = []
-        for path, cell in zip(self._copy.datasets[table].version, cells, strict=True):
+        for path, cell in zip(self._delivered.datasets[table].version, cells, strict=True):
             time = moments.to_millis(cell) if isinstance(cell, datetime) else millis_or_none(cell)
             if time is not None and path[-1].endswith(_TIMES):
                 cell = time if self._api.cloud else time // 1000  # see `same_time`

@@ -9,7 +9,7 @@ from headwater.settings import ColumnType
 Path = tuple[str, ...]  # a column, then keys inside it
 
 
-class Owner(NamedTuple):
+class IssueReference(NamedTuple):
     """Where a row names an issue that it belongs to."""
 
     id: Path
@@ -22,7 +22,7 @@ class Dataset:
 
     name: str
     columns: Mapping[str, ColumnType]
-    owners: tuple[Owner, ...] = ()  # none for a list, which is read whole; two for a link
+    owners: tuple[IssueReference, ...] = ()  # none for a list, which is read whole; two for a link
     version: tuple[Path, ...] = ()
     """What `verify` compares: values that cannot change unless the issue's `updated` does."""
 
@@ -41,9 +41,9 @@ def _paths(*names: str) -> tuple[Path, ...]:
     return tuple(tuple(name.split(".")) for name in names)
 
 
-_ITSELF = (Owner(("id",), ("key",)),)
-_ITS_ISSUE = (Owner(("issue_id",)),)
-_RAW_ISSUE = (Owner(("issueId",), ("issueKey",)),)
+_ITSELF = (IssueReference(("id",), ("key",)),)
+_ITS_ISSUE = (IssueReference(("issue_id",)),)
+_RAW_ISSUE = (IssueReference(("issueId",), ("issueKey",)),)
 
 _CDM = [
     Dataset(
@@ -103,7 +103,10 @@ _CDM = [
     Dataset(
         "links",
         _columns("type label source_id source_key target_id target_key"),
-        (Owner(("source_id",), ("source_key",)), Owner(("target_id",), ("target_key",))),
+        (
+            IssueReference(("source_id",), ("source_key",)),
+            IssueReference(("target_id",), ("target_key",)),
+        ),
         _paths("source_id", "target_id"),
     ),
     Dataset(
@@ -143,7 +146,7 @@ _RAW = [
         _columns(
             "type inwardIssue outwardIssue", type="json", inwardIssue="json", outwardIssue="json"
         ),
-        tuple(Owner((end, "id"), (end, "key")) for end in ("inwardIssue", "outwardIssue")),
+        tuple(IssueReference((end, "id"), (end, "key")) for end in ("inwardIssue", "outwardIssue")),
         _paths("inwardIssue.id", "outwardIssue.id"),
     ),
     *(Dataset(dataset.name, _columns("")) for dataset in _CDM if dataset.is_list),

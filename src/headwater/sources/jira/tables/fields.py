@@ -3,11 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from headwater.errors import HeadwaterError
-from headwater.sources.jira.client.matching import matching, not_known
-from headwater.sources.jira.client.values import Json, part
+from headwater.sources.jira.client.metadata import matching, not_known
+from headwater.sources.jira.client.values import Json, millis_or_none, part
+from headwater.sources.jira.tables.cells import Times
 
 _SOFTWARE = "com.pyxis.greenhopper.jira:"
 _POINTS_NAMES = ("story points", "story point estimate")
@@ -15,7 +17,7 @@ _NEVER_CUSTOM = {"project", "issuetype", "summary", "description", "status", "pr
 _NEVER_CUSTOM |= {"reporter", "parent", "labels", "created", "updated", "resolutiondate"}
 
 
-class Field(NamedTuple):
+class CustomField(NamedTuple):
     id: str
     names: frozenset[str]  # in lower case. Data Center's changelog gives only a name
 
@@ -69,21 +71,21 @@ def issue_key(value: Any) -> str | None:
     return value if isinstance(value, str) and re.fullmatch(r"\w+-\d+", value, re.ASCII) else None
 
 
-def _field(row: Json) -> Field:
+def _field(row: Json) -> CustomField:
     names = filter(None, (row.get("name"), row.get("untranslatedName")))
-    return Field(row["id"], frozenset(name.strip().casefold() for name in names))
+    return CustomField(row["id"], frozenset(name.strip().casefold() for name in names))
 
 
-def _of_type(known: Sequence[Json], type: str) -> list[Field]:
+def _of_type(known: Sequence[Json], type: str) -> list[CustomField]:
     return [_field(row) for row in known if part(row, "schema", "custom") == _SOFTWARE + type]
 
 
-def _called(known: Sequence[Json], *names: str) -> list[Field]:
+def _called(known: Sequence[Json], *names: str) -> list[CustomField]:
     """By the whole name: one site had five fields with "story points" in theirs."""
     return [it for it in map(_field, known) if not it.names.isdisjoint(names)]
 
 
-def _with_ids(known: Sequence[Json], ids: Sequence[str | None]) -> list[Field]:
+def _with_ids(known: Sequence[Json], ids: Sequence[str | None]) -> list[CustomField]:
     return [_field(row) for row in known if row["id"] in ids]
 
 
@@ -100,3 +102,81 @@ def _ids(names: Sequence[str], known: Sequence[Json]) -> list[str]:
     if unknown:
         raise HeadwaterError("\n".join(unknown))
     return ids
+
+
+# ---- An issue's Sprint field: objects on Cloud, and on Data Center what Java prints for them.
+
+
+# The order of the keys varies, and a name or a goal may hold anything, even ",id=7".
+_IDS = [
+    re.compile(it) for it in (r"^[^\[]*\[id=(\d+)", r",id=(\d+),(?:incomp|name=)", r",id=(\d+)")
+]
+_STATE = re.compile(r"[\[,]state=(ACTIVE|FUTURE|CLOSED)[,\]]")
+_NAME = re.compile(r"[\[,]name=(.*?)(?:,[a-zA-Z]+=|\]$)", re.DOTALL)
+_COMPLETED = re.compile(r"[\[,]completeDate=([^,\]]*)")
+
+
+class SprintValue(NamedTuple):
+    id: str
+    name: str | None
+    state: str | None
+    completed: int | None
+
+
+def sprints_of(fields: Json, site: SiteFields) -> list[SprintValue]:
+    values = (fields.get(site.sprint.id) if site.sprint else None) or []
+    return list(filter(None, map(_sprint, values if isinstance(values, list) else [values])))
+
+
+def current_sprint(sprints: list[SprintValue]) -> str | None:
+    """The open one, else the last. Jira does not keep the list in order."""
+    ranked = [(it.state != "closed", it.completed or 0, n, it.id) for n, it in enumerate(sprints)]
+    return max(ranked)[-1] if ranked else None
+
+
+def _sprint(value: Any) -> SprintValue | None:
+    if isinstance(value, dict):
+        completed = millis_or_none(value.get("completeDate"))
+        return SprintValue(
+            str(value["id"]), value.get("name"), _lower(value.get("state")), completed
+        )
+    text = str(value)
+    if not (id := next(filter(None, (_found(pattern, text) for pattern in _IDS)), None)):
+        return None
+    completed = millis_or_none(_found(_COMPLETED, text))
+    return SprintValue(id, _found(_NAME, text), _lower(_found(_STATE, text)), completed)
+
+
+def _found(pattern: re.Pattern[str], text: str) -> str | None:
+    return match[1] if (match := pattern.search(text)) else None
+
+
+def _lower(text: str | None) -> str | None:
+    return text and text.lower()
+
+
+# ---- An issue with all that its rows are made from.
+
+
+@dataclass(frozen=True)
+class SiteContext:
+    """What rows need to know beyond their issue. The two functions may ask Jira."""
+
+    url: str
+    fields: SiteFields
+    issue_id: Callable[[str], str | None]  # for an issue's key
+    user_id: Callable[[str], str]  # for the way that the changelog names a user
+
+
+@dataclass
+class WholeIssue:
+    """A list that is None was not needed, or could not be had."""
+
+    id: str
+    key: str
+    fields: Json
+    comments: list[Json] | None = None
+    worklogs: list[Json] | None = None
+    histories: list[Json] | None = None
+    parent_task: "WholeIssue | None" = None  # a sub-task's parent, whose sprints are its own
+    times: Times = field(default_factory=Times)

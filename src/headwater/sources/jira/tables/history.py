@@ -14,11 +14,15 @@ from typing import Any, NamedTuple
 
 from headwater.contracts import Record
 from headwater.sources.jira.client.values import Json, user_id
-from headwater.sources.jira.tables import sprint_field
 from headwater.sources.jira.tables.cells import text_id
-from headwater.sources.jira.tables.fields import Field, issue_key
-from headwater.sources.jira.tables.issues import parent_of
-from headwater.sources.jira.tables.whole import Site, WholeIssue
+from headwater.sources.jira.tables.fields import (
+    CustomField,
+    SiteContext,
+    WholeIssue,
+    issue_key,
+    sprints_of,
+)
+from headwater.sources.jira.tables.issue_rows import parent_of
 
 _NAMED = {
     "status": "status",
@@ -52,7 +56,7 @@ class Stretch:
 Changes = list[tuple[datetime, list[Json]]]  # the items of each history, oldest first
 
 
-def field_history(issue: WholeIssue, site: Site) -> list[Record]:
+def field_history(issue: WholeIssue, site: SiteContext) -> list[Record]:
     changes, created = _changes(issue), issue.times.moment(issue.fields, "created")
     return [
         {
@@ -75,7 +79,7 @@ Reader = Callable[[Json, str], Value]  # one side of an item: "from" or "to"
 
 
 def _followed(
-    issue: WholeIssue, site: Site, changes: Changes
+    issue: WholeIssue, site: SiteContext, changes: Changes
 ) -> Iterator[tuple[str, Value, Callable[[Json], bool], Reader]]:
     """Each field's name, its current value, which items change it, and how to read those."""
     fields, epic = issue.fields, site.fields.epic
@@ -121,7 +125,9 @@ def _is_builtin(id: str) -> Callable[[Json], bool]:
     )
 
 
-def _points_field(fields: Json, candidates: list[Field], changes: Changes) -> Field | None:
+def _points_field(
+    fields: Json, candidates: list[CustomField], changes: Changes
+) -> CustomField | None:
     filled = (it for it in candidates if fields.get(it.id) is not None)
     items = (item for _, items in reversed(changes) for item in items)
     changed = (it for item in items for it in candidates if it.is_changed_by(item))
@@ -172,9 +178,9 @@ def _stretches(
     return stretches[::-1]
 
 
-def sprint_issues(issue: WholeIssue, site: Site) -> list[Record]:
-    stays = _stays(issue.leader or issue, site)
-    if issue.leader and (created := issue.times.moment(issue.fields, "created")):
+def sprint_issues(issue: WholeIssue, site: SiteContext) -> list[Record]:
+    stays = _stays(issue.parent_task or issue, site)
+    if issue.parent_task and (created := issue.times.moment(issue.fields, "created")):
         stays = [it for it in stays if not it.end or it.end > created]
         stays = [Stretch(it.value, max(it.start or created, created), it.end) for it in stays]
     rows, earlier = [], list[str]()
@@ -186,13 +192,13 @@ def sprint_issues(issue: WholeIssue, site: Site) -> list[Record]:
     return rows
 
 
-def _stays(issue: WholeIssue, site: Site) -> list[Stretch]:
+def _stays(issue: WholeIssue, site: SiteContext) -> list[Stretch]:
     """An item's `from` is the whole list of sprints. Closed ones stay in it."""
     if not (field := site.fields.sprint):
         return []
     # The changelog keeps this name when the field is renamed or translated.
     field = field._replace(names=field.names | {"sprint"})
-    now = sprint_field.sprints_of(issue.fields, site.fields)
+    now = sprints_of(issue.fields, site.fields)
     created = issue.times.moment(issue.fields, "created")
     inside = {it.id: Stretch(it.id, created, None) for it in now}
     stays = list(inside.values())

@@ -3,11 +3,13 @@
 from collections.abc import Callable, Mapping
 
 from headwater.contracts import Record
-from headwater.sources.jira.client.values import Json
-from headwater.sources.jira.tables import children, history, issues
-from headwater.sources.jira.tables.whole import Site, WholeIssue
+from headwater.sources.jira.client.values import Json, user_id
+from headwater.sources.jira.tables import history, issue_rows
+from headwater.sources.jira.tables.fields import SiteContext, WholeIssue, sprints_of
+from headwater.sources.jira.tables.issue_rows import far_end, parent_of
+from headwater.sources.jira.tables.mentions import ONLY_ITS_ID, Mentions, digest
 
-Shape = Callable[[WholeIssue, Site], list[Record] | None]
+Shape = Callable[[WholeIssue, SiteContext], list[Record] | None]
 """None: what the rows are made from is not at hand, so the table keeps those that it has."""
 
 
@@ -18,25 +20,65 @@ def _from(
     return lambda issue, _: None if (found := source(issue)) is None else rows(issue, found)
 
 
-def _with_history(rows: Callable[[WholeIssue, Site], list[Record]]) -> Shape:
+def _with_history(rows: Callable[[WholeIssue, SiteContext], list[Record]]) -> Shape:
     return lambda issue, site: None if issue.histories is None else rows(issue, site)
 
 
 SHAPES: Mapping[str, Mapping[str, Shape]] = {
     "cdm": {
-        "issues": issues.flat,
-        "comments": _from(lambda it: it.comments, children.comments),
-        "worklogs": _from(lambda it: it.worklogs, children.worklogs),
-        "changelog": _from(lambda it: it.histories, children.changelog),
-        "links": _from(lambda it: it.fields.get("issuelinks"), children.links),
+        "issues": issue_rows.flat_issue,
+        "comments": _from(lambda it: it.comments, issue_rows.comments),
+        "worklogs": _from(lambda it: it.worklogs, issue_rows.worklogs),
+        "changelog": _from(lambda it: it.histories, issue_rows.changelog),
+        "links": _from(lambda it: it.fields.get("issuelinks"), issue_rows.links),
         "sprint_issues": _with_history(history.sprint_issues),
         "field_history": _with_history(history.field_history),
     },
     "raw": {
-        "issues": issues.raw,
-        "comments": _from(lambda it: it.comments, children.raw),
-        "worklogs": _from(lambda it: it.worklogs, children.raw),
-        "changelog": _from(lambda it: it.histories, children.raw),
-        "links": _from(lambda it: it.fields.get("issuelinks"), children.raw_links),
+        "issues": issue_rows.raw_issue,
+        "comments": _from(lambda it: it.comments, issue_rows.raw_children),
+        "worklogs": _from(lambda it: it.worklogs, issue_rows.raw_children),
+        "changelog": _from(lambda it: it.histories, issue_rows.raw_children),
+        "links": _from(lambda it: it.fields.get("issuelinks"), issue_rows.raw_links),
     },
 }
+
+
+# ---- Finds the mentions that an issue's rows make.
+
+
+_ONE = {"status": "statuses", "issuetype": "types", "priority": "priorities"}
+_ONE |= {"resolution": "resolutions"}
+_MANY = {"components": "components", "fixVersions": "versions", "versions": "versions"}
+
+
+def in_fields(issue: WholeIssue, site: SiteContext) -> Mentions:
+    fields, found = issue.fields, Mentions()
+    for name, kind in _ONE.items():
+        if (thing := fields.get(name)) and "id" in thing:
+            found[f"{kind}:{thing['id']}"] = digest(kind, thing)
+    for name, kind in _MANY.items():
+        things = (it for it in fields.get(name) or () if "id" in it)
+        found |= {f"{kind}:{it['id']}": digest(kind, it) for it in things}
+    for value in filter(None, fields.values()):
+        for it in value if type(value) is list else (value,):
+            if type(it) is dict and "displayName" in it and (id := user_id(it)):
+                found[f"users:{id}"] = digest("users", it)
+    for sprint in sprints_of(fields, site.fields):
+        found[f"sprints:{sprint.id}"] = digest("sprints", sprint._asdict())
+    parent, key = parent_of(fields, site)
+    return found | ({f"issues:{parent}": digest("issues", {"key": key})} if parent else {})
+
+
+def in_children(table: str, issue: WholeIssue, rows: list[Record]) -> Mentions:
+    if table == "links":
+        ends = map(far_end, issue.fields["issuelinks"])
+        return {f"+issues:{far['id']}": digest("issues", far) for far in ends}
+    if table == "sprint_issues":
+        return {f"+sprints:{row['sprint_id']}": ONLY_ITS_ID for row in rows}
+    if table == "field_history":  # on Data Center the ID is a login, which can change
+        ids = (row["value_id"] for row in rows if row["field"] == "assignee" and row["ended_at"])
+        return {f"+users:{id}": ONLY_ITS_ID for id in ids if id}
+    lists = {"comments": issue.comments, "worklogs": issue.worklogs, "changelog": issue.histories}
+    authors = {user_id(it.get("author")): it.get("author") for it in lists.get(table) or ()}
+    return {f"+users:{id}": digest("users", user) for id, user in authors.items() if id and user}

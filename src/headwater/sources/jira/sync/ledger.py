@@ -16,21 +16,26 @@ A ledger that is FOLLOWING can also owe work that a later run must not forget:
     a sweep        A day has gone by since the last.
 """
 
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
+import msgspec
 from pyroaring import BitMap64
 
+from headwater.contracts import Cursor, TransientState
+from headwater.errors import UsageError, did_you_mean
 from headwater.sources.jira.client.values import DAY, Facts, floor_second, rfc3339
-from headwater.sources.jira.sync.ledger.entry import Entry
-from headwater.sources.jira.sync.ledger.roster import Roster
+from headwater.sources.jira.sync.packing import readable
+from headwater.sources.jira.sync.roster import LedgerEntry, Roster, prefix
 from headwater.support import moments
 
 CROWD = 100  # more changes than this take more than a page to list
 _NEVER = 2**63
 
 
-class Stage(Enum):
+class LoadStage(Enum):
     NEW = auto()
     SEEDED = auto()
     LOADING = auto()
@@ -38,7 +43,7 @@ class Stage(Enum):
 
 
 @dataclass
-class Changes:
+class ProjectChanges:
     """What a listing of the latest changes found for one project."""
 
     edits: dict[int, int | None] = field(default_factory=dict)  # each issue's `updated`
@@ -48,7 +53,7 @@ class Changes:
 
 
 class Ledger:
-    def __init__(self, entry: Entry) -> None:
+    def __init__(self, entry: LedgerEntry) -> None:
         self._entry, self.roster = entry, Roster(entry)
         text = entry.last_updated_at
         moved_to = moments.to_millis(moments.parse(text)) if text else None
@@ -59,7 +64,7 @@ class Ledger:
                 entry.listed_to = moved_to
             entry.cursor = moved_to
 
-    def packed(self) -> Entry:
+    def packed(self) -> LedgerEntry:
         self.roster.pack_into(self._entry)
         return self._entry
 
@@ -93,10 +98,10 @@ class Ledger:
     # Where it stands
 
     @property
-    def stage(self) -> Stage:
+    def stage(self) -> LoadStage:
         if self._entry.loaded_from is None:
-            return Stage.NEW if self._entry.listed_to is None else Stage.SEEDED
-        return Stage.FOLLOWING if self._entry.loading_since is None else Stage.LOADING
+            return LoadStage.NEW if self._entry.listed_to is None else LoadStage.SEEDED
+        return LoadStage.FOLLOWING if self._entry.loading_since is None else LoadStage.LOADING
 
     @property
     def cursor(self) -> str | None:
@@ -123,7 +128,7 @@ class Ledger:
         """The daily one waits for the end of a first load, which it would only hold up."""
         if (swept := self._entry.swept_at) is None:
             return False
-        return asked or (abs(now - swept) >= DAY and self.stage is not Stage.LOADING)
+        return asked or (abs(now - swept) >= DAY and self.stage is not LoadStage.LOADING)
 
     def window_start(self, now: int, lookback: int, *, sweep: bool, reconciles: bool) -> int:
         """Where a listing of changes begins. A sweep goes back a day before the last one, since
@@ -162,7 +167,7 @@ class Ledger:
         if not reconciles:
             if changed and self.roster.held and entry.blind_from is None:
                 entry.blind_from = self.listed_to + 1
-            return self.stage is Stage.LOADING and entry.reconciled is None
+            return self.stage is LoadStage.LOADING and entry.reconciled is None
         if changed:
             entry.reconciled = None
         return changed
@@ -176,7 +181,7 @@ class Ledger:
         self._entry.reconciled = condition
 
     def note_changes(
-        self, changes: Changes, now: int, lookback: int, *, sweep: bool, reconciles: bool
+        self, changes: ProjectChanges, now: int, lookback: int, *, sweep: bool, reconciles: bool
     ) -> None:
         entry = self._entry
         self.roster.note_edits(changes.edits)
@@ -215,3 +220,131 @@ class Ledger:
             next_start = min(min(self._reached, began) - lookback, (entry.swept_at or began) - DAY)
             entry.horizon = max(entry.horizon, floor_second(next_start))
             self.roster.versions.prune(entry.horizon, now=entry.loading_since is None)
+
+
+# ---- All of a pipeline's ledgers, selected or not. No issue is held by two of them.
+
+
+class Ledgers:
+    def __init__(self, pipeline: str, state: TransientState) -> None:
+        self._prefix = prefix(pipeline)
+        self._all: list[Ledger] = []
+        self._saved: dict[str, LedgerEntry] = {}
+        for name in state.keys(self._prefix):
+            with readable(name):
+                entry = msgspec.convert(state.get(name), LedgerEntry)
+                self._saved[name] = msgspec.structs.replace(entry)
+                entry.key = name.removeprefix(self._prefix)
+                self._all.append(Ledger(entry))
+        self._ever_held = self.held()  # a superset, which spares most searches for a holder
+
+    def __iter__(self) -> Iterator[Ledger]:
+        return iter(self._all)
+
+    def add(self, key: str) -> Ledger:
+        self._all.append(Ledger(LedgerEntry(key=key)))
+        return self._all[-1]
+
+    def dissolve(self, ledger: Ledger, into: Ledger) -> None:
+        """Its issues turn out to be the other's, and are fetched again as such."""
+        self._all.remove(ledger)
+        self.assume_held(into, ledger.roster.held)
+        into.roster.want_again(ledger.roster.held)
+
+    def held(self) -> BitMap64:
+        held = BitMap64()
+        for ledger in self._all:
+            held |= ledger.roster.held
+        return held
+
+    def holder(self, id: int, likely: Ledger | None = None) -> Ledger | None:
+        if likely and id in likely.roster.held:
+            return likely
+        if id not in self._ever_held:
+            return None
+        return next((ledger for ledger in self._all if id in ledger.roster.held), None)
+
+    def hold(self, ledger: Ledger, facts: Facts, lookback: int) -> None:
+        if (holder := self.holder(facts.id, ledger)) and holder is not ledger:
+            holder.roster.release(facts.id)
+        self._ever_held.add(facts.id)
+        ledger.hold(facts, lookback)
+
+    def assume_held(self, ledger: Ledger, ids: BitMap64) -> None:
+        """Enters issues that reached the output by some other way than this ledger's runs."""
+        if ids.intersect(self._ever_held):
+            for other in self._all:
+                for id in other.roster.held & ids if other is not ledger else ():
+                    other.roster.release(id)
+        ledger.roster.assume_held(ids)
+        self._ever_held |= ids
+
+    def want_again(self, ids: BitMap64) -> None:
+        for ledger in self._all if ids else ():
+            if own := ids & ledger.roster.held:
+                ledger.roster.want_again(own)
+
+    def revisit(self, ids: BitMap64) -> None:
+        for ledger in self._all if ids else ():
+            if ids.intersect(ledger.roster.held):
+                ledger.roster.revisit(ids)
+
+    def save(self, state: TransientState) -> None:
+        current = {self._prefix + ledger.key: ledger.packed() for ledger in self._all}
+        for name in self._saved.keys() - current.keys():
+            state.delete(name)
+            del self._saved[name]
+        for name, entry in current.items():
+            if entry != self._saved.get(name):
+                state.set(name, msgspec.to_builtins(entry))
+                self._saved[name] = msgspec.structs.replace(entry)
+
+
+# ---- Shows and edits the projects' cursors between runs.
+
+
+class ProjectCursors:
+    def show(self, pipeline: str, state: TransientState) -> list[Cursor]:
+        return [
+            Cursor("project", it.key, it.cursor, len(it.roster.held), len(it.roster.due))
+            for it in sorted(Ledgers(pipeline, state), key=lambda ledger: ledger.key)
+            if it.stage is not LoadStage.NEW
+        ]
+
+    def move(self, pipeline: str, state: TransientState, key: str, value: str) -> None:
+        """The next run sees that the cursor is not where it left it, and acts on that."""
+        if key in ("lastTimestamp", "lastID"):
+            raise UsageError("A Jira pipeline has a cursor for each project. Name a project.")
+        try:
+            moment = moments.rfc3339(moments.parse(value), "milliseconds")
+        except ValueError as error:
+            raise UsageError(f"{error}.") from None
+        # Before the first run any project can be given a start. After it, a new key is a typo.
+        entries = (state.get(name) or {} for name in state.keys(prefix(pipeline)))
+        seeding = re.fullmatch(r"\w+", key) and not any(e.get("projectId") for e in entries)
+        name = prefix(pipeline) + key.upper() if seeding else _entry(pipeline, state, key)
+        entry = state.get(name) or {"dimension": "project", "key": key.upper()}
+        state.set(name, entry | {"lastUpdatedAt": moment})
+
+    def reset(self, pipeline: str, state: TransientState, key: str) -> None:
+        state.delete(_entry(pipeline, state, key))
+        state.set(_reset_note(pipeline), {})
+
+
+def take_reset_note(pipeline: str, state: TransientState) -> bool:
+    """Whether a project that looks new to this run has only been reset."""
+    if found := state.get(_reset_note(pipeline)) is not None:
+        state.delete(_reset_note(pipeline))
+    return found
+
+
+def _reset_note(pipeline: str) -> str:
+    return f"ingestion:{pipeline}:jira_reset"
+
+
+def _entry(pipeline: str, state: TransientState, key: str) -> str:
+    known = {name.removeprefix(prefix(pipeline)): name for name in state.keys(prefix(pipeline))}
+    if key.strip().upper() not in known:
+        hint = did_you_mean(key, known) or f" It has: {', '.join(sorted(known)) or 'none'}."
+        raise UsageError(f"{pipeline} has no cursor for a project {key}.{hint}")
+    return known[key.strip().upper()]

@@ -19,14 +19,106 @@ Two more explain why Jira's count differs from the number held, so that no poll 
 """
 
 from collections.abc import Iterable
+from itertools import accumulate
+from operator import sub
 from typing import NamedTuple
 
+import msgspec
 from pyroaring import BitMap64
 
 from headwater.sources.jira.client.values import floor_second
-from headwater.sources.jira.sync.ledger.entry import Entry
-from headwater.sources.jira.sync.ledger.versions import Versions
 from headwater.sources.jira.sync.packing import pack, pack_ids, unpack, unpack_ids
+
+# ---- A ledger as it is stored. Users and their tools read the first three fields.
+
+
+class LedgerEntry(msgspec.Struct, kw_only=True, rename="camel"):
+    """Times are milliseconds on Jira's clock."""
+
+    dimension: str = "project"
+    key: str = ""
+    last_updated_at: str | None = None  # the cursor, which a user may change
+    cursor: int | None = None  # the cursor as the last run left it
+    project_id: int | None = None
+    former_keys: list[str] = []
+    loaded_from: int | None = None  # the earliest `updatedFrom`; 0 is the beginning, None no load
+    loading_since: int | None = None  # when the first load began, until it is done
+    reconciled: str | None = None  # the JQL that the roster was last compared with
+    listed_to: int | None = None  # the latest change that is delivered or pending
+    polled_at: int | None = None  # when changes were last listed, if there was a crowd of them
+    redo_from: int | None = None  # a rewind that is still to be listed
+    blind_from: int | None = None  # since when `reconcile: false` has listed under another filter
+    swept_at: int | None = None
+    horizon: int = 0  # `versions` has every held issue updated since
+
+    # The roster's, packed.
+    held: str = ""
+    pending: str = ""
+    revisits: str = ""
+    unlisted: str = ""
+    declined: str = ""
+    unreadable: str = ""
+    versions: list[str] = []
+
+
+def prefix(pipeline: str) -> str:
+    return f"ingestion:{pipeline}:jira_incremental:"
+
+
+# ---- The `updated` that was delivered of each lately changed issue.
+
+
+class Versions:
+    """It is stored as a journal, so that saving costs what changed and not what is held."""
+
+    def __init__(self, journal: list[str]) -> None:
+        self._journal = journal
+        self._known: dict[int, int] = {}
+        self._changed: dict[int, int] = {}  # 0: forgotten
+        self._journalled = 0
+        for chunk in journal:
+            ids, times = unpack(chunk, tuple[list[int], list[int]])
+            self._known.update(zip(accumulate(ids), accumulate(times), strict=True))
+            self._journalled += len(ids)
+        self._known = {id: updated for id, updated in self._known.items() if updated}
+        self.get = self._known.get
+        self._pruned_at = len(self._known)
+
+    def count_since(self, time: int) -> int:
+        return sum(updated >= time for updated in self._known.values())
+
+    def note(self, id: int, updated: int) -> None:
+        self._known[id] = self._changed[id] = updated
+
+    def forget(self, ids: Iterable[int]) -> None:
+        for id in ids:
+            if self._known.pop(id, None):
+                self._changed[id] = 0
+
+    def prune(self, horizon: int, *, now: bool) -> None:
+        """Drops those before `horizon`: now, or once there are enough to be worth the pass."""
+        if now or len(self._known) > 2 * self._pruned_at + 1000:
+            self.forget([id for id, updated in self._known.items() if updated < horizon])
+            self._pruned_at = len(self._known)
+
+    def journal(self) -> list[str]:
+        if self._changed:
+            self._journalled += len(self._changed)
+            if self._journalled > 1.25 * len(self._known) or len(self._journal) > 2000:
+                self._journal, self._changed = [], self._known
+                self._journalled = len(self._known)
+            ids = sorted(self._changed)
+            times = [self._changed[id] for id in ids]
+            self._journal = self._journal + ([pack([_steps(ids), _steps(times)])] if ids else [])
+            self._changed = {}
+        return self._journal
+
+
+def _steps(numbers: list[int]) -> list[int]:
+    return list(map(sub, numbers, [0, *numbers]))
+
+
+# ---- Where each of a project's issues stands.
 
 
 class Failure(NamedTuple):
@@ -37,7 +129,7 @@ class Failure(NamedTuple):
 class Roster:
     """Read its sets freely, and change them only through its methods."""
 
-    def __init__(self, entry: Entry) -> None:
+    def __init__(self, entry: LedgerEntry) -> None:
         self.held, self.pending = unpack_ids(entry.held), unpack_ids(entry.pending)
         self.revisits = unpack_ids(entry.revisits)
         self.unlisted, self.declined = unpack_ids(entry.unlisted), unpack_ids(entry.declined)
@@ -149,7 +241,7 @@ class Roster:
         self.declined -= ids
         self._changed = True
 
-    def pack_into(self, entry: Entry) -> None:
+    def pack_into(self, entry: LedgerEntry) -> None:
         if self._changed:
             entry.held, entry.pending = pack_ids(self.held), pack_ids(self.pending)
             entry.revisits = pack_ids(self.revisits)

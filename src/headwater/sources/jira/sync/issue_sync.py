@@ -10,17 +10,17 @@ from pyroaring import BitMap64
 from headwater.abilities import Sweep, Task
 from headwater.contracts import TransientState
 from headwater.sources.batches import Work
-from headwater.sources.jira.client.names import IssueIds
+from headwater.sources.jira.client.id_lookups import IssueIds
 from headwater.sources.jira.settings import JiraInput
-from headwater.sources.jira.sync import audit, doubts, renames, upgrade
+from headwater.sources.jira.sync import audit, deferred_deletes, renames, upgrade
 from headwater.sources.jira.sync.backfill import Backfill
 from headwater.sources.jira.sync.catalog import Catalog
-from headwater.sources.jira.sync.copy import LINKS, Copy
 from headwater.sources.jira.sync.coverage import Coverage
-from headwater.sources.jira.sync.intake import Intake
+from headwater.sources.jira.sync.delivered_rows import LINKS, DeliveredRows
+from headwater.sources.jira.sync.fetch_issues import IssueFetcher
 from headwater.sources.jira.sync.ledger import take_reset_note
-from headwater.sources.jira.sync.lists import Lists
-from headwater.sources.jira.sync.poll import Poll
+from headwater.sources.jira.sync.lists import ListSync
+from headwater.sources.jira.sync.poll import IssuePoll
 from headwater.sources.jira.sync.readback import Readback
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ class IssueSync:
         self,
         coverage: Coverage,
         catalog: Catalog,
-        lists: Lists,
+        lists: ListSync,
         input: JiraInput,
         state: TransientState,
         task: Task,
@@ -44,7 +44,7 @@ class IssueSync:
         datasets = [dataset for dataset in input.chosen() if not dataset.is_list]
         upgrade.move_digests(self._context.pipeline, datasets[0].name, state)
         appended = {dataset.name for dataset in datasets} - tables.keys()
-        self.copy = Copy(
+        self.delivered = DeliveredRows(
             datasets,
             coverage.ledgers,
             state,
@@ -63,26 +63,28 @@ class IssueSync:
 
         if input.fields or input.story_points_field:
             reader()  # a name that Jira does not know should fail at once
-        self.intake = Intake(coverage, self.copy, reader, lists.note_mentions)
-        self.backfill = task.span and Backfill(task.span, coverage, self.copy, self.intake, state)
+        self.issue_fetcher = IssueFetcher(coverage, self.delivered, reader, lists.note_mentions)
+        self.backfill = task.span and Backfill(
+            task.span, coverage, self.delivered, self.issue_fetcher, state
+        )
         is_due = any(map(coverage.sweep_is_due, coverage.active.values()))
         self.sweeping = not task.span and (is_due or task.sweep is not Sweep.NONE)
         self._links_to_check = tables.get(LINKS) if self.sweeping and input.reconcile else None
         self._note_what_is_owed(input)
         if not task.refill.isdisjoint(lists.tables):  # it lacks what only the issues name
-            for _, made in self.copy.mentions:
+            for _, made in self.delivered.mentions:
                 lists.note_mentions(made)
 
     def _note_what_is_owed(self, input: JiraInput) -> None:
-        coverage, copy, task = self.coverage, self.copy, self._task
+        coverage, delivered, task = self.coverage, self.delivered, self._task
         refill = set(task.refill)
-        if copy.is_released and input.mode == "cdm":
+        if delivered.is_released and input.mode == "cdm":
             refill |= upgrade.RESHAPED & self._tables.keys()
-        for table in refill & copy.datasets.keys():
-            audit.refill(coverage, copy, table)
+        for table in refill & delivered.datasets.keys():
+            audit.refill(coverage, delivered, table)
         for roster in (ledger.roster for ledger in coverage.renamed):
             roster.want_again(roster.held)
-            copy.displaced |= roster.held
+            delivered.displaced |= roster.held
         asked = {str(id) for it in task.refetch for id in (it.key or {}).values()}
         for ledger in coverage.ledgers if asked else ():
             ledger.roster.retry(int(id) for id in asked if id.isdecimal())
@@ -91,38 +93,38 @@ class IssueSync:
         """A sweep looks too, for what a user deleted or a run with unsaved state left behind."""
         task = self._task
         if self.coverage.reconciles and (task.recheck or self.sweeping):
-            audit.audit(self.coverage, self.copy, self._tables)
+            audit.audit(self.coverage, self.delivered, self._tables)
         elif self.coverage.reconciles:
             refilled = {name: it for name, it in self._tables.items() if name in task.refill}
-            audit.audit(self.coverage, self.copy, refilled)
+            audit.audit(self.coverage, self.delivered, refilled)
         if take_reset_note(self._context.pipeline, self._state):
             self._warn_of_repeats("a project was reset")
 
     def run(self) -> Work[None]:
-        parts = self.coverage, self.copy, self.intake, self._issue_ids
-        return Poll(*parts, self._warn_of_repeats, self._check_names).run()
+        parts = self.coverage, self.delivered, self.issue_fetcher, self._issue_ids
+        return IssuePoll(*parts, self._warn_of_repeats, self._check_names).run()
 
     def _check_names(self) -> None:
         coverage = self.coverage
         if not self.sweeping:
             return
-        renames.revisit_outdated(coverage, self.copy, self._catalog)
-        if self.copy.no_time_tracking:  # one issue is enough to see whether it is on again
+        renames.revisit_outdated(coverage, self.delivered, self._catalog)
+        if self.delivered.no_time_tracking:  # one issue is enough to see whether it is on again
             held = (id for it in coverage.active.values() for id in it.roster.held)
             coverage.ledgers.revisit(BitMap64(islice(held, 1)))
 
-    def settle_doubts(self) -> Work[None]:
+    def settle_deferred(self) -> Work[None]:
         if links := self._links_to_check:
             self._links_to_check = None
-            audit.doubt_parked_links(self.coverage, self.copy, links.table)
+            audit.defer_links_of_unselected(self.coverage, self.delivered, links.table)
         if self.backfill:
-            yield from doubts.settle_dropped_links(self.copy)
-        elif self.copy.is_unsettled:
-            yield from doubts.settle(self.coverage, self.copy, self.intake)
+            yield from deferred_deletes.settle_dropped_links(self.delivered)
+        elif self.delivered.is_unsettled:
+            yield from deferred_deletes.settle(self.coverage, self.delivered, self.issue_fetcher)
 
     def save(self) -> None:
         self.coverage.ledgers.save(self._state)
-        self.copy.save()
+        self.delivered.save()
         if self.backfill:
             self.backfill.save()
 

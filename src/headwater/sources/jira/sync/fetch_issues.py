@@ -13,9 +13,9 @@ from headwater.contracts import GONE, LEFT_FILTER, Item
 from headwater.sources.batches import Work, fan_out
 from headwater.sources.jira.client.fetching import Fetcher
 from headwater.sources.jira.client.values import Facts, floor_second
-from headwater.sources.jira.sync.copy import WORKLOGS, Copy, Reading, Rows
 from headwater.sources.jira.sync.coverage import Coverage
-from headwater.sources.jira.sync.ledger import Ledger, Stage
+from headwater.sources.jira.sync.delivered_rows import WORKLOGS, DeliveredRows, IssueRows, Reading
+from headwater.sources.jira.sync.ledger import Ledger, LoadStage
 from headwater.sources.jira.tables import mentions
 
 if TYPE_CHECKING:
@@ -38,22 +38,27 @@ def batches(wanted: Iterable[tuple[Ledger, BitMap64]], *, by_id: bool = False) -
 
 
 @dataclass
-class Answer:
+class FetchResult:
     reading: Reading
     lost: list[Ledger]  # projects that turn out to be out of reach
     keys: dict[int, str | None] = field(default_factory=dict)  # of the unreadable issues
 
 
-class Intake:
+class IssueFetcher:
     def __init__(
         self,
         coverage: Coverage,
-        copy: Copy,
+        delivered: DeliveredRows,
         reader: Callable[[], "IssueReader"],
         named: Callable[[mentions.Mentions], None],
     ) -> None:
         """The `reader` is made only if there is something to fetch. `named` is told of mentions."""
-        self._coverage, self._copy, self._reader, self._named = coverage, copy, reader, named
+        self._coverage, self._delivered, self._reader, self._named = (
+            coverage,
+            delivered,
+            reader,
+            named,
+        )
         self._api, self._ledgers = coverage.api, coverage.ledgers
         self.second_look = BitMap64()
         """Issues that only a miscount has brought up. One that is not to be had is a ghost."""
@@ -65,18 +70,18 @@ class Intake:
 
         def finish(item: A, result: T) -> Sequence[Item]:
             then(item, result)
-            return self._copy.take()
+            return self._delivered.take()
 
         # Twice the connections, so that they stay busy while this thread writes.
         return fan_out(items, work, finish, 2 * self._api.width, self._api.context)
 
     def fetch_due(self) -> Work[None]:
         """Changes go before first loads, which can take long."""
-        coverage, by_id = self._coverage, bool(self._copy.children)
+        coverage, by_id = self._coverage, bool(self._delivered.children)
         # A second round is for what the first made due, such as the sub-tasks of a moved issue.
         while due := [(it, ids) for it in coverage.active.values() if (ids := it.roster.due)]:
-            polled = [(it, ids) for it, ids in due if it.stage is not Stage.LOADING]
-            loading = [(it, ids) for it, ids in due if it.stage is Stage.LOADING]
+            polled = [(it, ids) for it, ids in due if it.stage is not LoadStage.LOADING]
+            loading = [(it, ids) for it, ids in due if it.stage is LoadStage.LOADING]
             wanted = chain(batches(polled, by_id=by_id), batches(loading, by_id=by_id))
             yield from self.fetch(wanted, self._take)
         for ledger in coverage.active.values():
@@ -85,27 +90,29 @@ class Intake:
     def fetch(
         self,
         wanted: Iterable[Batch],
-        then: Callable[[Batch, Answer], None],
+        then: Callable[[Batch, FetchResult], None],
         fetcher: Fetcher | None = None,
     ) -> Work[None]:
         reader, fetcher = self._reader(), fetcher or self._coverage.fetcher()
         # The digests are looked at here, because only this thread may.
         prepared = ((batch, self._with_rows(batch)) for batch in wanted)
 
-        def read(job: tuple[Batch, dict[str, set[int]]]) -> Answer:
+        def read(job: tuple[Batch, dict[str, set[int]]]) -> FetchResult:
             batch, with_rows = job
             return self.answer(fetcher, batch, reader.read(fetcher, ids_of(batch), with_rows))
 
         return self.each(prepared, read, lambda job, answer: then(job[0], answer))
 
-    def answer(self, fetcher: Fetcher, batch: Batch, reading: Reading) -> Answer:
+    def answer(self, fetcher: Fetcher, batch: Batch, reading: Reading) -> FetchResult:
         """On a worker thread."""
         there = reading.issues.keys() | reading.unreadable.keys()
         lacking = {ledger for ledger, id in batch if id not in there}
         lost = self._coverage.out_of_reach(lacking) if lacking else []
-        return Answer(reading, lost, {id: fetcher.key_of(id) for id in reading.unreadable})
+        return FetchResult(reading, lost, {id: fetcher.key_of(id) for id in reading.unreadable})
 
-    def outcomes(self, batch: Batch, answer: Answer) -> Iterator[tuple[Ledger, int, Rows | None]]:
+    def outcomes(
+        self, batch: Batch, answer: FetchResult
+    ) -> Iterator[tuple[Ledger, int, IssueRows | None]]:
         """Each issue that was read, or is gone. The unreadable ones are set aside."""
         for ledger in answer.lost:
             self._coverage.lose(ledger)
@@ -116,16 +123,16 @@ class Intake:
                 yield ledger, id, answer.reading.issues.get(id)
             else:
                 ledger.roster.set_aside(id, self._api.began)
-                self._copy.reject(id, answer.keys.get(id), reason)
+                self._delivered.reject(id, answer.keys.get(id), reason)
 
-    def deliver(self, home: Ledger, issue: Rows, *, pending: bool) -> None:
+    def deliver(self, home: Ledger, issue: IssueRows, *, pending: bool) -> None:
         """`pending`: its own row is due unless this very version is known to be delivered."""
-        facts, copy, roster = issue.facts, self._copy, home.roster
+        facts, delivered, roster = issue.facts, self._delivered, home.roster
         holder = self._ledgers.holder(facts.id, home)
         edited = self.is_news(home, facts, pending=pending)
         changed = holder is not home or edited
-        replanned = bool(issue.subtasks) and copy.may_show_other(issue, "sprints")
-        touched = copy.deliver(issue, changed=changed, new=holder is None)
+        replanned = bool(issue.subtasks) and delivered.may_show_other(issue, "sprints")
+        touched = delivered.deliver(issue, changed=changed, new=holder is None)
         early = facts.updated is not None and facts.updated < self._coverage.since(home)
         if (
             early
@@ -136,7 +143,7 @@ class Intake:
             # The table had it, so the project was once loaded from before today's `updatedFrom`.
             home.reach_back(floor_second(facts.updated or 0))
         if holder and holder is not home:
-            copy.displaced.add(facts.id)
+            delivered.displaced.add(facts.id)
         # Sub-tasks that were read while it could not be, or before it changed, went by other stays.
         led_astray = changed and (holder or facts.id in roster.unreadable)
         self._ledgers.hold(home, facts, self._coverage.lookback)
@@ -145,7 +152,7 @@ class Intake:
         self._named(issue.mentions or {})
         if issue.trouble:
             roster.set_aside(facts.id, self._api.began)
-            copy.reject(facts.id, facts.key, issue.trouble)
+            delivered.reject(facts.id, facts.key, issue.trouble)
 
     def is_news(self, ledger: Ledger, facts: Facts, *, pending: bool = False) -> bool:
         if facts.updated is None or not (pending or ledger.remembers(facts.updated)):
@@ -157,9 +164,9 @@ class Intake:
         holder = self._ledgers.holder(id, ledger)
         if holder and self._coverage.is_active(holder) and self._coverage.reconciles:
             holder.roster.release(id)
-            self._copy.retire(id, reason)
+            self._delivered.retire(id, reason)
 
-    def _take(self, batch: Batch, answer: Answer) -> None:
+    def _take(self, batch: Batch, answer: FetchResult) -> None:
         for ledger, id, issue in self.outcomes(batch, answer):
             if not ledger.roster.awaits(id):
                 continue  # it had moved, and came with its other project
@@ -175,10 +182,10 @@ class Intake:
         self._note_time_tracking()
 
     def _note_time_tracking(self) -> None:
-        is_on, copy = self._reader().time_tracking, self._copy
-        if is_on is None or is_on != copy.no_time_tracking:
+        is_on, delivered = self._reader().time_tracking, self._delivered
+        if is_on is None or is_on != delivered.no_time_tracking:
             return
-        copy.no_time_tracking = not is_on
+        delivered.no_time_tracking = not is_on
         if is_on:  # the issues that were fetched meanwhile came without their worklogs
             self._ledgers.revisit(self._ledgers.held())
         else:
@@ -187,8 +194,8 @@ class Intake:
             )
 
     def _with_rows(self, batch: Batch) -> dict[str, set[int]]:
-        tables = self._copy.digests.keys() & {"comments", WORKLOGS}
-        return {it: set(filter(self._copy.digests[it].has, ids_of(batch))) for it in tables}
+        tables = self._delivered.digests.keys() & {"comments", WORKLOGS}
+        return {it: set(filter(self._delivered.digests[it].has, ids_of(batch))) for it in tables}
 
 
 def ids_of(batch: Batch) -> list[int]:

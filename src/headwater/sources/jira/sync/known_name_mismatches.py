@@ -7,20 +7,20 @@ Some last, such as a name that only the list translates. So those that one sweep
 from headwater.sources.jira.sync.packing import pack, unpack
 from headwater.sources.jira.tables.mentions import Mentions
 
-Differences = dict[tuple[str, int], list[int]]
+Mismatches = dict[tuple[str, int], list[int]]
 """By a mention and its digest in the list, the other digests that rows have for it."""
 
 
-class Excuses:
+class KnownNameMismatches:
     def __init__(self, packed: str) -> None:
-        self.differences = unpack(packed, Differences) if packed else {}
+        self.mismatches = unpack(packed, Mismatches) if packed else {}
 
     def cover(self, mention: str, shown: int, listed: int) -> bool:
-        return shown in self.differences.get((mention, listed), ())
+        return shown in self.mismatches.get((mention, listed), ())
 
     def withdraw(self, made: Mentions) -> None:
-        for mention, shown in made.items() if self.differences else ():
-            self.differences.pop((mention.removeprefix("+"), shown), None)
+        for mention, shown in made.items() if self.mismatches else ():
+            self.mismatches.pop((mention.removeprefix("+"), shown), None)
 
     def packed(self) -> str:
-        return pack(self.differences) if self.differences else ""
+        return pack(self.mismatches) if self.mismatches else ""

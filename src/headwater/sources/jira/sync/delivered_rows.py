@@ -4,7 +4,7 @@ The ledgers know which issues are held. This knows their rows.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence, Set
+from collections.abc import Callable, Collection, Iterable, Sequence, Set
 from dataclasses import dataclass, field
 
 import msgspec
@@ -22,14 +22,53 @@ from headwater.contracts import (
 )
 from headwater.sources.jira.client.values import Facts
 from headwater.sources.jira.sync import upgrade
-from headwater.sources.jira.sync.digests import UNKNOWN, Digests, Known, digest
-from headwater.sources.jira.sync.excuses import Excuses
+from headwater.sources.jira.sync.digests import UNKNOWN, Known, RowDigests, digest
+from headwater.sources.jira.sync.known_name_mismatches import KnownNameMismatches
 from headwater.sources.jira.sync.ledger import Ledgers
-from headwater.sources.jira.sync.link_ends import LinkEnds
 from headwater.sources.jira.sync.packing import pack, pack_ids, readable, unpack, unpack_ids
 from headwater.sources.jira.tables.datasets import Dataset
 from headwater.sources.jira.tables.mentions import Mentions, own, with_lost_issues
 from headwater.support import moments
+from headwater.support.values import dig
+
+# ---- A link is on two issues. Both have its digest, and only one delivers it.
+
+
+@dataclass(frozen=True)
+class LinkEnds:
+    dataset: Dataset
+    digests: RowDigests
+    has_rows: Callable[[int], bool]  # of an issue
+
+    def share(
+        self, issue: int, links: list[Record], differing: list[Record], before: Known
+    ) -> list[Record]:
+        """Notes an issue's links for their far ends too. Gives the `differing` that are due."""
+        due = [it for it in differing if self._is_due(issue, it, had=it["id"] in before)]
+        # An issue that was read while this one was hidden has lost the link, and has it again.
+        for link in (it for it in links if it["id"] in before):
+            if (far := self._far_end(issue, link)) and link["id"] not in self.digests.of(far):
+                self.digests.amend(far, {link["id"]: self.digests.of(issue)[link["id"]]})
+        return due
+
+    def _is_due(self, issue: int, link: Record, *, had: bool) -> bool:
+        """False if its far end has just delivered it."""
+        if (far := self._far_end(issue, link)) is None:
+            return True
+        current, theirs = digest(link), self.digests.of(far).get(link["id"], UNKNOWN)
+        if not had and abs(theirs) == current:
+            self.digests.amend(issue, {link["id"]: theirs})
+            return False
+        self.digests.amend(far, {link["id"]: current})
+        return True
+
+    def _far_end(self, issue: int, link: Record) -> int | None:
+        ends = {int(dig(link, ".".join(owner.id))) for owner in self.dataset.owners}
+        return next(filter(self.has_rows, ends - {issue}), None)
+
+
+# ---- What the tables that follow issues have been given, and what they need next to stay true.
+
 
 ISSUES, LINKS, WORKLOGS = "issues", "links", "worklogs"
 SHARED = (LINKS, WORKLOGS)
@@ -37,7 +76,7 @@ SHARED = (LINKS, WORKLOGS)
 
 
 @dataclass
-class Rows:
+class IssueRows:
     """An issue as it has just been read."""
 
     facts: Facts
@@ -51,11 +90,11 @@ class Rows:
 class Reading:
     """Of a batch. An issue that is in neither is deleted or hidden."""
 
-    issues: dict[int, Rows] = field(default_factory=dict)
+    issues: dict[int, IssueRows] = field(default_factory=dict)
     unreadable: dict[int, str] = field(default_factory=dict)
 
 
-class _Notes(msgspec.Struct, rename="camel", omit_defaults=True):
+class _DeliveryNotes(msgspec.Struct, rename="camel", omit_defaults=True):
     dropped: str = ""
     doubts: str = ""
     undecided: str = ""
@@ -64,7 +103,7 @@ class _Notes(msgspec.Struct, rename="camel", omit_defaults=True):
     no_time_tracking: bool = False
 
 
-class Copy:
+class DeliveredRows:
     def __init__(
         self,
         datasets: Sequence[Dataset],
@@ -83,18 +122,18 @@ class Copy:
         self._stored = state.get(self._entry)
         self.is_released = self._stored is None  # if there is any state at all
         with readable(self._entry):
-            notes = msgspec.convert(self._stored or {}, _Notes)
+            notes = msgspec.convert(self._stored or {}, _DeliveryNotes)
             self.dropped = unpack_ids(notes.dropped)  # held issues that a filter keeps out
             self.displaced = unpack_ids(notes.displaced)  # issues that are gone, or have new keys
-            doubts = unpack(notes.doubts, dict[str, dict[str, str]]) if notes.doubts else {}
+            deferred = unpack(notes.doubts, dict[str, dict[str, str]]) if notes.doubts else {}
             undecided = unpack(notes.undecided, dict[str, Known]) if notes.undecided else {}
-            self.excuses = Excuses(notes.excused)
+            self.known_mismatches = KnownNameMismatches(notes.excused)
         self.no_time_tracking = notes.no_time_tracking
-        self.doubts = {name: doubts.get(name, {}) for name in self.datasets}
+        self.deferred = {name: deferred.get(name, {}) for name in self.datasets}
         """By table, rows to mark unless some issue turns out to have them; each with the reason."""
         # An issue's own row has a digest only if it can change while `updated` does not.
-        self.digests = {name: Digests(context.pipeline, name, state) for name in self.datasets}
-        self.mentions = Digests(context.pipeline, "mentions", state)
+        self.digests = {name: RowDigests(context.pipeline, name, state) for name in self.datasets}
+        self.mentions = RowDigests(context.pipeline, "mentions", state)
         self.undecided: dict[str, Known] = {}
         """For `appended` tables: the digests of the rows in doubt whose issues have left. Such a
         row is still live, and must not come again if an issue turns out to have it."""
@@ -107,7 +146,7 @@ class Copy:
 
     @property
     def is_unsettled(self) -> bool:
-        return bool(self.displaced) or any(self.doubts.values())
+        return bool(self.displaced) or any(self.deferred.values())
 
     def take(self) -> list[Item]:
         """What the calls since the last one have made due, parents first."""
@@ -116,7 +155,7 @@ class Copy:
         self._out, self._rejected = defaultdict(list), []
         return items
 
-    def deliver(self, issue: Rows, *, changed: bool, new: bool) -> set[str]:
+    def deliver(self, issue: IssueRows, *, changed: bool, new: bool) -> set[str]:
         """Gives the tables that got something. Of a `new` issue nothing is taken as delivered."""
         id, touched = issue.facts.id, set()
         if (rows := issue.tables.get(ISSUES)) and self._is_due(issue, rows, changed, new):
@@ -128,13 +167,13 @@ class Copy:
             # A table that could not be had still makes the ones it did.
             made = before | made if issue.trouble else with_lost_issues(before, made)
             self.mentions.put(id, made)
-            self.excuses.withdraw(made)
+            self.known_mismatches.withdraw(made)
         for table in self.children if id not in self.dropped else ():
             if (rows := issue.tables.get(table)) is not None and self._update(table, id, rows, new):
                 touched.add(table)
         return touched
 
-    def may_show_other(self, issue: Rows, kind: str = "") -> bool:
+    def may_show_other(self, issue: IssueRows, kind: str = "") -> bool:
         """Whether its fields mention other things, or other names, than it is known to have."""
         if issue.mentions is None:
             return False
@@ -161,9 +200,9 @@ class Copy:
         now = moments.at(self._context.clock.now())
         self._out[table] += [Mark({"id": id}, reason, now) for id in sorted(ids)]
 
-    def doubt(self, table: str, ids: Iterable[str], reason: str) -> None:
-        doubts = self.doubts[table]
-        doubts |= {id: reason for id in ids if doubts.get(id) != GONE}
+    def defer_delete(self, table: str, ids: Iterable[str], reason: str) -> None:
+        deferred = self.deferred[table]
+        deferred |= {id: reason for id in ids if deferred.get(id) != GONE}
 
     def distrust(self, issues: Iterable[int], tables: Iterable[str] | None = None) -> None:
         """Has all the rows of these issues delivered again when they are next fetched."""
@@ -197,7 +236,7 @@ class Copy:
                 rows = self.digests[child].of(issue).keys()
                 if child == LINKS or child in filtered:
                     rows_left = rows if child == LINKS else rows - self._handed[child].keys()
-                    self.doubts[child] |= dict.fromkeys(rows_left, LEFT_FILTER)
+                    self.deferred[child] |= dict.fromkeys(rows_left, LEFT_FILTER)
 
     def start_batch(self) -> None:
         self._handed.clear()
@@ -205,20 +244,20 @@ class Copy:
     def save(self) -> None:
         for digests in (*self.digests.values(), self.mentions):
             digests.save()
-        doubts = {table: rows for table, rows in self.doubts.items() if rows}
-        notes = _Notes(
+        deferred = {table: rows for table, rows in self.deferred.items() if rows}
+        notes = _DeliveryNotes(
             pack_ids(self.dropped),
-            pack(doubts) if doubts else "",
+            pack(deferred) if deferred else "",
             pack(self.undecided) if any(self.undecided.values()) else "",
             pack_ids(self.displaced),
-            self.excuses.packed(),
+            self.known_mismatches.packed(),
             self.no_time_tracking,
         )
         if (entry := msgspec.to_builtins(notes)) != self._stored:
             self._state.set(self._entry, entry)
             self._stored = entry
 
-    def _is_due(self, issue: Rows, rows: list[Record], changed: bool, new: bool) -> bool:
+    def _is_due(self, issue: IssueRows, rows: list[Record], changed: bool, new: bool) -> bool:
         """Of an issue's own row. A digest alone would not do: some fields, such as an SLA's clock,
         differ in each reply. Nor would the mentions, since the row need not show them all."""
         id = issue.facts.id
@@ -249,8 +288,8 @@ class Copy:
             ends = LinkEnds(self.datasets[LINKS], self.digests[LINKS], self._has_rows)
             differing = ends.share(issue, rows, differing, before)
         self._hand(table, issue, differing)
-        for row in rows if self.doubts[table] else ():
-            self.doubts[table].pop(row["id"], None)
+        for row in rows if self.deferred[table] else ():
+            self.deferred[table].pop(row["id"], None)
         if lost := before and self._marks and before.keys() - {row["id"] for row in rows}:
             self._lose(table, lost, GONE)
         return bool(differing or lost)
@@ -274,4 +313,4 @@ class Copy:
         return differing
 
     def _lose(self, table: str, rows: Iterable[str], reason: str) -> None:
-        (self.doubt if table in SHARED else self.mark)(table, rows, reason)
+        (self.defer_delete if table in SHARED else self.mark)(table, rows, reason)
