@@ -90,6 +90,46 @@ def test_the_state_that_a_table_with_no_key_carries(history, moment):
     history.change_and_run_into_trouble([("visit", 2)], [Trouble(full=(moment, 2))], sweep=False)
 
 
+@history_of(polling(output="lake"))
+def test_the_state_that_files_carry(history):
+    history.poll_calmly()
+    history.change([DELETE])
+    history.restore_a_backup("tables", [EDIT], CALM)
+
+
+@history_of(polling(output="lake", size=4))
+def test_fetching_a_lost_part_again(history, moment):
+    history.poll_calmly()
+    history.have_hidden_parts_cleaned_up([ADD], Trouble(crash_at=moment))
+
+
+# The stored index
+
+
+@history_of(polling(output="lake"))
+def test_repeating_nothing_in_a_sweep_of_files(history):
+    history.poll_calmly()
+
+
+@history_of(nesting(output="lake"))
+def test_marking_descendants_in_files(history):
+    history.poll_calmly()
+    history.change([("delete", 7, 0)])
+
+
+@history_of(polling(output="lake", filters=FAILING))
+def test_delivering_a_version_that_comes_back(history):
+    history.poll_calmly()
+    history.change_the_filters((False, 2), CALM, back=True)
+
+
+@history_of(polling(output="hook", size=4))
+def test_noting_keys_before_they_are_sent(history, moment):
+    history.poll_calmly()
+    history.change_and_run_into_trouble([ADD], [Trouble(crash_at=moment)])
+    history.change([("delete", 4, 0)])
+
+
 # Sweeps, verify and repair
 
 

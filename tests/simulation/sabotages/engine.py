@@ -13,15 +13,17 @@ from headwater.engine.rejects import Rejects
 from headwater.engine.routing import Sorter
 from headwater.engine.runner import Ending, Runner
 from headwater.engine.start import Condition
+from headwater.engine.stored_index import IndexInventory
 from headwater.engine.sweep_schedule import SweepSchedule
 from headwater.sinks.sql.commits import SqlCommits
 from headwater.state import files as state_file
+from headwater.state.document import TableState
 from headwater.support import files
 from headwater.support.redaction import Secrets
 
 from simulation import test_engine_histories as histories
 from simulation.sabotages import Sabotage, giving
-from simulation.sabotages.conditions import NO_COPY_OF_STATE, overlooking
+from simulation.sabotages.conditions import NO_COPY_OF_STATE, NO_INDEX, overlooking
 
 
 def state_first(self, progress, *, last, real=Checkpointer.checkpoint):
@@ -108,6 +110,29 @@ SABOTAGES = [
         histories.test_the_state_that_a_table_with_no_key_carries,
         "came twice",
         NO_COPY_OF_STATE,
+    ),
+    Sabotage(histories.test_the_state_that_files_carry, "is stale|lost", NO_COPY_OF_STATE),
+    Sabotage(
+        histories.test_fetching_a_lost_part_again,
+        "is lost",
+        (TableState, "without_last_part", lambda self: self),
+    ),
+    # The stored index
+    Sabotage(histories.test_repeating_nothing_in_a_sweep_of_files, "came twice", NO_INDEX),
+    Sabotage(
+        histories.test_marking_descendants_in_files,
+        "surplus after a sweep",
+        (IndexInventory, "marks_below", lambda *_: iter(())),
+    ),
+    Sabotage(
+        histories.test_delivering_a_version_that_comes_back,
+        "is stale",
+        (IndexInventory, "postponed", lambda _: iter(())),
+    ),
+    Sabotage(
+        histories.test_noting_keys_before_they_are_sent,
+        "surplus after a sweep",
+        (IndexInventory, "recover_in_flight", giving(None)),
     ),
     # Sweeps, verify and repair
     Sabotage(

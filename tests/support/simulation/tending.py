@@ -67,6 +67,14 @@ class TendedHistory(CopyingHistory):
             self._lose_what_was_sent()
             self.tally["restores"] += 1
 
+    @precondition(lambda self: self.store and not self.in_tables)
+    @rule(batch=batches, trouble=one_run)
+    def have_hidden_parts_cleaned_up(self, batch, trouble):
+        self.change_and_run_into_trouble(batch, [trouble])
+        for part in self.project.folder.glob("lake/*/.*.tmp"):
+            self.disk.put(part, None)
+            self.tally["lost parts"] += 1
+
     def _lose_what_was_sent(self):
         """Every other output carries a copy of state."""
         if self.output == "hook":

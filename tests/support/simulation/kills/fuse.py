@@ -26,9 +26,14 @@ def _of(owner, *methods):
 
 # The calls that a run can be killed before, in or after, by the part of the product that has them.
 STEPS = {
-    "engine": ["os.fsync", "os.replace", *_of("engine.runner.Runner", "_next_batch")],
-    "state in files": _of("state.state_file.StateFile", "write"),
-    "state in postgres": _of("state.postgres.lease.PostgresLease", "save"),
+    "engine": [
+        "os.fsync",
+        "os.replace",
+        *_of("engine.runner.Runner", "_next_batch"),
+        *_of("engine.state_copy.StateCopy", "write"),
+    ],
+    "state in files": _of("state.files.StateFile", "write"),
+    "state in postgres": _of("state.postgres.store.PostgresLease", "save"),
     "sql": _of("sinks.sql.sink.SqlSink", *SINK),
     "sqlite": _of("sinks.sql.sqlite.driver.SqliteFile", "sql"),
     "duckdb": _of("sinks.sql.duckdb.DuckDBFile", "sql", "close"),
@@ -39,7 +44,7 @@ STEPS = {
         *_of("sinks.delta.log.Log", "commit", "replace", "add_columns"),
     ],
     "store": _of("sinks.files.objects.Objects", "write", "copy", "delete"),
-    "http": _of("sinks.http.HttpSink", "write", "_send"),
+    "http": _of("sinks.http.HttpSink", "send", "_send"),
 }
 
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -136,6 +137,9 @@ class Round:
         self.landed.append((phase, step))
         if self._copy.state:
             self._copy.state.outwait_lease()
+        elif rng.random() < 0.3 and not isinstance(self._copy.output, Http):
+            # As in a container, the disk is lost too. The output has a copy of state.
+            shutil.rmtree(self._copy.project.folder / ".headwater")
         return share
 
     def _run(self, copy, **options):

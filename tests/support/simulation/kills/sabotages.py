@@ -4,6 +4,7 @@ import os
 
 from headwater.engine.checkpoints import Checkpointer
 from headwater.sinks import http
+from headwater.sinks.files.folder import TableFolder
 from headwater.sinks.sql.sink import SqlSink
 
 
@@ -18,7 +19,10 @@ def with_state_before_the_output(put):
 
 
 def without_finishing_a_publish(put):
-    put("headwater.sinks.files.folder.TableFolder.finish", lambda *_: None)
+    def only_in_the_same_run(self, parts, *, resumed, publish=TableFolder.publish):
+        return [] if resumed else publish(self, parts, resumed=False)
+
+    put("headwater.sinks.files.folder.TableFolder.publish", only_in_the_same_run)
 
 
 def without_undoing_a_flush(put):

@@ -62,10 +62,11 @@ class Orders:
         self._changes = 0
 
     def can_sweep(self, output):
-        return bool(self._key) and output.upserts
+        return bool(self._key)
 
     def config(self, output):
         input = orders(paging=self._paging, key=self._key)["input"]
+        input |= {"deletions": "mark"} if self._key else {}
         return shop_endpoint(self.server), {name: it for name, it in input.items() if it}
 
     def change(self, *, sweeping):
@@ -84,7 +85,8 @@ class Orders:
     def check(self, copy, witness, *, swept):
         expected = {(id,): plain(order) for id, order in self.server.orders.items()}
         if self.can_sweep(copy.output):
-            assert_same("p", live(copy, "p", ["id"], upserts=True), expected)
+            assert_same("p", live(copy, "p", ["id"], upserts=copy.output.upserts), expected)
+        if self._key and (copy.output.upserts or swept):
             return
         found = Counter(map(_version, map(plain, rows := copy.output.rows("p"))))
         assert copy.may_repeat or max(found.values()) == 1, f"{found.most_common(1)} came twice"
