@@ -111,7 +111,13 @@ SABOTAGES = [
         "came twice",
         NO_COPY_OF_STATE,
     ),
-    Sabotage(histories.test_the_state_that_files_carry, "is stale|lost", NO_COPY_OF_STATE),
+    Sabotage(
+        histories.test_the_state_that_files_carry,
+        "is stale|lost",
+        NO_COPY_OF_STATE,
+        (TableState, "without_last_part", lambda self: self),
+        each_is_enough=True,
+    ),
     Sabotage(
         histories.test_fetching_a_lost_part_again,
         "is lost",

@@ -156,6 +156,7 @@ class SqlBlobs:
         """Inside `idle`, no load uses the connection. `fenced` is a transaction that may write."""
         self._db, self._idle, self._fenced = db, idle, fenced
         self._table, self._table_name = db.path(BLOBS), literal(db.traits.fold(db.table))
+        self._was_seen = False
 
     def names(self) -> list[str]:
         with self._idle():
@@ -169,7 +170,7 @@ class SqlBlobs:
     def put(self, name: str, content: bytes) -> None:
         db = self._db
         with self._idle(), self._fenced():
-            if not db.columns(BLOBS):
+            if not self._exists():
                 db.create(BLOBS, _COLUMNS)
             db.sql(f"DELETE FROM {self._table} WHERE {self._named(name)}")
             db.sql(
@@ -183,11 +184,15 @@ class SqlBlobs:
                 with self._fenced():
                     self._db.sql(f"DELETE FROM {self._table} WHERE {self._named(name)}")
 
+    def _exists(self) -> bool:
+        self._was_seen = self._was_seen or bool(self._db.columns(BLOBS))
+        return self._was_seen
+
     def _named(self, name: str) -> str:
         return f"table_name = {self._table_name} AND name = {literal(name)}"
 
     def _select(self, column: str, condition: str) -> list[str]:
-        if not self._db.columns(BLOBS):
+        if not self._exists():
             return []
         rows = self._db.sql(f"SELECT {column} FROM {self._table} WHERE {condition}")
         return [value for (value,) in rows]
