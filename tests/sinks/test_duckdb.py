@@ -134,9 +134,9 @@ def test_widening_keeps_the_users_definitions_wherever_it_fails(duck):
 
 @pytest.mark.parametrize(("memory", "does"), [("48MB", True), ("200kB", False)])
 def test_a_large_file_is_searched_in_little_memory_if_that_does(duck, monkeypatch, memory, does):
-    found, frugally = [], DuckDBFile._frugally
+    found, limited = [], DuckDBFile._with_memory_limit
     monkeypatch.setattr(
-        DuckDBFile, "_frugally", lambda *it: found.append(frugally(*it)) or found[-1]
+        DuckDBFile, "_with_memory_limit", lambda *it: found.append(limited(*it)) or found[-1]
     )
     monkeypatch.setattr("headwater.sinks.sql.duckdb._LARGE_FILE", 0)
     monkeypatch.setattr("headwater.sinks.sql.duckdb._SCAN_MEMORY", memory)

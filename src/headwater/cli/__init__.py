@@ -50,10 +50,6 @@ def application(commands: Sequence[str] = COMMANDS) -> typer.Typer:
     )
     for name in commands:
         module = import_module(f"headwater.cli.{name}")
-        if name == "state":
-            transfer = import_module("headwater.cli.state")
-            module.app.command()(transfer.export)
-            module.app.command("import")(transfer.import_)
         if hasattr(module, "app"):
             app.add_typer(module.app, name=name)
         else:
@@ -69,7 +65,10 @@ def __getattr__(name: str) -> typer.Typer:
 
 
 def _needed(arguments: Sequence[str]) -> Sequence[str]:
-    """Only the command that runs, where that is plain to see. Cron starts one every minute."""
+    """The commands to import: only the one that runs, if the arguments make that clear.
+
+    This saves start-up time, which matters when cron starts a run every minute.
+    """
     named = arguments[2:3] if arguments[:1] in (["-c"], ["--config"]) else arguments[:1]
     return named if named and named[0] in COMMANDS else COMMANDS
 

@@ -43,7 +43,7 @@ def chosen(workspace: Workspace, names: list[str] | None) -> list[str]:
 
 
 def for_each(names: Iterable[str], act: Callable[[str], int | None]) -> None:
-    """One pipeline's failure does not keep the others from their turn."""
+    """Calls `act` for every pipeline, even after one has failed, and then exits."""
     statuses = []
     for name in names:
         try:
@@ -55,7 +55,7 @@ def for_each(names: Iterable[str], act: Callable[[str], int | None]) -> None:
 
 
 def finish(statuses: Iterable[int]) -> None:
-    """The gravest is the lowest but 0: a failure counts for more than a pipeline that is busy."""
+    """Exits with the lowest status other than 0, so a failure (1) outranks a busy pipeline (3)."""
     raise typer.Exit(min(filter(None, statuses), default=0))
 
 
@@ -68,7 +68,7 @@ class _Stderr(logging.Handler):
 
 
 def start_logging(verbose: bool = False) -> None:
-    """Only our own logger: those of libraries would print URLs with their keys."""
+    """Enables only headwater's logger. Libraries would log URLs that hold API keys."""
     logger = logging.getLogger("headwater")
     logger.handlers[:] = [_Stderr()]
     logger.setLevel(logging.DEBUG if verbose else logging.INFO)

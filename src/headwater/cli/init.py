@@ -78,5 +78,5 @@ def init(
 
 
 def is_written(path: Path) -> bool:
-    """An empty file is only a place for a config."""
+    """Whether a config exists there. An empty file does not count."""
     return path.exists() and path.stat().st_size > 0

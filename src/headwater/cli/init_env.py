@@ -12,7 +12,10 @@ from headwater.errors import UsageError
 
 
 class EnvFile:
-    """`reserved` are names that a config already uses: a secret there would go to another API."""
+    """`reserved` are the variables that the config already uses.
+
+    A new secret must not take one of those names, or it would be sent to another API.
+    """
 
     def __init__(self, config: Path, reserved: Container[str] = ()) -> None:
         self._path, self._reserved = config.with_name(".env"), reserved
@@ -24,7 +27,10 @@ class EnvFile:
         self._stored = _values(self._text)
 
     def refer(self, stem: str, secret: str) -> str:
-        """`${NAME}`, with a name that holds no other value. Nothing is written before `save`."""
+        """Returns `${NAME}` for the secret, with a name that has no other value.
+
+        Nothing is written until `save` is called.
+        """
         names = (stem + (f"_{n}" if n > 1 else "") for n in count(1))
         name = next(name for name in names if self._may_hold(name, secret))
         self._added[name] = secret
@@ -65,6 +71,7 @@ def _values(text: str) -> dict[str, str | None]:
 
 
 def _line(name: str, secret: str) -> str:
-    if secret.endswith("\\"):  # in quotes, python-dotenv would take the last for an escaped one
+    # Inside quotes, python-dotenv would read a final backslash as escaping the quote.
+    if secret.endswith("\\"):
         return f"{name}={secret}"
     return "{}='{}'".format(name, secret.replace("\\", "\\\\").replace("'", "\\'"))

@@ -95,7 +95,10 @@ class Target:
 
     @property
     def suspects(self) -> dict[str, str]:
-        """What may open the API if nothing else does: each value, with a variable's name for it."""
+        """Random-looking parts of the URL, each with a variable name for it.
+
+        If no other credentials were given, these may be the API's key.
+        """
         parts = [re.sub(r"\.[a-z]+$", "", part) for part in self.url.path.split("/")]
         pairs = [*(("path", part) for part in parts), *parse_qsl(self.url.query)]
         found = {it: name for name, it in pairs if looks_random(it.replace(" ", "+"))}
@@ -112,7 +115,7 @@ class Target:
 
         url, auth, headers = self.url, None, {}
         user, password = unquote(url.username or ""), unquote(url.password or "")
-        if user:  # either may be the key
+        if user:  # either the user name or the password may be the API key
             auth = {"type": "basic", "username": hidden("USERNAME", user)}
             auth |= {"password": hidden("PASSWORD", password)} if password else {}
         elif password:
@@ -227,7 +230,11 @@ def _check_place(document: Document, name: str) -> None:
 
 
 def _ask(path: Path, target: Target, world: World, one_page: bool) -> tuple[Target, Discovery]:
-    """At a terminal, an API that wants a token gets one that stays out of the shell's history."""
+    """Runs discovery.
+
+    After a 401 at a terminal, it prompts for a token. That keeps the token out of the shell's
+    history.
+    """
     secrets: list[tuple[str, str]] = [(name, Private(it)) for it, name in target.suspects.items()]
 
     def as_it_is(name: str, secret: str) -> str:
@@ -249,7 +256,7 @@ def _ask(path: Path, target: Target, world: World, one_page: bool) -> tuple[Targ
         token = typer.prompt("The API wants credentials. Bearer token", hide_input=True).strip()
         signed = replace(target, headers=target.headers | {"Authorization": f"Bearer {token}"})
         return _ask(path, signed, world, one_page)
-    message, _, advice = message.partition(" Check the endpoint's ")  # there is none yet
+    message, _, advice = message.partition(" Check the endpoint's ")  # the user has no endpoint yet
     if status in (401, 403) and target.has_credentials:
         message += " Check the credentials, and what they may see."
     elif status in (401, 403):
@@ -260,7 +267,7 @@ def _ask(path: Path, target: Target, world: World, one_page: bool) -> tuple[Targ
 
 
 def _name_for(endpoint: dict[str, Any], stem: str, endpoints: dict[str, Any]) -> str:
-    """That of an equal endpoint, or else a free one, under which it is added."""
+    """The name of an equal endpoint in `endpoints`. If there is none, adds it under a new name."""
     equal = (name for name, other in endpoints.items() if other == endpoint)
     name = next(equal, None) or _free(stem, endpoints)
     endpoints[name] = endpoint
@@ -272,7 +279,7 @@ def _free(stem: str, taken: Container[str]) -> str:
 
 
 def _escaped(value: Any, hidden: dict[str, str]) -> Any:
-    """What the server or the URL says is text, and reads no variable but those for `hidden`."""
+    """Escapes `${` in text from the server or the URL, and puts variables in place of `hidden`."""
     if isinstance(value, dict):
         return {name: _escaped(item, hidden) for name, item in value.items()}
     if isinstance(value, list):
@@ -304,7 +311,10 @@ def _text(
 
 
 def _block(settings: dict[str, Any], indent: str, levels: int) -> Iterator[str]:
-    """The first `levels` have a line for each setting, and so has what is too long for one."""
+    """Writes YAML with a line for each setting, down to `levels` deep.
+
+    Deeper settings are written inline, unless their line would be too long.
+    """
     for name, value in settings.items():
         line = f"{indent}{inline(name)}: {inline(value)}"
         if isinstance(value, dict) and (levels > 1 or len(line) > _WIDTH):

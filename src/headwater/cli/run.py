@@ -63,10 +63,11 @@ def run(
     names = chosen(workspace, pipelines)
     if not names:
         raise UsageError(f"{workspace.config.document.path.name} has no pipelines.")
-    for name in [] if pipelines else list(names):
-        if not workspace.config.pipelines[name].timing.enabled:
-            say_error(f"{name}: skipped, since it has `enabled: false`")
-            names.remove(name)
+    if not pipelines:
+        for name in list(names):
+            if not workspace.config.pipelines[name].timing.enabled:
+                say_error(f"{name}: skipped, since it has `enabled: false`")
+                names.remove(name)
     asked: dict[str, Any] = {"sweep": sweep, "force": force, "since": since, "until": until}
     if Order.of(**asked) != Order() and dry_run:
         raise UsageError("--dry-run shows a plain run. Leave out --sweep and --from.")

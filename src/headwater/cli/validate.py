@@ -40,7 +40,7 @@ def validate(
 
 
 def _remarks(config: Config) -> Iterator[str]:
-    """What is allowed, and seldom meant."""
+    """Warnings about settings that are valid, but probably not intended."""
     for name, pipeline in config.pipelines.items():
         parts, local = pipeline.parts, pipeline.sink.local
         is_local = local(parts.endpoints[parts.output.endpoint]) if callable(local) else local

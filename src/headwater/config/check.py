@@ -29,7 +29,7 @@ from headwater.net.settings import HttpEndpoint
 from headwater.settings import Endpoint, Output, Settings, Surroundings, TableOutput, locate
 from headwater.support.redaction import Secrets, is_credential, sounds_secret
 
-# ---- What a pipeline may not hold if workers get it through the database
+# ---- Limits on a pipeline that is sent to workers through the database
 
 
 _PLACEHOLDER = re.compile(r"\{[\w.]+\}")  # such as {state.lastID}
@@ -37,13 +37,13 @@ _KEY_LENGTH = 16  # tells `key: AIza…` from `project_key: ENG`
 
 
 def among_jobs(output: Output, endpoint: Endpoint, queue: Endpoint | None) -> bool:
-    """Procrastinate's tables, unlike our own, have names that an output could take."""
+    """Whether the output's table could collide with Procrastinate's tables in the job database."""
     named = str(getattr(output, "table", "")).startswith("procrastinate_")
     return named and queue is not None and queue.identity() == endpoint.identity()
 
 
 def typed_secrets(written: dict[str, Any], parts: Iterable[Settings | None]) -> Iterator[Place]:
-    """Where a pipeline, as written, has a secret itself instead of a variable."""
+    """The places where a pipeline's text holds a literal secret in place of a variable."""
     declared = {
         value.get_secret_value()
         for settings in parts
@@ -61,7 +61,7 @@ def typed_secrets(written: dict[str, Any], parts: Iterable[Settings | None]) -> 
 
 
 def _typed(text: str) -> list[str]:
-    """What a job would carry of a value: a variable's default, but not what the variable holds."""
+    """The literal text that a job would store: the value itself, or its variables' defaults."""
     variables = [match for match in REFERENCE.finditer(text) if match["name"] or match["file"]]
     if variables or _PLACEHOLDER.fullmatch(text):
         return [match["default"] for match in variables if match["default"]]
@@ -127,8 +127,10 @@ class _Checker:
 
     def _named(self, section: str) -> Iterator[tuple[str, dict[str, Any]]]:
         items = self._data.get(section)
+        if not isinstance(items, dict):
+            return
         folded: dict[str, str] = {}
-        for name, data in items.items() if isinstance(items, dict) else ():
+        for name, data in items.items():
             place = (section, name)
             if not NAME.fullmatch(name):
                 self._problems.add(place, "must be named with up to 100 letters, digits, - and _")
@@ -254,9 +256,11 @@ class _Checker:
     def _filters(
         self, steps: Any, place: Place, scope: Surroundings, router: Router
     ) -> list[FilterStep]:
+        if not isinstance(steps, list):
+            return []
         problems, plugins, checked = self._problems, self._plugins.filters, []
-        # What is no list of mappings is reported with the pipeline's own settings.
-        for at, data in enumerate(steps if isinstance(steps, list) else ()):
+        # If `filters` is not a list of mappings, the check of the pipeline's settings reports that.
+        for at, data in enumerate(steps):
             if isinstance(data, dict) and (
                 kind := problems.choose((*place, at, "type"), data.get("type"), plugins)
             ):

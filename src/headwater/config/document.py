@@ -41,7 +41,7 @@ class Document(Struct, frozen=True):
         return self.lines.get(place, 1)
 
     def with_pipeline(self, name: str, definition: dict[str, Any] | None) -> "Document":
-        """With None, it is without that pipeline."""
+        """A copy with this definition of the pipeline. None removes the pipeline."""
         pipelines = {**(self.data.get("pipelines") or {}), name: definition}
         if definition is None:
             del pipelines[name]

@@ -55,7 +55,7 @@ def edit_pipeline(
 
 
 def _rewritten(content: bytes, document: Document, wanted: Document, name: str) -> bytes:
-    """Trusts the rewriting with nothing: only text that reads back as `wanted` is given."""
+    """The new content of the file. It is parsed again, and returned only if it equals `wanted`."""
     encoding = encoding_of(content)
     text = content.decode(encoding)
     for _ in range(_MOST_STEPS):

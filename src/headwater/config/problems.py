@@ -9,7 +9,7 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from headwater.config.document import Document, Place
-from headwater.errors import did_you_mean
+from headwater.errors import did_you_mean, nearest
 from headwater.settings import Surroundings
 
 M = TypeVar("M", bound=BaseModel)
@@ -66,7 +66,7 @@ class Problems:
             if error["type"] == "extra_forbidden":
                 known = list(_names_at(model, error["loc"][:-1]))
                 hint = did_you_mean(str(inner[-1]), known)
-                meant.add((*inner[:-1], hint.removeprefix(" Did you mean ").rstrip("?")))
+                meant.add((*inner[:-1], nearest(str(inner[-1]), known) or ""))
                 hint = hint or f" The settings here are {', '.join(known)}."
                 self.add((*place, *inner), f"is not a setting.{hint}")
             elif inner not in meant and (*place, *inner) not in self._excused:
@@ -109,7 +109,7 @@ def _choices(error: ErrorDetails) -> list[str]:
 
 
 def _respell(data: Any, error: ErrorDetails) -> bool:
-    """Puts a choice that was typed in another letter case right."""
+    """Corrects the letter case of a choice in `data`. Returns whether it changed anything."""
     if error["type"] not in ("literal_error", "union_tag_invalid"):
         return False
     *parents, name = _place_in(data, error) + (("type",) if "tag" in error["ctx"] else ())

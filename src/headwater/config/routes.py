@@ -10,7 +10,7 @@ from headwater.settings import ColumnType, Output, Surroundings, TableOutput, Ta
 
 
 class Router:
-    """No `specs` or no `output` means that a problem with that part is reported already."""
+    """If `specs` or `output` is missing, a problem with that part has already been reported."""
 
     def __init__(
         self, specs: Sequence[TableSpec], output: Output | None, problems: Problems, place: Place

@@ -37,7 +37,7 @@ class TextSpan:
     style: str = ""  # a scalar's quote or block sign
     flow: bool = False
     items: list["TextSpan"] = field(default_factory=list)  # a mapping's keys and values take turns
-    aliases: list["TextSpan"] = field(default_factory=list)  # those that stand for it
+    aliases: list["TextSpan"] = field(default_factory=list)  # the aliases that refer to this value
 
     def pairs(self) -> Iterator[tuple["TextSpan", "TextSpan"]]:
         return zip(self.items[::2], self.items[1::2], strict=True)
@@ -108,7 +108,11 @@ _BLANK_LINE = re.compile(r"\n[ \t]*\r?\n")
 
 
 def same(one: Any, other: Any) -> bool:
-    """A setting that is null counts as absent, since only null can undo what a merge brings."""
+    """Compares two values.
+
+    A null setting counts as absent, because null is the only way to override a setting that a YAML
+    merge brings in.
+    """
     if isinstance(one, dict) and isinstance(other, dict):
         return all(same(one.get(key), other.get(key)) for key in one | other)
     if isinstance(one, list) and isinstance(other, list):
@@ -231,7 +235,7 @@ class _Rewriter:
         return chosen
 
     def _value(self, span: TextSpan, old: Any, new: Any) -> str | None:
-        """None if it has to be written anew from its key on."""
+        """The value's edited text. None if the whole setting must be rewritten, key included."""
         alike = isinstance(new, dict | list) and type(old) is type(new)
         if alike and new and span.items:
             return self.collection(span, old, new)
@@ -272,7 +276,7 @@ def _aliases_into(span: TextSpan, value: Any) -> Iterator[tuple[TextSpan, Any]]:
 
 
 def _keep_comment_lines(entries: list[_Member], chosen: list[_Member]) -> None:
-    """A comment at the end of a removed line goes with it. One on a line of its own stays."""
+    """Keeps the full-line comments of removed entries. Their end-of-line comments are dropped."""
     staying, holder = set(map(id, chosen)), chosen[0]
     for entry in entries:
         if id(entry) in staying:

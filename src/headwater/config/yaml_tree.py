@@ -8,8 +8,8 @@ import yaml
 
 MAX_DEPTH = 64
 
-# JSON spells an emoji as two \u escapes, which libyaml refuses. They get past it under a character
-# that Unicode reserves for such use, which takes the backslash's place so that no position moves.
+# JSON spells an emoji as two \u escapes, which libyaml refuses. So the backslash of each is
+# replaced with a Unicode noncharacter during parsing. That keeps every position the same.
 _HALF_ESCAPE = re.compile(r"(\\\\)|\\(?=u[dD][89a-fA-F][0-9a-fA-F]{2})")
 _STAND_IN = "\ufdd0"
 _TOO_DEEP = f"This nests deeper than {MAX_DEPTH} levels."
@@ -88,7 +88,10 @@ def compose(text: str) -> YamlNode | None:
 
 
 def _explained(error: Any, text: str, spilled: Any) -> NotYaml:
-    """The parser notices what was left open only where something else stops making sense."""
+    """Finds the line to blame.
+
+    The parser reports an unclosed quote or bracket only later, where the text stops making sense.
+    """
     noticed = error.problem_mark.line + 1
     began = error.context_mark.line + 1 if error.context_mark else noticed
     context, problem = error.context or "", error.problem

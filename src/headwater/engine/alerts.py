@@ -28,7 +28,7 @@ _LONGEST_CAUSE = 600
 
 
 def troubles_of(health: Health) -> dict[str, str]:
-    """Each with its cause and what to do."""
+    """The pipeline's troubles, each with a text that gives its cause and what to do."""
     name, found = health.pipeline, {}
     if health.public_failure:
         cause = health.public_failure[:_LONGEST_CAUSE]
@@ -48,7 +48,7 @@ def troubles_of(health: Health) -> dict[str, str]:
 
 
 class Alerts:
-    """One message for each change, whichever processes see it."""
+    """Sends one message for each change, however many processes notice it."""
 
     def __init__(self, config: Config, store: StateStore, memo: str = HEALTH) -> None:
         self._urls = [url.get_secret_value() for url in config.runtime.notify]

@@ -15,14 +15,14 @@ Result = Record | Rejected | None
 
 @dataclass(frozen=True)
 class RejectedOnTheWay(Rejected):
-    """One that has passed some of its filters."""
+    """A rejected record that has already passed some of its filters."""
 
     filters_passed: int = 0
     original: object = None  # as the source gave it
 
 
 class Chain:
-    """Itself a `Filter`. Marks pass by untouched."""
+    """A table's filters, combined into one `Filter`. Deletion marks pass through unchanged."""
 
     def __init__(self, steps: Sequence[FilterStep], context: Context) -> None:
         self._steps, self._context = steps, context
@@ -61,8 +61,9 @@ class Chain:
         except HeadwaterError:
             raise
         except Exception:
-            # Which record it was is unknown: a filter may look at all before it answers for one.
-            # It is opened anew, so that it remembers none that it has not answered for.
+            # The failing record is unknown, since a filter may read all records before it returns
+            # any. So the rest are tried one by one. The filter is reopened first, so that it
+            # forgets the records that it read and did not return.
             step = self._steps[number]
             self._filters[number] = step.kind.open(step.settings, self._context)
             results += [self._alone(number, record) for record in records[len(results) :]]

@@ -43,10 +43,12 @@ def health(config: Config, store: StateStore, name: str, now: datetime) -> Healt
     success = next(
         (run.started_at + timedelta(0, run.duration) for run in runs if _is_fresh(run)), None
     )
-    # One that has never succeeded is late from its first try or, with none, from its config's time.
+    # A pipeline that has never succeeded counts from its first run. With no run, it counts from
+    # when the config was saved.
     since = success or (runs[-1].started_at if runs else _saved_at(config))
     if not timing.stale_after and (noted := store.memo(name, SCHEDULE_MEMO).get("since")):
-        since = max(since, datetime.fromisoformat(noted))  # no tick can be missed before its time
+        # Ticks before the schedule applied are not missed.
+        since = max(since, datetime.fromisoformat(noted))
     return Health(
         pipeline=name,
         failure=str(failure) if failure else None,
@@ -74,7 +76,7 @@ def _is_fresh(run: Run) -> bool:
 
 
 def _went_well(run: Run) -> bool:
-    """One that was stopped before it had read anything says nothing either way."""
+    """A run that was stopped before it read anything counts as neither good nor failed."""
     return run.status == "succeeded" or (run.status == "stopped" and run.read > 0)
 
 

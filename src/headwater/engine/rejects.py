@@ -22,7 +22,7 @@ from headwater.support.quotations import quoted, without_values
 from headwater.support.values import describe_key, from_json, to_json
 
 MOST_HELD = 1000
-ALL_OF = 10  # if this many of a table's records are bad and none is good, the fault is not theirs
+ALL_OF = 10  # if this many records of a table are bad and none is good, the run fails
 LARGEST_RECORD = 64 * 2**10  # bytes of JSON; a larger one is fetched again
 PATIENCE = 300  # seconds that checkpoints wait for a first good record, while few are bad
 WARNINGS = 5
@@ -48,7 +48,11 @@ def stored_record(reject: Reject) -> Any:
 
 
 def carried_over(reject: Reject, outlet: Outlet, *, refiltered: bool) -> Reject:
-    """For a changed config. One that was part of the way through other filters is fetched again."""
+    """Adapts a set-aside record to a changed config.
+
+    If the filters changed, the stored copy is dropped, since it may have passed some of the old
+    filters.
+    """
     if reject.table != outlet.spec.name and (known_by := reject.key or stored_record(reject)):
         reject = replace(reject, id=reject_id(outlet, known_by))
     if refiltered:
@@ -57,7 +61,7 @@ def carried_over(reject: Reject, outlet: Outlet, *, refiltered: bool) -> Reject:
 
 
 class Rejects:
-    """A pipeline's, during one run."""
+    """A pipeline's set-aside records, during one run."""
 
     def __init__(self, session: Session, held: Iterable[Reject]) -> None:
         self._session, self._context = session, session.context
@@ -67,10 +71,14 @@ class Rejects:
         self._kept_from_sinks: set[str] = set()  # the latest version in this run never got there
         self._first_fresh = math.inf
         self._bad: Counter[str] = Counter()  # by table, repeats included
-        self._fresh: dict[str, list[Reject]] = {}  # by table, those that no earlier run held
+        self._fresh: dict[str, list[Reject]] = {}  # by table: the records that no earlier run held
 
     def add(self, outlet: Outlet, rejected: Rejected, filters_passed: int) -> None:
-        """One that a sink refused. It may come late, after a later version was set aside."""
+        """Adds a record that a sink refused.
+
+        The refusal may arrive after a later version of the record was set aside, and is then
+        ignored.
+        """
         reject = self._stored(outlet, rejected, filters_passed)
         if not (reject.key and reject.id in self._kept_from_sinks):
             self._hold(outlet, reject)
@@ -96,7 +104,7 @@ class Rejects:
             )
 
     def take(self, outlet: Outlet, results: Sequence[Record | Rejected], bad: bool) -> None:
-        """Adds the bad ones, and clears those that a later version takes the place of."""
+        """Sets rejected results aside, and clears held records that a good version replaces."""
         key, held = outlet.spec.key, self._held_for(outlet)
         keys = {key_in(it.key, key) for it in held if it.key}  # cheaper to look in than IDs
         if not (bad or keys or (held and not key)):
@@ -137,7 +145,7 @@ class Rejects:
         return True
 
     def clear_unlisted(self, outlet: Outlet) -> None:
-        """The source has listed all of this table in this run, and these were not among it."""
+        """After a full listing, clears the held records that the source no longer lists."""
         for reject in (it for it in self._held_for(outlet) if it.id not in self.seen):
             self.clear(reject, "The source no longer has")
 
@@ -159,7 +167,7 @@ class Rejects:
             self.held.pop(id, None)
 
     def tell(self) -> None:
-        """Call it once they are saved."""
+        """Warns about the records that were set aside. Call it after state has been saved."""
         fresh = {it.id: it for its in self._fresh.values() for it in its if it.id in self.held}
         for reject in list(fresh.values())[:WARNINGS]:
             outlet = self._session.outlets[reject.table]
@@ -187,14 +195,16 @@ class Rejects:
             )
         if text and (len(text) > LARGEST_RECORD or redact(text) != text):
             text = None
-        fields = record.items() if text and isinstance(record, dict) else ()
+        timestamps = []
+        if text and isinstance(record, dict):
+            timestamps = [name for name, value in record.items() if isinstance(value, datetime)]
         return Reject(
             id=reject_id(outlet, rejected.key or original),
             table=outlet.spec.name,
             key={name: _plain(value) for name, value in (rejected.key or {}).items()} or None,
             reason=redact(reason).rstrip("."),
             record=text,
-            timestamps=[name for name, value in fields if isinstance(value, datetime)],
+            timestamps=timestamps,
             filters_passed=filters_passed,
             refetch=rejected.refetch,
             last_tried=moments.at(self._context.clock.now()),
@@ -213,7 +223,7 @@ def _described(outlet: Outlet, reject: Reject) -> str:
 def _json(record: Any, encode: Any) -> str | None:
     try:
         return str(encode(record).decode())
-    except (TypeError, ValueError, RecursionError):  # which may be just what is wrong with it
+    except (TypeError, ValueError, RecursionError):  # that may be the very reason it was set aside
         return None
 
 

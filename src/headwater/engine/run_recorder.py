@@ -28,7 +28,7 @@ class RunFailed(HeadwaterError):
 
 
 class Warnings(list[str]):
-    """Each is logged and kept once."""
+    """A run's warnings. Each distinct warning is logged and kept once."""
 
     def __init__(self, pipeline: str) -> None:
         self._pipeline = pipeline
@@ -94,11 +94,11 @@ class Recorder:
                 self.run.status = "stopped"
             elif self.run.status == "stopped" and session.pipeline.timing.time_limit:
                 self.run.out_of_time = not (self._cancelled or cancel.is_set())
-            with suppress(StateError):  # with the lock lost, the history is another run's
+            with suppress(StateError):  # if the lock was lost, another run owns the history
                 self._record(session)
 
     def add_warnings(self, warnings: list[str]) -> None:
-        """To a run that has ended."""
+        """Adds warnings to a run that has already ended."""
         for text in warnings:
             self.warn(text)
         if warnings:

@@ -22,7 +22,7 @@ REPLACED = {"size": "size_", "timestamp": "timestamp_"}
 """The library's `size` counts bytes where CEL counts characters, and its `timestamp` refuses a
 date and Jira's `+0100`. Its own functions cannot be overridden, so calls to them are renamed."""
 
-# The first two give a value that no output can store; the last could fill the memory.
+# `first` and `last` return a value that no output can store. `lists.range` could fill the memory.
 _LEFT_OUT = {"first", "last", "lists.range"}
 
 
@@ -31,7 +31,7 @@ def added_functions() -> dict[str, Callable[..., Any]]:
 
     offered = {name: call for name, call in STDLIB_FUNCTIONS.items() if name not in _LEFT_OUT}
     functions = offered | {"size": len, "timestamp": _timestamp, "string": _string}
-    return {REPLACED.get(name, name): _discreet(call) for name, call in functions.items()}
+    return {REPLACED.get(name, name): _without_error_text(call) for name, call in functions.items()}
 
 
 def _timestamp(value: str | datetime) -> datetime:
@@ -45,8 +45,11 @@ def _string(value: Any) -> str:
     return "true" if value else "false"
 
 
-def _discreet(function: Callable[..., Any]) -> Callable[..., Any]:
-    """The library logs a function's error, whose text may quote a record."""
+def _without_error_text(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Hides the text of the function's errors.
+
+    The library logs that text, which may quote a record.
+    """
 
     def call(*arguments: Any) -> Any:
         try:
@@ -82,8 +85,8 @@ _BUILT_IN = {
     *("getHours", "getMinutes", "getSeconds", "getMilliseconds"),
 }
 _NAMESPACES = {"base64", "math", "sets", "strings"}
-_HABITS = {"and": "&&", "or": "||", "not": "!", "=": "=="}
-_HABITS |= {"True": "true", "False": "false", "None": "null"}
+_PYTHON_SPELLINGS = {"and": "&&", "or": "||", "not": "!", "=": "=="}
+_PYTHON_SPELLINGS |= {"True": "true", "False": "false", "None": "null"}
 
 
 @dataclass(frozen=True)
@@ -127,7 +130,7 @@ def _syntax_problem(message: str, tokens: list[str]) -> str:
     habit = next((token for token in tokens if token in ("and", "or", "not")), None)
     if "token recognition error at: '=" in problem:
         habit = "="
-    hint = f". Write {_HABITS[habit]} for `{habit}`" if habit else ""
+    hint = f". Write {_PYTHON_SPELLINGS[habit]} for `{habit}`" if habit else ""
     return f"{problem[:200]} at {place}{hint}"
 
 
@@ -139,8 +142,8 @@ def _check_variables(variables: list[str], tokens: list[str]) -> None:
     for name in variables:
         if name not in known:
             hint = did_you_mean(name, ["record"])
-            if name in _HABITS:
-                hint = f" Write {_HABITS[name]}."
+            if name in _PYTHON_SPELLINGS:
+                hint = f" Write {_PYTHON_SPELLINGS[name]}."
             hint = hint or f" Write record.{name} for a field, or \"'{name}'\" for text."
             raise ValueError(f"is not valid CEL: {name} is not a variable.{hint}")
 
@@ -209,7 +212,7 @@ class Expression:
             return _restored(self._run(needed, record), {})
         result = self._run_wide(needed, record, _stand_ins(wide, numbers, 0))
         if any(isinstance(number, int) for number in wide):
-            # A result that stays the same for a slightly different number needs no lost digit.
+            # If a slightly different number gives the same result, the lost digits do not matter.
             nudged = _stand_ins(wide, numbers, 2**-40)
             if repr(result) != repr(self._run_wide(needed, record, nudged)):
                 raise HeadwaterError(
@@ -233,7 +236,7 @@ class Expression:
             raise HeadwaterError(self._explain(error, record), public=True) from None
 
     def _explain(self, error: BaseException, record: Record) -> str:
-        """In our own words, since the library's quote values."""
+        """Words the error anew, because the library's messages quote the record's values."""
         kinds = {".".join(("record", *path)): kind_of(_at(record, path)) for path in self._paths}
         facts = ", ".join(f"{path} is {kind}" for path, kind in list(kinds.items())[:8])
         function = re.match(r"(?:Function|Undefined variable or function:) '([\w.]+)'", str(error))
@@ -298,7 +301,7 @@ def _is_wide(value: Any) -> bool:
 
 
 def _stand_ins(wide: list[_Wide], taken: set[float | _Wide], nudge: float) -> dict[_Wide, float]:
-    """A double of its own for each number, in the same order, so that it can be told again."""
+    """Maps each number to a distinct double, in the same order, so that it can be restored."""
     stand_ins, previous = {}, -math.inf
     for rank, number in enumerate(wide, 1):
         double = float(max(-_LARGEST, min(_LARGEST, number)))

@@ -87,7 +87,11 @@ class _Answer(NamedTuple):
 
 
 def _cache(settings: LookupSettings, clock: Clock) -> TTLCache[str, _Answer]:
-    """Each answer counts as at least its share of the bytes, so one bound keeps both limits."""
+    """A cache that is limited in both entries and bytes.
+
+    Each answer is charged at least an equal share of the bytes, so that one bound enforces both
+    limits.
+    """
     share = max(1, CACHE_BYTES // max(1, settings.cache_size))
     room = min(CACHE_BYTES, share * settings.cache_size)
     return TTLCache(room, settings.cache_ttl, clock.monotonic, lambda it: max(it.size, share))
@@ -100,7 +104,9 @@ class LookupFilter:
         self._cache = _cache(settings, context.clock)
         self._names: list[str] = _PLACEHOLDER.findall(settings.path)
         self._unmet = Unmet(settings.type, self._names, context.warn)
-        self._doubted = True  # until an answer, or a warning, has settled whether `path` is right
+        self._path_unproven = (
+            True  # until an answer, or a warning, has settled whether `path` is right
+        )
 
     def __call__(self, records: Sequence[Record]) -> Iterator[Record | Rejected]:
         paths = [self._path_for(record) for record in records]
@@ -143,7 +149,7 @@ class LookupFilter:
                 done = {future for future in under_way if future.done()}
                 under_way -= done
                 if any(future.exception() for future in done):
-                    waiting.clear()  # the run fails before their turn
+                    waiting.clear()  # the run will fail before they are needed
                 while waiting and len(under_way) < self._client.endpoint.concurrency:
                     following = waiting.popleft()
                     asked[following] = self._context.spawn(partial(self._ask, following))
@@ -155,7 +161,7 @@ class LookupFilter:
                 else:
                     wait(under_way, return_when=FIRST_COMPLETED)
             if count == len(paths) and known:
-                self._doubt(known)
+                self._warn_if_nothing_found(known)
             yield None if path is None else known[path].value
 
     def _ask(self, path: str) -> _Answer:
@@ -173,7 +179,11 @@ class LookupFilter:
             raise RequestError(hidden, error.status, public=error.public) from None
 
     def _check(self, reply: Reply, value: Any) -> None:
-        """An object with an `id` is the thing itself: its `error` or `total` is no envelope's."""
+        """Raises if the reply reports a failure or has more pages.
+
+        An object with an `id` is taken for the record itself, so its `error` and `total` are
+        ordinary fields.
+        """
         settings = self._settings
         is_envelope = isinstance(value, dict) and ("id" not in value or "jsonrpc" in value)
         if is_envelope or settings.error_field:
@@ -189,14 +199,14 @@ class LookupFilter:
                 "the lookup `pagination: {type: none}`."
             )
 
-    def _doubt(self, answers: dict[str, _Answer]) -> None:
+    def _warn_if_nothing_found(self, answers: dict[str, _Answer]) -> None:
         """A wrong `path` gets a 404 too, and would fill the field with nulls unnoticed."""
-        if self._doubted and all(answer.value is None for answer in answers.values()):
+        if self._path_unproven and all(answer.value is None for answer in answers.values()):
             self._context.warn(
                 f"The first lookups of {self._settings.path} all found nothing, so "
                 f"{self._settings.into} is null. Check the `path` and the endpoint's `url`."
             )
-        self._doubted = False
+        self._path_unproven = False
 
 
 def _sign_of_more(reply: Reply, value: Any, *, is_thing: bool) -> Sign | None:
@@ -206,7 +216,7 @@ def _sign_of_more(reply: Reply, value: Any, *, is_thing: bool) -> Sign | None:
     signs = Signs(reply, value, field)
     if records and field is not None:
         return signs.of_more(read=len(records[field]), pages=1)
-    # Around anything else, a total or a bare `next` is more likely its own.
+    # The reply has no list of records, so a total or a bare `next` is probably an ordinary field.
     sign = signs.of_more(nexts=() if is_thing else (SignKind.LINK, SignKind.TOKEN))
     if (
         sign

@@ -1,4 +1,4 @@
-"""Checks that keep a filter's settings off the key."""
+"""Validators that stop a filter's settings from changing a key field."""
 
 from typing import Annotated
 

@@ -84,7 +84,8 @@ class Unmet:
     def each(self, records: Sequence[Record], step: Callable[[Record], Record]) -> Iterator[Record]:
         for count, record in enumerate(records, 1):
             result = step(record)
-            if count == len(records):  # here, since nothing obliges a caller to ask for more
+            # Before the last yield, since the caller may not resume after it.
+            if count == len(records):
                 self._report(records)
             yield result
 
@@ -112,13 +113,16 @@ class Unmet:
             if len(others := found.split(".")) == len(names):
                 pairs = zip(names, others, strict=True)
                 differing = [(a, b) for a, b in pairs if a.casefold() != b.casefold()]
-                if len(differing) == 1 and _is_slip(*differing[0]):
+                if len(differing) == 1 and _is_typo(*differing[0]):
                     return found
         return None
 
 
-def _is_slip(one: str, other: str) -> bool:
-    """`emial` for `email` is. Another word or number, as in `account_no` or `phone2`, is not."""
+def _is_typo(one: str, other: str) -> bool:
+    """Whether one name looks like a typo of the other, as `emial` does for `email`.
+
+    Names that differ by a word or a number, such as `phone` and `phone2`, do not.
+    """
 
     def near(a: str, b: str, ratio: float) -> bool:
         return SequenceMatcher(None, a.casefold(), b.casefold()).ratio() >= ratio
@@ -147,7 +151,11 @@ def _splits(path: str) -> Iterator[tuple[str, str]]:
 
 
 def _reached(value: Record, routes: tuple[_Route, ...]) -> dict[str, tuple[_Route, ...]]:
-    """The routes through each field. A slip in letter case must not leave a value in the clear."""
+    """The routes through each field.
+
+    Letter case is ignored if no field matches exactly, so that a typo does not leave a value
+    unmasked.
+    """
     reached: dict[str, tuple[_Route, ...]] = {}
     for name, onward in _forks(routes).items():
         folded = name.casefold()

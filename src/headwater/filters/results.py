@@ -81,7 +81,7 @@ def _scalar(value: Any) -> Any:
 
 
 def _number(value: float | Decimal) -> float | Decimal | str:
-    """The same forms as a reply's numbers get: JSON has no NaN, so that is text."""
+    """Gives a number the same form as one from a reply. JSON has no NaN, so NaN becomes text."""
     if isinstance(value, Decimal) and value.is_finite():
         return float(value) if Decimal(repr(float(value))) == value else value
     return float(value) if math.isfinite(value) else json.dumps(float(value))

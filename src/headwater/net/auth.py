@@ -116,7 +116,7 @@ class Credentials:
 
     def refused(self, token: Token) -> None:
         with self._lock:
-            if token is self._token:  # else another thread has renewed it already
+            if token is self._token:  # otherwise another thread has already renewed it
                 self._token, self._refused = None, token
 
     def close(self) -> None:
@@ -130,7 +130,8 @@ class Credentials:
         clock = self._caller.clock
         if self._closed:
             raise Stopped
-        # Threads that were waiting share a failure: a wrong password tried by each locks accounts.
+        # Waiting threads reuse a recent failure. If each tried a wrong password, the account could
+        # be locked.
         if self._failure and clock.monotonic() - self._failure[0] < _FAILURE_STANDS:
             raise self._failure[1]
         try:

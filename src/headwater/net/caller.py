@@ -1,4 +1,4 @@
-"""Who asks, and what is asked."""
+"""A request (`Call`), and what the client needs from the run that sends it (`Caller`)."""
 
 from collections.abc import Callable, Mapping
 from typing import Protocol

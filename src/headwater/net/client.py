@@ -12,7 +12,7 @@ from headwater.net.auth import UNSIGNED, Credentials
 from headwater.net.caller import Call, Caller
 from headwater.net.gate import Gate
 from headwater.net.reply import Reply
-from headwater.net.retries import NOTABLE_WAIT, Patience, Tries, refusal, status_of
+from headwater.net.retries import NOTABLE_WAIT, RetryLimits, Tries, refusal, status_of
 from headwater.net.settings import HttpEndpoint
 from headwater.net.tokens import Token, Vault
 from headwater.net.urls import append_path, is_under, origin, query_pairs, with_query
@@ -77,12 +77,12 @@ class HttpClient:
         content = {} if body is None else {"Content-Type": "application/json"}
         call = Call(method, target, body, {**content, **(headers or {})}, writes, shown_as=shown_as)
         usual = self.endpoint.retries
-        patience = Patience(usual if retries is None else retries, usual, retry_on)
+        limits = RetryLimits(usual if retries is None else retries, usual, retry_on)
         for _ in range(MAX_REDIRECTS + 1):
             if self.confined and not is_under(call.url, self.endpoint.url):
                 raise RequestError(f"{call} is outside the endpoint's `url`, so it is not sent.")
             sent = call if self._is_own(call) else self._anonymous(call)
-            reply = self._persist(sent, Tries(sent, patience, self._caller, self._gate))
+            reply = self._send_with_retries(sent, Tries(sent, limits, self._caller, self._gate))
             if reply.status in (301, 302, 303, 307, 308) and "Location" in reply.headers:
                 call = _redirected(call, reply)
             elif 200 <= reply.status < 300 or status_of(reply) in tolerate:
@@ -91,8 +91,8 @@ class HttpClient:
                 raise refusal(reply)
         raise RequestError(f"{call} redirects more than {MAX_REDIRECTS} times.")
 
-    def _persist(self, call: Call, tries: Tries) -> Reply:
-        """Tries until the answer is one that another try would not change."""
+    def _send_with_retries(self, call: Call, tries: Tries) -> Reply:
+        """Sends the request, and retries until a further try would not change the answer."""
         refused: list[Token] = []
         while True:
             if self._gate.held_for() >= NOTABLE_WAIT:
@@ -118,9 +118,13 @@ class HttpClient:
             tries.pause(wait)
 
     def _sign_in(self, call: Call) -> Reply:
-        """It comes within another request's turn, and perhaps from a server with its own quota."""
-        patience = Patience(self.endpoint.retries, self.endpoint.retries)
-        tries = Tries(call, patience, self._caller, Gate(1, None, self._caller.clock))
+        """Sends a request for a token.
+
+        It bypasses the endpoint's gate, because the request that needs the token already holds a
+        turn, and the token server may have its own quota.
+        """
+        limits = RetryLimits(self.endpoint.retries, self.endpoint.retries)
+        tries = Tries(call, limits, self._caller, Gate(1, None, self._caller.clock))
         while True:
             try:
                 reply = self._wire.send(call)
@@ -169,7 +173,10 @@ class HttpClient:
 
 
 def _may_renew(refused: list[Token]) -> bool:
-    """Once. A token that another run asked for may have been replaced, so it does not count."""
+    """Allows one renewal after a 401.
+
+    A refused token that another run fetched does not count, since it may simply have been replaced.
+    """
     return sum(not token.shared for token in refused) <= 1 and len(refused) <= _MOST_RENEWALS
 
 

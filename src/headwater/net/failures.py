@@ -33,7 +33,10 @@ ErrorField = Annotated[Text | Literal[False] | None, BeforeValidator(_path_or_of
 
 
 def failure_in(body: Any, field: ErrorField = None, data_field: str | None = None) -> str | None:
-    """The place in `body` that reports a failure. The records' own place never does."""
+    """The path in `body` that reports a failure, if any.
+
+    The records themselves are not searched.
+    """
     if field is False or not isinstance(body, dict):
         return None
     if field:
@@ -42,13 +45,15 @@ def failure_in(body: Any, field: ErrorField = None, data_field: str | None = Non
     beside: dict[str, Any] = {name: value for name, value in body.items() if name != top}
     if place := next((it for it in beside if _reports(it.lower(), beside[it])), None):
         return place
-    if not data_field or "id" in body:  # the further signs would be about that thing
+    # The checks below would describe that record, not the request.
+    if not data_field or "id" in body:
         return None
     if place := next((it for it in beside if plain(it) in _PARTIAL and beside[it] is True), None):
         return place
     if _has_records(body, data_field):
         return None
-    # What a `job` says of errors is about the job. What a `response` says is about the request.
+    # Errors inside a wrapper such as `response` are about the request. Errors inside another
+    # object, such as `job`, are not.
     inner = body.get(top)
     is_wrapper = rest and _WRAPPER.fullmatch(top) and isinstance(inner, dict) and "id" not in inner
     if is_wrapper and (place := failure_in(inner, None, rest)):
@@ -65,7 +70,7 @@ def refuse_failure(
     name = place.rpartition(".")[2]
     if name.lower() == "status" and (name, said) in parse_qsl(urlsplit(reply.url).query):
         return  # it echoes a filter, such as `?status=failed`
-    if isinstance(said, bool | str):  # the words may well stand beside it
+    if isinstance(said, bool | str):  # the explanation is often in a neighbouring field
         said = {name: item for name, item in body.items() if not isinstance(item, dict | list)} | {
             place: said
         }

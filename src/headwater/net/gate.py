@@ -19,7 +19,7 @@ class Gate:
         self._allowed = float(concurrency)
         self._under_way = 0
         self._next_turn = float("-inf")  # by the endpoint's `rateLimit`
-        self._held_until = float("-inf")  # by the server's word
+        self._held_until = float("-inf")  # by a wait that the server asked for
 
     @contextmanager
     def turn(self, stop: Stop) -> Iterator[None]:
@@ -53,14 +53,17 @@ class Gate:
         return self._held_until - self._clock.monotonic()
 
     def back_off(self, seconds: float) -> None:
-        """Holds everyone for `seconds`. After it, half as many go at once, and slowly more."""
+        """Pauses all requests for `seconds`, and halves the concurrency, which slowly recovers."""
         with self._lock:
             self.hold(seconds)
             self._allowed = max(1.0, self._allowed / 2)
 
     def _admit(self) -> None:
-        """In the order of asking. Replies are used in that order, so one request that is passed
-        over holds up all the others."""
+        """Admits waiting requests first come, first served.
+
+        Replies are used in that order, so a request that was overtaken would hold up all the
+        others.
+        """
         while self._waiting and self._under_way < int(self._allowed):
             self._under_way += 1
             self._waiting.popleft().set()

@@ -1,4 +1,4 @@
-"""Spells a value so that it stays one, in a text that a server reads as a query."""
+"""Escapes a record's value for a URL, or for a query language such as GraphQL or OData."""
 
 import json
 import re
@@ -10,17 +10,17 @@ from headwater.errors import HeadwaterError
 # ---- Values in a URL's path or query
 
 
-def with_values(
-    template: str, placeholder: re.Pattern[str], text_of: Callable[[str], str | None]
+def path_with(
+    template: str, placeholder: re.Pattern[str], text_of: Callable[[re.Match[str]], str | None]
 ) -> str | None:
-    """`text_of` gets a placeholder's first group. Where it gives None, the placeholder stays.
+    """Fills each placeholder with its escaped text. Where `text_of` gives None, it stays.
 
-    None if a value would lead out of the path. Escaping cannot help there: clients and servers
-    read %2E%2E as "the folder above" too.
+    Returns None if a value would lead out of the path. Escaping cannot help there: clients and
+    servers read %2E%2E as "the folder above" too.
     """
 
     def escaped(found: re.Match[str]) -> str:
-        text = text_of(found[1])
+        text = text_of(found)
         return found[0] if text is None else quote(text, safe="")
 
     path = placeholder.sub(escaped, template)
@@ -43,7 +43,10 @@ class Unsendable(HeadwaterError):
 
 
 def literal(value: str, found: re.Match[str], *, trusted: bool = False) -> str:
-    """For the placeholder that was `found`. Only a `trusted` value may be any words, unquoted."""
+    """Escapes `value` for the place of the placeholder `found`.
+
+    Outside quotes, an expression takes only a single word, unless the value is `trusted`.
+    """
     quote = _open_quote(found.string[: found.start()])
     if quote == '"':  # as in JSON and GraphQL
         return json.dumps(value, ensure_ascii=False)[1:-1]
@@ -57,14 +60,6 @@ def literal(value: str, found: re.Match[str], *, trusted: bool = False) -> str:
             "Put quotes around it there."
         )
     return value
-
-
-def path_with(
-    template: str, placeholder: re.Pattern[str], text_of: Callable[[re.Match[str]], str | None]
-) -> str | None:
-    """As `with_values`, but `text_of` learns where each stands: a server decodes %27 to a quote."""
-    places = placeholder.finditer(template)
-    return with_values(template, placeholder, lambda _: text_of(next(places)))
 
 
 def _open_quote(text: str) -> str:

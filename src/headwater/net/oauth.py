@@ -83,7 +83,7 @@ class OAuth:
                 token = _access_token(reply, fields, asked)
                 good_until = token.renew_at or asked + _SHARED_FOR
                 entry = _Entry(entry.refresh_token, token.value, good_until, asked_for)
-            finally:  # even a reply that is of no other use may have spent the old token
+            finally:  # even an unusable reply may have used up the old refresh token
                 self._save(slot, _sealed(entry, configured))
         return token
 
@@ -115,7 +115,8 @@ class OAuth:
             refusals.append(reply)
             if reply.status not in (400, 401, 403) or _error(reply) == "invalid_grant":
                 break
-        # The way that the server does not take gets `invalid_client`, which hides the real cause.
+        # The method that the server does not support gets `invalid_client`, which hides the real
+        # cause. So report the other reply.
         reply = min(reversed(refusals), key=lambda it: _error(it) == "invalid_client")
         advice = "Check the endpoint's `auth`."
         if grant_type == "refresh_token" and _error(reply) == "invalid_grant":

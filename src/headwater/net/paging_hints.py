@@ -63,7 +63,7 @@ _OF_A_PAGE = re.compile(
     rf"{_ONLY_OF_A_PAGE.pattern}|offset|startat|page|maxresults|total(count|results)"
 )
 _OF_A_THING = re.compile(r"id|currency(code)?|subtotal")
-_OUTSPOKEN = re.compile(r"pag(e|ing|ination)|cursor|nexttoken|hasmore")
+_CLEARLY_PAGING = re.compile(r"pag(e|ing|ination)|cursor|nexttoken|hasmore")
 _INSIDE_NEXT = re.compile(rf"{_HANDLE}|after|startingafter")
 _ZONE = re.compile(r"(utc|gmt|z)?\s*[-+]?[\d:.]*")
 _COUNT = re.compile(r"[0-9]{1,18}")
@@ -85,23 +85,29 @@ def is_envelope(name: str, value: Any) -> bool:
 
 
 def holds_list(holder: dict[str, Any]) -> bool:
-    """What such an object says of paging is about that list."""
+    """Whether the object has a list of its own. Its paging fields then describe that list."""
     return any(isinstance(it, list) for it in holder.values())
 
 
 def is_thing(holder: dict[str, Any]) -> bool:
-    """Such as an order that lists its items: its `total` is its own. A page's ID is a request's."""
+    """Whether the object is a record, such as an order, whose `total` is not about paging.
+
+    An object that also has paging fields is a page, and its `id` is the request's.
+    """
     names = [plain(name) for name in holder]
     return any(map(_OF_A_THING.fullmatch, names)) and not any(map(_OF_A_PAGE.fullmatch, names))
 
 
-def is_outspoken(path: str) -> bool:
-    """Whether a flag or a token there is about paging, whatever object it is in."""
-    return bool(_OUTSPOKEN.search(plain(path))) and not re.match(_NEXT_POLL, plain(path))
+def is_clearly_paging(path: str) -> bool:
+    """Whether this path's name is clearly about paging, whatever object holds it."""
+    return bool(_CLEARLY_PAGING.search(plain(path))) and not re.match(_NEXT_POLL, plain(path))
 
 
 def usual_name(name: str, holder: str, records: str) -> str:
-    """For a field that gets its meaning from its `holder`, or from the list of `records`."""
+    """The standard name for a field whose meaning depends on its `holder` or on the `records`.
+
+    For example, `next.href` is `next`, and `totalOrders` is `total`.
+    """
     if holder.startswith("next"):
         return "next" if _INSIDE_NEXT.fullmatch(name) else ""
     if holder == "total":
@@ -157,7 +163,8 @@ class Sign(Struct, frozen=True):
     def __str__(self) -> str:
         place = f"the header {self.place}" if self.in_header else self.place
         if self.kind in (SignKind.TOTAL, SignKind.PAGES):
-            return f"{place} counts {self.value:,} {'records' if self.kind is SignKind.TOTAL else 'pages'}"
+            unit = "records" if self.kind is SignKind.TOTAL else "pages"
+            return f"{place} counts {self.value:,} {unit}"
         if self.kind in (SignKind.MORE, SignKind.DONE):
             return f"{place} is {str(self.value).lower()}"
         return f"{place} names a next page"
@@ -190,7 +197,10 @@ class Signs:
         pages: int | None = None,
         nexts: tuple[SignKind, ...] = (SignKind.LINK, SignKind.TOKEN),
     ) -> Sign | None:
-        """The best sign that the list goes on. A count is one only above `read` or `pages`."""
+        """The best sign that the list goes on.
+
+        A total counts only if it exceeds `read` or `pages`.
+        """
         if self.has_more is False:
             return None  # many APIs give a cursor on the last page too
         if sign := self.first(*nexts, SignKind.MORE, SignKind.DONE):
@@ -308,10 +318,11 @@ def _in_body(value: Any, path: str, data_field: str) -> Iterator[Sign]:
             kind, said = found
             if not (kind in (SignKind.TOTAL, SignKind.DONE, SignKind.PAGES) and is_thing(value)):
                 yield Sign(kind, place, said)
-    # An object of no known kind may be about anything, so it cannot say that the list has ended.
+    # An unrecognised object may be about anything. It may show that there is more, but never that
+    # the list has ended.
     for sign in chain.from_iterable(asides):
         says_more = sign.kind in (SignKind.LINK, SignKind.TOKEN, SignKind.MORE) and sign.value
-        if says_more and is_outspoken(sign.place):
+        if says_more and is_clearly_paging(sign.place):
             yield sign
 
 

@@ -61,7 +61,10 @@ class Reply(Struct, frozen=True):
 
     @property
     def age(self) -> int:
-        """Its seconds in a cache. Where the cache keeps its `Date`, they are part of `behind`."""
+        """Seconds that the reply spent in a cache.
+
+        If the cache kept the original `Date`, `behind` includes them.
+        """
         age = self.headers.get("Age", "").strip()
         return int(age) if _SECONDS.fullmatch(age) else 0
 
@@ -118,7 +121,7 @@ class Reply(Struct, frozen=True):
 
 
 def may_be_too_deep(body: bytes) -> bool:
-    """By its brackets, those inside text included."""
+    """A quick test that counts brackets, including those inside strings."""
     brackets, peeled = body.translate(_SQUARED, _NOT_BRACKETS), 0
     while b"[]" in brackets and peeled <= MAX_DEPTH:
         brackets, peeled = brackets.replace(b"[]", b""), peeled + 1  # the innermost level

@@ -1,4 +1,4 @@
-"""Whether a request is tried again and when, and what is said once it is not."""
+"""Decides whether and when a request is retried, and words the error after the last try."""
 
 import logging
 import random
@@ -86,18 +86,18 @@ _CLIENT_CERTIFICATE_REFUSED = {
 _EMPTY_CA_BUNDLE = "NO_CERTIFICATE_OR_CRL_FOUND"
 
 
-class Patience(NamedTuple):
+class RetryLimits(NamedTuple):
     retries: int  # after a passing fault
-    usual_retries: int  # the endpoint's own, by which throttling is borne
+    usual_retries: int  # the endpoint's `retries`, which sets the tries after throttling
     retry_on: Container[int] = ()  # further statuses that are passing faults
 
 
 class Tries:
     """The tries of one call. `after_fault` and `after_reply` give the seconds to wait."""
 
-    def __init__(self, call: Call, patience: Patience, caller: Caller, gate: Gate) -> None:
+    def __init__(self, call: Call, limits: RetryLimits, caller: Caller, gate: Gate) -> None:
         self._call, self._caller, self._gate = call, caller, gate
-        self._retries, self._usual_retries, self._retry_on = patience
+        self._retries, self._usual_retries, self._retry_on = limits
         self._faults = self._throttles = 0
         self._trouble = ""
 
@@ -119,14 +119,16 @@ class Tries:
             self._throttles += 1
             asked, tries = retry_after(reply) or refilled, self._throttles
             paced = self._usual_retries and (asked or "Retry-After" in reply.headers)
-            # Where the server names no wait, the default's 15 pauses outlast a quota of minutes.
+            # If the server names no wait, the default 15 pauses still outlast a quota of a few
+            # minutes.
             more = tries < THROTTLED_TRIES if paced else tries <= 3 * self._usual_retries
-        elif _is_passing(reply.status) or reply.status in self._retry_on:
+        elif _is_transient(reply.status) or reply.status in self._retry_on:
             self._faults += 1
             asked, tries = retry_after(reply) or refilled, self._faults
             more = tries <= self._retries
         else:
-            if refilled <= LONGEST_WAIT:  # else the next request, if there is one, will say so
+            # Otherwise the next request, if any, will report the long wait.
+            if refilled <= LONGEST_WAIT:
                 self._gate.hold(refilled)
             return None
         if asked > LONGEST_WAIT:
@@ -155,7 +157,10 @@ class Tries:
 
 
 def _is_throttled(reply: Reply) -> bool:
-    """Some servers, GitHub among them, say so with a 403."""
+    """Whether the reply reports a rate limit.
+
+    Some servers, GitHub among them, use a 403 for that.
+    """
     if reply.status == 403:
         return retry_after(reply) > 0 or until_refilled(reply) is not None
     return reply.status == 429
@@ -175,7 +180,7 @@ def refusal(reply: Reply) -> RequestError:
     return RequestError(message.strip(), status, public=public.strip())
 
 
-def _is_passing(status: int) -> bool:
+def _is_transient(status: int) -> bool:
     return status == 408 or (status >= 500 and status != 501)
 
 

@@ -186,7 +186,7 @@ class LoginAuth(Settings):
 
 
 def _secrets_in(value: Any, path: str) -> Iterator[tuple[str, str]]:
-    """A password can have any name, so a login's other values are hidden as variables are."""
+    """The secrets in a login's body. A password can have any name, so every long text is hidden."""
     if isinstance(value, dict | list):
         for name, item in value.items() if isinstance(value, dict) else enumerate(value):
             yield from _secrets_in(item, f"{path}.{name}")

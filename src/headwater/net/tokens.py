@@ -43,7 +43,7 @@ class Vault(Protocol):
 
 
 def fields_of(reply: Reply) -> dict[str, Any]:
-    """Those of a reply that may hold a token, and so is never quoted."""
+    """The JSON fields of a reply, or none. It never raises, since the error would quote a token."""
     try:
         answer = reply.json()
     except BrokenReply:

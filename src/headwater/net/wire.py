@@ -33,7 +33,8 @@ from headwater.support.threads import in_thread
 READ_GRACE, WRITE_GRACE = 2.0, 10.0
 _TICK = 0.1
 
-_this_thread = threading.local()  # its `line`, which urllib3 has no way to pass to a connection
+# Holds the current `line`, which urllib3 cannot pass to a connection.
+_this_thread = threading.local()
 
 
 class _Exchange:
@@ -113,7 +114,7 @@ def _watched(base: Any) -> Any:
     """A connection class that tells this thread's line of its socket."""
 
     def connect(connection: Any) -> None:
-        # With no socket yet there is nothing to hang up, so this part is left behind instead.
+        # There is no socket to shut down yet. So connect on another thread, which can be abandoned.
         line, connecting = _this_thread.line, in_thread(lambda: base.connect(connection))
         while not wait([connecting], _TICK).done:
             if line.ending:

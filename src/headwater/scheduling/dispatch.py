@@ -14,7 +14,10 @@ from headwater.state.history import Run
 from headwater.workspace import Workspace
 
 REPAIR, ASKED, WEBHOOK, SCHEDULE = _TRIGGERS = ("repair", "api", "webhook", "schedule")
-"""Triggers. A run that answers several is named after the first of these that is among them."""
+"""The triggers.
+
+A run that merges several requests takes the first of their triggers in this order.
+"""
 
 
 class RunRequest(msgspec.Struct, frozen=True):
@@ -28,11 +31,11 @@ class RunRequest(msgspec.Struct, frozen=True):
     until: str | None = None
 
     def lane(self, name: str) -> str:
-        """Requests in one lane merge. A backfill does nothing else, so each span has its own."""
+        """Waiting requests with the same lane are merged. Each backfill span has its own lane."""
         return f"{name} {self.since} {self.until}" if self.since else name
 
     def merged(self, other: "RunRequest") -> "RunRequest":
-        """One that answers both."""
+        """A request that does the work of both."""
         return msgspec.structs.replace(
             self,
             trigger=min(self.trigger, other.trigger, key=_TRIGGERS.index),
@@ -42,7 +45,10 @@ class RunRequest(msgspec.Struct, frozen=True):
         )
 
     def is_wanted(self, config: Config, name: str) -> bool:
-        """Whether it is still to happen. A pause spares only what someone asked for."""
+        """Whether the run should still happen.
+
+        A paused pipeline runs only if a person asked for it.
+        """
         pipeline = config.pipelines.get(name)
         return pipeline is not None and (self.trigger in (REPAIR, ASKED) or pipeline.timing.enabled)
 
@@ -62,7 +68,7 @@ class Reason(Enum):
     STARTING = "starting"  # nothing is in its way
     LOCK = "lock"  # another run of the pipeline, or an edit of its state, goes first
     SLOT = "slot"  # as many runs are under way as `runtime.concurrency` allows
-    WORKER = "worker"  # none is alive
+    WORKER = "worker"  # no worker is alive
     STORE = "store"  # the state store does not answer
 
 

@@ -44,7 +44,7 @@ class _Job:
     def lane(self) -> str:
         return self.request.lane(self.name)
 
-    def afresh(self) -> "_Job":
+    def restarted(self) -> "_Job":
         return replace(self, cancel=threading.Event())
 
 
@@ -88,10 +88,10 @@ class LocalDispatcher:
             for job in self._active.values():
                 job.cancel.set()
                 if self._waiting.get(job.lane) is job:  # it may have to try again
-                    self._waiting[job.lane] = job.afresh()
+                    self._waiting[job.lane] = job.restarted()
 
     def close(self) -> None:
-        """What was asked for and is not done is noted, for `resume` in the next process."""
+        """Stops the runs, and stores unfinished requests for `resume` in the next process."""
         with self._change:
             self._closed = True
             self.interrupt()
@@ -100,7 +100,8 @@ class LocalDispatcher:
             unfinished, self._waiting = self._waiting, {}
         for job in unfinished.values():
             try:
-                if job.request.trigger != SCHEDULE:  # the scheduler makes up for its own
+                # The scheduler catches up on missed ticks itself.
+                if job.request.trigger != SCHEDULE:
                     with self._current().store.editing_memo(job.name, MEMO) as memo:
                         memo.setdefault("requests", []).append(msgspec.to_builtins(job.request))
             except StateError as error:
@@ -108,8 +109,9 @@ class LocalDispatcher:
 
     def _add(self, new: _Job) -> bool:
         job = self._waiting.setdefault(new.lane, new)
-        if job is self._active.get(job.name):  # it is starting, too late to take this on
-            job = self._waiting[job.lane] = job.afresh()
+        # That job is already starting, so it cannot take the request.
+        if job is self._active.get(job.name):
+            job = self._waiting[job.lane] = job.restarted()
         job.request = job.request.merged(new.request)
         self._change.notify_all()
         return job is new
@@ -154,7 +156,7 @@ class LocalDispatcher:
             run = job.request.run(workspace, name, job.cancel, leave_queue)
             with self._change:
                 if self._closed and run.status == "stopped":
-                    self._add(job.afresh())
+                    self._add(job.restarted())
             counts = f"{run.written:,} written, {run.marked:,} marked"
             log.info("%s: %s in %.1fs, %s", name, run.status, run.duration, counts)
         except AlreadyRunning:

@@ -13,7 +13,11 @@ from headwater.workspace import Workspace
 
 
 class Scheduler:
-    """After a restart, run history says what was missed, and a memo since when that counts."""
+    """Submits scheduled runs.
+
+    After a restart, run history shows which ticks were missed, and a memo records since when the
+    schedule has applied.
+    """
 
     def __init__(self, workspace: Workspace, now: datetime) -> None:
         self._looked_at = now
@@ -32,7 +36,9 @@ class Scheduler:
         self._follow(workspace)
         self._looked_at = now
         for name, (cron, due) in sorted(self._due.items(), key=lambda item: item[1][1]):
-            if due <= now or (name not in self._noted and _owed(workspace, name, cron, now)):
+            if due <= now or (
+                name not in self._noted and _missed_a_tick(workspace, name, cron, now)
+            ):
                 # The latest tick, so that every process that catches up names the same one.
                 dispatcher.submit(workspace, name, TICK, cron.latest(now))
                 self._due[name] = cron, cron.after(now)
@@ -52,7 +58,7 @@ class Scheduler:
         if name in self._noted and self._noted[name] == cron:
             return
         if workspace.store.memo(name, SCHEDULE_MEMO).get("cron") != _spelled(cron):
-            # With no place for it, only the catching up after a restart is lost.
+            # If the memo cannot be stored, only catching up after a restart is affected.
             with (
                 suppress(StateUnavailable),
                 workspace.store.editing_memo(name, SCHEDULE_MEMO) as memo,
@@ -61,7 +67,7 @@ class Scheduler:
         self._noted[name] = cron
 
 
-def _owed(workspace: Workspace, name: str, cron: Cron, now: datetime) -> bool:
+def _missed_a_tick(workspace: Workspace, name: str, cron: Cron, now: datetime) -> bool:
     """Whether a tick of this very schedule has passed with no run, or its run was cut short."""
     memo, last = (
         workspace.store.memo(name, SCHEDULE_MEMO),
@@ -74,7 +80,7 @@ def _owed(workspace: Workspace, name: str, cron: Cron, now: datetime) -> bool:
         since = datetime.fromisoformat(memo["since"])
     elif memo or not last:
         since = now
-    else:  # the schedule was there at a run of its own, and else at least since the file was saved
+    else:  # no memo: the schedule dates from its last run, or else from the file's last save
         saved = moments.at(workspace.config.document.path.stat().st_mtime)
         since = scheduled.started_at if scheduled else min(saved, now)
     return cron.after(max(since, last.started_at) if last else since) <= now

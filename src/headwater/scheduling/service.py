@@ -36,7 +36,8 @@ class Service:
         self.workspace = load(self.path, world)
         self.clock = self.workspace.world.clock
         self.problems: list[str] = []  # of the file on disk, while the last good config runs
-        # It outlasts a switch to workers, so that the runs that it has by then are not lost.
+        # The local dispatcher is kept after a switch to workers, so that its queued runs are not
+        # lost.
         self._local = LocalDispatcher(lambda: self.workspace)
         self.dispatcher = self._dispatcher(self.workspace.config)
         self._followed: Workspace | None = None
@@ -91,9 +92,9 @@ class Service:
             self._answer_event(name)
 
     def keep_watch(self, stop: threading.Event) -> None:
-        """Alerts of what no run's end can: a pipeline that has gone stale, or a run that died."""
+        """Sends the alerts that no finishing run would: for stale pipelines and crashed runs."""
         reported: dict[str, list[str]] = {}
-        self._has_stepped.wait()  # which notes since when each schedule counts
+        self._has_stepped.wait()  # the first step records since when each schedule has applied
         while not stop.is_set():
             workspace = self.workspace
             for name in workspace.config.pipelines:
@@ -101,8 +102,9 @@ class Service:
                     warnings = workspace.alert(name, watching=True)
                 except Exception as error:
                     warnings = [f"Its health is unknown: {self.explain(error)}"]
-                for text in warnings if warnings != reported.get(name) else ():
-                    log.warning("%s: %s", name, text)
+                if warnings != reported.get(name):
+                    for text in warnings:
+                        log.warning("%s: %s", name, text)
                 reported[name] = warnings
             self.clock.wait(stop, _watch_seconds(workspace.config))
 
@@ -114,7 +116,10 @@ class Service:
         return [waiting for dispatcher in dispatchers for waiting in dispatcher.waiting()]
 
     def waiting_here(self) -> list[Waiting]:
-        """Those in this process, which are known also while the state store is away."""
+        """The runs that wait in this process.
+
+        These are known even while the state store is down.
+        """
         return self._local.waiting()
 
     def cancel(self, name: str) -> None:
@@ -138,7 +143,10 @@ class Service:
             self.submit(name, request)
 
     def _contents(self) -> list[bytes | None]:
-        """Not their times, which miss quick edits and the swap of a link."""
+        """The config and its .env.
+
+        Modification times would miss quick edits and a swapped symlink.
+        """
         return [_read(self.path), _read(self.path.with_name(".env"))]
 
     def _reload(self, contents: list[bytes | None]) -> None:

@@ -72,7 +72,10 @@ class Checks:
         return self._latest.get(name)
 
     def start(self, name: str, *, after_repair: bool = False) -> None:
-        """One that is under way is good enough, unless it began before the repair."""
+        """Starts a check, unless one is under way.
+
+        After a repair, a check under way is replaced.
+        """
         with self._lock:
             if (earlier := self.of(name)) and not earlier.is_over and not after_repair:
                 return

@@ -26,7 +26,7 @@ class Access:
         return hmac.compare_digest(self._signature(given), self._signature(self._token))
 
     def check_host(self, request: Request) -> None:
-        """Another site can point a name of its own at this machine, and be its own origin then."""
+        """Guards against DNS rebinding, where another site points its name at this machine."""
         name = _host(request)[0]
         if self._host_names is None or name in self._host_names or _is_fixed(name):
             return
@@ -76,7 +76,10 @@ class Access:
         return genuine and int(until) > self._clock.now()
 
     def _session(self, request: Request, until: str) -> str:
-        """Not the token itself, since a browser sends cookies to every port of a host."""
+        """The cookie's value.
+
+        It is not the token, since browsers send cookies to every port of a host.
+        """
         return f"{until}.{self._signature(f'session {_host(request)} {until}'.encode())}"
 
     def _signature(self, message: bytes) -> str:
@@ -97,7 +100,7 @@ def _cookie(request: Request) -> str:
 
 
 def _is_fixed(name: str) -> bool:
-    """Whether no DNS record decides where it leads."""
+    """Whether the name is an IP address or localhost, which DNS cannot redirect."""
     try:
         ip_address(name)
     except ValueError:

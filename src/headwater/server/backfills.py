@@ -1,4 +1,4 @@
-"""Refuses at once a backfill that its run would refuse."""
+"""Checks a backfill request at once, so that a bad one is never queued."""
 
 from headwater.abilities import Span
 from headwater.config.model import Pipeline
@@ -14,7 +14,7 @@ MOST_WAITING = 20
 
 
 def is_possible(pipeline: Pipeline) -> bool:
-    """Where this machine cannot tell, the run will."""
+    """Whether the pipeline can backfill. True if a missing variable hides the answer here."""
     input = pipeline.resolved and pipeline.resolved.input
     if isinstance(input, HttpInput):
         return any(node.settings.polls_by_time for node in Node("", input).family())

@@ -67,7 +67,7 @@ Info = strawberry.Info[RequestContext, None]
 
 @contextmanager
 def _without_lines(name: str | None) -> Iterator[None]:
-    """What was refused never reached the file, so a line of the file says nothing about it."""
+    """Drops the file and line from problems with this pipeline, whose edit was never saved."""
     try:
         yield
     except ConfigError as error:

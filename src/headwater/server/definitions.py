@@ -26,7 +26,7 @@ def _pins_after_edit(
     """As they must be spelled once an HTTP unit's settings have gone from `before` to `after`."""
     had, has = list(_children(before["http"])), list(_children(after["http"]))
     first = after["table"]
-    # By each name that a table had, its name now. None is for a child that is gone.
+    # Maps each former name of a table to its new name. None means that the child was removed.
     now: dict[str, str | None] = {}
     for child in had:
         called = (before["prefix"] or "") + child
@@ -46,9 +46,10 @@ def _pins_after_edit(
 
 def _children(http: Any) -> Iterator[str]:
     children = http.get("children") if isinstance(http, dict) else None
-    for name, child in children.items() if isinstance(children, dict) else ():
-        yield name
-        yield from _children(child)
+    if isinstance(children, dict):
+        for name, child in children.items():
+            yield name
+            yield from _children(child)
 
 
 # ---- Definitions
@@ -185,14 +186,15 @@ def _follow_datasets(
         wanted["datasets"] = None
     if wanted["datasets"] and not shown["datasets"]:
         wanted["dataset"] = changes.get("dataset") or None
-        # `table` names the first of them, and that must not put issues among the old rows.
+        # `table` names the first dataset's table. Keep it only if that dataset stays the same, so
+        # that other rows never join the old ones.
         stays_first = shown["dataset"] == "issues" and {"all", "issues"} & {*wanted["datasets"]}
         if "table" not in changes and not stays_first and wanted["datasets"] != [shown["dataset"]]:
             wanted["table"] = None
 
 
 def _fit(output: dict[str, Any], kind: str) -> None:
-    """Drops what only the former kind of sink took, since the API has no other way to."""
+    """Drops the settings that the new kind of output does not take. The API cannot remove them."""
     if kind in (sinks := Plugins().sinks):
         taken = {field.alias or name for name, field in sinks[kind].output.model_fields.items()}
         for name in output.keys() - taken - {"table"}:
@@ -200,7 +202,10 @@ def _fit(output: dict[str, Any], kind: str) -> None:
 
 
 def revision(settings: dict[str, Any]) -> str:
-    """Of only what the API shows: a digest of the file would let its secrets be guessed at."""
+    """A digest of the settings that the API shows.
+
+    A digest of the whole file would let a client test guesses at its secrets.
+    """
     return sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest()[:16]
 
 

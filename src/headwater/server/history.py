@@ -20,8 +20,8 @@ T = TypeVar("T")
 
 RECENT = 30  # runs of each pipeline that are kept in memory
 _REST = 5  # seconds for which a store that failed is left alone, since each try may take long
-# A pipeline's health takes all its state to work out. Unless a run ends, it stands for these
-# seconds, or for this many times as long as that took.
+# Working out a pipeline's health reads all its state, so the result is cached until a run ends. It
+# expires after _FRESH seconds or _FRESH_TIMES its own duration, whichever is longer.
 _FRESH, _FRESH_TIMES = 10, 100
 
 
@@ -59,7 +59,9 @@ class History:
     def track(self, name: str) -> Track:
         with self._lock:
             known = self._tracks.get(name) or Track(self._began)
-            track = self._asking(lambda: self._updated(self._service.workspace.store, name, known))
+            track = self._unless_store_is_down(
+                lambda: self._updated(self._service.workspace.store, name, known)
+            )
             if track is None:
                 return replace(known, problem=self._problem)
             self._tracks[name] = track
@@ -71,7 +73,7 @@ class History:
         known = self._healths.get(name)
         if known and known[0] == basis and now < known[1]:
             return known[2]
-        if health := self._asking(lambda: workspace.health(name)):
+        if health := self._unless_store_is_down(lambda: workspace.health(name)):
             took = self._service.clock.monotonic() - now
             self._healths[name] = basis, now + max(_FRESH, _FRESH_TIMES * took), health
         return health
@@ -82,9 +84,9 @@ class History:
     def waiting(self) -> list[Waiting]:
         """As far as the queue can be read."""
         with self._lock:
-            return self._asking(self._service.waiting) or self._service.waiting_here()
+            return self._unless_store_is_down(self._service.waiting) or self._service.waiting_here()
 
-    def _asking(self, ask: Callable[[], T]) -> T | None:
+    def _unless_store_is_down(self, ask: Callable[[], T]) -> T | None:
         clock = self._service.clock
         if clock.monotonic() >= self._resting_until:
             try:
@@ -98,7 +100,9 @@ class History:
         if store.runs(name, 1) == known.runs[:1]:
             return known
         limit = RECENT
-        while len(runs := store.runs(name, limit)) == limit and not self._suffice(runs, known):
+        while len(runs := store.runs(name, limit)) == limit and not self._reach_far_enough(
+            runs, known
+        ):
             limit *= 10
         unseen = takewhile(lambda run: run.id != known.counted, runs)
         ended = [run for run in unseen if run.status != "running"]
@@ -118,8 +122,8 @@ class History:
             totals=totals,
         )
 
-    def _suffice(self, runs: list[Run], known: Track) -> bool:
-        """Whether what lies before them would change no figure."""
+    def _reach_far_enough(self, runs: list[Run], known: Track) -> bool:
+        """Whether these runs reach back far enough that older runs would change no figure."""
         return any(
             run.id == known.counted or (run.status == "succeeded" and _end(run) < self._began)
             for run in runs

@@ -49,7 +49,10 @@ class ProvenLinks:
 
 
 def _link_in(paging: Any) -> str:
-    """Empty for paging that follows no link but the standard header's, as every input does."""
+    """Where this paging finds its links.
+
+    Empty if it uses none, or only the standard Link header.
+    """
     if not isinstance(paging, dict) or str(paging.get("type")) == "cursor":
         return ""
     where = [paging.get(name) or None for name in ("nextField", "nextHeader", "keepOrigin")]
@@ -78,8 +81,10 @@ def check_path(path: str) -> None:
 
 def shown(written: Any, redact: Redact) -> dict[str, Any]:
     """One list and its children, with no variable expanded and no secret in them."""
+    if not isinstance(written, dict):
+        return {}
     found = {}
-    for name, value in written.items() if isinstance(written, dict) else ():
+    for name, value in written.items():
         if name == "children" and isinstance(value, dict):
             found[name] = {child: shown(it, redact) for child, it in value.items()}
         elif name in _OPEN and value is not None:
@@ -144,7 +149,7 @@ class Rewriting:
         return result
 
     def admit_move(self, written: dict[str, Any]) -> None:
-        """What the file entrusts to one endpoint must not be sent to another."""
+        """Refuses a change of endpoint if the input sends anything meant only for the old one."""
         own = {name: it for name, it in written.items() if name in _OPEN - {"children"}}
         text = json.dumps([own, shown(own, self._redact)], default=str, ensure_ascii=False)
         is_withheld = "${" in text or HIDDEN in text or self._redact(text) != text
@@ -186,7 +191,10 @@ def _folder_in(persistence: Any) -> Any:
 
 
 def _respelled(wanted: Any, before: Any, written: Any, level: int) -> Any:
-    """What comes back as it was shown keeps its spelling. All other text stays text."""
+    """Keeps the file's spelling for unchanged values.
+
+    Escapes all other text, so none is expanded.
+    """
     if wanted == before:
         return written
     if level > MOST_LEVELS:

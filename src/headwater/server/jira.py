@@ -50,7 +50,7 @@ class Answers:
 
 
 class JiraConnection:
-    """One request's way to a Jira. It signs in only if some answer is not cached."""
+    """One request's connection to a Jira. It signs in only if an answer is not cached."""
 
     def __init__(
         self, workspace: Workspace, name: str, answers: Answers, closing: ExitStack
@@ -74,7 +74,7 @@ class JiraConnection:
 
 
 def _ignore(warning: str) -> None:
-    """A picker has nowhere to show one, and the next run will."""
+    """A picker cannot show warnings. The next run will show them."""
 
 
 @strawberry.enum(description="How much of a filter applies to a dataset.")

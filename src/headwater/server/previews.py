@@ -60,14 +60,14 @@ class SchedulePreview:
 
 
 def plan(view: View, config: Config, unit: str) -> ApiPlan:
-    found = _hurried(view, config).plan(unit)
+    found = _impatient_workspace(view, config).plan(unit)
     return ApiPlan(reload=found.reload, steps=_steps(view, found.steps), warnings=found.warnings)
 
 
 def cursor_edit(view: View, unit: str, key: str | None, value: str | None) -> CursorEdit:
     config, names = view.workspace.config, view.table_names(unit)
     found, input = (
-        _hurried(view, config).foresee(unit, key, value),
+        _impatient_workspace(view, config).foresee(unit, key, value),
         config.pipeline(unit).parts.input,
     )
     steps = starts_after(input, key, value) if isinstance(input, HttpInput) else found.steps
@@ -93,7 +93,7 @@ def time_zones() -> list[str]:
     return sorted(available_timezones() - {"localtime", "Factory"})
 
 
-def _hurried(view: View, config: Config) -> Workspace:
+def _impatient_workspace(view: View, config: Config) -> Workspace:
     return Workspace(impatient(config), view.workspace.world, view.workspace.store)
 
 

@@ -216,8 +216,9 @@ class IngestionUnitConfig:
     @property
     def _problem(self) -> str | None:
         """Workers have variables of their own, so what is missing here does not stop them."""
-        here = self.view.workspace.config.runtime.execution == "local"
-        return "\n".join(self.pipeline.missing if here else ()) or self._track.problem
+        if self.view.workspace.config.runtime.execution == "local" and self.pipeline.missing:
+            return "\n".join(self.pipeline.missing)
+        return self._track.problem
 
     @property
     def _health(self) -> Health | None:

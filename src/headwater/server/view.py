@@ -1,4 +1,4 @@
-"""The state of affairs for one field of a request, so that its parts agree."""
+"""A snapshot of config, history and queue for one field of a request, so that its parts agree."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -34,9 +34,11 @@ class View:
         return self._tracks[name]
 
     def table_names(self, name: str) -> dict[str, str]:
-        """As the file spells each, by its name in the output. None while a variable is missing."""
+        """As the file spells each, by its name in the output. Empty while a variable is missing."""
         parts = self.workspace.config.pipeline(name).resolved
-        routes = parts.routes if parts else ()
+        if not parts:
+            return {}
+        routes = parts.routes
         return {
             route.name: self.definitions.table_name(name, route.spec.name, first=route is routes[0])
             for route in routes

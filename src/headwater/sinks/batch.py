@@ -57,7 +57,7 @@ class Batch:
         return {name: values.kinds for name, values in self.fields.items()}
 
     def record(self, at: int) -> Record:
-        """Made again from its cells, which take a fraction of the memory."""
+        """Rebuilds a record from its cells, which are kept because they take far less memory."""
         names = self.shapes[at] if self.shapes else self.fields
         cells = {name: (self.fields[name].given or self.fields[name].cells)[at] for name in names}
         return {name: from_json(it) if type(it) is bytes else it for name, it in cells.items()}
@@ -91,8 +91,10 @@ class Batcher:
         if not records:
             return
         if isinstance(records, Columnar):
-            batch = self._of_columns(records, numbers)
-            yield from [batch] if batch else self(records.records, numbers, refuse)
+            if batch := self._of_columns(records, numbers):
+                yield batch
+            else:
+                yield from self(records.records, numbers, refuse)
             return
         columns, shapes = _uniform_columns(records, self.key), None
         if columns is None:
@@ -111,12 +113,15 @@ class Batcher:
             return
         for at in sorted(bad):
             refuse(numbers[at], records[at], bad[at])
-        # Once more without them, so that their other fields widen nothing.
+        # Batch again without the bad records, so that their other fields do not widen any column.
         good = [at for at in range(len(records)) if at not in bad]
         yield from self([records[at] for at in good], [numbers[at] for at in good], refuse)
 
     def _of_columns(self, records: Columnar, numbers: Sequence[int]) -> Batch | None:
-        """None if the records are needed after all, as to refuse one."""
+        """A batch straight from the columns.
+
+        None if whole records are needed, such as to refuse one.
+        """
         if not records.cells.keys() - records.encoded >= set(self.key):
             return None
         fields, bad = {}, dict[int, str]()
@@ -192,7 +197,7 @@ def _uniform_columns(records: Sequence[Record], key: Sequence[str]) -> dict[str,
     names = list(dict.fromkeys(chain(key, records[0])))
     width = len(names)
     if width > 1 and sum(map(len, records)) == width * len(records):
-        with suppress(KeyError):  # without one, all records have just these fields
+        with suppress(KeyError):  # if no KeyError is raised, all records have exactly these fields
             cells = list(chain.from_iterable(map(itemgetter(*names), records)))
             return {name: cells[at::width] for at, name in enumerate(names)}
     return None

@@ -55,7 +55,7 @@ class ColumnPlanner(ABC):
     # ---- Names
 
     def alias(self, field: str, attempt: int = 0) -> str:
-        """A column's name for a field whose own cannot be used."""
+        """A column name for a field whose own name cannot be used."""
         tag = digest(f"{field}{attempt or ''}")
         return tagged(self.preferred_name(str(field)), tag, self.name_bytes)
 
@@ -111,7 +111,10 @@ class ColumnPlanner(ABC):
         return new
 
     def awaited_pins(self, also_taken: Iterable[str] = ()) -> dict[str, Kind]:
-        """Columns for pinned fields that have not come yet. Each field will claim its own."""
+        """Columns to create for pinned fields that no record has had yet.
+
+        The fields claim them later.
+        """
         if not self.pins:
             return {}
         names = (*also_taken, *self.column_names(), *self.fields, *self.reserved)
@@ -128,7 +131,7 @@ class ColumnPlanner(ABC):
         return {name: OWN[name] for name in names}
 
     def overflows(self, field: str, added: int = 0) -> bool:
-        """Whether a field that has no column gets none, once `added` more columns are there."""
+        """Whether a new field must go into OVERFLOW, once `added` more columns exist."""
         is_full = len(self.column_names()) + added >= MAX_COLUMNS
         return is_full and field not in self.key_fields and not self.pins.of(field)
 

@@ -35,7 +35,7 @@ OWN = {
 
 
 def sought(values: Values, kind: Kind) -> list[Any]:
-    """Cells to find rows by, in a column that stays as it is. None for one that it cannot hold."""
+    """Converts cells for a look-up in a column of `kind`. None for a cell that it cannot hold."""
     if values.kinds == {kind}:
         return values.cells
     return [None if cell is None else _sought(cell, kind) for cell in values.cells]
@@ -56,7 +56,7 @@ def _sought(cell: Any, kind: Kind) -> Any:
 
 
 def may_be_among(column: Column, texts: Set[str]) -> str:
-    """SQL that holds at least for the rows whose cell, as text, is one of these."""
+    """A SQL condition that matches every row whose cell is among `texts`, and maybe others."""
     if column.kind is Kind.INT:
         numbers = (it for it in texts if re.fullmatch(r"-?[0-9]{1,19}", it))
         values = [it for it in numbers if -INT_LIMIT <= int(it) < INT_LIMIT]

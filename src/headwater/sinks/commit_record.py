@@ -35,7 +35,7 @@ class Undo(Struct, Generic[Time], frozen=True):
 class CommitRecord(Struct, Generic[Time], frozen=True):
     owner: str | None = None  # the pipeline that made the table or wrote to it
     checkpoint: str | None = None  # the text that the engine last gave to `hold`
-    last_synced_at: Time | None = None  # the table's latest. A restored, older copy lacks it
+    last_synced_at: Time | None = None  # the latest in the table; a restored older copy lacks it
     undos: Sequence[Undo[Time]] = ()
 
     def is_owned(self, context: Context) -> bool:
@@ -54,7 +54,10 @@ class CommitRecord(Struct, Generic[Time], frozen=True):
         return [undo for undo in self.undos if _is_ours(undo.pipeline, context)]
 
     def flushing(self, receipt: str, synced_at: Time | None, context: Context) -> Self:
-        """With one more commit of this flush. `synced_at` is None if the commit adds no rows."""
+        """The record after one more commit of this flush.
+
+        `synced_at` is None if no rows are added.
+        """
         undos = self.own_undos(context)
         if not undos or undos[-1].receipt != receipt:
             undos.append(Undo(receipt, context.pipeline, self.checkpoint, self.last_synced_at))
@@ -63,14 +66,14 @@ class CommitRecord(Struct, Generic[Time], frozen=True):
         return replace(self, undos=undos)
 
     def published(self, receipt: str | None) -> Self:
-        """With this flush final, and the flushes before it too."""
+        """The record after this flush, and all earlier flushes, have become final."""
         for at, undo in enumerate(self.undos):
             if undo.receipt == receipt:
                 return replace(self, undos=self.undos[at + 1 :])
         return self
 
     def undone(self, undos: Sequence[Undo[Time]]) -> Self:
-        """As it was before these flushes."""
+        """The record as it was before these flushes."""
         before = undos[0]
         return replace(
             self, checkpoint=before.checkpoint, last_synced_at=before.last_synced_at, undos=[]

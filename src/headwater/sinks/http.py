@@ -19,7 +19,7 @@ from headwater.sinks.refusals import Refusals, as_reason
 from headwater.sinks.sanitize import Sanitizer
 from headwater.support.values import describe_key, to_json
 
-_MOST_TWINS = 200_000  # requests that a run remembers
+_MOST_REMEMBERED = 200_000  # requests that a run remembers
 _BAD_RECORD = (400, 409, 422)
 
 
@@ -74,7 +74,7 @@ class HttpSink:
         url = without_credentials(append_path(endpoint.url, output.path))
         self._sender = to_json([context.pipeline, output.method, url])
         self._sent: Counter[bytes] = Counter()
-        self._mender, self._refusals = Sanitizer(context.warn), Refusals(context)
+        self._sanitizer, self._refusals = Sanitizer(context.warn), Refusals(context)
 
     def exists(self) -> bool:
         return True
@@ -86,12 +86,13 @@ class HttpSink:
         self.send(records, [""] * len(records))
 
     def send(self, records: Sequence[Record], versions: Sequence[str]) -> None:
-        # Nothing waits for the next call. If it did, the timing of checkpoints would decide
-        # where requests are cut, and a rerun would send the same records under other keys.
-        if self._key or len(self._sent) > _MOST_TWINS:
+        # All records are sent within this call. If some were held back, the timing of checkpoints
+        # would decide how requests are split, and a rerun would send the same records under other
+        # idempotency keys.
+        if self._key or len(self._sent) > _MOST_REMEMBERED:
             self._sent.clear()
         bad: dict[int, str] = {}
-        bodies = self._mender.encode(records, bad)
+        bodies = self._sanitizer.encode(records, bad)
         items = list(map(_Item, self._refusals.number(records), records, bodies, versions))
         for at, reason in bad.items():
             self._refusals.add(items[at].number, records[at], reason)
@@ -133,14 +134,17 @@ class HttpSink:
         body = listed if self._output.batch_size == 1 else b"[%b]" % listed
         versions = "".join(f" {it.version}" for it in batch if it.version).encode()
         digest = sha256(self._sender + body + versions).digest()
-        self._sent[digest] += 1  # without a key, twins are two records and not a retry
+        self._sent[digest] += 1  # without a key, equal bodies are two records and not a retry
         headers = {"Idempotency-Key": sha256(b"%b%d" % (digest, self._sent[digest])).hexdigest()}
         method, path = self._output.method, self._output.path
         reply = self._client.request(method, path, body=body, headers=headers, writes=True)
         self._refuse_failure(reply, batch[0].record if len(batch) == 1 else {})
 
     def _refuse_failure(self, reply: Reply, sent: Record) -> None:
-        """Many APIs answer with the record that they stored, and its own `error` is none."""
+        """Raises if a 2xx reply reports a failure.
+
+        Many APIs echo the stored record, so an `error` field that the record itself had is ignored.
+        """
         try:
             body = reply.json()
         except BrokenReply:
@@ -158,14 +162,22 @@ class HttpSink:
 
 
 def _echoes(body: dict[str, Any], name: str, sent: Record) -> bool:
-    """A server may trim or convert a value. Its reply then has the record's other fields too."""
+    """Whether this field of the reply echoes the record that was sent.
+
+    A server may have changed the value, so it also counts if the reply shares other fields with the
+    record.
+    """
     if sent.get(name) == body[name]:
         return True
     return len(sent.keys() & body.keys()) > 1 and bool(failure_in({name: sent.get(name)}))
 
 
 def _batches(items: Sequence[_Item], size: int) -> Iterator[list[_Item]]:
-    """Marks travel apart: a rerun gives them a new time, and so their request a new key."""
+    """Splits items into requests.
+
+    Marks get requests of their own, because a rerun gives marks a new time, which changes the
+    request's idempotency key.
+    """
     for _, alike in groupby(items, lambda it: isinstance(it.record, Mark)):
         while batch := list(islice(alike, size)):
             yield batch

@@ -97,7 +97,10 @@ def widen(column: Kind, values: Set[Kind], *, loose: bool = False) -> Kind:
 
 
 def awaited_times(needs: Needs) -> set[str]:
-    """Beside real timestamps, a field such as `resolved_at` is one too, even while it is null."""
+    """The all-null fields named `…_at`.
+
+    They become timestamps if the table has other timestamps.
+    """
     if not any(Kind.TIMESTAMP in kinds for kinds in needs.values()):
         return set()
     return {field for field, kinds in needs.items() if not kinds and str(field).endswith("_at")}

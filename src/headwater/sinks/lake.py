@@ -15,7 +15,10 @@ from headwater.settings import Endpoint, Text, locate
 
 @dataclass(frozen=True)
 class Cloud:
-    """Each option is listed with the variables that stand in for it, the first to be set."""
+    """A cloud's options, each with the environment variables that can set it.
+
+    The first one set wins.
+    """
 
     keys: dict[str, str]  # the options that are secrets
     others: dict[str, str]
@@ -148,7 +151,7 @@ class LakeEndpoint(Endpoint):
 
     @model_validator(mode="after")
     def _can_be_sent(self) -> Self:
-        """The libraries end in a panic on what a URL or a header cannot hold."""
+        """Refuses values that a URL or a header cannot hold, on which the libraries would panic."""
         for name, value in self.storage_options().items():
             which = f"has a wrong {to_camel(name)}, in `options` or in the cloud's variable for it"
             if name in _SERVERS and not _is_server(value):
@@ -184,7 +187,7 @@ class LakeEndpoint(Endpoint):
         }
         found |= {name: str(value) for name, value in self.options.items()}
         if any(found.get(name, "").lower().startswith("http://") for name in _SERVERS):
-            found["allow_http"] = "true"  # whoever wrote that address has asked for it
+            found["allow_http"] = "true"  # an http:// address was given on purpose
         return found
 
     def client_options(self) -> dict[str, str]:

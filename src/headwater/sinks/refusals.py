@@ -26,7 +26,7 @@ class Refusals:
         self._refused: list[tuple[int, Record, str]] = []
 
     def number(self, records: Sequence[Record]) -> range:
-        """Counts on from the last call, so that a later version has a higher number."""
+        """Numbers records on from the last call, so that a later version has a higher number."""
         numbers = range(self._count, self._count + len(records))
         self._count = numbers.stop
         if key := self._context.key:
@@ -39,16 +39,17 @@ class Refusals:
     def tell(self, undecided: int | None = None) -> None:
         """`undecided` is the lowest number that may yet be refused."""
         refused, self._refused = sorted(self._refused, key=lambda it: it[0]), []
-        latest = {
-            _spelled(key): number
-            for numbers, fields in (self._keys if refused else ())
-            if numbers.stop > refused[0][0]
-            for number, *key in zip(numbers, *fields, strict=True)
-            if None not in key
-        }
-        for number, record, reason in refused:
-            if latest.get(_spelled(map(record.get, self._context.key)), number) <= number:
-                self._context.set_aside(self._context.rejected(record, reason))
+        if refused:
+            latest = {
+                _spelled(key): number
+                for numbers, fields in self._keys
+                if numbers.stop > refused[0][0]
+                for number, *key in zip(numbers, *fields, strict=True)
+                if None not in key
+            }
+            for number, record, reason in refused:
+                if latest.get(_spelled(map(record.get, self._context.key)), number) <= number:
+                    self._context.set_aside(self._context.rejected(record, reason))
         while self._keys and (undecided is None or self._keys[0][0].stop <= undecided):
             self._keys.popleft()
 

@@ -35,7 +35,7 @@ class Spool(Generic[T]):
             yield pickle.load(self._file)
 
     def drain(self) -> Iterator[T]:
-        """For the last time."""
+        """Iterates once more, and then closes the spool."""
         try:
             yield from self
         finally:

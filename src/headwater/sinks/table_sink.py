@@ -1,4 +1,4 @@
-"""The front of every sink that keeps a table: what it does whatever stores the rows."""
+"""The base class of sinks that keep a table: the work that is the same for every store."""
 
 from abc import ABC, abstractmethod
 from collections import Counter
@@ -139,7 +139,7 @@ class TableSink(ABC):
 
     @abstractmethod
     def _write(self, rows: Iterable[Batch], marks: Sequence[Batch]) -> None:
-        """Their numbers say in what order they apply."""
+        """Writes rows and marks, which apply in the order of their numbers."""
 
     @abstractmethod
     def _finish_writes(self) -> None:

@@ -30,11 +30,11 @@ class Run(msgspec.Struct, kw_only=True, rename="camel"):
     error: str | None = None
     public_error: str | None = None  # what an alert may say of `error`; 0.2.0 did not store it
     held_until: datetime | None = None  # while a server has asked it to wait
-    out_of_time: bool = False  # it was stopped by `timeLimit`, and not by anyone's wish
+    out_of_time: bool = False  # it was stopped by `timeLimit`, not by a cancel or a signal
 
 
 def new_id(started_at: datetime, previous: Run | None = None) -> str:
-    """It sorts after the previous run's, whatever the clock says."""
+    """A run ID that sorts after the previous run's, even if the clock has gone back."""
     number = int(f"{started_at:%Y%m%d%H%M%S%f}")
     if previous:
         number = max(number, int(previous.id.partition("-")[0]) + 1)

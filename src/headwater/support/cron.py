@@ -18,7 +18,10 @@ class Cron:
         return next(self._ticks(moment))
 
     def latest(self, now: datetime) -> datetime:
-        """The last tick up to `now`. It looks forwards from ever earlier, to agree with `after`."""
+        """The last tick up to `now`.
+
+        It searches forwards from ever earlier starts, so that it always agrees with `after`.
+        """
         span = timedelta(minutes=1)
         while not (ticks := list(takewhile(lambda tick: tick <= now, self._ticks(now - span)))):
             span *= 4
@@ -26,6 +29,7 @@ class Cron:
 
     def _ticks(self, moment: datetime) -> Iterator[datetime]:
         for local in CronSim(self.expression, moment.astimezone(ZoneInfo(self.zone))):
-            # In the hour that comes twice, cronsim can name a time in its first passing.
+            # When clocks go back, cronsim can return a time from the first occurrence of the
+            # repeated hour.
             if (tick := local.astimezone(UTC)) > moment:
                 yield tick

@@ -18,7 +18,8 @@ _CREDENTIAL = re.compile(
 _MAYBE_SECRET = re.compile(r"(key|token|cookie)$", re.IGNORECASE)
 _SHORTEST = 4  # below this a value is no secret, and hiding it would garble every message
 
-# State files name these by their position. They write a value, and play no part in finding it.
+# State files refer to these spellings by index, so keep their order. They are used only to write a
+# secret back, never to find one.
 _FORMS: tuple[Callable[[str], str], ...] = (
     str,
     quote_plus,
@@ -111,8 +112,11 @@ def _spelled(name: str, spelling: int | str, values: Mapping[str, str]) -> str |
 
 def _parts(text: str, secrets: Sequence[_Secret]) -> Iterator[tuple[str, _Secret | None]]:
     """`text` cut into echoes, each with its secret, and what lies between them."""
+    if not secrets:
+        yield text, None
+        return
     data, done = text.encode(errors="surrogatepass"), 0
-    for start, end, secret in _echoes(data, list(secrets)) if secrets else ():
+    for start, end, secret in _echoes(data, list(secrets)):
         yield data[done:start].decode(errors="surrogatepass"), None
         yield data[start:end].decode(errors="surrogatepass"), secret
         done = end
@@ -120,17 +124,23 @@ def _parts(text: str, secrets: Sequence[_Secret]) -> Iterator[tuple[str, _Secret
 
 
 def _echoes(data: bytes, secrets: Sequence[_Secret]) -> Iterator[tuple[int, int, _Secret]]:
-    """In order. Those that overlap are one, and belong to the secret that covers most of it."""
+    """The places where secrets appear, in order.
+
+    Overlapping matches are merged, and credited to the secret with the longest match.
+    """
     found = sorted(
         (start, end, rank)
         for layer in layers(data)
         for rank, secret in enumerate(secrets)
         for start, end in secret.echoes.spans(layer)
     )
+    if not found:
+        return
     # Text is often redacted twice, and `${SHOP_TOKEN}` is no echo of `shop-token`.
-    names = {secret.name.encode() for secret in secrets} if found else ()
+    names = {secret.name.encode() for secret in secrets}
     named = {at for n in names for m in re.finditer(re.escape(n), data) for at in range(*m.span())}
-    group: list[tuple[int, int]] = []  # of each echo in it, minus its length, and its rank
+    # For each match in the group: its negated length, and the secret's rank.
+    group: list[tuple[int, int]] = []
     first = last = 0
     for start, end, rank in [*found, (len(data), len(data) + 1, 0)]:
         if named.issuperset(range(start, end)):

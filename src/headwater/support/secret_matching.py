@@ -78,10 +78,10 @@ def layers(text: bytes) -> list[Layer]:
 
 
 class Echoes:
-    """Those of one value.
+    """Finds one secret's appearances in text.
 
-    One that is no `credential` may be an address or a date, parts of which turn up anywhere. So
-    a part of it counts only if it is long and looks random.
+    A value that is not a `credential` may be an address or a date, parts of which turn up
+    anywhere. So a part of such a value counts only if it is long and looks random.
     """
 
     def __init__(self, value: str, credential: bool) -> None:

@@ -83,7 +83,7 @@ SABOTAGES = [
     Sabotage(
         histories.test_making_a_delta_table_again_after_an_empty_first_commit,
         "is stuck",
-        (Log, "_began_empty", giving(False)),
+        (Log, "_first_commit_is_empty", giving(False)),
         likely=41,
     ),
     Sabotage(

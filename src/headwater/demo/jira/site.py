@@ -126,9 +126,10 @@ class Planning(Tracker):
         nothing in them."""
         with self.lock:
             sprint.state, sprint.completed = "closed", self._moment(age)
-            for issue in self.issues.values() if carry_to else ():
-                if sprint in issue.own_sprints and issue.state.category != "done":
-                    self.edit(issue, age, sprint=carry_to)
+            if carry_to:
+                for issue in self.issues.values():
+                    if sprint in issue.own_sprints and issue.state.category != "done":
+                        self.edit(issue, age, sprint=carry_to)
 
     def discard(self, thing: Board | SampleSprint | Component | SampleVersion) -> None:
         """Deletes it. Issues lose it with no new `updated`, and a board's sprints outlive it."""

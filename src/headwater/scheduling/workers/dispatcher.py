@@ -15,13 +15,15 @@ from headwater.scheduling.workers.connector import Connector
 from headwater.scheduling.workers.job import AMEND, QUEUE, JobArgs, definition_of
 from headwater.workspace import Workspace
 
-# Procrastinate remembers only a pipeline's latest tick, so a `serve` that lags could fire an
-# earlier one again. A tick from a clock far ahead must not hold up the schedule, though.
+# Procrastinate remembers only a pipeline's latest tick, so a lagging `serve` could fire an earlier
+# tick again. Ticks over five minutes in the future are ignored, so that a fast clock cannot hold up
+# the schedule.
 _LATER_TICK = """
     SELECT 1 FROM procrastinate_periodic_defers WHERE periodic_id = %(name)s
     AND defer_timestamp BETWEEN %(tick)s AND extract(epoch FROM now()) + 300
 """
-# A job that a worker has taken still waits until its run shows. A fence is the time of its lock.
+# A job that a worker has taken counts as waiting until its run appears in the history. A run's
+# fence is the time at which it took the lock.
 _WAITING = """
     WITH alive AS (
         SELECT id FROM procrastinate_workers
@@ -47,7 +49,8 @@ _WAITING = """
     )
     ORDER BY id
 """
-# Also one that a worker has: it looks for its job as the run starts, and none is left to recover.
+# This also deletes a job that a worker has taken. The worker checks for its job as the run starts,
+# and no job is left to recover.
 _WITHDRAW = "DELETE FROM procrastinate_jobs WHERE lock = %(name)s RETURNING id"
 
 
@@ -100,7 +103,7 @@ class WorkerDispatcher:
         self._connector.close()
 
     def _request(self, args: JobArgs) -> bool:
-        """A job that waits already takes the request on."""
+        """Queues a job. If one already waits in that lane, merges the request into it instead."""
         while not self._amend(args.lane, definition=args.definition, **args.demands()):
             with suppress(AlreadyEnqueued):
                 return bool(self._jobs.defer_job(args.job()))

@@ -49,7 +49,7 @@ class JobArgs(msgspec.Struct, frozen=True):
         return self.request.lane(self.pipeline)
 
     def demands(self) -> dict[str, object]:
-        """What a job that waits in the same lane must take on, to answer this one too."""
+        """The fields to set on a job waiting in this lane, so that it does this job's work too."""
         wishes = {
             name: True for name in ("sweep", "force", "retry", "repair") if getattr(self, name)
         }
@@ -57,7 +57,7 @@ class JobArgs(msgspec.Struct, frozen=True):
         return {**wishes, **({"timestamp": None, "hooked": False} if asked else {})}
 
     def job(self) -> Job:
-        """The lock lets one job of a pipeline run, and the queueing lock one of a lane wait."""
+        """`lock` allows one running job per pipeline, and `queueing_lock` one waiting per lane."""
         return Job(
             queue=QUEUE,
             task_name=TASK,

@@ -29,7 +29,7 @@ from headwater.state.postgres.store import RENEWALS
 from headwater.support.redaction import Secrets
 from headwater.workspace import Workspace, open_store
 
-# ---- Procrastinate's job manager, made to bear freezes and database outages
+# ---- Procrastinate's job manager, adapted to survive frozen workers and database outages
 
 
 class Manager(JobManager):
@@ -47,26 +47,26 @@ class Manager(JobManager):
         self._worker = worker_id
         async with self._fetching:
             # Two workers can reach for one lock at once. The loser asks again.
-            with self._outage_borne(), suppress(UniqueViolation):
+            with self._tolerating_outage(), suppress(UniqueViolation):
                 if job := await super().fetch_job(queues, worker_id):
                     self._running.append(job.id)
                 return job
         return None
 
     async def update_heartbeat(self, worker_id: int) -> None:
-        with self._outage_borne():
+        with self._tolerating_outage():
             await super().update_heartbeat(worker_id)
             if self._away:
                 self._away = False
                 log.info("The database answers again.")
 
     async def unregister_worker(self, worker_id: int) -> None:
-        with self._outage_borne():
+        with self._tolerating_outage():
             await super().unregister_worker(worker_id)
 
     async def finish_job(self, job: Job, status: Status, delete_job: bool) -> None:
-        with self._letting_go(job):
-            if await self._unmoved(job):
+        with self._releasing(job):
+            if await self._is_still_ours(job):
                 await super().finish_job(job, status, delete_job)
 
     async def retry_job(
@@ -77,23 +77,24 @@ class Manager(JobManager):
         queue: str | None = None,
         lock: str | None = None,
     ) -> None:
-        with self._letting_go(job):
+        with self._releasing(job):
             await self._requeue(job, retry_at)
 
-    async def recover(self, silence: float, hopeless: Callable[[str], bool]) -> None:
+    async def recover(self, silence: float, keeps_crashing: Callable[[str], bool]) -> None:
         """Queues again the jobs of workers that have not been heard for `silence` seconds."""
-        with self._outage_borne():
+        with self._tolerating_outage():
             jobs = [*await self.get_stalled_jobs(queue=QUEUE, seconds_since_heartbeat=silence)]
             if self._worker is not None:
-                # Ours in name only: the database went away as we took or finished them.
+                # Jobs that are assigned to this worker but not running: the database went down
+                # while they were being taken or finished.
                 async with self._fetching:
                     running = list(self._running)
                     ours = await self.list_jobs_async(status="doing", worker_id=self._worker)
                 jobs += [job for job in ours if job.id not in running]
             for job in jobs:
                 if job.id in self._running and job.worker_id == self._worker:
-                    continue  # we are the silent worker, and have just thawed
-                if await asyncio.to_thread(hopeless, str(job.lock)):
+                    continue  # this worker is the stalled one, and has just resumed
+                if await asyncio.to_thread(keeps_crashing, str(job.lock)):
                     log.error("%s: it keeps crashing, so it waits for its next turn.", job.lock)
                     await self._drop(job)
                 elif await self._requeue(job, None):
@@ -101,33 +102,37 @@ class Manager(JobManager):
 
     async def _requeue(self, job: Job, at: datetime | None) -> bool:
         try:
-            if unmoved := await self._unmoved(job):
+            if is_ours := await self._is_still_ours(job):
                 await super().retry_job(job, at)
         except UniqueViolation:  # a later job waits in its lane, and will do the rest
             args = msgspec.convert(job.task_kwargs, JobArgs)
             await self.connector.execute_query_async(AMEND, lane=args.lane, changes=args.demands())
             await self._drop(job)
-        return unmoved
+        return is_ours
 
     async def _drop(self, job: Job) -> None:
-        if await self._unmoved(job):
+        if await self._is_still_ours(job):
             await super().finish_job(job, Status.ABORTED, delete_job=True)
 
-    async def _unmoved(self, job: Job) -> bool:
-        """Procrastinate would let a thawed worker end a job that has since passed to another."""
+    async def _is_still_ours(self, job: Job) -> bool:
+        """Whether the job is still this attempt's.
+
+        Without this check, a worker that was frozen could finish a job that has since passed to
+        another worker.
+        """
         found = await self.list_jobs_async(id=job.id, status="doing")
         return any((now.worker_id, now.attempts) == (job.worker_id, job.attempts) for now in found)
 
     @contextmanager
-    def _letting_go(self, job: Job) -> Iterator[None]:
+    def _releasing(self, job: Job) -> Iterator[None]:
         try:
-            with self._outage_borne():
+            with self._tolerating_outage():
                 yield
         finally:
             self._running.remove(job.id)
 
     @contextmanager
-    def _outage_borne(self) -> Iterator[None]:
+    def _tolerating_outage(self) -> Iterator[None]:
         try:
             yield
         except StateError as error:
@@ -155,7 +160,10 @@ _DAY = 86_400
 
 
 class Retries(BaseRetryStrategy):
-    """A run that failed is not among them: it is in the history, and the schedule comes again."""
+    """Retries jobs that were stopped or could not start.
+
+    A failed run is not retried: it is in the history, and the schedule will fire again.
+    """
 
     def get_retry_decision(self, *, exception: BaseException, job: Job) -> RetryDecision | None:
         if isinstance(exception, Stopped):
@@ -237,7 +245,8 @@ class Worker:
                 fetch_job_polling_interval=POLL_SECONDS,
                 abort_job_polling_interval=_DAY,  # a run hears of a cancel from its lock
                 update_heartbeat_interval=self._lease / RENEWALS,
-                stalled_worker_timeout=_DAY,  # until its row is removed; it may yet thaw
+                # Then its row is removed; until then a frozen worker may resume.
+                stalled_worker_timeout=_DAY,
                 install_signal_handlers=False,
             )
         )
@@ -257,7 +266,10 @@ class Worker:
             await asyncio.sleep(self._lease / 10)
 
     def _keeps_crashing(self, name: str) -> bool:
-        """A run that takes its worker down with it must not take them all, again and again."""
+        """Whether the latest runs all crashed.
+
+        Such a job must not kill one worker after another.
+        """
         statuses = [run.status for run in self._store.runs(name, MAX_CRASHES)]
         return statuses.count("crashed") == MAX_CRASHES
 
@@ -292,7 +304,7 @@ class Worker:
             raise RunFailed(run) from None
 
         def heed_cancel(_: Run) -> None:
-            """One that came before the run showed could only remove the job."""
+            """Applies an early cancel, which found no run to stop and only deleted the job."""
             if not JobManager(self._connector).list_jobs(id=job.id):
                 self._store.cancel(name)
 

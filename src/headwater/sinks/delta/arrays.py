@@ -69,7 +69,7 @@ def in_key_order(cells: list[Any]) -> list[Any]:
 
 
 def converted(array: Array, old: ArrowColumn, new: ArrowColumn) -> Array:
-    """By the conversions that a record's values go through. Raises `Unfit`, only for a pin."""
+    """Converts a column just as a record's values are converted. Only a pin can raise `Unfit`."""
     if array.null_count == len(array):
         return pa.nulls(len(array), new.arrow.type)
     if old.holds_as(new):
@@ -81,7 +81,10 @@ def converted(array: Array, old: ArrowColumn, new: ArrowColumn) -> Array:
 
 
 def of_users_type(cells: list[Any], type: pa.DataType) -> tuple[Array, list[int]]:
-    """Also gives the indexes of the cells that the type cannot hold or would round."""
+    """Converts cells to a type that the user chose.
+
+    Also returns the indexes of those that do not fit.
+    """
     values, unfit = [], []
     for at, cell in enumerate(cells):
         try:

@@ -22,7 +22,7 @@ from headwater.sinks.kinds import Kind
 _ATTEMPTS = 5
 
 Build = Callable[[FileChanges, Note], Note]
-"""Fills a change, and gives the note that goes with it. It may be asked again."""
+"""Fills a `FileChanges`, and returns its note. It is called again after a commit conflict."""
 
 
 class DeltaCommits:
@@ -37,7 +37,10 @@ class DeltaCommits:
 
     @property
     def note(self) -> Note:
-        """With no checkpoint if the newest rows were deleted or restored."""
+        """The current note.
+
+        Its checkpoint is left out if the newest rows were deleted or restored.
+        """
         if self._note.is_intact(self._latest):
             return self._note
         return replace(self._note, checkpoint=None)
@@ -65,7 +68,7 @@ class DeltaCommits:
         return None
 
     def amend(self, **changes: Any) -> None:
-        """Changes the note in force."""
+        """Changes the current note, without a commit."""
         if self._number is not None:
             self.check_fence()
             self._note = replace(self._note, **changes)
@@ -106,7 +109,10 @@ class DeltaCommits:
         self._note, self._number, self._schema = note, number, self._log.schema
 
     def _catch_up(self) -> None:
-        """Goes on after another program's commit, if what this run has seen and written holds."""
+        """Moves to the latest version.
+
+        Raises if another program has changed what this run relies on.
+        """
         log, before = self._log, self._latest
         log.refresh()
         log.refuse_features()

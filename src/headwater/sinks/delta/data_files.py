@@ -90,7 +90,10 @@ class FileChanges:
         self.removed.append(RemoveAction(part.name, self.of_rows, self.now, part.size, {}))
 
     def discard(self) -> None:
-        """Only if it is sure that no commit names them. Vacuuming takes any that stay."""
+        """Deletes the added files.
+
+        Call it only if no commit can name them. A vacuum removes any that remain.
+        """
         with suppress(Exception):
             for action in self.added:
                 self.folder.delete(action.path)
@@ -107,7 +110,7 @@ class FileWriter:
         self._start()
 
     def write(self, table: pa.Table) -> None:
-        """The columns that it lacks are null."""
+        """Columns that `table` lacks are written as null."""
         while len(table):
             room = self._most_rows - self._rows if self._most_rows else len(table)
             piece, table = table.slice(0, room), table.slice(room)
@@ -158,7 +161,7 @@ class FileWriter:
         self._group, self._group_bytes = [], 0
 
     def _statistics(self) -> str:
-        """By these, readers and later runs pass over the file."""
+        """The file's statistics, which let readers and later runs skip the file."""
         least, most = {}, {}
         for name, ends in self._ends.items():
             if all(end is not None and len(str(end)) <= _LONGEST_BOUND for end in ends):

@@ -47,10 +47,10 @@ class DeltaLayout(ColumnPlanner):
         self.stored_key: list[str] | None = noted.get("key")
         self.found = noted.get("found", list(self.columns))
         self._long: set[str] = set()  # fields that have had an int that a float would round
-        self.revision = 0  # grows when a row that is there would come to read differently
+        self.revision = 0  # grows when existing rows would read differently
         for name in list(self.columns):
             if name in OWN and self.columns[name].arrow.type == TYPES[OWN[name]]:
-                self._regard(name, OWN[name])
+                self._treat_as(name, OWN[name])
             elif name.lower() in OWN:
                 self._move_aside(name)
 
@@ -59,7 +59,7 @@ class DeltaLayout(ColumnPlanner):
         return {"key": list(self.key_fields), "found": self.found, "fields": fields}
 
     def settle(self) -> None:
-        """The table is now as the layout says."""
+        """Records that the table now matches the layout."""
         self.stored, self.stored_key = dict(self.columns), list(self.key_fields)
 
     def column(self, field: str) -> ArrowColumn | None:
@@ -67,7 +67,7 @@ class DeltaLayout(ColumnPlanner):
 
     @property
     def key(self) -> list[ArrowColumn]:
-        """Empty unless all of it has columns."""
+        """The key's columns. Empty unless every key field has a column."""
         key = [column for field in self.key_fields if (column := self.column(field))]
         return key if len(key) == len(self.key_fields) else []
 
@@ -139,10 +139,10 @@ class DeltaLayout(ColumnPlanner):
         if name in self.stored:
             self.revision += 1
             if column.kind is Kind.TEXT and wanted in (Kind.JSON, Kind.NUMBER):
-                self._regard(name, wanted)
+                self._treat_as(name, wanted)
 
-    def _regard(self, name: str, kind: Kind) -> None:
-        """Takes a column of the table, as it is, for one of this kind."""
+    def _treat_as(self, name: str, kind: Kind) -> None:
+        """Treats an existing column as being of this kind, without converting its values."""
         self.stored[name] = ArrowColumn.of(self.stored[name].arrow, kind)
         self.columns[name] = ArrowColumn.of(self.columns[name].arrow, kind)
 
@@ -159,7 +159,7 @@ class DeltaLayout(ColumnPlanner):
             return is_long or self._any(name, condition, old.kind)
 
         if old.kind is Kind.NULL and has(FILLED):
-            self._regard(name, Kind.TEXT)  # so that its cells are converted, and not dropped
+            self._treat_as(name, Kind.TEXT)  # so that its cells are converted, and not dropped
             old = self.columns[name]
         kind = self.pins.of(field) or self.next_kind(field, old.kind, values, has)
         self.columns[name] = new = ArrowColumn.of(
@@ -170,7 +170,7 @@ class DeltaLayout(ColumnPlanner):
             self.warn_of_widening(field, old.kind, kind, values)
 
     def _move_aside(self, name: str) -> None:
-        """For a column that has one of our names, and holds something else."""
+        """Renames a user's column that has the name of one of headwater's own columns."""
         alias = next(it for it in (self.alias(name, n) for n in count()) if it not in self.columns)
         self.stored[alias] = old = self.stored.pop(name)
         self.columns[alias] = ArrowColumn.of(
@@ -179,7 +179,10 @@ class DeltaLayout(ColumnPlanner):
         self.found = [*self.found, alias]
 
     def _any(self, name: str, condition: str, kind: Kind | None = None) -> bool:
-        """Whether the table has such a value in this column, if that is of this kind there."""
+        """Whether any stored cell meets the SQL condition.
+
+        False if the column is not of `kind` there.
+        """
         old = self.stored.get(name)
         if not old or not self._log.files or old.kind is not (kind or old.kind):
             return False

@@ -11,7 +11,7 @@ from headwater.sinks.delta.layout import Columns, DeltaLayout
 from headwater.sinks.kinds import Kind, convert
 from headwater.sinks.spool import Spool
 
-# ---- Lays batches out as Arrow tables, with the layout's column names.
+# ---- Batches as Arrow tables, with the layout's column names
 
 
 def laid_out(
@@ -65,7 +65,7 @@ def _array(values: Values, column: ArrowColumn) -> tuple[Array, list[int]]:
     return pa.array(cells, column.arrow.type), []
 
 
-# ---- The rows and marks that wait for the next commit. The rows are kept on disk.
+# ---- The load
 
 
 # A load writes each file that it touches again, so a few large ones do far less than many small.
@@ -99,10 +99,10 @@ class DeltaLoad:
         self._count += len(marks)
 
     def rows(self, layout: DeltaLayout, only: Sequence[str] | None = None) -> Iterator[pa.Table]:
-        """In the types of now, which may be wider than when they came."""
+        """The rows in the layout's current types, which may have widened since they were added."""
         for table, count, columns in self._rows:
             was = {name: it for name, it in columns.items() if only is None or name in only}
-            # A table with no columns forgets its length on the way.
+            # An Arrow table with no columns loses its length when it is pickled.
             yield layout.conform(table, was) if was else pa.table({"": pa.nulls(count)})
 
     def close(self) -> None:

@@ -68,7 +68,7 @@ class Log:
     def _load(self) -> bool:
         if self._table:
             self._table.update_incremental()
-        elif not self._began_empty():
+        elif not self._first_commit_is_empty():
             with suppress(TableNotFoundError):  # a crash cut its first commit short
                 self._table = DeltaTable(self.folder.uri, storage_options=self.folder.options)
         if not self._table or self._table.version() == self.version:
@@ -82,7 +82,7 @@ class Log:
         return True
 
     def refuse_features(self) -> None:
-        """Files that are written here would break these, or bring deleted rows back."""
+        """Refuses a table with features that our writes would break, such as deletion vectors."""
         if not self._table:
             return
         protocol = self._table.protocol()
@@ -136,7 +136,7 @@ class Log:
         if self._table:
             write = partial(self._table.create_write_transaction, [*added], "overwrite", stored)
         else:
-            if self._began_empty():
+            if self._first_commit_is_empty():
                 self.folder.delete(_entry(0))
             write = partial(
                 create_table_with_add_actions,
@@ -204,8 +204,10 @@ class Log:
         )
 
     def make_durable(self) -> None:
-        """A run may have died before it synced its commit. A power cut would empty that one, and
-        leave a hole under all that is built on it."""
+        """Syncs the latest commit, in case the run that wrote it died first.
+
+        Otherwise a power cut could empty that commit, and break all later ones.
+        """
         if self._table:
             with suppress(PermissionError):  # another user's program made it
                 self._sync(self.version)
@@ -215,8 +217,11 @@ class Log:
         for name in (f"{version:020}.checkpoint.parquet", "_last_checkpoint"):
             self.folder.sync(f"_delta_log/{name}")
 
-    def _began_empty(self) -> bool:
-        """deltalake syncs nothing, so a power cut can leave the name of a commit and no more."""
+    def _first_commit_is_empty(self) -> bool:
+        """Whether the first commit is an empty file.
+
+        deltalake does not fsync, so a power cut can leave one.
+        """
         folder = self.folder
         return folder.is_local and folder.get(_entry(0)) == b"" and folder.get(_entry(1)) is None
 
@@ -227,7 +232,7 @@ class Log:
         try:
             yield CommitProperties(max_commit_retries=0, app_transactions=[Transaction(APP, note)])
         except (DeltaError, OSError) as error:
-            # The store may have taken it, and only the answer been lost.
+            # The store may have accepted the commit, and only its reply was lost.
             is_overtaken = self.refresh()
             if self.note_number != note:
                 if is_overtaken and (version == 0 or isinstance(error, CommitFailedError)):
@@ -242,7 +247,7 @@ def _entry(version: int) -> str:
 
 
 def fingerprint(names: Sequence[str]) -> str:
-    """Of a table's files. While it stays the same, so do the rows."""
+    """A digest of a table's file names. While it stays the same, so do the rows."""
     return sha256("\n".join(sorted(names)).encode()).hexdigest()[:32]
 
 

@@ -159,9 +159,11 @@ class Merge:
         self._sought = list(load.rows(self._layout, [column.name for column in self._key]))
         keys = chain.from_iterable(keys_of(it, self._key).to_pylist() for it in self._sought)
         self._latest = dict(zip(keys, count()))  # each key's last row, by its place in the load
-        self._marks: dict[str, list[Deletion]] = {}  # those that came after it
+        self._marks: dict[str, list[Deletion]] = {}  # the marks that came after each key's last row
         self._take_marks(fields)
-        self._users = self._layout.stored.keys() - OWN.keys() - {it.name for it in self._filled}
+        self._user_columns = (
+            self._layout.stored.keys() - OWN.keys() - {it.name for it in self._filled}
+        )
         self._kept: dict[str, dict[str, Any]] = {}  # what replaced rows had in those columns
         self._changed = FileWriter(change)
         self.changes_rows = False
@@ -200,7 +202,7 @@ class Merge:
         with closing(change.folder.open(part.name, part.size, whole=True)) as file:
             leaving: set[str] = set()
             for chunk in data_files.chunks(file, layout):
-                self._sort_out(chunk, leaving)
+                self._find_changes(chunk, leaving)
             if not (leaving or layout.rewrites):
                 return
             change.remove(part)
@@ -212,14 +214,17 @@ class Merge:
                 staying.write(chunk.filter(pa.array([key not in leaving for key in keys])))
             staying.end_file()
 
-    def _sort_out(self, chunk: pa.Table, leaving: set[str]) -> None:
-        """Adds the keys of its rows that change. Those that are only marked are written here."""
+    def _find_changes(self, chunk: pa.Table, leaving: set[str]) -> None:
+        """Adds the keys of changed rows to `leaving`.
+
+        Rows that are only marked are written here.
+        """
         keys = keys_of(chunk, self._key).to_pylist()
         places = [at for at, key in enumerate(keys) if key in self._latest or key in self._marks]
         if not places:
             return
         rows, keys = chunk.take(places), [keys[at] for at in places]
-        users = rows.select([name for name in rows.column_names if name in self._users])
+        users = rows.select([name for name in rows.column_names if name in self._user_columns])
         theirs = users.to_pylist() if users.num_columns else None
         marked = {}
         stored = zip(keys, digests_of(rows, self._filled), _deletions(rows), strict=True)
@@ -252,10 +257,11 @@ class Merge:
                 table, keys = table.take(places), [keys[at] for at in places]
             if self._marks:
                 table = self._with_deletions(table, map(self._after_marks, keys))
-            for name in self._users if self._kept else ():
-                cells = [self._kept.get(key, {}).get(name) for key in keys]
-                array = pa.array(cells, self._layout.columns[name].arrow.type)
-                table = with_column(table, name, array)
+            if self._kept:
+                for name in self._user_columns:
+                    cells = [self._kept.get(key, {}).get(name) for key in keys]
+                    array = pa.array(cells, self._layout.columns[name].arrow.type)
+                    table = with_column(table, name, array)
             self._write(table)
 
     def _write(self, table: pa.Table) -> None:
@@ -290,11 +296,12 @@ def append(load: DeltaLoad, change: FileChanges, files: Sequence[DataFile]) -> b
     """Says whether it added rows."""
     layout, writer = change.layout, FileWriter(change)
     is_dated = SYNCED_AT in layout.stored
-    for part in files if layout.rewrites else ():
-        change.remove(part)
-        for chunk in data_files.read(change.folder, part, layout):
-            # Just before the new rows, so that undoing those takes none of these.
-            writer.write(chunk if is_dated else stamped(chunk, change.now - 1))
+    if layout.rewrites:
+        for part in files:
+            change.remove(part)
+            for chunk in data_files.read(change.folder, part, layout):
+                # Date the old rows just before the new, so that undoing this flush spares them.
+                writer.write(chunk if is_dated else stamped(chunk, change.now - 1))
     for table in load.rows(layout):
         writer.write(stamped(table, change.now))
     writer.end_file()
@@ -302,7 +309,10 @@ def append(load: DeltaLoad, change: FileChanges, files: Sequence[DataFile]) -> b
 
 
 def undo_flushes(undos: Sequence[Undo[int]], log: Log, change: FileChanges, note: Note) -> Note:
-    """Their rows are known by `_synced_at`, since someone may have compacted their files."""
+    """Deletes the flushes' rows.
+
+    They are found by `_synced_at`, since files may have been compacted.
+    """
     micros = pa.array([it.first * 1000 for it in undos if it.first], pa.int64())
 
     def undone(chunk: pa.Table) -> "pa.BooleanArray":
@@ -311,15 +321,16 @@ def undo_flushes(undos: Sequence[Undo[int]], log: Log, change: FileChanges, note
         return pc.is_in(chunk[SYNCED_AT].cast(pa.int64()), micros)
 
     layout, writer = change.layout, FileWriter(change)
-    for part in log.files if len(micros) else ():
-        times = data_files.read(change.folder, part, layout, [SYNCED_AT])
-        if not any(pc.any(undone(chunk)).as_py() for chunk in times):
-            continue
-        change.remove(part)
-        for chunk in data_files.read(change.folder, part, layout):
-            writer.write(chunk.filter(pc.invert(undone(chunk))))
+    if len(micros):
+        for part in log.files:
+            times = data_files.read(change.folder, part, layout, [SYNCED_AT])
+            if not any(pc.any(undone(chunk)).as_py() for chunk in times):
+                continue
+            change.remove(part)
+            for chunk in data_files.read(change.folder, part, layout):
+                writer.write(chunk.filter(pc.invert(undone(chunk))))
     writer.end_file()
-    # If the table was restored meanwhile, the checkpoint from before is not its own either.
+    # If the table was restored meanwhile, the earlier checkpoint does not describe it either.
     before = note.undone(undos)
     if before.is_intact(note.last_synced_at):
         return before

@@ -90,7 +90,7 @@ class NoteFiles:
         self._folder.delete(_name(number))
 
     def delete_before(self, number: int) -> None:
-        """Those that crashes have left."""
+        """Deletes older notes, which crashes have left behind."""
         for name in list(self._folder.names(_NOTES)):
             stem = name.removeprefix(f"{_NOTES}/").removesuffix(".json")
             if stem.isdecimal() and int(stem) < number:

@@ -81,8 +81,10 @@ def marks_for(
     log: Log, layout: DeltaLayout, key: Sequence[str], by: Sequence[str], sought: Mapping[str, Mark]
 ) -> Iterator[list[Mark]]:
     """A mark by its key for each live row whose fields `by` are those of a sought mark."""
+    if not sought:
+        return
     columns = [layout.columns[layout.fields[field]] for field in by]
-    for chunk in live(log, layout, {*layout.key, *columns}) if sought else ():
+    for chunk in live(log, layout, {*layout.key, *columns}):
         causes = list(map(sought.get, keys_of(chunk, columns).to_pylist()))
         if any(causes):
             rows = chunk.filter(pa.array(list(map(bool, causes))))

@@ -94,7 +94,7 @@ class DeltaSink(TableSink):
             table.publish(self._flushed)
             self._flushed = None
             if table.is_prepared and not (table.load or table.is_behind):
-                self._keep_up(table)
+                self._maintain(table)
 
     def is_current(self, at: datetime) -> None:
         with self._opened() as table:
@@ -228,7 +228,7 @@ class DeltaSink(TableSink):
         else:
             table.is_prepared = was_prepared
 
-    def _keep_up(self, table: OpenTable) -> None:
+    def _maintain(self, table: OpenTable) -> None:
         """The rows are safe and state is saved, so a failure here fails no run."""
         try:
             with self._explained():

@@ -142,9 +142,11 @@ def tidy(log: Log, commits: DeltaCommits, now: int, *, vacuums: bool) -> None:
     if not 0 <= now - commits.note.vacuumed_at < _VACUUM_EVERY:
         commits.amend(vacuumed_at=now)
         commits.delete_old_notes()
-        for name in list(log.folder.names(".")) if log.folder.is_local else ():
-            if data_files.OUR_NAME.fullmatch(name.removeprefix("./.").removesuffix(".tmp")):
-                log.folder.delete(name)  # a draft that a killed run left
+        if log.folder.is_local:
+            for name in list(log.folder.names(".")):
+                if data_files.OUR_NAME.fullmatch(name.removeprefix("./.").removesuffix(".tmp")):
+                    log.folder.delete(name)  # a draft that a killed run left
         # Only ours: the folder may hold files of the user's, or parts of a `files` output.
-        for name in filter(data_files.OUR_NAME.fullmatch, log.expired() if vacuums else ()):
-            log.folder.delete(name)
+        if vacuums:
+            for name in filter(data_files.OUR_NAME.fullmatch, log.expired()):
+                log.folder.delete(name)

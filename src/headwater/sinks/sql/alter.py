@@ -40,7 +40,7 @@ class Alteration:
         new = layout.new_columns(needs)
         columns = dict(new.values())
         columns |= layout.awaited_pins([*columns, *needs])
-        if layout.may_pass_the_page(needs) or needs.keys() - layout.fields.keys() - new.keys():
+        if layout.may_exceed_row_limit(needs) or needs.keys() - layout.fields.keys() - new.keys():
             columns[OVERFLOW] = OWN[OVERFLOW]
         self._add(columns | layout.own_columns(), synced_at)
         layout.declared = self._db.columns(self._db.table)

@@ -113,8 +113,10 @@ class SqlCatalog:
         )
 
     def await_commit(self) -> None:
-        """A server finishes a commit even if the run that sent it has died. What it wrote must be
-        there before the next run looks. Each such transaction has changed this row."""
+        """Waits for a dead run's commit, which the server may still be finishing.
+
+        Every such transaction has changed this row, so locking the row is enough.
+        """
         if (lock := self._db.traits.lock_row) and self._columns():
             self._db.sql(f"SELECT 1 FROM {self._table} {self._row} {lock}")
 

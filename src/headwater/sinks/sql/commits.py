@@ -35,7 +35,7 @@ class SqlCommits:
         self._held: str | None = None
         self._recorded: str | None = None
         self._open: str | None = None  # the receipt of the flush that is OPEN
-        self._flushed: str | None = None  # that of the last one that is FLUSHED
+        self._flushed: str | None = None  # the receipt of the last flush that is FLUSHED
 
     def hold(self, checkpoint: str) -> None:
         self._held = checkpoint
@@ -49,7 +49,8 @@ class SqlCommits:
         return Standing(self._layout.any("1 = 1"), checkpoint, not self.owns())
 
     def owns(self) -> bool:
-        # A table without `_synced_at` is not the one that was written, but another of its name.
+        # A table without `_synced_at` is not the one that headwater wrote, but another of that
+        # name.
         if self._layout.own(SYNCED_AT) and self._catalog.record().is_owned(self._context):
             return True
         return self._catalog.predates_owners()
@@ -119,7 +120,7 @@ class SqlCommits:
         if not has_work and context.fence is None:
             return
         with self.fenced():
-            if receipt:  # it may be another table's, which the config has left since
+            if receipt:  # it may belong to a table that the config no longer names
                 catalog.publish(receipt)
             record = catalog.record()
             if record.has_former_owner(context):

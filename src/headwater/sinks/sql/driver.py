@@ -30,13 +30,13 @@ _SHARED_LOCK = threading.Lock()
 
 
 class RowRefused(OutputError):
-    """The table will not take some row, for what the row holds."""
+    """The table refuses a row because of its values."""
 
     def __init__(self, cause: str, *, unfit: bool = False) -> None:
         super().__init__(cause)
         self.unfit = unfit  # a column's type cannot hold a value
         self.culprits: dict[int, RowRefused] = {}  # by their numbers, if they are known
-        self.suspects: Grid | None = None  # those among which they are, if not all
+        self.suspects: Grid | None = None  # the rows that include the culprits, if narrowed down
 
 
 class Busy(OutputError):
@@ -60,7 +60,7 @@ class Traits(Struct, frozen=True):
     row_bytes: int | None = None
     lock_row: str = ""  # ends a SELECT whose row must not change until the commit
     distinct: str = "IS DISTINCT FROM"
-    background: bool = True  # a load leaves the interpreter free
+    background: bool = True  # a load releases the GIL, so it can run on a thread
     load_bytes: int = 7 * 2**20  # about how much goes into one transaction
 
     @property
@@ -116,7 +116,7 @@ class Driver(Protocol):
         """Declared types by name; none if there is no such table. It creates nothing."""
 
     def kinds(self, declared: str) -> Sequence[Kind]:
-        """What a column that someone else made may be taken for, the likeliest first."""
+        """The kinds that a user's column of this type may hold, the likeliest first."""
 
     def create(self, table: str, definitions: str) -> None: ...
 

@@ -109,12 +109,13 @@ class DuckDBFile:
         # It starts with a checksum, and then its format's name.
         return not any(start) or start[8:12] == b"DUCK"
 
-    def _frugally(
+    def _with_memory_limit(
         self, query: str, prepare: Callable[[DuckDBPyConnection], None]
     ) -> list[tuple[Any, ...]] | None:
-        """Keeps a scan of a large file from caching all of it. None if that is not to be done.
+        """Runs a query with a memory limit, so that a scan does not cache all of a large file.
 
-        It has a connection of its own, since running out of memory would end our transaction.
+        Returns None if the file is small, or if the query runs out of memory. It uses a connection
+        of its own, since running out of memory would end our transaction.
         """
         if self._file.stat().st_size <= _LARGE_FILE:
             return None
@@ -131,7 +132,10 @@ class DuckDBFile:
                 cursor.execute("RESET memory_limit")
 
     def _free_memory(self) -> bool:
-        """Empties the block cache, or says no. A standing limit would fail a large load."""
+        """Empties the block cache, and returns whether it could.
+
+        A permanent memory limit would fail a large load.
+        """
         try:
             self.sql("SET memory_limit = '24MB'")
         except OutputError:
@@ -181,7 +185,7 @@ class DuckDBFile:
                 yield
         except duckdb.Error as error:
             cause = _NOISE.sub("", str(error).splitlines()[0])
-            # Their messages quote the value, but for those of CHECK and NOT NULL.
+            # DuckDB's messages quote the value, except those for CHECK and NOT NULL.
             if isinstance(error, duckdb.ConversionException):
                 raise RowRefused("a column's type cannot hold its value", unfit=True) from None
             if isinstance(error, duckdb.ConstraintException):
@@ -342,7 +346,7 @@ class DuckDB(DuckDBFile):
             self._db.unregister(STAGE)
 
     def search(self, query: str) -> list[tuple[Any, ...]]:
-        found = self._frugally(query, self._show_stage)
+        found = self._with_memory_limit(query, self._show_stage)
         return self.sql(query) if found is None else found
 
     def upsert(self, rows: Grid, synced_at: str, *, replaces: bool) -> None:
@@ -426,7 +430,11 @@ _NOT_UNIQUE = "it breaks a unique constraint"
 
 
 def _refused_rows(db: Driver, rows: Grid) -> dict[int, RowRefused]:
-    """By the first rule that any row breaks, so that no row is refused for a refused one's sake."""
+    """The rows that break the first violated constraint.
+
+    Later constraints are not tried, since a row may break them only because of a row that is
+    refused anyway.
+    """
     for at, column in enumerate(rows.columns):
         if column.kind is Kind.FOREIGN:
             cause = f"the column {column.sql}, of type {column.type}, cannot hold its value"
@@ -498,7 +506,7 @@ def _unique_rules(
 
 
 def _mentions(expressions: Sequence[str], name: str) -> bool:
-    """It errs towards yes."""
+    """Whether any expression seems to use this column. It may give false positives."""
     word = re.compile(rf"(?<!\w){re.escape(quote(name)[1:-1])}(?!\w)", re.IGNORECASE)
     return any(map(word.search, expressions))
 

@@ -50,7 +50,7 @@ class Grid:
 
 
 def joined(grids: Sequence[Grid]) -> Grid:
-    """Those of one layout, one after the other."""
+    """Concatenates grids of the same layout."""
     cells: dict[Column, list[Any]] = {column: [] for grid in grids for column in grid.columns}
     for grid in grids:
         own = dict(zip(grid.columns, grid.cells, strict=True))
@@ -99,18 +99,21 @@ def _spilled(
     key: Sequence[str],
     row_bytes: int | None,
 ) -> list[bytes | None] | None:
-    """The overflow column's cells, if it gets any. What it takes from `cells` is emptied there."""
+    """The overflow column's cells, if it has any.
+
+    The cells that move there are nulled in `cells`.
+    """
     spilled = list(batch.filled(field for field in batch.fields if field not in columns))
     if row_bytes:
         kinds = {field: columns[field].kind for field in cells if field not in key}
-        spilled += _past_the_page(cells, kinds, row_bytes - WIDEST_CELL * len(key))
+        spilled += _beyond_row_limit(cells, kinds, row_bytes - WIDEST_CELL * len(key))
     return batch.overflow(spilled) if spilled else None
 
 
-def _past_the_page(
+def _beyond_row_limit(
     cells: dict[str, list[Any]], kinds: Mapping[str, Kind], room: int
 ) -> Iterator[tuple[int, str]]:
-    """Empties the cells that their row has no room for, and says which they were."""
+    """Nulls the cells that do not fit in their row's database page, and yields their places."""
     used: dict[int, int] = {}
     for field, kind in kinds.items():
         cells[field] = list(cells[field])  # it may be the batch's own list
@@ -142,7 +145,10 @@ def findable(grid: Grid) -> Grid:
 
 
 def rounds(rows: Iterable[Grid], marks: Grid) -> list[Grid]:
-    """The marks that no later row undoes. A key's second mark goes in a second round."""
+    """Splits marks into grids with one mark for each key.
+
+    Marks that a later row overrides are dropped.
+    """
 
     def spelled(grid: Grid) -> Iterator[tuple[str, ...]]:  # a key column may have widened between
         return zip(*(map(as_text, cells) for cells in grid.cells[: grid.key_length]), strict=True)

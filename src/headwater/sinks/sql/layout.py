@@ -1,4 +1,4 @@
-"""Which column holds which field, as the table and the catalog have it. It only looks."""
+"""Reads which column holds which field, from the table and the catalog. It changes nothing."""
 
 import re
 from collections.abc import Collection, Set
@@ -29,9 +29,7 @@ class SqlLayout(ColumnPlanner):
         self.fields: dict[str, Column] = {}
         self.stored_key: list[str] | None = None
         self.found = []
-        self.name_clash: str | None = (
-            None  # one that is named `_synced_at`, and holds something else
-        )
+        self.name_clash: str | None = None  # a user's column that is named `_synced_at`
 
     def read(self) -> None:
         self.declared = self._db.columns(self._db.table)
@@ -82,11 +80,11 @@ class SqlLayout(ColumnPlanner):
 
     def holds(self, needs: Needs) -> bool:
         """Whether such values can be written with no change to the table."""
-        if self.may_pass_the_page(needs) and OVERFLOW not in self.declared:
+        if self.may_exceed_row_limit(needs) and OVERFLOW not in self.declared:
             return False
         return all(self.takes(it, self.fields.get(it), kinds) for it, kinds in needs.items())
 
-    def may_pass_the_page(self, needs: Needs) -> bool:
+    def may_exceed_row_limit(self, needs: Needs) -> bool:
         room = self.traits.row_bytes
         return bool(room and len(self.fields.keys() | needs) * WIDEST_CELL > room)
 

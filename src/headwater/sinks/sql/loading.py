@@ -24,7 +24,10 @@ Culprits = dict[int, RowRefused]  # by the record's number
 
 
 class SqlLoad(Struct):
-    """What is written at one time. A key's rows come from one batch, and it has no mark beside."""
+    """Rows and marks that are written together.
+
+    Each key is in only one batch or one grid of marks.
+    """
 
     batches: list[Batch] = field(default_factory=list)
     rows: list[Grid] = field(default_factory=list)
@@ -53,7 +56,7 @@ class Loader:
             self._upsert_around(tried, refused, is_whole=True)
             if len(tried) == len(rows):
                 break
-            # Where a key's last version is refused, the one before it is the latest there is.
+            # If a key's last version is refused, write its previous version instead.
             lost = {key for key, n in zip(tried.keys(), tried.numbers, strict=True) if n in refused}
             left = enumerate(zip(rows.keys(), rows.numbers, strict=True))
             rows = rows.pick(at for at, (key, n) in left if key in lost and n not in refused)
@@ -109,7 +112,7 @@ class Loader:
                 raise
 
     def _try_no_rows(self, rows: Grid) -> None:
-        """If even that is refused, the fault is not the records'."""
+        """Upserts zero rows. If the table refuses even that, the records are not at fault."""
         none = rows.pick(())
         try:
             self._trial(none, lambda synced_at: self._db.upsert(none, synced_at, replaces=False))
@@ -223,7 +226,9 @@ class LoadQueue:
             self._settle(load, self._loader.write(load))
 
     def _settle(self, load: SqlLoad, culprits: Culprits) -> None:
-        for batch in load.batches if culprits else ():
+        if not culprits:
+            return
+        for batch in load.batches:
             for at, number in enumerate(batch.numbers):
                 if number in culprits:
                     record = batch.record(at)

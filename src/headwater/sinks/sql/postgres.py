@@ -79,9 +79,8 @@ class _SharedConnection:
 class PostgresSession:
     def __init__(self, endpoint: PostgresEndpoint, table: str, context: Context) -> None:
         self._endpoint, self.table, self._context = endpoint, table, context
-        self._shared = shared(
-            (context.stop, endpoint.url), _SharedConnection
-        )  # a run has one `stop`
+        # Each run has its own `stop`, so that identifies the run.
+        self._shared = shared((context.stop, endpoint.url), _SharedConnection)
         self._shared.users.add(id(self))
         # Every transaction of a fenced run bears its fence, so that a newer run can find it.
         whose = f"{context.pipeline}/{self.path(table)}"
@@ -105,8 +104,9 @@ class PostgresSession:
     @contextmanager
     def transaction(self, *, writes: bool = True) -> Iterator[None]:
         with self._explained() as db, db.transaction(force_rollback=not writes):
-            # State moves on the strength of this commit. And if the process freezes, the server
-            # frees its locks, even where the next run may not end the session.
+            # State is saved after this commit, so the commit must be synchronous. The timeout makes
+            # the server free a frozen process's locks, even if the next run may not end its
+            # session.
             self.sql(
                 "SET LOCAL idle_in_transaction_session_timeout = '2min'; "
                 "SELECT set_config('synchronous_commit', 'local', true) "
@@ -175,7 +175,7 @@ _TYPES |= {Kind.NUMBER: "numeric", Kind.TEXT: "text", Kind.JSON: "jsonb"}
 _KINDS = {type: kind for kind, type in _TYPES.items()} | {"json": Kind.JSON}
 _TYPES |= {Kind.NULL: "text", Kind.TIMESTAMP: "timestamp with time zone"}
 _TYPES |= {Kind.DECIMAL: "numeric", Kind.DATE: "date"}
-_FEW = 1000  # rows: so many do not change a plan
+_FEW = 1000  # changing this few rows does not change a query plan
 
 # Tries the staged rows one by one, on the server.
 _TRY_EACH_ROW = """
@@ -295,8 +295,9 @@ class Postgres(PostgresSession):
         for index, primary, columns in indexes:
             if index.startswith("_headwater_key") and set(columns) != set(key):
                 self.sql(f"ALTER TABLE {table} DROP CONSTRAINT {quote(index)}")
-                for column in columns if primary else ():
-                    self.sql(f"ALTER TABLE {table} ALTER {quote(column)} DROP NOT NULL")
+                if primary:
+                    for column in columns:
+                        self.sql(f"ALTER TABLE {table} ALTER {quote(column)} DROP NOT NULL")
             else:
                 has_primary |= primary
         if key and set(key) not in [set(columns) for *_, columns in indexes]:
@@ -313,7 +314,7 @@ class Postgres(PostgresSession):
             self.sql(f"CREATE INDEX ON {table} ({SYNCED_AT})")
 
     def analyze(self) -> None:
-        """Autovacuum comes a minute later, when the job after ours has planned its queries."""
+        """Autovacuum would analyze too late for a job that runs right after ours."""
         if self._changed <= _FEW:
             return
         with suppress(OutputError):

@@ -117,7 +117,10 @@ class Comparison:
         return findable(record_grid(batch, layout, self._fields, lambda _: None))
 
     def _staged(self, rows: Grid | None, ask: Callable[[Grid], T]) -> Iterator[tuple[Grid, T]]:
-        """Asks of all the rows at once, or of parts if the database refuses some."""
+        """Stages the rows and calls `ask`.
+
+        If the database refuses some rows, tries the rest in parts.
+        """
         if not rows:
             return
         try:
@@ -125,7 +128,8 @@ class Comparison:
                 refuse_rounding(self._db, rows)
                 found = ask(rows)
         except RowRefused as error:
-            self._refused += error.culprits or (rows.numbers if len(rows) == 1 else ())
+            if error.culprits or len(rows) == 1:
+                self._refused += error.culprits or rows.numbers
             for part in others(rows, error):
                 yield from self._staged(part, ask)
         else:
@@ -156,7 +160,8 @@ class SqlBrowser:
         if selection.marked is not None:
             mark = f"t.{DELETED_AT}" if DELETED_AT in self._layout.declared else "NULL"
             tests.append(f"{mark} IS {'NOT ' * selection.marked}NULL")
-        # Named apart, or ORDER BY would take a column's name for its selected text.
+        # The values get aliases. Otherwise ORDER BY would sort by the selected text, not by the
+        # column.
         values = (f"{selected(self._db, it)} AS _headwater_{at}" for at, it in enumerate(columns))
         order = f"ORDER BY {listed(key.values())}" if key else ""
         found = self._ask(
@@ -172,7 +177,7 @@ class SqlBrowser:
         """The key first, and headwater's own last."""
         layout = self._layout
         if not layout.is_read:
-            with _unless_held():
+            with _explaining_locks():
                 layout.read()
         known = {column.name: column for column in layout.fields.values()}
         key = [column.name for column in self._fields(layout.key_fields).values()]
@@ -201,12 +206,12 @@ class SqlBrowser:
         return f"{spelled} = {literal(text)}"
 
     def _ask(self, query: str) -> list[tuple[Any, ...]]:
-        with _unless_held():
+        with _explaining_locks():
             return self._db.sql(query)
 
 
 @contextmanager
-def _unless_held() -> Iterator[None]:
+def _explaining_locks() -> Iterator[None]:
     try:
         yield
     except (Busy, Stopped):

@@ -147,7 +147,7 @@ def _paired(db: Driver, rows: Grid, selected: Sequence[str], where: str) -> list
 
 
 def refuse_rounding(db: Driver, grid: Grid) -> None:
-    """A cast to a type of the user's rounds without a word."""
+    """Raises RowRefused for values that a cast to the user's column type would silently round."""
     refused = RowRefused("a column would round a value", unfit=True)
     for at, (column, value) in enumerate(values(db, grid).items()):
         if column.kind is Kind.FOREIGN and _ROUNDING.fullmatch(column.type) and value != "NULL":

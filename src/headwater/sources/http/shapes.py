@@ -168,8 +168,8 @@ def _csv_rows(reply: Reply, settings: HttpList) -> list[Any]:
             f"{reply.excerpt()}"
         ) from None
     names = _distinct(reply, [name.strip() for name in names])
-    for name in settings.key if names else ():
-        if name not in names:
+    for name in settings.key:
+        if names and name not in names:
             known = dict.fromkeys(names) if len(names) > 1 else None
             advice = " Values must be separated by commas, under a first line of names."
             raise lacks(reply, known, "the key column", name, advice)

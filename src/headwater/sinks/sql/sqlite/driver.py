@@ -117,7 +117,8 @@ class SqliteFile:
                 with closing(self._connect()) as guard:
                     guard.execute("BEGIN IMMEDIATE")
                     self.sql("PRAGMA wal_checkpoint(PASSIVE)")
-                self.sql(f"PRAGMA journal_size_limit = {_SHORT_LOG}")  # so that its size tells
+                # So that the file's size shows how much is uncopied.
+                self.sql(f"PRAGMA journal_size_limit = {_SHORT_LOG}")
 
     def _execute(self, statement: str) -> sqlite3.Cursor:
         def attempt() -> sqlite3.Cursor:
@@ -164,8 +165,8 @@ _AFFINITIES = {
 
 
 class Sqlite(SqliteFile):
-    # Each row's step hands the interpreter over, so a thread would only slow both sides down.
-    # With random keys each commit rewrites most of the key's index, so there are few.
+    # sqlite3 releases and retakes the GIL for each row, so a thread would only slow both sides
+    # down. Loads are large, because with random keys each commit rewrites most of the key's index.
     traits = Traits(_TYPES, ascii_lower, distinct="IS NOT", background=False, load_bytes=28 * 2**20)
 
     def __init__(self, endpoint: FileEndpoint, output: FileOutput, context: Context) -> None:
@@ -254,7 +255,7 @@ class Sqlite(SqliteFile):
         rows = zip(range(len(grid)), *map(_bindable, grid.columns, grid.cells), strict=True)
         with self._explained() as db:
             db.executemany(f"INSERT INTO {first} VALUES ({', '.join('?' * len(columns))})", rows)
-        if first != STAGE:  # here, since Python is slow to visit its objects in another order
+        if first != STAGE:  # sort in SQLite, since Python is slow to visit objects out of order
             key = ", ".join(f"c{at}" for at in range(grid.key_length))
             self.sql(f"CREATE TEMPORARY TABLE {STAGE} AS SELECT * FROM {first} ORDER BY {key}")
             self.sql(f"DROP TABLE {first}")
@@ -302,7 +303,7 @@ class Sqlite(SqliteFile):
 
 
 def _is_worth_sorting(grid: Grid) -> bool:
-    """Many rows go by key, so that each page of its index is read and written only once."""
+    """Whether to sort a large grid by key, so that each index page is visited only once."""
     if len(grid) < _MANY or not grid.key:
         return False
     keys, are_mixed = grid.keys(), any(it.kind is Kind.ANY for it in grid.key)
@@ -336,7 +337,7 @@ def _rebuild_table(db: Driver, name: str, declared: str, value: str) -> None:
 
     `value` is SQL for the column's new value in the row `t`.
     """
-    table, extras = quote(db.table), db.sql(f"{_its(db)} AND type <> 'table' AND sql > ''")
+    table, extras = quote(db.table), db.sql(f"{_schema_query(db)} AND type <> 'table' AND sql > ''")
     columns = db.columns(db.table)
     body = _with_type(_statement(db), list(columns).index(name), columns[name], declared)
     stored = [row[1] for row in db.sql(f"PRAGMA table_info({table})")]
@@ -356,12 +357,12 @@ def _no_type(db: Driver) -> str:
     return "ANY" if "STRICT" in options.upper() else ""
 
 
-def _its(db: Driver) -> str:
+def _schema_query(db: Driver) -> str:
     return f"SELECT sql FROM sqlite_master WHERE tbl_name = {literal(db.table)} COLLATE NOCASE"
 
 
 def _statement(db: Driver) -> str:
-    return "".join(sql for (sql,) in db.sql(f"{_its(db)} AND type = 'table'"))
+    return "".join(sql for (sql,) in db.sql(f"{_schema_query(db)} AND type = 'table'"))
 
 
 def _with_type(create: str, position: int, old: str, new: str) -> str:

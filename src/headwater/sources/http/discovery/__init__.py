@@ -3,10 +3,9 @@
 Each step guesses, and keeps a guess only when replies prove it:
 
 1. listing.py     where the records are
-2. paging.py      how to ask for the next page (turns.py has the proofs), or else
-   unpaged.py     whether one reply is the whole list
+2. paging.py      how to ask for the next page, or else whether one reply is the whole list
 3. keys.py        the key
-4. watermark.py   a filter by the time of last change (filters.py has the guesses)
+4. watermark.py   a filter by the time of last change
 5. fields.py      the timestamp columns
 
 What is not proved is left out, and becomes a doubt. Where runs would then miss records and not

@@ -17,7 +17,7 @@ _NO_NAME = re.compile(r"v?[\d.]+|api|records|items|rows|list|all|search|index|da
 
 
 def picks_a_page(name: str, value: str) -> bool:
-    """Going by its name. `start` and `after` are as often filters by a time."""
+    """Whether a parameter selects a page. `start` and `after` may be time filters instead."""
     if _A_CURSOR.fullmatch(name := plain(name)):
         return not (name == "after" and _A_TIME.fullmatch(value))
     is_position = name == "top" or A_POSITION.fullmatch(name)
@@ -25,7 +25,7 @@ def picks_a_page(name: str, value: str) -> bool:
 
 
 def looks_random(text: str) -> bool:
-    """As a token or a UUID does, and no word, number or time."""
+    """Whether the text looks like a token or a UUID, and not like a word, a number or a time."""
     changes = re.findall(r"(?=[A-Za-z]\d|\d[A-Za-z]|[a-z][A-Z])", text)
     return len(changes) >= 4 and bool(re.fullmatch(r"(?=.*\d)[\w+/=.:~%-]{16,}", text))
 

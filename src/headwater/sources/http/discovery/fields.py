@@ -18,7 +18,7 @@ def plain(name: str) -> str:
 
 
 def paths(records: list[Any]) -> list[str]:
-    """Of each field, and of those one level down."""
+    """The paths of the top-level fields, and of the fields one level down."""
     top = {name: None for record in records for name in record}
     inner = {
         f"{name}.{field}": None

@@ -1,4 +1,7 @@
-"""Finds the key. Rows that share one overwrite each other, so unique so far is not enough."""
+"""Finds the key.
+
+Being unique in the sample is not enough, since rows that share a key overwrite each other.
+"""
 
 import re
 from collections.abc import Iterator
@@ -9,8 +12,8 @@ from headwater.support.values import MISSING, dig
 
 _IDS = ("uuid", "guid", "pk", "sysid", "objectid", "gid", "rowid", "uid", "sid")
 _WRAPPERS = ("node", "sys", "metadata", "resource", "data")
-# As often a user's or a session's, or that of the thing which an event is about.
-_MAYBE_ANOTHERS = re.compile(r"uid|sid|(resource|data)\..*", re.IGNORECASE)
+# These often identify a user, a session or an event's subject, and not the record.
+_MAYBE_FOREIGN_ID = re.compile(r"uid|sid|(resource|data)\..*", re.IGNORECASE)
 _NATURAL = ("key", "slug", "sku", "code", "number", "sha")
 _WORTH_A_HINT = re.compile(rf"{'|'.join(_NATURAL)}|url|uri|self|href|name|email|\w+(id|key)")
 
@@ -26,9 +29,12 @@ def own_id(records: list[Any], table: str) -> str | None:
 
 
 def find_key(records: list[Any], table: str, body: Any, *, whole: bool) -> Key:
-    """`body` is a reply, which may declare one. `whole` says that `records` are all there are."""
+    """`body` is a reply, which may declare the key.
+
+    `whole` says that `records` is the whole list.
+    """
     ids = list(_named_as_ids(records, table))
-    sure = [[it] for it in ids if not _MAYBE_ANOTHERS.fullmatch(it)]
+    sure = [[it] for it in ids if not _MAYBE_FOREIGN_ID.fullmatch(it)]
     declared = body.get("primary_keys") if isinstance(body, dict) else None
     if declared and isinstance(declared, list):
         sure.insert(0, list(map(str, declared)))

@@ -76,8 +76,8 @@ def _in_json(reply: Reply, body: Any, address: Address) -> tuple[Shape, list[str
     best = max(shapes, key=lambda path: (rank(path), sizes[path]), default=None)
     refuse_failure(reply, body, None, best if best and rank(best) > 1 else None)
     is_thing = isinstance(body, dict) and any(plain(name) == "id" for name in body)
-    hollow = [rank(path) for path, value, _ in _places(body) if value == [] and not is_thing]
-    if body in ([], {}) or max(hollow, default=0) > (0 if best is None else rank(best)):
+    empty_lists = [rank(path) for path, value, _ in _places(body) if value == [] and not is_thing]
+    if body in ([], {}) or max(empty_lists, default=0) > (0 if best is None else rank(best)):
         raise empty(reply)
     if best is None or not rank(best) or _is_inside_a_record(reply, body, best):
         what = "a single object" if isinstance(body, dict) else "values that have no names"
@@ -114,7 +114,7 @@ def _names_for(rows: Any, holder: Any) -> str | None:
 
 
 def _is_map(value: Any) -> bool:
-    """Records by their names: objects alone, which have most of their fields in common."""
+    """Whether this is a map of records: its values are all objects, with mostly the same fields."""
     if not (isinstance(value, dict) and value and all(type(it) is dict for it in value.values())):
         return False
     (name, first), *_ = value.items()
@@ -130,7 +130,10 @@ def _is_edge(item: Any) -> bool:
 
 
 def _is_inside_a_record(reply: Reply, body: Any, path: str) -> bool:
-    """Such as an order's items. Some envelopes have an ID too, and are known by their paging."""
+    """Whether the list is part of one record, as an order's items are.
+
+    Some envelopes have an ID too, and are recognised by their paging fields.
+    """
     outer, _, name = path.removesuffix(".*").rpartition(".")
     holder = dig(body, outer) if outer else body
     if not (name and isinstance(holder, dict) and any(plain(it) == "id" for it in holder)):

@@ -36,7 +36,7 @@ from headwater.support.values import MISSING, dig
 
 @dataclass(frozen=True)
 class Opening:
-    """A first page, to be turned."""
+    """A first page, from which ways to reach the second page are tried."""
 
     probe: Probe
     query: Query  # its page size, if that was asked for
@@ -54,15 +54,17 @@ class Opening:
         """Whether no record past it was seen, counted or flagged."""
         page = self.page
         has_more = page.signs.of_more(read=len(page.records), nexts=())
-        return page.prints == self.probe.first.prints and not has_more
+        return page.fingerprints == self.probe.first.fingerprints and not has_more
 
     def goes_on_in(self, second: ProbeResult) -> bool:
-        """It must repeat no record, and skip none that is known to exist."""
-        seen, fresh = self.page.prints, second.after(self.page)
+        """Whether `second` continues this page: it repeats no record, and skips no known one."""
+        seen, fresh = self.page.fingerprints, second.after(self.page)
         if not fresh or set(fresh) & set(seen):
             return False
-        due = self.probe.first.prints[len(seen) :]
-        return not (due and self.page.begins_like(self.probe.first.prints)) or fresh[0] == due[0]
+        due = self.probe.first.fingerprints[len(seen) :]
+        return (
+            not (due and self.page.begins_like(self.probe.first.fingerprints)) or fresh[0] == due[0]
+        )
 
     def turned(self, paging: Paging) -> ProbeResult | None:
         return turn(self.probe, paging, self.query, [self.page])
@@ -102,7 +104,11 @@ def by_number_in_link(opening: Opening, link: Paging) -> Paging | None:
     if "page" in name.lower() and "offset" not in name.lower():
         paging |= {"type": "page", "firstPage": int(value == "2")}
     same = opening.turned(paging)
-    return paging | _flag(first, second) | total if same and same.prints == second.prints else None
+    return (
+        paging | _flag(first, second) | total
+        if same and same.fingerprints == second.fingerprints
+        else None
+    )
 
 
 def pasted_place(opening: Opening, link: Paging) -> str | None:
@@ -115,8 +121,8 @@ def pasted_place(opening: Opening, link: Paging) -> str | None:
         if not second or name not in probe.query or moment(probe.query[name]) is not None:
             continue
         without = probe.ask({name: []})
-        hides_some = without.records and not without.begins_like(probe.first.prints)
-        if hides_some and probe.ask({name: value}).begins_like(second.prints):
+        hides_some = without.records and not without.begins_like(probe.first.fingerprints)
+        if hides_some and probe.ask({name: value}).begins_like(second.fingerprints):
             return name
     return None
 
@@ -136,7 +142,7 @@ def by_position(opening: Opening) -> Paging | None:
     # Where the list is no longer than the page, the proof is that the next one is empty.
     fits = opening.is_all and not first.signs.of_more()
     guesses = [{name: 2} for name in parameters.for_position(probe)]
-    for (name,) in probe.heeded(guesses, opening.query):
+    for (name,) in probe.with_effect(guesses, opening.query):
         if not (paging := _counting(opening, name)):
             continue
         second = opening.turned(paging)
@@ -149,12 +155,12 @@ def _counting(opening: Opening, name: str) -> Paging | None:
     """What this parameter counts, and from where."""
     probe, first = opening.probe, opening.page
     one = probe.ask(opening.query | {name: 1})
-    if one.begins_like(first.prints):
+    if one.begins_like(first.fingerprints):
         return {"type": "page", "param": name, "firstPage": 1}
-    if not probe.ask(opening.query | {name: 0}).begins_like(first.prints):
+    if not probe.ask(opening.query | {name: 0}).begins_like(first.fingerprints):
         return None
     # After a page of one record, an offset of 1 and a page 1 are the same. Then the name decides.
-    is_offset = one.begins_like(probe.first.prints[1:]) if first.prints[1:] else None
+    is_offset = one.begins_like(probe.first.fingerprints[1:]) if first.fingerprints[1:] else None
     if is_offset or (is_offset is None and re.search("(?i)offset|skip|start|from", name)):
         return {"type": "offset", "param": name}
     return {"type": "page", "param": name, "firstPage": 0}
@@ -170,7 +176,7 @@ def by_last_id(opening: Opening) -> Paging | None:
     path = f"{place[0]}.-1{place[2].removesuffix('.*')}.{field}".lstrip(".")
     if (last := dig(page.body, path)) is MISSING:
         return None
-    for (name,) in probe.heeded([{name: last} for name in parameters.AFTER_ID], opening.query):
+    for (name,) in probe.with_effect([{name: last} for name in parameters.AFTER_ID], opening.query):
         paging = {"type": "cursor", "param": name, "nextField": path}
         if (second := opening.turned(paging)) and opening.goes_on_in(second):
             return paging | _flag(page, second)
@@ -197,12 +203,12 @@ def _cursors(opening: Opening, sign: Sign) -> Iterator[Paging]:
     names = parameters.for_cursor(opening.probe, sign, opening.page.signs.pagination(token))
     guesses = [{name: sign.value} for name in names]
     for group in (guesses[:1], guesses[1:]):
-        for (name,) in opening.probe.heeded(group, opening.query):
+        for (name,) in opening.probe.with_effect(group, opening.query):
             yield {"type": "cursor", "param": name} | sign.setting("next")
 
 
 def _flag(first: ProbeResult, second: ProbeResult) -> Paging:
-    """Only one that both pages have, and that was right about the first."""
+    """The setting for a has-more flag that both pages have, and that was right on the first."""
     flag = first.signs.first(SignKind.MORE, SignKind.DONE)
     if not flag or flag.in_header or not first.signs.has_more or second.signs.has_more is None:
         return {}
@@ -210,8 +216,11 @@ def _flag(first: ProbeResult, second: ProbeResult) -> Paging:
 
 
 def _total(probe: Probe, first: ProbeResult, second: ProbeResult) -> Paging:
-    """Only one that counts the list: `count` is as often the size of the page."""
-    least = len({*probe.first.prints, *first.prints, *second.prints})
+    """The setting for a total, if it counts the whole list.
+
+    `count` is often just the page's size.
+    """
+    least = len({*probe.first.fingerprints, *first.fingerprints, *second.fingerprints})
     for sign in first.signs.all:
         is_enough = sign.kind is SignKind.TOTAL and sign.value >= max(least, len(first.records) + 1)
         if is_enough and sign in second.signs.all:
@@ -260,7 +269,7 @@ def judge(probe: Probe, tiny: Opening | None, *, one_page: bool) -> Sample:
         )
     is_usual_size = count in (10, 15, 20, 25, 30, 40) or count % 50 == 0
     is_usual_size |= str(count) in probe.query.values()
-    if _will_tell(first, tiny, trust_total=not is_usual_size):
+    if _would_show_more(first, tiny, trust_total=not is_usual_size):
         probe.findings.append("Paging: none yet. A run will say so if the list outgrows one page.")
     elif one_page:
         probe.findings.append("Paging: none, as you said.")
@@ -284,7 +293,7 @@ def larger(tiny: Opening) -> ProbeResult:
     return tiny.probe.ask({tiny.size_param: len(tiny.probe.first.records) + 1})
 
 
-def _will_tell(first: ProbeResult, tiny: Opening | None, *, trust_total: bool) -> bool:
+def _would_show_more(first: ProbeResult, tiny: Opening | None, *, trust_total: bool) -> bool:
     """Whether a reply that is only a part of the list would show it."""
     if tiny:
         return bool(tiny.page.signs.of_more(read=len(tiny.page.records), pages=1))
@@ -306,11 +315,11 @@ _FAR = 1_000_000  # a position past the end of most lists
 def find_paging(probe: Probe, *, one_page: bool) -> Sample:
     tiny = sample = None
     with suppress(OutOfRequests):
-        tiny = _tiny(probe)
-        sample = _told(probe, tiny)
+        tiny = _tiny_page(probe)
+        sample = _paging_from_reply(probe, tiny)
     if not sample:
         with suppress(OutOfRequests):
-            sample = _guessed(probe, tiny)
+            sample = _paging_by_guessing(probe, tiny)
         # Records that arrive meanwhile can hide a parameter, or make an offset look like a page.
         if probe.has_moved():
             raise BrokenReply(
@@ -324,11 +333,11 @@ def find_paging(probe: Probe, *, one_page: bool) -> Sample:
     return sample
 
 
-def _tiny(probe: Probe) -> Opening | None:
+def _tiny_page(probe: Probe) -> Opening | None:
     size = min(_TINY, len(probe.first.records) - 1) or 2
-    for guess in probe.heeded([{name: size} for name in parameters.for_size(probe)], {}):
+    for guess in probe.with_effect([{name: size} for name in parameters.for_size(probe)], {}):
         answer = probe.ask(guess)
-        if len(answer.records) == size and answer.begins_like(probe.first.prints):
+        if len(answer.records) == size and answer.begins_like(probe.first.fingerprints):
             tiny = Opening(probe, guess)
             if not probe.first.signs.of_more(read=len(probe.first.records), pages=1):
                 larger(tiny)  # now, while there are requests left
@@ -336,8 +345,8 @@ def _tiny(probe: Probe) -> Opening | None:
     return None
 
 
-def _told(probe: Probe, tiny: Opening | None) -> Sample | None:
-    """By a link or a cursor that the API gives."""
+def _paging_from_reply(probe: Probe, tiny: Opening | None) -> Sample | None:
+    """Finds paging by a link or a cursor that the API's reply gives."""
     for opening in filter(None, [Opening(probe, {}), tiny]):
         if paging := by_token(opening):
             break
@@ -350,14 +359,14 @@ def _told(probe: Probe, tiny: Opening | None) -> Sample | None:
     if pasted := pasted_place(opening, paging):
         raise _picks_a_part(pasted)
     numbered = by_number_in_link(opening, paging)
-    return (numbered and _settled(probe, numbered, tiny)) or _settled(probe, paging, tiny)
+    return (numbered and _completed(probe, numbered, tiny)) or _completed(probe, paging, tiny)
 
 
-def _guessed(probe: Probe, tiny: Opening | None) -> Sample | None:
-    """By a parameter that the API's replies do not spell out."""
+def _paging_by_guessing(probe: Probe, tiny: Opening | None) -> Sample | None:
+    """Finds paging by guessing a parameter that the replies do not name."""
     for opening in filter(None, [tiny, Opening(probe, {})]):
         if paging := by_position(opening) or by_last_id(opening):
-            return _settled(probe, paging, tiny if opening is tiny else None)
+            return _completed(probe, paging, tiny if opening is tiny else None)
     return None
 
 
@@ -367,8 +376,8 @@ def _picks_a_part(name: str) -> BrokenReply:
     )
 
 
-def _settled(probe: Probe, paging: Paging, tiny: Opening | None) -> Sample | None:
-    """With the best page size that is sound, and with how the list ends."""
+def _completed(probe: Probe, paging: Paging, tiny: Opening | None) -> Sample | None:
+    """Completes `paging` with the best page size that works, and with how the list ends."""
     for size in _sizes(probe, paging, tiny.size_param) if tiny else [None]:
         limit = {"limitParam": tiny.size_param, "limit": size} if tiny and size else {}
         sample = read(probe, paging | limit, {})
@@ -379,7 +388,7 @@ def _settled(probe: Probe, paging: Paging, tiny: Opening | None) -> Sample | Non
 
 
 def _sizes(probe: Probe, paging: Paging, param: str) -> list[int | None]:
-    """Those that are worth a try, the best first. None is the API's own."""
+    """The page sizes to try, the best first. None is the API's default."""
     usual = len(probe.first.records)
     wanted = max(size for size in _SIZES if size <= max(usual, _SIZES[0]))
     given = len(probe.ask({param: wanted}).records)
@@ -393,20 +402,26 @@ def _sizes(probe: Probe, paging: Paging, param: str) -> list[int | None]:
 def _is_sound(probe: Probe, sample: Sample) -> bool:
     """Whether the settings as they will be written read on, and miss nothing that was seen."""
     paging, (first, *later) = sample.paging, sample.pages
-    if not first.records or (later and later[0].records and {*later[0].prints} <= {*first.prints}):
+    if not first.records or (
+        later and later[0].records and {*later[0].fingerprints} <= {*first.fingerprints}
+    ):
         return False
     ends_unexplained = not (later or is_by_token(paging) or has_total(paging) or has_flag(paging))
-    if ends_unexplained and probe.ask({paging["param"]: _FAR}).prints != first.prints:
+    if ends_unexplained and probe.ask({paging["param"]: _FAR}).fingerprints != first.fingerprints:
         return False  # the parameter works only beside a page size
-    due = probe.first.prints if sample.whole else probe.first.prints[: len(sample.by_print)]
-    return set(due) <= sample.by_print.keys()
+    due = (
+        probe.first.fingerprints
+        if sample.whole
+        else probe.first.fingerprints[: len(sample.by_fingerprint)]
+    )
+    return set(due) <= sample.by_fingerprint.keys()
 
 
 def _refuse_overlap(probe: Probe, sample: Sample) -> None:
-    """Where a sort has ties, each record that comes twice stands in for one that never comes."""
+    """Refuses pages that overlap. If a sort has ties, each repeated record hides a missing one."""
     if not keys.own_id(sample.pages[0].records, probe.address.name):
         return  # equal records need not be the same
-    seen = set(sample.pages[0].prints)
+    seen = set(sample.pages[0].fingerprints)
     for before, page in pairwise(sample.pages):
         if seen.intersection(page.after(before)):
             raise BrokenReply(
@@ -414,7 +429,7 @@ def _refuse_overlap(probe: Probe, sample: Sample) -> None:
                 "changed while it was being asked, try again. If it has no stable order, "
                 f"{SORT}"
             )
-        seen.update(page.prints)
+        seen.update(page.fingerprints)
 
 
 def _ending(probe: Probe, sample: Sample) -> Paging:
@@ -438,5 +453,7 @@ def _ending(probe: Probe, sample: Sample) -> Paging:
         )
     further = page_size(paging) | {paging["param"]: 2 * _FAR}
     return (
-        {"endOn": "nothingNew"} if far.records and far.prints == probe.ask(further).prints else {}
+        {"endOn": "nothingNew"}
+        if far.records and far.fingerprints == probe.ask(further).fingerprints
+        else {}
     )

@@ -49,7 +49,8 @@ def _ranked(probe: Probe, pattern: re.Pattern[str], usual: Sequence[str]) -> lis
     numbers = [name for name, value in envelope(probe.first.body) if type(value) is int]
     shown = [*probe.query, *probe.address.place, *dict(_in_links(probe)), *numbers]
     shown = [it for it in shown if pattern.fullmatch(plain(it))]
-    # Where other parameters are filters, those for paging have a prefix that their echo lacks.
+    # Some APIs prefix paging parameters with $ or _, to tell them from filters, but omit the prefix
+    # in replies.
     prefixed = [prefix + it for it in shown if it[0].isalpha() for prefix in "$_"]
     return list(dict.fromkeys([*shown, *prefixed, *usual]))
 
@@ -61,6 +62,7 @@ def _in_links(probe: Probe) -> Iterator[tuple[str, str]]:
 
 
 def envelope(body: Any, depth: int = 3) -> Iterator[tuple[str, Any]]:
-    for name, value in body.items() if isinstance(body, dict) and depth else ():
-        yield name, value
-        yield from envelope(value, depth - 1)
+    if isinstance(body, dict) and depth:
+        for name, value in body.items():
+            yield name, value
+            yield from envelope(value, depth - 1)

@@ -31,12 +31,12 @@ class OutOfRequests(Exception):
 
 @dataclass(frozen=True)
 class ProbeResult:
-    """One that was refused, or that has no list where the first reply had it, is not `good`."""
+    """A reply to a probe. It is not `good` if it was refused, or lacks the first reply's list."""
 
     reply: Reply
     body: Any
     records: list[Any]
-    prints: list[bytes]  # one for each record, the same in every reply
+    fingerprints: list[bytes]  # one for each record, the same in every reply
     good: bool
     data_field: str | None
     empty_by: dict[str, bool]  # the setting that a run needs to take this for an empty page
@@ -46,13 +46,17 @@ class ProbeResult:
         return Signs(self.reply, self.body, self.data_field)
 
     def after(self, before: "ProbeResult") -> list[bytes]:
-        """Its prints, less the last of the page before, which some cursors repeat."""
-        return self.prints[1:] if self.prints[:1] == before.prints[-1:] else self.prints
+        """The fingerprints, without the previous page's last record, which some cursors repeat."""
+        return (
+            self.fingerprints[1:]
+            if self.fingerprints[:1] == before.fingerprints[-1:]
+            else self.fingerprints
+        )
 
-    def begins_like(self, prints: Sequence[bytes]) -> bool:
-        """As far as the shorter goes, since a parameter may bring a page size of its own."""
-        shared = min(len(self.prints), len(prints))
-        return shared > 0 and self.prints[:shared] == list(prints[:shared])
+    def begins_like(self, fingerprints: Sequence[bytes]) -> bool:
+        """Compares up to the shorter length, since a parameter may also change the page size."""
+        shared = min(len(self.fingerprints), len(fingerprints))
+        return shared > 0 and self.fingerprints[:shared] == list(fingerprints[:shared])
 
 
 class Probe:
@@ -65,12 +69,14 @@ class Probe:
         self.leniency: dict[str, bool] = {}  # each `ProbeResult.empty_by` that runs will meet
         self.requests = 0
         self._replies: dict[bytes, Reply] = {}
-        self._restless: set[str] = set()  # fields that differ in each reply, such as signed URLs
+        self._volatile_fields: set[str] = (
+            set()
+        )  # fields that differ in each reply, such as signed URLs
         reply = self._first_list()
         again = self.ask(_UNKNOWN)
         self.ignores_unknown = bool(again.records)
         again = again if again.records else self._answer(self._send(self.query, None))
-        self._restless = _restless(self._answer(reply).records, again.records)
+        self._volatile_fields = _volatile_fields(self._answer(reply).records, again.records)
         self.first = self._answer(reply)
         self.url = reply.request.partition(" ")[2]  # as messages show it
 
@@ -81,7 +87,7 @@ class Probe:
             self._replies[asked] = self._send(whole, url)
         return self._answer(self._replies[asked])
 
-    def heeded(self, guesses: Sequence[Query], base: Query) -> Iterator[Query]:
+    def with_effect(self, guesses: Sequence[Query], base: Query) -> Iterator[Query]:
         """Each guess, in order, that changes what `base` gives.
 
         Where unknown parameters are ignored, one request rules out many guesses.
@@ -93,11 +99,13 @@ class Probe:
             can_share = self.ignores_unknown and len(together) == sum(map(len, group))
             if len(group) == 1 or (can_share and len(group) <= _MOST_AT_ONCE):
                 answer = self.ask(base | together)
-                if answer.good and answer.prints == usual.prints:
+                if answer.good and answer.fingerprints == usual.fingerprints:
                     return
                 if len(group) == 1:
-                    # Other servers refuse an unknown name, or take it for a filter that none pass.
-                    yield from group if answer.records or self.ignores_unknown else ()
+                    # Some servers refuse an unknown parameter, or treat it as a filter that matches
+                    # nothing.
+                    if answer.records or self.ignores_unknown:
+                        yield from group
                     return
             yield from among(group[: len(group) // 2])
             yield from among(group[len(group) // 2 :])
@@ -109,11 +117,14 @@ class Probe:
         """Whether the first page now lists other records. One request is kept back for this."""
         then, now = self.first, self._answer(self._send(self.query, None, spare=0))
         if not (id := own_id(then.records, self.address.name)):
-            return then.prints != now.prints
+            return then.fingerprints != now.fingerprints
         return [dig(it, id) for it in then.records] != [dig(it, id) for it in now.records]
 
     def _first_list(self) -> Reply:
-        """Without the pasted page. If the API wants to be told one, the lowest that it takes."""
+        """Reads the list without the URL's page parameters.
+
+        If the API requires them, uses the lowest values that it accepts.
+        """
         place, query = self.address.place, self.query
         for start in (None, "0", "1"):
             if start:
@@ -134,7 +145,10 @@ class Probe:
         self.requests += 1
         reply = self.client.request("GET", self.address.path, query=self.query)
         self.shape, others = find_list(reply, self.address)
-        self._ways = [(it, HttpList.model_validate(self.shape | it)) for it in _empties(self.shape)]
+        self._ways = [
+            (it, HttpList.model_validate(self.shape | it))
+            for it in _empty_page_settings(self.shape)
+        ]
         self._first_body, records = shapes.unpack(reply, self._ways[0][1])
         if not any(isinstance(it, dict) for it in records):
             raise empty(reply)
@@ -174,16 +188,18 @@ class Probe:
         found = self._unpacked(reply) if reply.status < 300 else None
         body, records, empty_by = found or (None, [], {})
         records = [it for it in records if isinstance(it, dict)]
-        prints = [
-            to_json(sorted((name, it) for name, it in each.items() if name not in self._restless))
+        fingerprints = [
+            to_json(
+                sorted((name, it) for name, it in each.items() if name not in self._volatile_fields)
+            )
             for each in records
         ]
         return ProbeResult(
-            reply, body, records, prints, bool(found), self.shape.get("dataField"), empty_by
+            reply, body, records, fingerprints, bool(found), self.shape.get("dataField"), empty_by
         )
 
 
-def _empties(shape: Shape) -> Iterator[dict[str, bool]]:
+def _empty_page_settings(shape: Shape) -> Iterator[dict[str, bool]]:
     """The settings by which a reply of this shape may be an empty page, the strictest first."""
     yield {}
     if "format" not in shape:
@@ -198,8 +214,12 @@ def _from(start: str, name: str, pasted: Any) -> Any:
     return pasted if "top" in name.lower() else start if "page" in name.lower() else "0"
 
 
-def _restless(one: list[Any], other: list[Any]) -> set[str]:
-    """Empty, if that would leave too little to tell records apart: then the list has moved."""
+def _volatile_fields(one: list[Any], other: list[Any]) -> set[str]:
+    """The fields that differ between two replies.
+
+    Empty if records cannot be told apart without those fields, which means that the list itself has
+    changed.
+    """
     pairs = list(zip(one, other, strict=False))
     names = {name for a, b in pairs for name in a if a[name] != b.get(name)}
     rest = {to_json([it for name, it in record.items() if name not in names]) for record in one}

@@ -22,13 +22,13 @@ class Sample:
     may_be_cut: str | None = None  # why the API may hold records that no known request gives
 
     @property
-    def by_print(self) -> dict[bytes, Any]:
-        pairs = (zip(page.prints, page.records, strict=True) for page in self.pages)
+    def by_fingerprint(self) -> dict[bytes, Any]:
+        pairs = (zip(page.fingerprints, page.records, strict=True) for page in self.pages)
         return {mine: record for page in pairs for mine, record in page}
 
     @property
     def records(self) -> list[Any]:
-        return list(self.by_print.values())
+        return list(self.by_fingerprint.values())
 
 
 def is_by_token(paging: Paging) -> bool:
@@ -51,7 +51,7 @@ def read(probe: Probe, paging: Paging, query: Query) -> Sample:
     pages: list[ProbeResult] = []
     while len(pages) < MOST_PAGES:
         page = turn(probe, paging, query | page_size(paging), pages)
-        if page is None or (pages and page.prints == pages[-1].prints):
+        if page is None or (pages and page.fingerprints == pages[-1].fingerprints):
             return Sample(paging, pages, whole=True)
         pages.append(page)
         total = page.signs.first(SignKind.TOTAL) if has_total(paging) else None

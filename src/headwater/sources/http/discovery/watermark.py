@@ -1,6 +1,6 @@
 """Finds a filter by the time of last change, and proves it.
 
-The proof needs a witness: a record that was edited some time after it was made. Asked from just
+The proof needs a record that was edited some time after it was created. Asked from just
 before that edit, the API must list it. Asked from just after, it must not. That rules out a
 parameter that is ignored, one that empties every answer, one that goes by the time of creation,
 and one that is read in another time zone. Asked from before the oldest record, it must list all.
@@ -67,7 +67,10 @@ def filters_for(probe: Probe, field: str, given: list[str]) -> list[Filter]:
 
 
 def formats_for(example: Any) -> list[str]:
-    """The records' own spelling first. Times with no zone prove nothing about a format with one."""
+    """The time formats to try, the records' own first.
+
+    If the records have no time zone, formats with a zone cannot be proved and are left out.
+    """
     if not isinstance(example, str) or "-" not in example:
         own = "epochMillis" if float(example) > 1e11 else "epochSeconds"
         return [own, "rfc3339", DAY]
@@ -145,9 +148,10 @@ class _Trial:
         formats = formats_for(dig(self._records[0], self._changed))
         for format in formats:
             early, late = _around(self._time(self._records[0]), format)
-            # An empty answer stands out, unless each unknown parameter brings one.
+            # An empty reply proves that a guess had an effect, unless every unknown parameter
+            # empties the reply.
             guesses = [it.query(late if probe.ignores_unknown else early, format) for it in filters]
-            for guess in probe.heeded(guesses, {}):
+            for guess in probe.with_effect(guesses, {}):
                 chosen = filters[guesses.index(guess)]
                 if probe.ask(guess).good and self._proves(chosen, format):
                     return self._watermark(chosen, format, given.get(chosen.param))
@@ -156,8 +160,8 @@ class _Trial:
         return None
 
     def _proves(self, filter: Filter, format: str) -> bool:
-        witness = self._witness(filter, format)
-        record = witness or self._records[0]
+        edited = self._edited_record(filter, format)
+        record = edited or self._records[0]
         early, late = _around(self._time(record), format)
         outset = _around(self._time(self._records[-1]), format)[0]
         asks = [(early, [record]), (late, []), (outset, [])]
@@ -168,7 +172,7 @@ class _Trial:
                 f"when `{filter.param}` finds nothing, the API reports an error or still counts "
                 f"records, and a run would fail. {_COST}"
             )
-        elif not witness:
+        elif not edited:
             self.nearest = (
                 f"`{filter.param}` filters by a time, but no record that was read shows whether "
                 f"that is its last change or its creation. {_COST} To settle it, edit one of the "
@@ -177,7 +181,10 @@ class _Trial:
         return not self.nearest
 
     def _can_be_empty(self, filter: Filter, format: str) -> bool:
-        """Whether a poll that finds nothing ends well. A refusal of the future tells nothing."""
+        """Whether a poll that finds nothing succeeds.
+
+        If the API refuses a future time, assume so.
+        """
         paging = self._sample.paging
         page = read(self._probe, paging, filter.query(_FUTURE, format)).pages[0]
         self._leniency = page.empty_by
@@ -202,7 +209,7 @@ class _Trial:
             owed = [it for it in owed if start < self._time(it) < max(times)]
         return set(map(self._id, owed + musts)) <= set(map(self._id, answer.records))
 
-    def _witness(self, filter: Filter, format: str) -> Any:
+    def _edited_record(self, filter: Filter, format: str) -> Any:
         """The latest record whose time of change is none of its other times."""
         made = [it for it in self._others if _CREATION.search(it.lower())]
         rivals = made if filter.names_field else self._others
@@ -212,12 +219,16 @@ class _Trial:
             times = {path: fields.seconds(dig(record, path)) for path in rivals}
             if any(at is not None and early - margin <= at <= late for at in times.values()):
                 continue
-            if filter.names_field or any(times[it] for it in made) or self._overtook(index, early):
+            if (
+                filter.names_field
+                or any(times[it] for it in made)
+                or self._id_shows_edit(index, early)
+            ):
                 return record
         return None
 
-    def _overtook(self, index: int, early: float) -> bool:
-        """With no time of creation, serial IDs show that it is older than a record it follows."""
+    def _id_shows_edit(self, index: int, early: float) -> bool:
+        """Whether serial IDs show that this record was edited: a later ID has an earlier time."""
         own = dig(self._records[index], self._key[0])
         older = (it for it in self._records[index + 1 : index + 100] if self._time(it) < early)
         ids = (dig(it, self._key[0]) for it in older)

@@ -90,7 +90,7 @@ class Tally:
 
 MOST_STEPS_BACK = 8  # in a row
 MOST_CATCHING_UP = 2 * MOST_STEPS_BACK  # pages; the record to catch up with may be gone
-MOST_IN_VAIN = 100  # pages
+MOST_PAGES_WITHOUT_PROGRESS = 100  # pages
 TELLING_PAGE = 5  # records; edits could put fewer than these back in the same order by chance
 
 
@@ -122,7 +122,9 @@ class Pass:
         self._to_meet: set[bytes] = set()
         self._catching_up = 0  # pages left in which to meet them
         self._steps_back = 0
-        self._in_vain = 0  # pages in a row that neither joined on nor had anything new
+        self._pages_without_progress = (
+            0  # pages in a row that neither joined on nor had anything new
+        )
 
     def read(self) -> Iterator[PageRecords]:
         try:
@@ -146,8 +148,8 @@ class Pass:
                 continue
             else:
                 fresh = self._unseen(joint)
-            self._in_vain = 0 if joins or fresh else self._in_vain + 1
-            if self._in_vain > MOST_IN_VAIN:
+            self._pages_without_progress = 0 if joins or fresh else self._pages_without_progress + 1
+            if self._pages_without_progress > MOST_PAGES_WITHOUT_PROGRESS:
                 raise stuck(joint.page, "page after page has only records that were read")
             self._note(joint, fresh)
             ends = self._positions.ends(joint.page, position, joint.records)
@@ -214,14 +216,15 @@ class Pass:
         if self._are_equal_and_keyless(self._last):
             return False
         whole, earlier = joint.before + joint.records, (last, self._last.page.records)
-        is_one_reply = len(whole) == len(joint.page.records)  # two can show a short page pushed on
+        # A pair of replies may match after a shift.
+        is_one_reply = len(whole) == len(joint.page.records)
         if is_one_reply and any(alike(it, whole, self._key) for it in earlier):
             return True
-        # A page's worth of new records at the head also brings it again, but not in both places.
+        # A page's worth of inserts at the head also repeats the last page, but not in both parts.
         return all(alike(last, part, self._key) for part in (joint.before, joint.records))
 
     def _are_equal_and_keyless(self, joint: _Joint) -> bool:
-        """Equal records with no key can fill several pages without being a repeat."""
+        """Identical records with no key can fill several pages without the page being a repeat."""
         equal = len(set(joint.versions)) == 1 < len(joint.versions)
         return equal and not self._key and len(self._trail) < 1000
 
@@ -234,7 +237,8 @@ class Pass:
         record = joint.before[-1]
         if joint.before_versions[-1] == last.versions[-1]:
             return
-        # A shift at the first seam hides the record to compare. Then nothing at all is familiar.
+        # After a shift at the first seam, the record to compare is missing, and no version looks
+        # familiar.
         strange = len(self._trail) == 1 and not any(
             version in self._seen for version in joint.before_versions + joint.versions
         )
@@ -245,9 +249,8 @@ class Pass:
             [record], [it for it in again if versions.same_key(it, record)], in_records=1
         )
         if len(self._trail) == 1 or len(last.records) >= TELLING_PAGE:
-            versions.learn(
-                last.records, again, in_records=2
-            )  # a signature may change by the second
+            # A signature may change only once a second, so the one record may not show it.
+            versions.learn(last.records, again, in_records=2)
         last.tell_apart(versions)
         joint.tell_apart(versions)
         self._seen.add(last.before_versions + last.versions)

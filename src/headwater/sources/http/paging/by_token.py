@@ -45,7 +45,7 @@ def read_by_token(
         try:
             page = _fetch(pages.without_retries() if once else pages, paging, token)
         except RequestError as error:
-            if not (once and _may_pass(error) and restarts < pages.retries):
+            if not (once and _is_transient(error) and restarts < pages.retries):
                 raise
             trail, token, restarts, anew = _Trail(pages, paging, None, 0), None, restarts + 1, True
             continue
@@ -68,7 +68,7 @@ def _fetch(pages: Pages, paging: CursorPaging | LinkPaging, token: Any) -> ApiPa
     return pages.fetch(url=token)
 
 
-def _may_pass(error: RequestError) -> bool:
+def _is_transient(error: RequestError) -> bool:
     if isinstance(error, BrokenReply):
         return False
     return error.status is None or error.status == 408 or error.status >= 500

@@ -34,11 +34,11 @@ def alike(one: list[Any], other: list[Any], key: tuple[str, ...]) -> bool:
     """Whether two pages list the same records."""
     if len(one) != len(other):
         return False
-    key = _telling(one, key)
+    key = _comparison_key(one, key)
     return all(known_by(a, key) == known_by(b, key) for a, b in zip(one, other, strict=True))
 
 
-def _telling(records: list[Any], key: tuple[str, ...]) -> tuple[str, ...]:
+def _comparison_key(records: list[Any], key: tuple[str, ...]) -> tuple[str, ...]:
     """The key to compare by. It is empty if the page holds only versions of one record."""
     versions = len(records) > 1 and known_by(records[0], key) == known_by(records[-1], key)
     return () if versions else key
@@ -93,7 +93,7 @@ class CycleDetector:
 
     def is_cycling(self, records: list[Any], *, all_seen: bool = False) -> bool:
         """True only after a whole second lap, since a shift can bring back a few pages."""
-        key = _telling(records, self._key)
+        key = _comparison_key(records, self._key)
         some = records[:: max(1, len(records) // 8)] + records[-1:]
         page = digest([len(records), *(known_by(record, key) for record in some)])
         stale = all_seen or page in self._pages

@@ -191,7 +191,7 @@ class _Stretch(NamedTuple):
     anchor: _Anchor
     inner: list[PendingPage]
     anchor_again: PendingPage
-    lately: Future[list[bytes] | None]
+    recent: Future[list[bytes] | None]
 
 
 class Anchored:
@@ -218,12 +218,12 @@ class Anchored:
         The next stretch is requested while the current one is checked.
         """
         self._ask_anchors(_FIRST_ANCHORS)
-        if (lately := self._pool.result(self._pool.submit(self._lately))) is None:
+        if (recent := self._pool.result(self._pool.submit(self._recent_versions))) is None:
             raise Unproven
         following, before = self._send(), list[ApiPage]()
         while stretch := following:
             following = self._send()
-            pages = self._proven(stretch, before, lately)
+            pages = self._proven(stretch, before, recent)
             own = stretch.anchor.places if before else stretch.anchor.places[1:]
             for position, (earlier, page) in zip(own, pairwise(pages), strict=True):
                 yield Prefetched(position, page, earlier)
@@ -243,15 +243,15 @@ class Anchored:
         # The next anchor is read before this one is read again, so that no shift falls between.
         read = [*inner, *(following.page for following in self._anchors)]
         again = self._requester.ask(anchor.places[-1], read)
-        return _Stretch(anchor, inner, again, self._pool.submit(self._lately, read))
+        return _Stretch(anchor, inner, again, self._pool.submit(self._recent_versions, read))
 
-    def _lately(self) -> list[bytes] | None:
+    def _recent_versions(self) -> list[bytes] | None:
         if not self._recent_changes:
             return []
         return recent_versions(self._recent_changes, self._positions)
 
     def _proven(
-        self, stretch: _Stretch, before: list[ApiPage], lately: list[bytes]
+        self, stretch: _Stretch, before: list[ApiPage], recent: list[bytes]
     ) -> list[ApiPage]:
         anchor = self._requester.page(stretch.anchor.page)
         pages = [*before, *map(self._requester.page, stretch.inner), anchor]
@@ -260,7 +260,7 @@ class Anchored:
         if (
             {*map(self._positions.total_in, [*pages, again])} != {self._total}
             or not alike(anchor.records, again.records, key)
-            or self._pool.result(stretch.lately) != lately
+            or self._pool.result(stretch.recent) != recent
             or len(keys_of(records, key)) < len(records)  # one that came twice took another's place
         ):
             raise Unproven
@@ -301,7 +301,7 @@ class Prefetcher:
         self._coming: Iterator[Prefetched] = iter(())
         self._calm = 0  # pages since the start, or since the last `drop`
         self._calm_for_once = 0  # calm pages needed before pages are read once
-        self._upset = self._past_total = False
+        self._has_shifted = self._past_total = False
 
     def take(self, position: int, previous: int | None) -> Prefetched | None:
         """The page at `position`, if it came ahead. With no `previous`, pages overlap."""
@@ -320,7 +320,7 @@ class Prefetcher:
     def drop(self) -> None:
         """Forgets what was fetched ahead, as after a shift."""
         self._pool.drop_waiting()
-        self._coming, self._calm, self._upset = iter(()), 0, True
+        self._coming, self._calm, self._has_shifted = iter(()), 0, True
 
     def _plan(self, position: int, previous: int | None) -> Iterator[Prefetched]:
         positions, options = self._positions, self._options
@@ -341,7 +341,7 @@ class Prefetcher:
         may_try = options.once and self._calm > self._calm_for_once
         if may_try and (anchored := self._try_once(requester, position, step)):
             return self._to_the_end(anchored)
-        pages = min(self._calm if self._upset or not left else left, 2 * options.width - 1)
+        pages = min(self._calm if self._has_shifted or not left else left, 2 * options.width - 1)
         if options.width == 1 or (pages := min(pages, left or pages)) < FEWEST_TWICE:
             return iter(())
         return twice(requester, range(previous, position + pages * step, step), self._versions)
@@ -363,7 +363,7 @@ class Prefetcher:
 
     def _to_the_end(self, anchored: Anchored) -> Iterator[Prefetched]:
         yield from anchored.read()
-        self._calm = 0  # so that little is asked past it
+        self._calm = 0  # so that few pages past the end are requested
 
     def _pages_left(self, total: int | None, position: int, step: int) -> int:
         """0 if there is no total, or if the list has gone on past its total."""
@@ -375,7 +375,7 @@ class Prefetcher:
     def _lead(self, *, sure: bool) -> int:
         """How many pages to request ahead. With no known end, all of them may lie past the end."""
         width = self._options.width
-        return 2 * width if sure and not self._upset else min(width, 1 + self._calm // 3)
+        return 2 * width if sure and not self._has_shifted else min(width, 1 + self._calm // 3)
 
     def _stretch_length(self) -> int:
         room = STRETCH_BYTES * min(max(self._options.width, 2), 8)
