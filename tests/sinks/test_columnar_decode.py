@@ -139,6 +139,7 @@ def both_ways(monkeypatch, tmp_path):
         outcome["rows"] = sorted(map(repr, table.sql(f"SELECT {named} FROM orders")))
         table.sql("DROP TABLE orders")
         table.sql("DROP TABLE _headwater_tables")
+        table.sql("DROP TABLE IF EXISTS _headwater_blobs")  # it holds the copy of state
         return outcome
 
     def compare(table, bodies, input=None, output=None, **pipeline):
