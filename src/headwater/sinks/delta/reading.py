@@ -95,7 +95,7 @@ def marks_for(
             ]
 
 
-class RowDigests:
+class LiveRowDigests:
     """A digest of each live row by its key, in a temporary database.
 
     Delta has no index, so a sweep that asked the table would read it once for each batch. The
@@ -152,7 +152,7 @@ class RowDigests:
 
 
 def differences(log: Log, layout: DeltaLayout, batch: Batch) -> Iterator[tuple[int, set[str]]]:
-    """The comparison of `RowDigests`, column by column. It reads all of the live rows."""
+    """The comparison of `LiveRowDigests`, column by column. It reads all of the live rows."""
     keys = sought_table(batch, layout.key_fields, layout)
     table, unfit = _as_rows(batch, keys, layout)
     index_of = {key: at for at, key in enumerate(keys_of(keys, layout.key).to_pylist())}

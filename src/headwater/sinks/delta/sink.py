@@ -24,7 +24,7 @@ from headwater.sinks.delta.load import laid_out, sought_keys
 from headwater.sinks.delta.notes import DeltaBlobs
 from headwater.sinks.delta.reading import (
     DeltaBrowser,
-    RowDigests,
+    LiveRowDigests,
     count_live,
     differences,
     live_rows,
@@ -49,7 +49,7 @@ class DeltaSink(TableSink):
     def __init__(self, endpoint: DeltaEndpoint, output: DeltaOutput, context: Context) -> None:
         super().__init__(output, context, KeySortingSanitizer(context.warn))
         self._endpoint = endpoint
-        self._digests: RowDigests | None = None  # from the first comparison on
+        self._digests: LiveRowDigests | None = None  # from the first comparison on
         self._flushed: str | None = None  # the receipt that awaits `publish`
 
     def exists(self) -> bool:
@@ -179,7 +179,7 @@ class DeltaSink(TableSink):
             self._finish_writes()
             if self._digests:
                 self._digests.close()
-            self._digests = RowDigests(self._table.log, layout)
+            self._digests = LiveRowDigests(self._table.log, layout)
         return True
 
     def _matches(self, batch: Batch, refused: list[int]) -> Iterable[tuple[int, Match]]:
