@@ -143,6 +143,76 @@ def test_after_state_keep_no_sweep_sends_the_history_again(copy):
     assert copy.sim.run(sweep=True).written == 0
 
 
+@pytest.mark.parametrize("change", ["filters", "query"])
+def test_state_keep_sends_only_the_changes_of_a_list_that_is_read_whole(copy, change):
+    copy.configure({})
+    copy.sim.run()
+    changed = {"filters": [{"type": "remove", "fields": ["total"]}], "query": {"region": "eu"}}
+    copy.configure({}, **{change: changed[change]})
+    copy.sim.load().state.keep("orders")
+    copy.shop.edit(3, status="edited")
+    assert copy.verify().stale == ["3"]
+    assert [copy.sim.run().written for _ in range(2)] == [1, 0]
+
+
+def test_a_new_format_gets_every_record(sim, shop):
+    shop.fill(5)
+    for format in ("jsonl", "csv"):
+        lake = {"lake": {"type": "files", "path": "lake", "format": format}}
+        sim.configure(shop_endpoint(shop) | lake, orders=orders())
+        assert sim.run().written == 5
+
+
+def test_equal_records_that_lack_their_key_are_each_delivered_once(sim, library):
+    library.configure("authors", to="lake")
+    library.page, twin = 2, {"v": "click"}
+    library.add("authors", twin, {"id": 1}, {"id": 2}, twin, twin)
+    assert sim.run().written == 5
+    library.add("authors", twin)
+    assert [sim.run(sweep=it).written for it in (False, True)] == [1, 0]
+    library.add("authors", twin)
+    assert sim.load().verify("p").counts == {"missing": 1} and sim.run(sweep=True).written == 1
+
+
+def test_a_damaged_index_is_noticed_before_a_sweep_repeats_anything(sent):
+    sent.configure()
+    sent.sim.run()
+    shutil.rmtree(sent.index_folder / "cache")
+    for segment in sent.index_folder.glob("index.*"):
+        segment.write_bytes(b"damaged")
+    run = sent.sim.run(sweep=True)
+    assert run.written == 0 and "damaged" in run.warnings[0] and not sent.verify()
+
+
+def test_an_empty_list_teaches_nothing(sent):
+    sent.configure()
+    sent.sim.run()
+    shutil.rmtree(sent.index_folder)
+    sent.shop.before = lambda _: Reply({"data": [], "meta": {"total": 0}})
+    assert "lists no record" in sent.sim.run(sweep=True).warnings[-1]
+    sent.shop.before = lambda _: None
+    assert sent.sim.run(sweep=True).written == 0 and not sent.verify()
+
+
+def test_learning_keeps_every_version_that_the_list_holds(sim, library):
+    lake = {"lake": {"type": "files", "path": "lake", "format": "csv"}}
+    library.configure("authors", to="lake", endpoints=lake)
+    library.page = 2
+    library.add("authors", *({"id": n % 3, "v": n} for n in range(9)))
+    sim.run()
+    for segment in sim.folder.glob("**/index.*"):
+        segment.unlink()
+    assert sim.run(sweep=True).written == 0
+
+
+def test_runs_that_keep_failing_to_send_leave_few_blobs(sent):
+    sent.configure()
+    sent.receiver.before = lambda _: Reply({}, 503)
+    for _ in range(12):
+        sent.sim.failure()
+    assert len(list(sent.index_folder.glob("index.*"))) <= 8
+
+
 def test_a_removed_field_that_differs_in_each_reply_is_no_change(copy):
     copy.configure({}, [{"type": "remove", "fields": ["signature"]}])
     for number in range(3):
@@ -283,13 +353,15 @@ def test_an_index_that_cannot_be_written_stops_no_run(sent, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr("headwater.support.files.BlobFolder.put", full)
         run = sent.sim.run()
+        assert sent.sim.run(sweep=True).requests < 10  # it learns once, and gives the sweep up
     assert run.written == 30 and "The disk is full" in run.warnings[0]
     assert sent.sim.run(sweep=True).written == 0
 
 
-def test_many_polls_leave_a_short_log(copy, monkeypatch):
+@pytest.mark.parametrize("deletions", ["mark", "ignore"])
+def test_many_polls_leave_a_short_log(copy, monkeypatch, deletions):
     monkeypatch.setattr(stored_index, "_SPARE_ENTRIES", 0)
-    copy.configure({})
+    copy.configure({}, deletions=deletions)
     for number in range(60):
         for id in range(1, 11):
             copy.shop.edit(id, status=f"edit {number}")

@@ -1,18 +1,21 @@
 """An output carries a copy of state, and records one owner."""
 
 import json
+import re
 import shutil
+import uuid
 import zlib
 
+import psycopg
 import pytest
 
-from headwater.demo.server import SampleServer
+from headwater.demo.server import Reply, SampleServer
 from headwater.demo.shop import SampleShop
 from headwater.errors import HeadwaterError
 from headwater.sinks.files.sink import FilesSink
 from headwater.state.files import FileLease
 
-from support.pipelines import follow, live, orders, shop_endpoint
+from support.pipelines import AFTER_ID, follow, live, orders, shop_endpoint
 from support.project import Project
 
 OUTPUTS = ["sqlite", "duckdb", "postgres", "delta", "files", "s3"]
@@ -106,8 +109,86 @@ def test_the_copy_holds_no_secret_and_no_record_that_is_set_aside(sim, shop):
     copy = zlib.decompress(blob.read_bytes()).decode()
     assert json.loads(copy)["rejects"] and "private" not in copy and shop.token not in copy
     lose_the_disk(sim)
+    assert [it.key for it in sim.load().state.rejects("orders")] == [{"id": 2}]
+    assert sim.load().state.cursors("orders") and "Exported" in sim.cli(
+        "state", "export", "out.json"
+    )
     shop.orders[2]["total"] = 5
     assert sim.run(retry=True).written == 1 and not sim.load().state.rejects("orders")
+
+
+def test_a_credential_that_the_server_put_in_a_link_is_stored_nowhere(sim, shop):
+    def answer(request):
+        if request.query.get("page") == "2":
+            return Reply({}, 404) if is_down else Reply({"data": [{"id": 2}]})
+        link = f"{shop.url}/api/orders?page=2&access_token=issued-by-the-server"
+        return Reply({"data": [{"id": 1}], "links": {"next": link}})
+
+    shop.before, is_down = answer, True
+    auth = {"type": "bearer", "token": "a-token-of-the-shop"}
+    sim.configure(shop_endpoint(shop, auth=auth), orders=orders(paging="link in the body"))
+    sim.failure()
+    [blob] = sim.folder.glob("lake/.orders.headwater.d/state.*")
+    assert "issued-by" not in zlib.decompress(blob.read_bytes()).decode() + str(sim.state("orders"))
+    lose_the_disk(sim)
+    is_down = False
+    assert sim.run().requests == 1 and sim.ids("orders") == [1, 2]
+
+
+def test_imported_state_counts_though_the_copy_is_newer(sim, shop):
+    shop.fill(5)
+    sim.configure(shop_endpoint(shop), orders=orders(AFTER_ID, key=[]))
+    sim.run()
+    sim.cli("state", "export", "state.json")
+    shop.add()
+    sim.run()
+    sim.cli("state", "import", "state.json", "--force")
+    assert sim.run().written == 1
+
+
+def test_state_that_an_earlier_release_wrote_since_counts(sim, shop):
+    shop.fill(5)
+    sim.configure(shop_endpoint(shop), orders=orders(AFTER_ID, key=[]))
+    sim.run()
+    shop.add()
+    state = sim.state("orders") | {"version": 2, "lastID": "6", "updatedAt": "2999-01-01T00:00:00Z"}
+    sim.state_path("orders").write_text(json.dumps(state | {"revision": 0, "entries": {}}))
+    assert sim.run().written == 0
+
+
+def test_a_reset_of_a_renamed_pipeline_outlasts_the_disk(sim, shop, out):
+    shop.fill(5)
+    configure(sim, shop, out)
+    sim.run()
+    configure(sim, shop, out, "sales")
+    sim.load().state.reset("sales")
+    lose_the_disk(sim)
+    assert sim.run().read == 5
+
+
+def test_a_reset_counts_though_the_copy_is_of_another_address(sim, shop):
+    out = {"type": "files", "path": "lake"}
+    shop.fill(5)
+    configure(sim, shop, out)
+    sim.run()
+    lose_the_disk(sim)
+    configure(sim, shop, out, query={"region": "eu"})
+    sim.load().state.reset("orders")
+    configure(sim, shop, out, adopt=True, query={"region": "eu"})
+    assert sim.run().written == 5
+
+
+def test_a_user_who_may_not_read_the_copy_can_verify(sim, shop, postgres_url):
+    shop.fill(5)
+    configure(sim, shop, {"type": "postgres", "url": postgres_url})
+    sim.run()
+    reader = f"reader_{uuid.uuid4().hex}"
+    with psycopg.connect(postgres_url, autocommit=True) as db:
+        db.execute(f"CREATE ROLE {reader} LOGIN PASSWORD 'secret-word'")
+        db.execute(f"GRANT SELECT ON orders, _headwater_tables TO {reader}")
+    url = re.sub(r"//([^@/]*@)?", f"//{reader}:secret-word@", postgres_url, count=1)
+    configure(sim, shop, {"type": "postgres", "url": url})
+    assert sim.load().verify("orders").checked == 5
 
 
 def test_files_that_were_restored_get_just_what_they_lack(sim, shop):

@@ -88,6 +88,16 @@ def test_files_are_first_swept_a_day_after_the_upgrade(scene):
     assert kinds == ["poll", "sweep"]
 
 
+@pytest.mark.parametrize("scene", ["http-key-timestamp"], indirect=True)
+def test_a_pipeline_that_is_renamed_with_the_upgrade_sends_nothing_unasked(scene):
+    config = yaml.safe_load(scene.project.path.read_text())
+    config["pipelines"]["renamed"] = config["pipelines"].pop(NAME)
+    scene.project.path.write_text(json.dumps(config))
+    assert f"run it once as {NAME}" in scene.project.failure()
+    scene.project.load().state.reset("renamed")
+    assert scene.project.run().written
+
+
 def run(scene, **options):
     scene.clock.time += 600  # more than `lookback`
     done = scene.project.run(NAME, **options)

@@ -155,7 +155,9 @@ def export(
     from headwater.state import transfer
 
     workspace = open_workspace(context, config)
-    documents = transfer.gather(workspace.store, chosen(workspace, pipelines))
+    documents = transfer.gather(
+        workspace.store, chosen(workspace, pipelines), workspace.state.current
+    )
     if not documents:
         raise UsageError(
             "There is no state to export. To move state, export before you change runtime.state."

@@ -69,6 +69,8 @@ class Checkpointer:
             trouble = self._quarantine(damage)
         except StateUnavailable as error:
             trouble = self._go_without(error)
+        if not (self._saved or trouble or session.pipeline.sink.reloads):
+            renaming.refuse_possible_rename(session, store)
         self._found = self._copy.choose(self._saved)  # what the next `begin` goes on from
         session.former_name = self._found.former_name if self._found else None
         if trouble:
@@ -105,7 +107,7 @@ class Checkpointer:
         self._stays_in_doubt = order.is_backfill and found.writing is not None
         tables = {
             name: replace(table, owners=self._copy.owners.to_note(name))
-            for name, table in indexes.flushed(session, start.tables).items()
+            for name, table in indexes.flushed(session, start.tables, last=True).items()
         }
         indexed = found.retired | {name: it.index for name, it in found.tables.items() if it.index}
         if any(it.written and not it.index and outlets[n].index for n, it in start.tables.items()):
@@ -138,6 +140,8 @@ class Checkpointer:
         if self._phase is not Phase.WRITING:
             self._save(replace(self.document, writing=self._next))
             self._phase = Phase.WRITING
+            if outlet.sender:  # or runs that keep failing to send would pile blobs up
+                self._delete_outdated_blobs()
         self._lease.confirm()
         if outlet.spec.name not in self._open:
             self._refuse_unnoted_refill(outlet)
@@ -174,13 +178,17 @@ class Checkpointer:
             self.entries.changed = set()
             for outlet in self._open.values():
                 outlet.sink.publish()
-            if last and self._in_store and self._has_outdated_blobs:
-                self._lease.confirm()
-                indexes.delete_outdated(self._session, self.document, self._lease.blobs)
+            if last:
+                self._delete_outdated_blobs()
             self._open, self._next = {}, following or new_checkpoint()
             self._phase = Phase.WRITING if following else Phase.SETTLED
         self._reached = self._clock.monotonic()
         self._saving_took = self._reached - began
+
+    def _delete_outdated_blobs(self) -> None:
+        if self._in_store and self._has_outdated_blobs:
+            self._lease.confirm()
+            indexes.delete_outdated(self._session, self.document, self._lease.blobs)
 
     def _recover(self, outlet: Outlet, receipt: str | None) -> None:
         try:

@@ -53,7 +53,8 @@ class Delivery:
         if inventory := outlet.inventory:
             inventory.name([it.key for it in rejected if it.key])  # listed, so not gone
             self._descendants.note(outlet, self._marks_for_descendants(outlet, records))
-            records = inventory.changed(records, records if self._resend else share.resend)
+            resend = records if self._resend else share.resend
+            records = inventory.changed(records, resend, share.unfiltered)
         if share.again:  # what a second reading finds changed counts as read, too
             changed = sum(not isinstance(it, Mark) for it in records)
             self._run.read += max(0, changed + dropped - read)

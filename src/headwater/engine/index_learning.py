@@ -1,7 +1,7 @@
 """Learns what an output holds, if the output has records and no index says which.
 
-That is so after an upgrade from a release with no index, after the index was lost, and after
-`state keep`. The index then passes through these stages, beginning with the next sweep:
+That is so after an upgrade from a release with no index, and after the index was lost.
+The index then passes through these stages, beginning with the next sweep:
 
     unread      Nothing is known. The parts of a files output are read for their keys.
     unlearned   The source is read from its start, and nothing is written. Each record whose version
@@ -68,8 +68,8 @@ def read_parts(outlet: Outlet, index: "IndexInventory") -> None:
 
 def learn(
     session: Session, entries: Entries, rejects: Rejects, after_batch: Callable[[], None]
-) -> bool:
-    """Takes the indexes to the stage `learned`. False if the run was stopped first."""
+) -> None:
+    """Takes the indexes to the stage `learned`, unless the run is stopped or fails first."""
     for outlet, index in at_stage(session, "unread").items():
         read_parts(outlet, index)
         move_on(index, "unlearned")
@@ -87,17 +87,20 @@ def learn(
                 share.report_to(source, state)
             entries.accept()
             if session.context.stop.due:
-                return False
+                return
             after_batch()
     if session.context.stop.due or session.failures:
-        return False
+        return
     for key in state.keys():  # noqa: SIM118
         state.delete(key)
     entries.accept()
+    if not any(index.has_learnt() for index in learning.values()):
+        # If that was a lie, the next sweep would deliver the whole history again.
+        session.context.warn("The source lists no record at all, so the sweep waits for some.")
+        return
     for outlet, index in learning.items():
         # If the parts hold most records, then readers leave parts in place, and the other records
         # were missed. If not, readers have taken those records away.
         if outlet.rereadable:
             index.drop_assumptions_if_few()
         move_on(index, "learned")
-    return True

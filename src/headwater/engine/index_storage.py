@@ -31,12 +31,14 @@ T = TypeVar("T")
 
 # An entry's status. These are plain numbers, which SQLite takes much faster than an enum's members.
 LIVE = 0
-ASSUMED = 1  # live: the source listed it when the index was learnt. See index_learning.py
-RESEND = 2  # live, and the user has asked to have it delivered again
-IN_FLIGHT = 3  # a run died while it sent this key, so the receiver may or may not have it
-UNMARKED = 4  # gone from the source, but this output takes no marks
-MARKED = 5
-KEYLESS = 6  # a record that lacks its key, known by its digest
+ASSUMED = 1  # live, because the source listed it when the index was learnt. See index_learning.py
+LEARNT = 2  # the same, but the output was known to have the key
+KEPT = 3  # live, and delivered under filters that `state keep` has since replaced
+RESEND = 4  # live, and the user has asked to have it delivered again
+IN_FLIGHT = 5  # a run died while it sent this key, so the receiver may or may not have it
+UNMARKED = 6  # gone from the source, but this output takes no marks
+MARKED = 7
+KEYLESS = 8  # a record that lacks its key, known by its digest
 
 
 class Entry(msgspec.Struct, array_like=True, gc=False):
@@ -48,6 +50,7 @@ class Entry(msgspec.Struct, array_like=True, gc=False):
     digest: bytes | None  # of the record after the filters. None equals no record
     status: int = LIVE
     version: int = 0  # how often the key was sent before, which makes each `Idempotency-Key` new
+    unfiltered: bytes | None = None  # the digest before the filters, if there are any
 
 
 SEGMENT_BYTES = 4 * 2**20
@@ -55,7 +58,7 @@ AT_ONCE = 900  # keys in one query; older builds of SQLite take 999 parameters
 _FRAME_ENTRIES = 10_000
 _SCHEMA = """
     CREATE TABLE IF NOT EXISTS entries (
-        key PRIMARY KEY, owner, unquoted, digest, status, version
+        key PRIMARY KEY, owner, unquoted, digest, status, version, unfiltered
     ) WITHOUT ROWID;
     CREATE INDEX IF NOT EXISTS owners ON entries (owner) WHERE owner IS NOT NULL;
     CREATE TABLE IF NOT EXISTS earlier (digest PRIMARY KEY, key, needed) WITHOUT ROWID;
@@ -68,12 +71,12 @@ _SCHEMA = """
     PRAGMA cache_size = -24000;
 """
 _PUT = """
-    INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (key) DO UPDATE SET
+    INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (key) DO UPDATE SET
         owner = excluded.owner, unquoted = excluded.unquoted, digest = excluded.digest,
-        status = excluded.status, version = excluded.version
+        status = excluded.status, version = excluded.version, unfiltered = excluded.unfiltered
 """
 _EVERYTHING = [  # earlier versions first, so that reading the log makes them earlier ones again
-    "SELECT key, owner, unquoted, earlier.digest, status, version FROM earlier "
+    "SELECT key, owner, unquoted, earlier.digest, status, version, NULL FROM earlier "
     "JOIN entries USING (key)",
     "SELECT * FROM entries",
 ]

@@ -39,6 +39,8 @@ def open_indexes(session: Session, start: Start, blobs: Blobs, cache: Path | Non
             index_learning.move_on(index, "known")
         if table.resend:
             index.distrust()
+        elif table.refiltered:
+            index.accept_new_filters()
 
 
 def flushed(
@@ -46,9 +48,9 @@ def flushed(
 ) -> dict[str, TableState]:
     """Stores the changes of every index, and gives `tables` as they must then be saved."""
     return {
-        name: replace(table, index=index.flush(last=last), resend=False)
+        name: replace(table, index=index.flush(last=last), resend=False, refiltered=False)
         if (index := session.outlets[name].index)
-        else replace(table, resend=False)
+        else replace(table, resend=False, refiltered=False)
         for name, table in tables.items()
     }
 

@@ -15,7 +15,7 @@ from headwater.engine.session import Session
 from headwater.engine.start import Start
 from headwater.engine.state_copy import StateCopy
 from headwater.engine.survey import survey
-from headwater.errors import DamagedState, StateUnavailable
+from headwater.errors import DamagedState, OutputError, StateUnavailable
 from headwater.state.document import StateDocument
 from headwater.state.entries import Entries
 from headwater.state.store import StateStore
@@ -46,8 +46,12 @@ def next_run(session: Session, store: StateStore) -> NextRun:
         stored = store.read(session.pipeline.name)
     except (DamagedState, StateUnavailable) as error:
         trouble = str(error)
-    copy = StateCopy(session)
-    stored = copy.choose(stored or renamed(session, store))
+    stored = stored or renamed(session, store)
+    try:
+        stored = StateCopy(session).choose(stored)
+    except OutputError:  # such as a database user who may read only the tables
+        if not stored:
+            raise
     session.former_name = stored.former_name if stored else None
     document, start = survey(session, source, stored)
     refill = frozenset() if start.reload else start.refill

@@ -121,14 +121,22 @@ class InventoryBase(ABC):
     # ---- What it needs
 
     @abstractmethod
-    def changed(self, records: Sequence[Record], resend: Sequence[Record] = ()) -> Sequence[Record]:
+    def changed(
+        self,
+        records: Sequence[Record],
+        resend: Sequence[Record] = (),
+        unfiltered: Sequence[Record] = (),
+    ) -> Sequence[Record]:
         """The records and marks that must be written. A listing takes all their keys as named.
 
-        `resend` are those that the user has asked to have delivered again.
+        `resend` are those that the user has asked to have delivered again. `unfiltered` has each of
+        `records` as the source gave it, if filters may have changed them.
         """
 
     @abstractmethod
-    def differences(self, records: Sequence[Record]) -> Iterator[tuple[Difference, Record]]:
+    def differences(
+        self, records: Sequence[Record], unfiltered: Sequence[Record] = ()
+    ) -> Iterator[tuple[Difference, Record]]:
         """As `changed`, for `verify`."""
 
     def differing_fields(self, stale: Sequence[Record]) -> Counter[str]:
@@ -228,7 +236,12 @@ class TableInventory(InventoryBase):
     def differing_fields(self, stale: Sequence[Record]) -> Counter[str]:
         return self.table.differing_fields(stale) if stale else Counter()
 
-    def changed(self, records: Sequence[Record], resend: Sequence[Record] = ()) -> Sequence[Record]:
+    def changed(
+        self,
+        records: Sequence[Record],
+        resend: Sequence[Record] = (),
+        unfiltered: Sequence[Record] = (),
+    ) -> Sequence[Record]:
         if not self.listing or self.listing.live <= 0:
             return records
         matches, key = self._listed(records), self.spec.key
@@ -242,7 +255,9 @@ class TableInventory(InventoryBase):
             if differs(record, match) or (copies and copies[key_in(record, key)] > 1)
         ]
 
-    def differences(self, records: Sequence[Record]) -> Iterator[tuple[Difference, Record]]:
+    def differences(
+        self, records: Sequence[Record], unfiltered: Sequence[Record] = ()
+    ) -> Iterator[tuple[Difference, Record]]:
         for record, match in zip(records, self._listed(records), strict=True):
             if differs(record, match):
                 yield difference(record, is_live=match is not None), record

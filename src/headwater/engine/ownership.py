@@ -8,6 +8,7 @@ cannot.
 from contextlib import suppress
 
 import msgspec
+from msgspec.structs import replace
 
 from headwater.engine.identity import digest, identity
 from headwater.engine.outlet import Outlet
@@ -55,7 +56,7 @@ class Owners:
     def may_adopt_state(self, table: str) -> bool:
         """With `adopt`, a pipeline that has no state may go on from that of its earlier address."""
         recorded, wanted = self._recorded[table], self._wanted[table]
-        is_moved = recorded and msgspec.structs.replace(recorded, address=wanted.address) == wanted
+        is_moved = recorded and replace(recorded, address=wanted.address) == wanted
         return bool(is_moved and self._session.outlets[table].adopts)
 
     def refuse_others_tables(self, state: StateDocument | None) -> None:
@@ -77,8 +78,16 @@ class Owners:
         owners = [self._wanted[table], self._recorded[table]]
         return list(dict.fromkeys(it.digest for it in owners if it))
 
-    def claim(self) -> None:
+    def noted_in(self, state: StateDocument) -> StateDocument:
+        """For an edit between runs, which claims no table that is not this pipeline's already."""
+        ours = [it for it in state.tables.keys() & self._wanted if self.is_ours(it, state)]
+        noted = {it: replace(state.tables[it], owners=self.to_note(it)) for it in ours}
+        return replace(state, tables=state.tables | noted)
+
+    def claim(self, only_ours_in: StateDocument | None = None) -> None:
         for table, outlet in self._session.outlets.items():
+            if only_ours_in and not self.is_ours(table, only_ours_in):
+                continue
             if outlet.blobs and self._recorded[table] != (wanted := self._wanted[table]):
                 outlet.blobs.put(BLOB, msgspec.json.encode(wanted))
                 self._recorded[table] = wanted

@@ -1,5 +1,6 @@
 """A pipeline that was only renamed takes over its earlier state, history and tables."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 
 from msgspec.structs import replace
@@ -9,7 +10,7 @@ from headwater.engine.outlet import Outlet
 from headwater.engine.ownership import owner_of
 from headwater.engine.rejects import carried_over
 from headwater.engine.session import Session
-from headwater.errors import StateError
+from headwater.errors import HeadwaterError, StateError
 from headwater.state.document import StateDocument
 from headwater.state.store import Lease, StateStore
 
@@ -35,13 +36,15 @@ def _by_former_name(session: Session, state: StateDocument) -> dict[str, Outlet]
 
 
 def find_former_state(session: Session, store: StateStore) -> StateDocument | None:
+    return next((it for it in _orphans(session, store) if is_former_state(session, it)), None)
+
+
+def _orphans(session: Session, store: StateStore) -> Iterator[StateDocument]:
     for name in store.pipelines():
         if name not in session.config.pipelines:
             with suppress(StateError):
-                state = store.read(name)
-                if state and state.pipeline_id == name and is_former_state(session, state):
-                    return state
-    return None
+                if (state := store.read(name)) and state.pipeline_id == name:
+                    yield state
 
 
 def under_new_name(session: Session, state: StateDocument) -> StateDocument:
@@ -59,6 +62,19 @@ def under_new_name(session: Session, state: StateDocument) -> StateDocument:
         rejects=[carried_over(it, outlets[it.table], refiltered=False) for it in state.rejects],
         entries={rename(key, old, new): value for key, value in state.entries.items()},
     )
+
+
+def refuse_possible_rename(session: Session, store: StateStore) -> None:
+    """State from 0.2.0 cannot show that only the name has changed, and a guess either way is bad."""
+    parts, name = session.pipeline.parts, session.pipeline.name
+    now = [identity(parts, outlet.route) for outlet in session.outlets.values()]
+    for state in _orphans(session, store):
+        if state.selection is None and [it.identity for it in state.tables.values()] == now:
+            raise HeadwaterError(
+                f"Nothing was sent, because {name} looks like {state.pipeline_id} under a new name. "
+                f"To go on from there, run it once as {state.pipeline_id}, and then rename it. To "
+                f"send every record, run `headwater state reset {name}`."
+            )
 
 
 def take_over(session: Session, store: StateStore, lease: Lease) -> StateDocument | None:

@@ -41,6 +41,7 @@ class Share(Struct):
     given: list[Any] = field(default_factory=list)  # by the source, unless `records` are raw
     results: Sequence[Record | Rejected] = ()  # what became of those, in order
     records: Sequence[Record] = ()  # the results that can be written, marks among them
+    unfiltered: Sequence[Record] = ()  # each of `records` as it was given, if there are filters
     withheld: list[Record] = field(default_factory=list)
     dropped: list[Record] = field(default_factory=list)
     filtered: list[tuple[Record, Record | None]] = field(default_factory=list)  # see `SeesFiltered`
@@ -187,13 +188,19 @@ class Sorter:
             results[at] = result
         self._note_filtered(share, given, results)
         now, kept = moments.at(self._clock.now()), list[Record | Rejected]()
+        unfiltered = []
         for original, result in zip(given, results, strict=True):
             if result is not None:
-                kept.append(_with_key(result, original, outlet))
+                kept.append(result := _with_key(result, original, outlet))
+                if not isinstance(result, Rejected):
+                    unfiltered.append(original)
                 continue
             share.dropped.append(original)
             if key := outlet.spec.key_of(original):
                 kept.append(DropMark(key, LEFT_FILTER, now))
+                unfiltered.append(original)
+        if outlet.route.filters and not passed:
+            share.unfiltered = unfiltered
         share.results = kept
         share.records = [result for result in kept if not isinstance(result, Rejected)]
 

@@ -44,7 +44,7 @@ def _passes(session: Session, checkpointer: Checkpointer, order: Order, run: Run
     while True:
         runner = Runner(session, checkpointer, order, run)
         ending = runner.sync()
-        if ending is not Ending.FINISHED or session.failures or not runner.sweep_waits:
+        if ending is not Ending.FINISHED or session.failures or not runner.may_sweep_next:
             return ending
 
 
@@ -62,7 +62,6 @@ class Runner:
         self._schedule = SweepSchedule(
             session, state, asked=asked, paused=order.is_backfill, repairing=order.repair
         )
-        self.sweep_waits = self._schedule.waits
         for name, inventory in self._inventories.items():
             inventory.end_listing()
             if saved := self._schedule.resumed.get(name):
@@ -92,6 +91,12 @@ class Runner:
         )
         session.assign(self._source, task)
         run.kind = order.kind(task)
+
+    @property
+    def may_sweep_next(self) -> bool:
+        """Not if what this pass has learnt could not be stored, or it would be learnt for ever."""
+        indexes = [it.index for it in self._checkpointer.document.tables.values() if it.index]
+        return self._schedule.waits and all(it.stage in ("learned", "known") for it in indexes)
 
     def sync(self) -> Ending:
         ending = None
@@ -154,7 +159,8 @@ class Runner:
         self._rejects.clear_unseen(self._refetch)
         for outlet in self._deletions.wholly_listed():
             self._rejects.clear_unlisted(outlet)
-            if outlet.index:
+        for outlet, (_, listing) in ended_listings(self._session).items():
+            if outlet.index and listing.saw_all:
                 outlet.index.forget_unlisted_versions()
         if self._order.retry:
             reject_retry.retry(self._session, self._rejects, self._sorter, self._delivery)
@@ -171,7 +177,7 @@ class Runner:
             return Ending.FINISHED
         for index in index_learning.at_stage(session, "learned").values():
             index_learning.move_on(index, "known")
-        if not (self.sweep_waits and index_learning.at_stage(session, "unread", "unlearned")):
+        if not (self._schedule.waits and index_learning.at_stage(session, "unread", "unlearned")):
             return Ending.FINISHED
         self._checkpoint()  # the poll is kept, whatever becomes of the reading
 
@@ -179,10 +185,8 @@ class Runner:
             if self._checkpointer.due:
                 self._checkpoint()
 
-        is_done = index_learning.learn(
-            session, self._checkpointer.entries, self._rejects, after_batch
-        )
-        return Ending.FINISHED if is_done else Ending.STOPPED
+        index_learning.learn(session, self._checkpointer.entries, self._rejects, after_batch)
+        return Ending.STOPPED if session.context.stop.due else Ending.FINISHED
 
     def _date_tables(self) -> None:
         now = moments.at(self._session.context.clock.now())

@@ -26,6 +26,7 @@ from headwater.engine.ownership import Owners, refusal
 from headwater.engine.session import Session
 from headwater.errors import DamagedState, HeadwaterError
 from headwater.state.document import Reject, StateDocument, decode
+from headwater.support import moments
 
 # The number is the writer's fence, and the highest counts. So a run that has lost its lock cannot
 # put its state over that of the run that took the lock.
@@ -54,7 +55,9 @@ class StateCopy:
         copy = self._read(own)
         if own is None or copy is None:
             return own or copy
-        is_edited = own.edited or not own.pipeline_id  # a file that was written by hand has no name
+        # A file that was written by hand has no name. An earlier release writes no revision.
+        is_later = not own.revision and (own.updated_at or "") > (copy.updated_at or "")
+        is_edited = own.edited or not own.pipeline_id or is_later
         self.is_current = copy.revision == own.revision and not is_edited
         if is_edited or copy.revision == own.revision:
             return own
@@ -77,7 +80,8 @@ class StateCopy:
         # By a random step, or a restored output could reach the revision of a state it never saw.
         self._revision = max(self._revision, state.revision) + 1 + secrets.randbelow(2**20)
         state = replace(state, revision=self._revision, edited=False)
-        shown = replace(state, rejects=list(map(_without_values, state.rejects)))
+        now = moments.rfc3339(moments.at(self._session.context.clock.now()))
+        shown = replace(state, updated_at=now, rejects=list(map(_without_values, state.rejects)))
         numbers = _numbers(blobs) if self._numbers is None else self._numbers
         number = max([self._session.context.fence or 0, *numbers])
         blobs.put(f"state.{number}", zlib.compress(msgspec.json.encode(shown), 1))

@@ -26,7 +26,7 @@ from headwater.errors import (
     StateError,
     UsageError,
 )
-from headwater.state.document import Reject, StateDocument, TableState
+from headwater.state.document import IndexState, Reject, StateDocument, TableState
 from headwater.state.entries import Entries
 from headwater.state.store import Lease, StateStore
 from headwater.support import moments
@@ -51,9 +51,21 @@ class StateEditor:
     def __init__(self, config: Config, store: StateStore, world: World) -> None:
         self._config, self._store, self._world = config, store, world
 
+    def current(self, name: str) -> StateDocument | None:
+        """The state store's state or, if it has none, the output's copy."""
+        pipeline = self._config.pipeline(name)
+        if (own := self._store.read(name)) or not pipeline.resolved:
+            return own
+        with (
+            suppress(OutputError),
+            Session(self._config, pipeline, self._world, lambda _: None) as session,
+        ):
+            return StateCopy(session).choose(None)
+        return None
+
     def cursors(self, name: str) -> list[Cursor]:
         cursors = self._config.pipeline(name).source.cursors
-        return cursors.show(name, Entries(self._store.read(name))) if cursors else []
+        return cursors.show(name, Entries(self.current(name))) if cursors else []
 
     def set(self, name: str, key: str, value: str, *, seen: str | None = None) -> None:
         """Moves one cursor: a Jira project's, `lastTimestamp` or `lastID`.
@@ -77,8 +89,7 @@ class StateEditor:
                 self._cursors(name).reset(name, entries, key)
             return
         with self._stored(name, even_if_damaged=True) as stored:
-            if stored.document:
-                stored.save(stored.document.forgotten(resend=True))
+            stored.save((stored.document or stored.blank()).forgotten(resend=True))
 
     def keep(self, name: str) -> None:
         """Accepts a changed config, so that the next run goes on instead of reloading."""
@@ -101,7 +112,7 @@ class StateEditor:
             stored.save(replace(document, tables=tables, rejects=rejects))
 
     def rejects(self, name: str) -> list[SetAside]:
-        resolved, stored = self._config.pipeline(name).resolved, self._store.read(name)
+        resolved, stored = self._config.pipeline(name).resolved, self.current(name)
         names = {route.spec.name: route.name for route in resolved.routes} if resolved else {}
         return [
             SetAside(
@@ -193,6 +204,12 @@ class _StoredState:
             if own is None and session.pipeline.resolved:
                 raise HeadwaterError(self._trouble) from None
 
+    def blank(self) -> StateDocument:
+        """For a pipeline with no state. Its outputs may have records all the same."""
+        resolved = self.session.pipeline.resolved
+        routes = resolved.routes if resolved else ()
+        return StateDocument(tables={route.spec.name: TableState() for route in routes})
+
     def save(self, document: StateDocument) -> None:
         session, now = self.session, moments.at(self.session.context.clock.now())
         document = replace(
@@ -204,7 +221,8 @@ class _StoredState:
         )
         try:
             if self._copy and self._copy.is_ours(self.document):
-                document = self._copy.write(document)
+                document = self._copy.write(self._copy.owners.noted_in(document))
+                self._copy.owners.claim(only_ours_in=document)
         except OutputError as error:
             self._trouble = str(error)
         self._lease.save(document)
@@ -217,10 +235,10 @@ class _StoredState:
 
 def _as_it_is_now(found: Found, old: TableState) -> TableState:
     """A table that vanishes later must still be refilled."""
-    index, is_changed = old.index, old.identity != found.identity
-    if index and is_changed and index.stage != "unread":
-        # Under the new settings every record may differ, and the user wants none sent for that.
-        index = replace(index, stage="unlearned")
+    index, refiltered = old.index, old.identity.get("filters") != found.identity.get("filters")
+    if refiltered and found.index_basis and old.written and (not index or index.stage == "unread"):
+        # Every record in the parts would differ from what the new filters make of it.
+        index = replace(index or IndexState(basis=found.index_basis), stage="unlearned")
     return TableState(
         identity=found.identity,
         written=found.standing.has_rows if found.standing else old.written and found.exists,
@@ -228,5 +246,6 @@ def _as_it_is_now(found: Found, old: TableState) -> TableState:
         receipt=old.receipt,
         owners=old.owners,
         index=index,
-        resend=old.resend or is_changed,
+        refiltered=old.refiltered or refiltered,
+        resend=old.resend,
     )

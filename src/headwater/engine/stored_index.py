@@ -35,7 +35,9 @@ from headwater.contracts import (
 from headwater.engine.index_storage import (
     ASSUMED,
     IN_FLIGHT,
+    KEPT,
     KEYLESS,
+    LEARNT,
     LIVE,
     MARKED,
     RESEND,
@@ -118,7 +120,8 @@ class IndexInventory(InventoryBase):
         self._cache = IndexCache(
             self._log, cache_folder and cache_folder / f"{table}.db", self._lost
         )
-        self._postponed = _Postponed()
+        self._postponed, self._has_listed = _Postponed(), False
+        self._had_entries, self._twins = False, Counter[bytes]()  # of the listing under way
         if not self._log.is_complete():
             self._log.segments = []
             self._lost()
@@ -202,10 +205,17 @@ class IndexInventory(InventoryBase):
 
     # ---- What it needs
 
-    def changed(self, records: Sequence[Record], resend: Sequence[Record] = ()) -> Changes:
+    def changed(
+        self,
+        records: Sequence[Record],
+        resend: Sequence[Record] = (),
+        unfiltered: Sequence[Record] = (),
+    ) -> Changes:
         if not records:
             return Changes()
         entries = self._entries(records)
+        for entry, digest in zip(entries, _digests(unfiltered), strict=False):
+            entry.unfiltered = digest
         packed = [entry.key for entry in entries]
         stored, last = self._stored(packed), dict(zip(packed, entries, strict=True))
         is_new = not (stored or self._postponed) and len(last) == len(packed)
@@ -214,16 +224,19 @@ class IndexInventory(InventoryBase):
 
         forced = {it.key for it in self._entries(resend)} if self.is_known else last.keys()
         earlier = self._earlier_versions(entries, stored)
-        changes, waiting = Changes(), dict[bytes, Record | None]()
+        changes, waiting, unwritten = Changes(), dict[bytes, Record | None](), []
         for record, entry in zip(records, entries, strict=True):
             key, old, waits = entry.key, stored.get(entry.key), None
             if type(record) is DropMark and not (self._is_live(old) and self._takes_marks):
                 self._note_unmarked(old)
             elif old is None or key in forced or old.status in (RESEND, IN_FLIGHT):
                 stored[key] = _add(changes, record, entry, old)
+            elif entry.status == KEYLESS:
+                if self._is_another_twin(old):
+                    stored[key] = _add(changes, record, entry, old)
             elif _is_same(entry, old):
-                if old.status == UNMARKED:  # it is back, and the output never heard that it left
-                    self._put([replace(entry, version=old.version)])
+                if old.status in (UNMARKED, KEPT):  # only the index has anything to learn
+                    unwritten.append(replace(entry, version=old.version))
             elif entry is not last[key] and (
                 entry.digest in earlier or (entry.status == MARKED and _is_same(last[key], old))
             ):
@@ -234,18 +247,31 @@ class IndexInventory(InventoryBase):
             else:
                 stored[key] = _add(changes, record, entry, old)
             waiting[key] = waits
+        self._put(unwritten)
         if earlier or self._postponed:
             self._postponed.update(waiting)
         if self.listing:
             self.listing.name(packed)
         return changes
 
+    def _is_another_twin(self, old: Entry) -> bool:
+        """Equal records that lack their key are separate records. `version` counts them from 0.
+
+        Only a listing of an output that has records gives the earlier ones again.
+        """
+        if not (self.listing and self._had_entries) or old.digest is None:
+            return True
+        self._twins[old.key] += 1
+        return self._twins[old.key] > old.version + 1
+
     def postponed(self) -> Iterator[Changes]:
         while records := self._postponed.first(_AT_ONCE):
             yield self.changed(records, resend=records)
 
-    def differences(self, records: Sequence[Record]) -> Iterator[tuple[Difference, Record]]:
-        return self.described(self.changed(records))
+    def differences(
+        self, records: Sequence[Record], unfiltered: Sequence[Record] = ()
+    ) -> Iterator[tuple[Difference, Record]]:
+        return self.described(self.changed(records, (), unfiltered))
 
     def described(self, changes: Changes) -> Iterator[tuple[Difference, Record]]:
         stored = self._stored([entry.key for entry in changes.entries])
@@ -265,6 +291,8 @@ class IndexInventory(InventoryBase):
 
     def begin(self, only: Sequence[Key] | None = None, saved: ListingState | None = None) -> None:
         super().begin(only, saved)
+        self._had_entries = bool(saved.unnamed if saved else self._log.segments)
+        self._twins.clear()
         self._cache.query("UPDATE earlier SET needed = 0")
 
     def forget_unlisted_versions(self) -> None:
@@ -299,13 +327,9 @@ class IndexInventory(InventoryBase):
         entries = list(map(Entry, packed, owners, _unquoted(columns), digests))
         if set(map(type, records)) == {dict} and not any(None in it for it in columns):
             return entries
-        twins = Counter[bytes]()
         for at, (record, digest) in enumerate(zip(records, digests, strict=True)):
             if any(column[at] is None for column in columns):
-                twins[digest] += 1
-                entries[at] = Entry(
-                    b"%b%b%d" % (_NO_KEY, digest, twins[digest]), None, 0, digest, KEYLESS
-                )
+                entries[at] = Entry(_NO_KEY + digest, None, 0, digest, KEYLESS)
             elif isinstance(record, Mark):
                 entries[at].digest, entries[at].status = None, MARKED
         return entries
@@ -347,6 +371,14 @@ class IndexInventory(InventoryBase):
         self._cache.change_many(f"UPDATE entries SET status = {RESEND} WHERE status < {RESEND}")
         self._cache.change_many(f"UPDATE entries SET digest = NULL WHERE status > {IN_FLIGHT}")
         self._cache.change_many("DELETE FROM earlier")
+
+    def accept_new_filters(self) -> None:
+        """A record then counts as unchanged if it is the same before the filters."""
+        self._cache.change_many(f"UPDATE entries SET status = {KEPT} WHERE status < {KEPT}")
+
+    def check(self) -> None:
+        """Reads the log now, so that its loss is not found in the middle of a sweep."""
+        self._cache.query("SELECT 1")
 
     def flush(self, *, last: bool) -> IndexState:
         """Stores the changes, and gives what state must say to make them count."""
@@ -390,25 +422,34 @@ class IndexInventory(InventoryBase):
 
     def take_as_delivered(self, records: Sequence[Record], *, exact: bool) -> None:
         """`records` were read from the output. Unless they are `exact`, only their keys count."""
-        entries = [it for it in self._entries(records) if exact or it.status != KEYLESS]
+        entries = [it for it in self._entries(records) if it.status != KEYLESS]
         self._put(entries if exact else [replace(it, digest=None) for it in entries])
 
     def assume_delivered(self, records: Sequence[Record]) -> None:
         """`records` were read from the source. What the index knows already stays."""
+        self._has_listed |= bool(records)
         entries = self._entries(records)
         stored, learnt = self._stored([entry.key for entry in entries]), []
         for entry in entries:
             old = stored.get(entry.key)
-            if old is None or old.status == ASSUMED:
+            if entry.status == KEYLESS:
+                stored[entry.key] = _add(Changes(), {}, entry, old)
+                learnt.append(entry)
+            elif old is None or old.status == ASSUMED:
                 learnt.append(replace(entry, status=ASSUMED) if entry.status == LIVE else entry)
-            elif entry.status == LIVE and (
-                old.status == RESEND or (old.status == LIVE and not old.digest)
-            ):
-                learnt.append(replace(entry, version=old.version))
+            elif entry.status == LIVE and self._is_live(old) and old.status != IN_FLIGHT:
+                if old.status != LIVE or old.digest is None:
+                    learnt.append(replace(entry, status=LEARNT, version=old.version))
         self._put(learnt)
 
+    def has_learnt(self) -> bool:
+        query = f"SELECT 1 FROM entries WHERE status IN ({ASSUMED}, {LEARNT}) LIMIT 1"
+        return self._has_listed or bool(self._cache.query(query))
+
     def drop_assumptions_if_few(self) -> None:
-        query = f"SELECT total(status = {ASSUMED}), total(status = {LIVE}) FROM entries"
+        query = (
+            f"SELECT total(status = {ASSUMED}), total(status IN ({LIVE}, {LEARNT})) FROM entries"
+        )
         [(assumed, known)] = self._cache.query(query)
         if 0 < assumed <= known:
             self._cache.change_many(f"DELETE FROM entries WHERE status = {ASSUMED}")
@@ -417,6 +458,8 @@ class IndexInventory(InventoryBase):
 def _is_same(entry: Entry, old: Entry) -> bool:
     if entry.status == MARKED:
         return old.status == MARKED
+    if old.status == KEPT and (entry.unfiltered or entry.digest) == (old.unfiltered or old.digest):
+        return True
     return entry.digest == old.digest
 
 

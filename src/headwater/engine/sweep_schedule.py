@@ -48,6 +48,9 @@ class SweepSchedule:
         """Whether a sweep is wanted, and a poll must come first."""
         indexes = [outlet.index for outlet in session.outlets.values() if outlet.index]
         is_wanted = asked or is_due(document.sweeps, interval, now)
+        if is_wanted and not paused:
+            for index in indexes:
+                index.check()
         if paused:
             self.resumed = {}
         elif indexes and (document.rewound or not all(it.is_known for it in indexes)):

@@ -71,7 +71,7 @@ class _Comparison:
                 share.follow_listing()
                 if not ((inventory := outlet.inventory) and inventory.listing):
                     continue
-                for kind, record in inventory.differences(share.records):
+                for kind, record in inventory.differences(share.records, share.unfiltered):
                     if self._add(kind, outlet, record) and kind == "stale":
                         self._stale[outlet][SAMPLED:] = []
                         self._stale[outlet].append(record)

@@ -57,6 +57,7 @@ class TableState(_Stored, frozen=True, kw_only=True):
     listing: ListingState | None = None
     owners: list[str] = []  # digests of the owners that this pipeline has recorded in the output
     index: IndexState | None = None
+    refiltered: bool = False  # `state keep` has accepted new filters, and the index is not told yet
     resend: bool = False  # the index keeps its keys, and no longer vouches for any version
 
     def without_last_part(self) -> Self:

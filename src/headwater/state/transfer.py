@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
@@ -31,12 +31,17 @@ class Exported(NamedTuple):
 Documents = dict[str, Exported]
 
 
-def gather(store: StateStore, names: Iterable[str]) -> Documents:
-    """Under each lock, since a run would leave the copy behind at once."""
+def gather(
+    store: StateStore, names: Iterable[str], carried: Callable[[str], StateDocument | None]
+) -> Documents:
+    """Under each lock, since a run would leave the export behind at once.
+
+    `carried` gives the state of a pipeline that has none in the store.
+    """
     documents = {}
     for name in names:
         with store.lock(name) as lease:
-            if document := lease.load():
+            if document := lease.load() or carried(name):
                 blobs = {it: lease.blobs.get(it) or b"" for it in lease.blobs.names()}
                 documents[name] = Exported(document, blobs)
     return documents
@@ -64,7 +69,7 @@ def place(store: StateStore, documents: Documents, config: str, *, force: bool) 
             for blob, content in blobs.items():
                 lease.blobs.put(blob, content)
             # The output may have been written to since the export, so the next run checks it.
-            lease.save(replace(document, pipeline_id=name, config=config).in_doubt())
+            lease.save(replace(document, pipeline_id=name, config=config, edited=True).in_doubt())
 
 
 def _stored(lease: Lease) -> StateDocument | DamagedState | None:
@@ -77,7 +82,7 @@ def _stored(lease: Lease) -> StateDocument | DamagedState | None:
 def _substance(stored: StateDocument | DamagedState) -> object:
     if isinstance(stored, DamagedState):
         return stored
-    return replace(stored, pipeline_id="", config=None, writing=None, updated_at=None)
+    return replace(stored, pipeline_id="", config=None, writing=None, updated_at=None, edited=False)
 
 
 def pack(documents: Documents) -> bytes:

@@ -16,6 +16,7 @@ _CREDENTIAL = re.compile(
     re.IGNORECASE,
 )
 _MAYBE_SECRET = re.compile(r"(key|token|cookie)$", re.IGNORECASE)
+_PARAMETER = re.compile(r"[?&]([\w.-]+)=[^&]")  # with a value
 _SHORTEST = 4  # below this a value is no secret, and hiding it would garble every message
 
 # State files refer to these spellings by index, so keep their order. They are used only to write a
@@ -91,8 +92,16 @@ class Secrets:
         return next((secret.name for _, secret in _parts(text, credentials) if secret), None)
 
     def split(self, text: str) -> list[Piece]:
-        """`text` in a form that is safe to store, with a reference for each secret."""
-        parts = _parts(text, self._secrets)
+        """`text` in a form that is safe to store, with a reference for each secret.
+
+        A link may hold a credential that the server has issued. Then all of it is sealed, with the
+        first of the config's credentials.
+        """
+        parts = list(_parts(text, self._secrets))
+        issued = (name for part, known in parts if not known for name in _PARAMETER.findall(part))
+        key = next((it for it in self._secrets if not isinstance(it.value, Private)), None)
+        if key and any(map(is_credential, issued)):
+            return [(key.name, seal(text, key.value))]
         return [secret.piece(part) if secret else part for part, secret in parts if part]
 
     def join(self, pieces: Sequence[Piece]) -> str | None:

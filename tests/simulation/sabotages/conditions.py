@@ -14,8 +14,8 @@ def overlooking(*conditions):
     return "headwater.engine.start._condition", condition
 
 
-def _delivering_everything(self, records, resend=(), real=IndexInventory.changed):
-    return real(self, records, records)
+def _delivering_everything(self, records, resend=(), unfiltered=(), real=IndexInventory.changed):
+    return real(self, records, records, unfiltered)
 
 
 NO_COPY_OF_STATE = StateCopy, "choose", lambda _, own: own

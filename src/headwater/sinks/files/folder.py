@@ -77,9 +77,10 @@ class TableFolder:
         unnoted = {it["name"] for it in _after(self._latest_published(), parts)}
         return not (unnoted and unnoted.difference(self._storage.published()))
 
-    def parts(self) -> list[str]:
-        """The published ones, the oldest first."""
-        return sorted(filter(_VISIBLE.fullmatch, self._storage.published()))
+    def parts(self, extension: str) -> list[str]:
+        """The published ones of this format, the oldest first."""
+        found = filter(None, map(_VISIBLE.fullmatch, self._storage.published()))
+        return sorted(match[0] for match in found if match[2] == extension)
 
     def discard_leftovers(self) -> None:
         """Not another pipeline's, nor those of a run that has taken the lock from this one: their

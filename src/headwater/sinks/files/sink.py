@@ -105,12 +105,11 @@ class FilesSink:
 
     def delivered(self) -> Iterator[tuple[Sequence[Record], bool]]:
         """A pin has changed the values in the parts, so they cannot be compared with a source's."""
-        key, pins = self._context.key, self._batcher.pins
+        key, pins, format = self._context.key, self._batcher.pins, self._tabular
         if any(map(pins.of, key)):
             return
         with self._explained():
-            for name in self._folder.parts():
-                format = _tabular(name.rpartition(".")[2])
+            for name in self._folder.parts(self._endpoint.format):
                 # A reader may have taken it, or edited it.
                 with self._storage.fetch(name) as path, suppress(FileNotFoundError, ValueError):
                     records = (format.read_records if format else read_lines)(path, key)
