@@ -12,6 +12,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, TypeVar, runtime_checkable
 
+from headwater.errors import HeadwaterError
 from headwater.support.columnar import Columnar
 
 if TYPE_CHECKING:
@@ -239,7 +240,8 @@ class Context:
     secrets: Secrets
     http: Callable[[str], HttpClient]  # the client for the endpoint of this name
     warn: Callable[[str], None]  # shown once, and kept in run history
-    fail: Callable[[str], None]  # the run goes on, keeps its progress, and then counts as failed
+    fail: Callable[[str | HeadwaterError], None]
+    """The run goes on, keeps its progress, and then counts as failed. Plain text is private."""
     set_aside: Callable[[Rejected], None]  # for sinks, on the thread that called them
     fence: int | None = None  # grows with each holder of a lock that can pass to another run
     former_name: Callable[[], str | None] = lambda: None

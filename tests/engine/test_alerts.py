@@ -54,6 +54,14 @@ def test_one_message_when_it_starts_to_fail_and_one_when_it_is_well(
     assert "401" in cause and "`auth`" in cause and "Private Person" not in cause
 
 
+def test_an_alert_says_why_a_sweep_was_held_back(sim, shop, inbox, configure):
+    shop.fill(30)
+    sim.run()
+    shop.before = lambda _: Response({"data": [], "meta": {"total": 0}})
+    sim.failure(sweep=True)
+    assert "--sweep --force" in inbox.requests[0].json["message"]
+
+
 def test_records_set_aside_are_counted_and_not_shown(sim, shop, inbox, configure):
     configure(filters=[{"type": "condition", "expression": "!has(record.v) || record.v > 0"}])
     shop.add(424242, v="Private Person")

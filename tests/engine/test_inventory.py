@@ -188,7 +188,7 @@ def test_an_empty_list_teaches_nothing(sent):
     sent.configure()
     sent.sim.run()
     shutil.rmtree(sent.index_folder)
-    sent.shop.before = lambda _: Reply({"data": [], "meta": {"total": 0}})
+    sent.shop.before = lambda _: Response({"data": [], "meta": {"total": 0}})
     assert "lists no record" in sent.sim.run(sweep=True).warnings[-1]
     sent.shop.before = lambda _: None
     assert sent.sim.run(sweep=True).written == 0 and not sent.verify()
@@ -207,7 +207,7 @@ def test_learning_keeps_every_version_that_the_list_holds(sim, library):
 
 def test_runs_that_keep_failing_to_send_leave_few_blobs(sent):
     sent.configure()
-    sent.receiver.before = lambda _: Reply({}, 503)
+    sent.receiver.before = lambda _: Response({}, 503)
     for _ in range(12):
         sent.sim.failure()
     assert len(list(sent.index_folder.glob("index.*"))) <= 8

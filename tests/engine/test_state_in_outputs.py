@@ -9,7 +9,7 @@ import zlib
 import psycopg
 import pytest
 
-from headwater.demo.server import Reply, SampleServer
+from headwater.demo.server import Response, SampleServer
 from headwater.demo.shop import SampleShop
 from headwater.errors import HeadwaterError
 from headwater.sinks.files.sink import FilesSink
@@ -120,9 +120,9 @@ def test_the_copy_holds_no_secret_and_no_record_that_is_set_aside(sim, shop):
 def test_a_credential_that_the_server_put_in_a_link_is_stored_nowhere(sim, shop):
     def answer(request):
         if request.query.get("page") == "2":
-            return Reply({}, 404) if is_down else Reply({"data": [{"id": 2}]})
+            return Response({}, 404) if is_down else Response({"data": [{"id": 2}]})
         link = f"{shop.url}/api/orders?page=2&access_token=issued-by-the-server"
-        return Reply({"data": [{"id": 1}], "links": {"next": link}})
+        return Response({"data": [{"id": 1}], "links": {"next": link}})
 
     shop.before, is_down = answer, True
     auth = {"type": "bearer", "token": "a-token-of-the-shop"}

@@ -101,7 +101,7 @@ def test_an_export_is_private_and_replaces_no_file_unasked(exported, state):
     assert exported.read_text() == "mine"
     state("export", "state.json", "--force")
     assert exported.stat().st_mode & 0o777 == 0o600
-    assert list(json.loads(exported.read_text())["pipelines"]) == ["b"]
+    assert list(json.loads(exported.read_text())["pipelines"]) == ["a", "b"]
 
 
 def test_other_state_is_replaced_only_when_asked(sim, exported, state):

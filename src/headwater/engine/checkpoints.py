@@ -212,7 +212,9 @@ class Checkpointer:
         if is_unnoted and not (outlet.checkpointed or self._copy.is_kept):
             raise HeadwaterError(
                 f"{outlet.name} must be loaded again, and that does not start while state cannot "
-                "be saved: if it were cut short, no later run would know. Mend that, and run again."
+                "be saved: if it were cut short, no later run would know. Mend that, and "
+                "run again.",
+                public=True,
             )
 
     def _after(

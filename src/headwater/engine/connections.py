@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Self
 
 from headwater.config.model import Config
 from headwater.contracts import Context
-from headwater.errors import UsageError, needs_extra
+from headwater.errors import HeadwaterError, UsageError, needs_extra
 from headwater.net.client import HttpClient
 from headwater.net.gate import Gate
 from headwater.net.settings import HttpEndpoint, OAuth2Auth
@@ -61,6 +61,7 @@ class Connections:
         self._closing = ExitStack()
         self.requests = 0
         self.failures: list[str] = []
+        self.public_failure: str | None = None  # what an alert may say of those
         secrets = Secrets(config.secrets)
         self.context = Context(
             pipeline=pipeline,
@@ -72,7 +73,7 @@ class Connections:
             secrets=secrets,
             http=self._client,
             warn=lambda text: warn(secrets.redact(text)),
-            fail=self.failures.append,
+            fail=self._fail,
             set_aside=lambda rejected: self.failures.append(rejected.reason),
         )
 
@@ -115,6 +116,11 @@ class Connections:
         with needs_extra("postgres"):
             from headwater.state.postgres.vault import PostgresVault
         return self._closing.enter_context(closing(PostgresVault(config.state_endpoint, files)))
+
+    def _fail(self, failure: str | HeadwaterError) -> None:
+        self.failures.append(str(failure))
+        if isinstance(failure, HeadwaterError):
+            self.public_failure = self.public_failure or failure.public
 
     def _count(self) -> None:
         with self._lock:

@@ -35,6 +35,7 @@ from headwater.contracts import (
 from headwater.engine.inventory import InventoryBase, Listing
 from headwater.engine.outlet import Outlet
 from headwater.engine.session import Session
+from headwater.errors import HeadwaterError
 from headwater.support import moments
 from headwater.support.keys import KeyText, key_in, key_text, pack
 
@@ -170,12 +171,13 @@ class Deletions:
     def _is_too_many(self, outlet: Outlet, count: int, listing: Listing) -> bool:
         if count <= FEW or count <= listing.live / 2 or not outlet.takes_marks:
             return False
-        self._context.fail(
+        message = (
             f"The source no longer lists {count:,} of the {listing.live:,} live rows of "
             f"{outlet.name or 'the output'}. That is too many to take on trust, so none was "
             "marked. If the API drops old records, set `deletions: ignore` in the input. "
             f"If they are gone, run: headwater run {self._context.pipeline} --sweep --force"
         )
+        self._context.fail(HeadwaterError(message, public=True))
         return True
 
     def _announce(self, outlet: Outlet, count: int) -> None:

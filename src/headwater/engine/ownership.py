@@ -71,7 +71,7 @@ class Owners:
                 whose = f"They are its {other.dataset}, and this run would write its {table}"
             else:
                 whose = "A pipeline of that name wrote them, from another address"
-            raise HeadwaterError(refusal(outlet.name, name, f"{whose}. "))
+            raise refusal(outlet.name, name, f"{whose}. ")
 
     def to_note(self, table: str) -> list[str]:
         """For state. Until the output names the new owner, the old one counts too."""
@@ -104,11 +104,12 @@ class Owners:
         return None
 
 
-def refusal(table: str, pipeline: str, whose: str = "") -> str:
-    return (
+def refusal(table: str, pipeline: str, whose: str = "") -> HeadwaterError:
+    return HeadwaterError(
         f"Nothing was written, because the table {table} holds rows that {pipeline} did not write. "
         f"{whose}A run would overwrite them, and mark those that the source lacks. To allow that, "
-        "set `adopt: true` in the output. Or name another table."
+        "set `adopt: true` in the output. Or name another table.",
+        public=True,
     )
 
 

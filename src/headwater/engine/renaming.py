@@ -65,15 +65,16 @@ def under_new_name(session: Session, state: StateDocument) -> StateDocument:
 
 
 def refuse_possible_rename(session: Session, store: StateStore) -> None:
-    """State from 0.2.0 cannot show that only the name has changed, and a guess either way is bad."""
+    """State from 0.2.0 cannot show that only the name has changed, so the user must say."""
     parts, name = session.pipeline.parts, session.pipeline.name
     now = [identity(parts, outlet.route) for outlet in session.outlets.values()]
     for state in _orphans(session, store):
         if state.selection is None and [it.identity for it in state.tables.values()] == now:
             raise HeadwaterError(
-                f"Nothing was sent, because {name} looks like {state.pipeline_id} under a new name. "
-                f"To go on from there, run it once as {state.pipeline_id}, and then rename it. To "
-                f"send every record, run `headwater state reset {name}`."
+                f"Nothing was sent, because {name} looks like {state.pipeline_id} under a new "
+                f"name. To go on from there, run it once as {state.pipeline_id}, and then "
+                f"rename it. To send every record, run `headwater state reset {name}`.",
+                public=True,
             )
 
 

@@ -87,6 +87,7 @@ class Recorder:
             over.set()
             watcher.join()
             if failures:
+                public = public or session.public_failure
                 self.run.status = "failed"
                 self.run.error = session.context.secrets.redact("\n".join(failures))
                 self.run.public_error = public and session.context.secrets.redact(public)

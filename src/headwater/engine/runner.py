@@ -8,7 +8,7 @@ from headwater.abilities import Stoppable, Sweep, Task
 from headwater.contracts import Item, Rejected, SavePoint, Source, Verifiable
 from headwater.engine import index_learning, reject_retry, verification
 from headwater.engine.checkpoints import Checkpointer, Progress
-from headwater.engine.deletions import ConfirmedListings, Deletions
+from headwater.engine.deletions import ConfirmedListings, Deletions, ended_listings
 from headwater.engine.delivery import Delivery
 from headwater.engine.rejects import Rejects
 from headwater.engine.routing import Sorter

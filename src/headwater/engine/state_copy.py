@@ -24,7 +24,7 @@ from headwater.engine import renaming
 from headwater.engine.identity import identity, selection
 from headwater.engine.ownership import Owners, refusal
 from headwater.engine.session import Session
-from headwater.errors import DamagedState, HeadwaterError
+from headwater.errors import DamagedState
 from headwater.state.document import Reject, StateDocument, decode
 from headwater.support import moments
 
@@ -118,7 +118,7 @@ class StateCopy:
             whose = (
                 "A pipeline of that name has written there since, with another filter or endpoint. "
             )
-            raise HeadwaterError(refusal(self._first.name, session.pipeline.name, whose))
+            raise refusal(self._first.name, session.pipeline.name, whose)
 
     def _needs_restored_copy(self, own: StateDocument) -> bool:
         """Not if the config has come back to a table that it had left: that one is reloaded."""

@@ -437,9 +437,8 @@ class IndexInventory(InventoryBase):
                 learnt.append(entry)
             elif old is None or old.status == ASSUMED:
                 learnt.append(replace(entry, status=ASSUMED) if entry.status == LIVE else entry)
-            elif entry.status == LIVE and self._is_live(old) and old.status != IN_FLIGHT:
-                if old.status != LIVE or old.digest is None:
-                    learnt.append(replace(entry, status=LEARNT, version=old.version))
+            elif entry.status == LIVE and (LIVE < old.status < IN_FLIGHT or _lacks_digest(old)):
+                learnt.append(replace(entry, status=LEARNT, version=old.version))
         self._put(learnt)
 
     def has_learnt(self) -> bool:
@@ -461,6 +460,10 @@ def _is_same(entry: Entry, old: Entry) -> bool:
     if old.status == KEPT and (entry.unfiltered or entry.digest) == (old.unfiltered or old.digest):
         return True
     return entry.digest == old.digest
+
+
+def _lacks_digest(entry: Entry) -> bool:
+    return entry.status == LIVE and entry.digest is None
 
 
 def _add(changes: Changes, record: Record, entry: Entry, old: Entry | None) -> Entry:

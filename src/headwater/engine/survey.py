@@ -52,13 +52,14 @@ def look_at(session: Session, outlet: Outlet) -> tuple[Found, str]:
 def admit(session: Session, start: Start, *, backfill: bool, sweep: bool) -> None:
     name, warn, outlets = session.pipeline.name, session.context.warn, session.outlets
     if start.foreign:
-        raise HeadwaterError(refusal(start.foreign[0], name))
+        raise refusal(start.foreign[0], name)
     for table in start.out_of_step:
         if not (outlet := outlets[table]).spec.key and table in start.unrecorded:
             raise HeadwaterError(
                 f"Nothing was written, because {outlet.name} lacks rows that it was given, and "
                 "with no `key` there is no telling which. To load it again, empty it. To go on as "
-                f"it is, run `headwater state keep {name}`."
+                f"it is, run `headwater state keep {name}`.",
+                public=True,
             )
     is_indexed = all(map(_has_index, start.tables.values()))
     is_allowed = session.pipeline.sink.reloads or (is_indexed and (sweep or not start.changed))
@@ -67,11 +68,14 @@ def admit(session: Session, start: Start, *, backfill: bool, sweep: bool) -> Non
         raise HeadwaterError(
             f"Nothing was sent, because {start.reason}. {differing if is_indexed else ''}To send "
             f"every record again, run `headwater state reset {name}`. To go on from here, run "
-            f"`headwater state keep {name}`."
+            f"`headwater state keep {name}`.",
+            public=True,
         )
     if start.reason and backfill:
         raise HeadwaterError(
-            f"The backfill did not start, because {start.reason}. Run `headwater run {name}` first."
+            f"The backfill did not start, because {start.reason}. "
+            f"Run `headwater run {name}` first.",
+            public=True,
         )
     if start.reload:
         warn(f"Loading from the start, because {start.reason}.")
