@@ -5,8 +5,8 @@ from headwater.config.model import Pipeline
 from headwater.errors import UsageError
 from headwater.scheduling.dispatch import RunRequest
 from headwater.server.view import View
-from headwater.sources.http.errands import refuse_unfit_span
-from headwater.sources.http.settings import HttpInput, Node
+from headwater.sources.http.extra_reads import refuse_unfit_span
+from headwater.sources.http.settings import HttpInput, ListNode
 from headwater.sources.jira import JiraInput
 from headwater.support import moments
 
@@ -17,7 +17,7 @@ def is_possible(pipeline: Pipeline) -> bool:
     """Whether the pipeline can backfill. True if a missing variable hides the answer here."""
     input = pipeline.resolved and pipeline.resolved.input
     if isinstance(input, HttpInput):
-        return any(node.settings.polls_by_time for node in Node("", input).family())
+        return any(node.settings.polls_by_time for node in ListNode("", input).family())
     return not (isinstance(input, JiraInput) and all(it.is_list for it in input.chosen()))
 
 
@@ -31,7 +31,7 @@ def request(view: View, unit: str, since: str, until: str | None) -> RunRequest:
         raise UsageError("A backfill must start before its end, which is now if none is given.")
     if pipeline.resolved and isinstance(pipeline.resolved.input, HttpInput):
         try:
-            refuse_unfit_span(span, Node("", pipeline.resolved.input))
+            refuse_unfit_span(span, ListNode("", pipeline.resolved.input))
         except UsageError as error:
             raise UsageError(str(error).replace("--to", "the end")) from None
     if not is_possible(pipeline):

@@ -1,14 +1,12 @@
 """Without any one of the safeguards of watermarks, sweeps or children, a history goes wrong."""
 
-from headwater.sources.http import errands, present, reach
-from headwater.sources.http.digests import Digests
-from headwater.sources.http.lists import ChildLists
+from headwater.sources.http import extra_reads, oldest_loaded
+from headwater.sources.http.digests import RecentDigests
 from headwater.sources.http.parents import Parents
-from headwater.sources.http.poll import Poll
+from headwater.sources.http.poll import ListPoll, Receiver
 from headwater.sources.http.reader import Reader
-from headwater.sources.http.receiving import Receiver
-from headwater.sources.http.round import Round
-from headwater.sources.http.table import Table
+from headwater.sources.http.source import Round
+from headwater.sources.http.tables import ApiTable, ChildLists
 from headwater.sources.http.watermarks import timestamps
 from headwater.sources.http.watermarks.ids import LastId
 from headwater.sources.http.watermarks.timestamps import ClockFace
@@ -34,7 +32,7 @@ def begun_is_covered(self, window, real=Reader._is_covered):
     return real(self, window) or "{:.0f}-{:.0f}".format(*window) in self._resume.windows
 
 
-def moving_the_watermark(span, name, list, real=errands.backfill):
+def moving_the_watermark(span, name, list, real=extra_reads.backfill):
     list.state.last_timestamp = span.start.isoformat()
     return real(span, name, list)
 
@@ -76,7 +74,7 @@ SABOTAGES = [
     Sabotage(
         histories.test_the_digests,
         "came twice",
-        (Digests, "changed", lambda _, records, __: records),
+        (RecentDigests, "changed", lambda _, records, __: records),
         NO_INDEX,
     ),
     Sabotage(
@@ -97,39 +95,43 @@ SABOTAGES = [
     Sabotage(
         histories.test_a_backfill_leaving_the_watermark_alone,
         "watermark has moved",
-        (errands, "backfill", moving_the_watermark),
+        (extra_reads, "backfill", moving_the_watermark),
     ),
     # Sweeps
     Sabotage(
         histories.test_the_closing_request_and_the_second_reading,
         "were marked",
-        (Poll, "_needs_closing", giving(False)),
-        (Poll, "_needs_second_reading", giving(False)),
+        (ListPoll, "_needs_closing", giving(False)),
+        (ListPoll, "_needs_second_reading", giving(False)),
         each_is_enough=True,
     ),
     Sabotage(
         histories.test_a_second_reading_where_there_is_no_timestamp,
         "were marked",
-        (Poll, "_needs_second_reading", giving(False)),
+        (ListPoll, "_needs_second_reading", giving(False)),
     ),
     Sabotage(
         histories.test_looking_past_the_last_window,
         "were marked",
-        (Poll, "_needs_closing", giving(False)),
+        (ListPoll, "_needs_closing", giving(False)),
     ),
     Sabotage(
         histories.test_looking_ahead_of_a_clock_that_was_set_back,
         "were marked",
-        (present, "FAR_EAST", 0),
+        (extra_reads, "FAR_EAST", 0),
     ),
-    Sabotage(histories.test_looking_before_initial, "were marked", (reach, "older", giving(None))),
+    Sabotage(
+        histories.test_looking_before_initial, "were marked", (oldest_loaded, "older", giving(None))
+    ),
     Sabotage(
         histories.test_a_closing_request_after_looking_before_initial,
         "were marked",
-        (errands, "up_to_now", asking_nothing),
+        (extra_reads, "up_to_now", asking_nothing),
     ),
     Sabotage(
-        histories.test_the_apis_own_tombstones, "is surplus", (Table, "_is_deleted", giving(False))
+        histories.test_the_apis_own_tombstones,
+        "is surplus",
+        (ApiTable, "_is_deleted", giving(False)),
     ),
     # Children
     Sabotage(

@@ -27,14 +27,14 @@ def key_values(record: Any, key: tuple[str, ...]) -> list[Any] | None:
     return values if values and None not in values else None
 
 
-class Saved(msgspec.Struct):
+class SavedDigests(msgspec.Struct):
     """Chunks are only ever appended or dropped, so saving costs no more than the batch in hand."""
 
     chunks: list[tuple[float, str]] = []  # the poll's start; 8 bytes of key and 8 of digest each
     overflowed: bool = False
 
 
-class Digests:
+class RecentDigests:
     """One list's, during one poll.
 
     A key has the digest of its latest version. Where one poll lists several versions of a key, an
@@ -43,7 +43,7 @@ class Digests:
 
     def __init__(
         self,
-        saved: Saved,
+        saved: SavedDigests,
         key: tuple[str, ...],
         warn: Callable[[str], None],
         *,

@@ -10,7 +10,7 @@ from headwater.abilities import Inventory
 from headwater.contracts import Key, Record
 from headwater.sources.http.digests import digest, key_values
 from headwater.sources.http.placeholders import as_text
-from headwater.sources.http.settings import Node
+from headwater.sources.http.settings import ListNode
 from headwater.sources.http.stored import AGREEMENT, PARENT, ListState, Memory, Parent, Unread
 from headwater.support.redaction import is_credential
 from headwater.support.values import MISSING, dig
@@ -28,7 +28,7 @@ class Parents:
     """Those of one table."""
 
     def __init__(
-        self, node: Node, memory: Memory, above: "Parents | None", *, concealed: bool
+        self, node: ListNode, memory: Memory, above: "Parents | None", *, concealed: bool
     ) -> None:
         self.node, self._memory, self._above = node, memory, above
         used = {name for it in node.family() for name in node.fields_used_by(it)}

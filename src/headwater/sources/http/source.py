@@ -1,19 +1,47 @@
-"""The source itself: it hands the engine what a round yields, and saves the round's notes."""
+"""A round: each table's turn, parents first. One that was stopped is finished by the next run."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 
-from headwater.abilities import Inventory, Task
-from headwater.contracts import Context, Item, Record, TransientState
+from headwater.abilities import Inventory, Span, Sweep, Task
+from headwater.contracts import Context, Item, Record, SavePoint, TransientState
 from headwater.errors import Stopped
 from headwater.net.settings import HttpEndpoint
 from headwater.sources.batches import Batches, Work
-from headwater.sources.http.errands import refuse_unfit_span
-from headwater.sources.http.lists import GaveUp
-from headwater.sources.http.round import Round
-from headwater.sources.http.settings import HttpInput, Node
-from headwater.sources.http.steps import as_work
-from headwater.sources.http.stored import Memory
-from headwater.sources.http.table import Run
+from headwater.sources.http import oldest_loaded
+from headwater.sources.http.digests import digest
+from headwater.sources.http.extra_reads import refuse_unfit_span
+from headwater.sources.http.reader import Bounds
+from headwater.sources.http.settings import HttpInput, ListNode
+from headwater.sources.http.steps import HAND_OVER, Steps, as_work
+from headwater.sources.http.stored import (
+    AGREEMENT,
+    BACKFILL,
+    PARENT,
+    ROUND,
+    TABLE,
+    Agreement,
+    ListState,
+    Memory,
+    OldestLoaded,
+    RoundState,
+    SyncStage,
+    TableProgress,
+    Unread,
+)
+from headwater.sources.http.table_sync import TableSync
+from headwater.sources.http.tables import (
+    ApiTable,
+    ChildLists,
+    Enough,
+    GaveUp,
+    OwnList,
+    RunContext,
+    TableLists,
+)
+from headwater.sources.http.watermarks.tracking import in_force
+
+# ---- The source itself: it hands the engine what a round yields, and saves the round's notes.
 
 
 class HttpSource:
@@ -24,14 +52,14 @@ class HttpSource:
 
     def begin(self, task: Task, tables: Mapping[str, Inventory]) -> None:
         if task.span:
-            refuse_unfit_span(task.span, Node(self._context.spec.name, self._input))
+            refuse_unfit_span(task.span, ListNode(self._context.spec.name, self._input))
         self._task, self._tables = task, tables
 
     def ingest_batch(self, filter: None, state: TransientState, batch_size: int) -> list[Item]:
         if self._batches is None:
             context = self._context
             client, memory = context.http(self._input.endpoint), Memory(state, context.pipeline)
-            self._run = Run(context, client, self._task, self._tables, memory)
+            self._run = RunContext(context, client, self._task, self._tables, memory)
             self._round = Round(self._input, self._run)
             self._batches = Batches(self._work(), context)
         self._run.memory.state = state
@@ -71,3 +99,183 @@ class HttpSource:
         except Stopped:
             self._out_of_time = not self._context.stop.requested
             raise
+
+
+# ---- A round: each table's turn, parents first. One that was stopped is finished by the next run.
+
+
+class Round:
+    def __init__(self, input: HttpInput, run: RunContext) -> None:
+        self._input, self._run, self._task, self._memory = input, run, run.task, run.memory
+        self._agreement = Agreement(unsettled=digest(list(run.task.unsettled)).hex())
+        self.tables: dict[str, ApiTable] = {}
+        self._lists: dict[str, TableLists] = {}
+        for node in ListNode(run.context.spec.name, input).family():
+            above = self.tables[node.parent.name] if node.parent else None
+            self.tables[node.name] = table = ApiTable(node, run, above)
+            self._memory.open[table] = table.save_notes
+            if above and above.parents:
+                self._lists[node.name] = ChildLists(table, above.parents)
+            else:
+                self._lists[node.name] = self._own = OwnList(table)
+
+    def steps(self) -> Steps[None]:
+        span, own = self._task.span, self._own.list
+        # The table may hold later versions than the digests know of, or be about to get marks.
+        if own.table.upserts and (self._task.recheck or self._task.sweep is Sweep.START):
+            own.state.digests = None
+        if self._task.recheck or self._task.refill or not self._is_agreed():
+            self._memory.save(AGREEMENT, None)
+        entry = BACKFILL if span else ROUND
+        state = self._backfill_state(span) if span else self._unfinished() or self._new_state()
+        self._memory.open[entry] = lambda: self._memory.save(entry, state)
+        syncs = [TableSync(it, self._lists[name], state) for name, it in self.tables.items()]
+        if span:
+            yield from self._announce(span)
+        for sync in syncs:
+            with suppress(Enough):
+                yield from sync.backfill(span) if span else sync.fill()
+            if parents := sync.table.parents:
+                yield HAND_OVER  # so that the filters have said which parents they drop
+                if sync.table.rows:
+                    parents.forget_unmarkable(sync.table.rows)
+                parents.forget_orphans()
+                yield from sync.recall([it for it in syncs if it.table.parent is sync.table])
+        if not span:
+            self._end_listings(syncs, state)
+        if state.sweep:
+            yield HAND_OVER  # if the run is stopped here, the next has only the marking to do
+        del self._memory.open[entry]
+        self._memory.save(entry, None)
+
+    def _announce(self, span: Span) -> Steps[None]:
+        """State must say how old a table's rows may be before it gets any, in case the run dies."""
+        for table in self.tables.values():
+            _agree_on_parents(table)
+            if table.settings.polls_by_time:
+                oldest_loaded.note(table, Bounds(span.start.timestamp(), table.notes.reach.after))
+        self._run.outbox.append(SavePoint(self._run.context.spec.name))
+        yield HAND_OVER
+
+    def _end_listings(self, syncs: list[TableSync], state: RoundState) -> None:
+        for sync in syncs:
+            unwanted = self._input.sweep is None and not sync.table.settings.has_watermark
+            if (state.sweep or not unwanted) and (end := sync.list_end()):
+                self._run.outbox.append(end)
+                parents = sync.table.parents
+                if parents and sync.table.may_mark and not parents.were_all_seen:
+                    parents.doubt()  # the engine may be about to mark some
+
+    def _backfill_state(self, span: Span) -> RoundState:
+        name = f"{span.start.isoformat()}/{span.end.isoformat() if span.end else ''}"
+        stored = self._memory.load(BACKFILL, RoundState)
+        if stored and stored.span == name and list(stored.tables) == list(self.tables):
+            return stored
+        tables = {table: TableProgress() for table in self.tables}
+        return RoundState(started=self._run.context.clock.now(), span=name, tables=tables)
+
+    def _unfinished(self) -> RoundState | None:
+        stored, task = self._memory.load(ROUND, RoundState), self._task
+        if not stored or task.refill or stored.tables.keys() != self.tables.keys():
+            return None
+        if task.sweep is not (Sweep.RESUME if stored.sweep else Sweep.NONE):
+            return None
+        if any(self._needs_other_fields(table) for table in self.tables.values()):
+            return None
+        is_done = all(it.stage is SyncStage.DONE for it in stored.tables.values())
+        return None if is_done and not stored.sweep else stored
+
+    def _new_state(self) -> RoundState:
+        """It does all that `refill` asks, so that is noted by the end of the first call."""
+        sweep = self._task.sweep is not Sweep.NONE
+        state = RoundState(started=self._run.context.clock.now(), sweep=sweep)
+        self._forget_other_tables()
+        anew: set[ApiTable] = set()  # those whose lists are read as if for the first time
+        for name, table in self.tables.items():
+            lists, settings = self._lists[name], table.settings
+            if fresh := name in self._task.refill or bool(table.parent and not table.is_known):
+                anew.add(table)
+                lists.edit(_forget)
+                table.notes.reach = OldestLoaded()  # it may hold rows that this state never knew of
+            swept = sweep and table.upserts
+            if sweep and not swept:
+                self._run.context.warn(
+                    f"{name or 'The output'} was polled and not swept: a sweep needs a `key`."
+                )
+            always = not (settings.has_watermark or table.node.waits_for_changes)
+            listing = bool(table.parent) and (fresh or swept or always)
+            if swept or (listing and table.upserts):
+                lists.edit(_start_again)  # what an earlier reading named does not count
+            if fresh and table.node.waits_for_changes:
+                lists.edit(_owe)
+            state.tables[name] = TableProgress(listing=listing)
+            self._review_parents(table)
+        self._reach_agreement(anew, sweep=sweep)
+        return state
+
+    def _reach_agreement(self, anew: set[ApiTable], *, sweep: bool) -> None:
+        """A sweep takes none on trust, since only it can find what was changed by hand."""
+        tables = [it for it in self.tables.values() if it.parents and it.rows]
+        if self._is_agreed() and not (sweep or anew):
+            return
+        for table in (it for it in tables if it not in anew):
+            _agree_on_parents(table)
+        unchecked = any(
+            it.has_rows() or (it.parents and it.parents.names()) for it in tables if it in anew
+        )
+        self._memory.save(AGREEMENT, self._agreement if tables and not unchecked else None)
+
+    def _is_agreed(self) -> bool:
+        return self._memory.load(AGREEMENT, Agreement) == self._agreement
+
+    def _needs_other_fields(self, table: ApiTable) -> bool:
+        notes, parents = table.notes, table.parents
+        if not parents:
+            return False
+        return notes.key != list(table.node.key) or not set(parents.fields) <= set(notes.fields)
+
+    def _review_parents(self, table: ApiTable) -> None:
+        notes, parents = table.notes, table.parents
+        if self._needs_other_fields(table) and parents:
+            parents.doubt()
+            for name in parents.names() if notes.key != list(table.node.key) else ():
+                parents.put(name, None)
+
+            def relearn(state: ListState) -> None:
+                # One with no watermark is about to be read from its start anyway.
+                state.relearn, state.resume = any(in_force(table.settings, state)), None
+                state.errand = None
+                if table.node.waits_for_changes:
+                    _owe(state)
+
+            self._lists[table.name].edit(relearn)
+        notes.key, notes.fields = (list(table.node.key), parents.fields) if parents else ([], [])
+        notes.children = [child.name for child in table.node.children]
+
+    def _forget_other_tables(self) -> None:
+        state = self._memory.state
+        prefixes = tuple(it.parents.prefix for it in self.tables.values() if it.parents)
+        known = {TABLE + name for name in self.tables}
+        others = [key for key in state.keys(TABLE) if key not in known]
+        for key in others + [key for key in state.keys(PARENT) if not key.startswith(prefixes)]:
+            state.delete(key)
+
+
+def _agree_on_parents(table: ApiTable) -> None:
+    """A run that died may have marked or added some, and not saved that."""
+    if table.parents and table.rows:
+        filtered = table.name in table.run.task.filtered
+        table.parents.agree_with(table.rows, filtered=filtered)
+
+
+def _forget(state: ListState) -> None:
+    for name in state.__struct_fields__:
+        setattr(state, name, getattr(ListState(), name))
+
+
+def _start_again(state: ListState) -> None:
+    state.resume = None
+
+
+def _owe(state: ListState) -> None:
+    state.unread = Unread.CHANGED

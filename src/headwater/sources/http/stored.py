@@ -15,7 +15,7 @@ import msgspec
 
 from headwater.contracts import WATERMARKS, TransientState
 from headwater.errors import DamagedState
-from headwater.sources.http.digests import Saved
+from headwater.sources.http.digests import SavedDigests
 from headwater.support.redaction import Piece
 
 T = TypeVar("T")
@@ -83,12 +83,12 @@ class Passed(_Stored, kw_only=True):
     ended: float
 
 
-class Errand(_Stored, kw_only=True):
+class ExtraRead(_Stored, kw_only=True):
     """An unfinished reading that moves no watermark."""
 
     name: str
     resume: Resume
-    digests: Saved = msgspec.field(default_factory=Saved)
+    digests: SavedDigests = msgspec.field(default_factory=SavedDigests)
 
 
 class Unread(Enum):
@@ -111,15 +111,15 @@ class ListState(_Stored, kw_only=True):
     relearn: bool = False  # its records are parents, and state lacks what their children need
     unread: Unread | None = None
     resume: Resume | None = None
-    errand: Errand | None = None
-    digests: Saved | None = None
+    errand: ExtraRead | None = None
+    digests: SavedDigests | None = None
 
     def worth_keeping(self) -> "ListState":
         resume, errand, digests = self.resume, self.errand, self.digests
         return msgspec.structs.replace(
             self,
             resume=resume if resume and resume.is_worth_keeping else None,
-            digests=None if digests == Saved() else digests,
+            digests=None if digests == SavedDigests() else digests,
             errand=errand
             if errand and (errand.resume.is_worth_keeping or errand.digests.chunks)
             else None,
@@ -134,7 +134,7 @@ class Parent(_Stored, kw_only=True):
     lists: dict[str, ListState] = {}
 
 
-class Reach(_Stored, kw_only=True):
+class OldestLoaded(_Stored, kw_only=True):
     """The earliest `initial` that a table's rows may come from. By default, any."""
 
     since: float = EARLIEST
@@ -142,7 +142,7 @@ class Reach(_Stored, kw_only=True):
 
 
 class TableNotes(_Stored, kw_only=True):
-    reach: Reach = msgspec.field(default_factory=Reach)
+    reach: OldestLoaded = msgspec.field(default_factory=OldestLoaded)
     key: list[str] = []  # the fields in each `Parent.key`
     fields: list[str] = []  # and in each `Parent.values`
     children: list[str] = []
@@ -158,14 +158,14 @@ class Agreement(_Stored, kw_only=True):
     unsettled: str  # a digest
 
 
-class Stage(Enum):
+class SyncStage(Enum):
     READING = "reading"
     OLDER = "older"  # looking before `initial` for rows that the listing lacked
     DONE = "done"
 
 
 class TableProgress(_Stored, kw_only=True):
-    stage: Stage = Stage.READING
+    stage: SyncStage = SyncStage.READING
     listing: bool = False  # its lists are read from their very start
     begun: bool = False
     reached: str | None = None  # the last parent that was started in this stage
@@ -174,7 +174,7 @@ class TableProgress(_Stored, kw_only=True):
     unlisted: int = 0  # rows, when the OLDER stage began
     oldest: float | None = None  # the start of the earliest request that then found a row
 
-    def go_to(self, stage: Stage) -> None:
+    def go_to(self, stage: SyncStage) -> None:
         self.stage, self.reached, self.under_way, self.failed = stage, None, [], []
 
 

@@ -42,14 +42,14 @@ class Child(HttpList):
 
 
 @dataclass(eq=False)
-class Node:
+class ListNode:
     """One list of an input, among the others."""
 
     name: str
     settings: "HttpInput | Child"
-    parent: "Node | None" = None
+    parent: "ListNode | None" = None
     place: Place = ()  # in the config, under `input`
-    children: list["Node"] = field(default_factory=list)
+    children: list["ListNode"] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         parent, own = self.parent, tuple(self.settings.key)
@@ -64,18 +64,18 @@ class Node:
             parent.deletions if parent else None
         )
         for name, child in self.settings.children.items():
-            self.children.append(Node(name, child, self, (*self.place, "children", name)))
+            self.children.append(ListNode(name, child, self, (*self.place, "children", name)))
 
-    def family(self) -> Iterator["Node"]:
+    def family(self) -> Iterator["ListNode"]:
         """Itself and its descendants, parents first."""
         yield self
         for child in self.children:
             yield from child.family()
 
-    def ancestors(self) -> list["Node"]:
+    def ancestors(self) -> list["ListNode"]:
         return [self.parent, *self.parent.ancestors()] if self.parent else []
 
-    def fields_used_by(self, other: "Node") -> list[str]:
+    def fields_used_by(self, other: "ListNode") -> list[str]:
         """Its fields that stand in the request of `other`."""
         prefix = f"{self.name}."
         names = (name for _, name in other.settings.placeholders)
@@ -113,7 +113,7 @@ class HttpInput(HttpList, Input):
     @model_validator(mode="after")
     def _fits_together(self, info: ValidationInfo) -> Self:
         first = info.context.table if info.context else ""
-        nodes = list(Node(first, self).family())
+        nodes = list(ListNode(first, self).family())
         mistakes = [it for node in nodes for it in _misplaced(node)]
         if first:  # else the output's own mistake is reported
             mistakes += [it for n, node in enumerate(nodes) for it in _unfit(node, nodes[:n])]
@@ -121,7 +121,7 @@ class HttpInput(HttpList, Input):
         return self
 
     def tables(self, first: str) -> Sequence[TableSpec]:
-        return [node.spec for node in Node(first, self).family()]
+        return [node.spec for node in ListNode(first, self).family()]
 
     def key_fields(self) -> tuple[str, ...]:
         return tuple(self.key)
@@ -135,12 +135,12 @@ class HttpInput(HttpList, Input):
     def secrets(self) -> dict[str, str]:
         return {
             ".".join([*map(str, node.place), name]): value
-            for node in Node("", self).family()
+            for node in ListNode("", self).family()
             for name, value in HttpList.secrets(node.settings).items()
         }
 
 
-def _misplaced(node: Node) -> Iterator[Mistake]:
+def _misplaced(node: ListNode) -> Iterator[Mistake]:
     """Placeholders that nothing would fill in."""
     prefixes = ("state.", *(f"{it.name}." for it in node.ancestors()))
     written = node.settings.model_dump(by_alias=True, exclude={"children"})
@@ -161,7 +161,7 @@ def _misplaced(node: Node) -> Iterator[Mistake]:
             yield (*node.place, *place), f'needs quotes around its value: "{{{name}}}"'
 
 
-def _unfit(node: Node, earlier: Sequence[Node]) -> Iterator[Mistake]:
+def _unfit(node: ListNode, earlier: Sequence[ListNode]) -> Iterator[Mistake]:
     """What is wrong with a list as a parent or as a child."""
     place, settings = node.place, node.settings
     if node.children and not node.key:

@@ -1,7 +1,7 @@
 """Where a list is read from, once one of its watermarks has been moved or reset."""
 
 from headwater.contracts import Step
-from headwater.sources.http.settings import HttpInput, HttpList, Node
+from headwater.sources.http.settings import HttpInput, HttpList, ListNode
 from headwater.sources.http.stored import LAST_ID, LAST_TIMESTAMP
 
 
@@ -12,7 +12,7 @@ def starts_after(input: HttpInput, key: str | None, value: str | None) -> list[S
     only by the watermark that was set, and by `initial` for any other.
     """
     *parent, edited = (key or "").split(":")
-    lists = {node.name: node.settings for node in Node("", input).family()}
+    lists = {node.name: node.settings for node in ListNode("", input).family()}
     if (settings := lists.get(parent[-1] if parent else "")) is None:
         return [Step(key or "", "keep")]  # the config no longer has that child
     return [

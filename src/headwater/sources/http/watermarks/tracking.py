@@ -3,7 +3,7 @@
 from typing import Any
 
 from headwater.contracts import Context
-from headwater.sources.http.digests import Digests
+from headwater.sources.http.digests import RecentDigests
 from headwater.sources.http.reader import Bounds, initial_bounds
 from headwater.sources.http.settings import HttpList
 from headwater.sources.http.stored import (
@@ -109,7 +109,7 @@ class Watermarks:
 
     # ---- After a good poll
 
-    def finish(self, digests: Digests | None) -> None:
+    def finish(self, digests: RecentDigests | None) -> None:
         state, resume = self._state, self._resume
         timestamp, id = self._settings.timestamp, self._settings.id
         if timestamp:

@@ -2,32 +2,31 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from headwater.abilities import Span
-from headwater.errors import UsageError
-from headwater.sources.http import reach
-from headwater.sources.http.digests import Copies, Digests
-from headwater.sources.http.paging.pages import PageRecords as Reading
-from headwater.sources.http.present import up_to_now
+from headwater.errors import RequestError, UsageError
+from headwater.sources.http import oldest_loaded
+from headwater.sources.http.digests import Copies, RecentDigests
+from headwater.sources.http.paging.pages import PageRecords
 from headwater.sources.http.reader import (
     Bounds,
+    ListRequest,
     Reader,
     Take,
     initial_bounds,
     paging_of,
 )
-from headwater.sources.http.reader import ListRequest as Request
-from headwater.sources.http.settings import Node
+from headwater.sources.http.settings import ListNode
 from headwater.sources.http.steps import Steps
-from headwater.sources.http.stored import Errand, Resume, TableProgress
-from headwater.sources.http.table import ApiList
+from headwater.sources.http.stored import ExtraRead, Resume, TableProgress
+from headwater.sources.http.tables import ApiList, ApiTable
 from headwater.sources.http.watermarks.ids import LastId
-from headwater.sources.http.watermarks.timestamps import margin, within
+from headwater.sources.http.watermarks.timestamps import FAR_EAST, ClockFace, margin, within
 from headwater.support import moments
 
 
-def refuse_unfit_span(span: Span, root: Node) -> None:
+def refuse_unfit_span(span: Span, root: ListNode) -> None:
     timed = [node for node in root.family() if node.settings.polls_by_time]
     if not timed:
         raise UsageError(
@@ -47,11 +46,11 @@ def backfill(span: Span, name: str, list: ApiList) -> Steps[bool]:
     table, settings = list.table, list.table.settings
     after, until = initial_bounds(settings).after, span.end.timestamp() if span.end else None
     bounds = Bounds(span.start.timestamp(), after, until)
-    reach.note(table, bounds)
+    oldest_loaded.note(table, bounds)
     if table.upserts:  # the table is about to hold other versions than they know
         list.state.digests = None
     errand = _errand(list, name)
-    digests = Digests(
+    digests = RecentDigests(
         errand.digests,
         tuple(settings.key),
         table.run.context.warn,
@@ -60,7 +59,7 @@ def backfill(span: Span, name: str, list: ApiList) -> Steps[bool]:
         upserts=table.upserts,
     )
 
-    def take(copies: Copies, reading: Reading) -> None:
+    def take(copies: Copies, reading: PageRecords) -> None:
         records = _inside(list, bounds, reading.records)
         list.deliver(digests.changed(records, copies), records)
 
@@ -71,7 +70,7 @@ def relearn(list: ApiList) -> Steps[bool]:
     """Notes its records as parents, and writes none."""
     bounds = initial_bounds(list.table.settings)
 
-    def take(reading: Reading) -> None:
+    def take(reading: PageRecords) -> None:
         list.deliver([], _inside(list, bounds, reading.records))
 
     errand = _errand(list, "relearn")
@@ -83,7 +82,7 @@ def recall(list: ApiList) -> Steps[None]:
     table = list.table
     resume = Resume(paging=paging_of(table.settings), started=table.run.context.clock.now())
 
-    def take(reading: Reading) -> None:
+    def take(reading: PageRecords) -> None:
         table.hold(list.link, reading.records)
 
     reader = Reader(list, resume, lambda _: take, narrowed=True)
@@ -98,7 +97,7 @@ def find_older(bounds: Bounds, progress: TableProgress, name: str, list: ApiList
     table, state, closing = list.table, list.state, f"{name} closing"
     ahead = 0.0
 
-    def take(since: float | None, reading: Reading) -> None:
+    def take(since: float | None, reading: PageRecords) -> None:
         nonlocal ahead
         ahead = max(ahead, -reading.behind)
         records = table.with_rows(list.link, reading.records)
@@ -124,19 +123,19 @@ def find_older(bounds: Bounds, progress: TableProgress, name: str, list: ApiList
     return (yield from up_to_now(table, read_closing, lately, ahead))
 
 
-def _errand(list: ApiList, name: str) -> Errand:
+def _errand(list: ApiList, name: str) -> ExtraRead:
     errand, paging = list.state.errand, paging_of(list.table.settings)
     if not (errand and errand.name == name and errand.resume.paging == paging):
         resume = Resume(paging=paging, started=list.table.run.context.clock.now())
-        errand = list.state.errand = Errand(name=name, resume=resume)
+        errand = list.state.errand = ExtraRead(name=name, resume=resume)
     return errand
 
 
 def _read(
     list: ApiList,
-    errand: Errand,
+    errand: ExtraRead,
     bounds: Bounds,
-    begin: Callable[[Request], Take],
+    begin: Callable[[ListRequest], Take],
     *,
     exact: bool = False,
     needs_answer: bool = False,
@@ -157,3 +156,28 @@ def _inside(list: ApiList, bounds: Bounds, records: Any) -> Any:
     if settings.id and bounds.after is not None:
         return LastId(settings.id, warn, floor=bounds.after, sent=settings.sends_id).unseen(records)
     return records
+
+
+# ---- Reads a list up to this very moment, as a listing must before it may mark a row.
+
+
+T = TypeVar("T")
+
+
+def up_to_now(
+    table: ApiTable, read: Callable[[Bounds], Steps[T]], bounds: Bounds, ahead: float
+) -> Steps[T]:
+    """`ahead` is the seconds by which the server's clock leads ours."""
+    timestamp, context = table.settings.timestamp, table.run.context
+    margin = 2 + ahead + (0 if timestamp and ClockFace(timestamp).zone_is_known else FAR_EAST)
+    until = context.clock.now() + margin
+    # A clock that has been set back leaves times in the future. So it goes as far as costs nothing.
+    free = min(timestamp.window or FAR_EAST, FAR_EAST) - timestamp.unit if timestamp else 0
+    until = max(until, (bounds.since or 0) + free)
+    try:
+        return (yield from read(bounds._replace(until=until)))
+    except RequestError as error:
+        if error.status not in (400, 422) or not table.settings.sends_until:
+            raise
+    context.stop.sleep(1)  # it refuses the future, so this second must pass
+    return (yield from read(bounds._replace(until=context.clock.now())))

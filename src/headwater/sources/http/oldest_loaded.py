@@ -1,20 +1,20 @@
 """Keeps a sweep from marking rows only because they are older than `initial`.
 
 A table holds such rows after `initial` was moved later, or a backfill, and may after lost state.
-So it has a `Reach`: the earliest start that its rows may come from. While that is before
+So it has a `OldestLoaded`: the earliest start that its rows may come from. While that is before
 `initial`, a listing that lacks some rows looks for them there before they are marked.
 """
 
 from headwater.sources.http.placeholders import LAST_ID
 from headwater.sources.http.reader import Bounds, initial_bounds
-from headwater.sources.http.stored import EARLIEST, Reach
-from headwater.sources.http.table import Table
+from headwater.sources.http.stored import EARLIEST, OldestLoaded
+from headwater.sources.http.tables import ApiTable
 from headwater.sources.http.watermarks.ids import is_above, number_in
 
 MOST_WINDOWS = 25_000
 
 
-def begin_listing(table: Table) -> None:
+def begin_listing(table: ApiTable) -> None:
     """Call it before the listing's first record is written."""
     has_rows = table.has_rows()
     table.may_mark = has_rows and table.node.deletions != "ignore"
@@ -22,13 +22,13 @@ def begin_listing(table: Table) -> None:
         settle(table)
 
 
-def settle(table: Table) -> None:
+def settle(table: ApiTable) -> None:
     """It is known to hold nothing older than `initial`."""
     initial = initial_bounds(table.settings)
-    table.notes.reach = Reach(since=initial.since or EARLIEST, after=initial.after)
+    table.notes.reach = OldestLoaded(since=initial.since or EARLIEST, after=initial.after)
 
 
-def note(table: Table, bounds: Bounds) -> None:
+def note(table: ApiTable, bounds: Bounds) -> None:
     """It may get records from these bounds on."""
     reach = table.notes.reach
     reach.since = max(EARLIEST, min(reach.since, bounds.since or EARLIEST))
@@ -36,7 +36,7 @@ def note(table: Table, bounds: Bounds) -> None:
         reach.after = None
 
 
-def older(table: Table) -> Bounds | None:
+def older(table: ApiTable) -> Bounds | None:
     """Where rows may be that a request from `initial` leaves out. None if nowhere."""
     settings, reach, initial = table.settings, table.notes.reach, initial_bounds(table.settings)
     since = None if initial.since is None else min(reach.since, initial.since)
@@ -52,7 +52,7 @@ def older(table: Table) -> Bounds | None:
     return None
 
 
-def is_too_far(table: Table, bounds: Bounds, lists: int) -> bool:
+def is_too_far(table: ApiTable, bounds: Bounds, lists: int) -> bool:
     timestamp, context = table.settings.timestamp, table.run.context
     if not (timestamp and timestamp.window and bounds.since is not None):
         return False

@@ -1,4 +1,4 @@
-"""One table's turn in a round. It passes through the stages of `Stage`, in order:
+"""One table's turn in a round. It passes through the stages of `SyncStage`, in order:
 
 READING   Each of its lists is polled. In a listing, each is read from its very start.
 OLDER     Only after a listing that lacked some rows, and only if reach.py asks for it.
@@ -10,26 +10,25 @@ from functools import partial
 from headwater.abilities import Span, Sweep
 from headwater.contracts import ListEnd, ListStart
 from headwater.errors import RequestError
-from headwater.sources.http import errands, reach
-from headwater.sources.http.lists import ChildLists, Lists
-from headwater.sources.http.poll import Poll
+from headwater.sources.http import extra_reads, oldest_loaded
+from headwater.sources.http.poll import ListPoll
 from headwater.sources.http.reader import Bounds
 from headwater.sources.http.steps import HAND_OVER, Steps
 from headwater.sources.http.stored import (
     ListState,
     Parent,
     RoundState,
-    Stage,
+    SyncStage,
     TableProgress,
     Unread,
 )
-from headwater.sources.http.table import ApiList, Table
+from headwater.sources.http.tables import ApiList, ApiTable, ChildLists, TableLists
 
 DAY = 86400
 
 
-class Filling:
-    def __init__(self, table: Table, lists: Lists, round: RoundState) -> None:
+class TableSync:
+    def __init__(self, table: ApiTable, lists: TableLists, round: RoundState) -> None:
         self.table, self._lists, self._round = table, lists, round
         self._progress, self._run = round.tables[table.name], table.run
         self._sweep = round.sweep and table.upserts
@@ -44,30 +43,30 @@ class Filling:
         name = f"backfill {self._round.span} {self._round.started}"
 
         def work(one: ApiList) -> Steps[None]:
-            if not (yield from errands.backfill(span, name, one)):
+            if not (yield from extra_reads.backfill(span, name, one)):
                 self._run.context.fail("The backfill may lack records. Run it again.")
 
-        if self.table.settings.polls_by_time and self._progress.stage is not Stage.DONE:
+        if self.table.settings.polls_by_time and self._progress.stage is not SyncStage.DONE:
             yield from self._lists.each(self._progress, work, lambda _: True)
-        self._progress.go_to(Stage.DONE)
+        self._progress.go_to(SyncStage.DONE)
 
     def fill(self) -> Steps[None]:
         table, progress = self.table, self._progress
         if table.parents:
             table.parents.begin_listing()
-        if progress.stage is Stage.READING:
+        if progress.stage is SyncStage.READING:
             self._begin()
             yield from self._lists.each(progress, self._poll, self._is_due)
-            in_doubt = progress.listing and table.may_mark and reach.older(table)
-            progress.go_to(Stage.OLDER if in_doubt else Stage.DONE)
-        if progress.stage is Stage.OLDER:
-            if bounds := reach.older(table):
+            in_doubt = progress.listing and table.may_mark and oldest_loaded.older(table)
+            progress.go_to(SyncStage.OLDER if in_doubt else SyncStage.DONE)
+        if progress.stage is SyncStage.OLDER:
+            if bounds := oldest_loaded.older(table):
                 yield from self._look_for_older(bounds)
-            progress.go_to(Stage.DONE)
+            progress.go_to(SyncStage.DONE)
         if table.parents:
             table.parents.end_listing(self._whole, self._run.context.clock.now())
 
-    def recall(self, children: list["Filling"]) -> Steps[None]:
+    def recall(self, children: list["TableSync"]) -> Steps[None]:
         """Reads its lists once more, if their children need values that this run has not seen."""
         parents = self.table.parents
         if not (parents and parents.private):
@@ -76,7 +75,7 @@ class Filling:
         if not any(child.reads(it) for it in unseen if it for child in children):
             return
         self._run.recalled = f"{self.table.name}.{parents.private[0]}"
-        yield from self._lists.each(TableProgress(), errands.recall, lambda _: True)
+        yield from self._lists.each(TableProgress(), extra_reads.recall, lambda _: True)
 
     def reads(self, parent: Parent) -> bool:
         """Whether it, or a table below it, may yet ask for a list of this parent."""
@@ -85,7 +84,7 @@ class Filling:
         if self.table.parents or self._round.span:
             return True
         state = parent.lists.get(self.table.name) or ListState()
-        return self._progress.stage is not Stage.DONE and self._is_due(state)
+        return self._progress.stage is not SyncStage.DONE and self._is_due(state)
 
     def list_end(self) -> ListEnd | None:
         table, lists = self.table, self._lists
@@ -97,9 +96,9 @@ class Filling:
             unknown = lists.unaccounted_for(ancestors_listed=self._is_listed(table.parent))
             return ListEnd(table.name, skipped=[*lists.unread(), *unknown])
         links = [link for name in self._whole if (link := lists.link_of(name or ""))]
-        return ListEnd(table.name, only=links) if links and not reach.older(table) else None
+        return ListEnd(table.name, only=links) if links and not oldest_loaded.older(table) else None
 
-    def _is_listed(self, table: Table | None) -> bool:
+    def _is_listed(self, table: ApiTable | None) -> bool:
         """In this round, as are all its ancestors."""
         if table is None:
             return True
@@ -109,7 +108,7 @@ class Filling:
         """The input's own list sees to this when its first page has come."""
         table, progress = self.table, self._progress
         if table.parent and progress.listing:
-            reach.begin_listing(table)
+            oldest_loaded.begin_listing(table)
             if not progress.begun:
                 self._run.outbox.append(ListStart(table.name))
         progress.begun = True
@@ -123,11 +122,11 @@ class Filling:
         table, state = self.table, one.state
         if self._lists_some and not self._has_started and isinstance(self._lists, ChildLists):
             self._has_started = True
-            reach.begin_listing(table)
+            oldest_loaded.begin_listing(table)
             self._run.outbox.append(ListStart(table.name, self._lists.few_due(self._is_due)))
-        if state.relearn and (yield from errands.relearn(one)):
+        if state.relearn and (yield from extra_reads.relearn(one)):
             state.relearn = False
-        outcome = yield from Poll(one, sweep=self._sweep).run()
+        outcome = yield from ListPoll(one, sweep=self._sweep).run()
         if outcome.listed and outcome.unbroken:
             self._whole.add(one.parent)
         if not one.parent:
@@ -142,7 +141,7 @@ class Filling:
         yield HAND_OVER
         progress.unlisted = progress.unlisted or table.unlisted()
         if progress.unlisted:
-            if reach.is_too_far(table, bounds, self._lists.count()):
+            if oldest_loaded.is_too_far(table, bounds, self._lists.count()):
                 self._give_up()
                 return
             work = partial(self._find_older, bounds)
@@ -155,7 +154,7 @@ class Filling:
         if (left := table.unlisted()) and table.has_fewer_rows_than(2 * left):
             return
         if left == progress.unlisted:
-            reach.settle(table)
+            oldest_loaded.settle(table)
         elif progress.oldest:  # which is on the API's clock face, in any zone
             table.notes.reach.since = max(table.notes.reach.since, progress.oldest - DAY)
 
@@ -169,7 +168,7 @@ class Filling:
     def _find_older(self, bounds: Bounds, one: ApiList) -> Steps[None]:
         name = f"older {self._round.started}"
         try:
-            whole = yield from errands.find_older(bounds, self._progress, name, one)
+            whole = yield from extra_reads.find_older(bounds, self._progress, name, one)
         except RequestError as error:
             if error.status not in (400, 403, 422):
                 raise
