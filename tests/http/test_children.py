@@ -1,13 +1,15 @@
 """Lists inside lists."""
 
+import json
+
 import pytest
 
 from headwater import RunFailed
-from headwater.contracts import ListEnd
 from headwater.demo.server import Response
 from headwater.engine.runner import Runner
 from headwater.errors import UsageError
 from headwater.sinks.sql.sink import SqlSink
+from headwater.support import moments
 
 from support.tracker import SINCE, Tracker, lines, live, nested, rows_of
 
@@ -419,7 +421,8 @@ def test_a_parent_that_is_marked_for_an_earlier_runs_listing_is_not_read_again(
 ):
     def stopping(runner, batch, deliver=Runner._deliver):
         deliver(runner, batch)
-        if any(isinstance(item, ListEnd) for item in batch):
+        listing = runner._inventories["projects"].listing
+        if listing and listing.reach == "whole":
             runner._session.context.stop.request()
 
     tracker.configure(notes=False)
@@ -432,3 +435,166 @@ def test_a_parent_that_is_marked_for_an_earlier_runs_listing_is_not_read_again(
     assert sim.run().marked == 8
     tracker.asked(), sim.run()
     assert not [path for path in tracker.asked() if "projects/2" in path]
+
+
+SPOILT = {"type": "set", "tables": "projects", "fields": {"n": "has(record.bad) ? 1 / 0 : 1"}}
+
+
+def children(sim, output="db"):
+    """The latest revision of each live issue and note."""
+    latest = live(sim) if output == "db" else dict(lines(sim))
+    return {name: revision for name, revision in latest.items() if revision and name[1:]}
+
+
+def listed_children(tracker):
+    return {name: it for name, it in tracker.revision_of_each().items() if name[1:]}
+
+
+@pytest.mark.parametrize("output", ["db", "lake"])
+@pytest.mark.parametrize("limit", [{}, {"timeLimit": "1s"}], ids=str)
+def test_a_set_aside_parents_children_stay_current_until_it_is_gone(
+    sim, tracker, world, output, limit
+):
+    tracker.fill(12, 1, 1)
+    tracker.put(2, bad=True, age=9000)
+    tracker.configure(output, pipeline={"filters": [SPOILT]})
+    assert sim.run().set_aside == 1
+    for issue in (8, 9):
+        world.clock.time += 5000
+        tracker.put(2, issue), tracker.put(2, 1, issue)
+        sim.run()
+        assert children(sim, output) == listed_children(tracker)
+    tracker.delete(2)
+    tracker.latency = 1
+    tracker.configure(output, pipeline={"filters": [SPOILT]} | limit)
+    runs = [sim.run(sweep=True)]
+    while runs[-1].status == "stopped" and len(runs) < 200:
+        runs.append(sim.run())
+    assert children(sim, output) == listed_children(tracker)
+
+
+@pytest.mark.parametrize(("output", "root"), [("lake", {}), ("db", UNTIMED)], ids=str)
+def test_a_set_aside_parent_that_is_then_dropped_takes_its_children(sim, tracker, output, root):
+    kept = {"type": "condition", "tables": "projects", "expression": "!has(record.hidden)"}
+    tracker.put(2, bad=True)
+    tracker.configure(output, root=root, notes=False, pipeline={"filters": [kept, SPOILT]})
+    sim.run()
+    assert (2, 1) in children(sim, output)
+    tracker.put(2, hidden=True)
+    sim.run()
+    assert {name[0] for name in children(sim, output)} == {1, 3}
+
+
+def signing(tracker):
+    """Gives each project a field that differs in each reply."""
+
+    def sign(request):
+        for name, record in tracker.records.items():
+            if not name[1:]:
+                record["url"] = f"{tracker.clock()}"
+
+    tracker.before = sign
+
+
+UNSIGNED = {"type": "remove", "tables": "projects", "fields": ["url"]}
+
+
+@pytest.mark.parametrize("output", ["db", "lake"])
+def test_a_field_that_a_filter_removes_is_no_change_of_a_parent(sim, tracker, world, output):
+    signing(tracker)
+    settings = {"root": UNTIMED, "issues": WAITS, "notes": False}
+    tracker.configure(output, **settings, pipeline={"filters": [UNSIGNED]})
+    sim.run()
+    for changed in ([], [2], []):
+        world.clock.time += 1000
+        for id in changed:
+            tracker.put(id)
+        tracker.asked(), sim.run()
+        assert tracker.asked() == ["/projects", *(f"/projects/{id}/issues" for id in changed)]
+
+
+def test_a_field_that_a_filter_adds_is_no_change_of_a_parent(sim, tracker, world):
+    tracker.page_size = 100
+    lookup = {"type": "lookup", "tables": "projects", "endpoint": "api", "into": "issues"}
+    filters = [lookup | {"path": "/projects/{id}/issues"}]
+    tracker.configure(root=UNTIMED, issues=WAITS, notes=False, pipeline={"filters": filters})
+    sim.run()
+    tracker.put(1, 1)
+    assert sim.run().tables == {"projects": 1, "issues": 0}
+
+
+def test_a_version_from_before_the_filters_reads_no_list_again(sim, tracker, world):
+    """Version 0.2.0 stored only that one."""
+    tracker.configure(root=UNTIMED, issues=WAITS, notes=False, pipeline={"filters": [UNSIGNED]})
+    for id in (1, 2, 3):
+        tracker.put(id, url="the same")
+    sim.run()
+    state = sim.state("t")
+    parents = [it for name, it in state["entries"].items() if name.startswith("http:parent:")]
+    assert len([parent.pop("filteredVersion") for parent in parents]) == 3
+    sim.state_path("t").write_text(json.dumps(state))
+    tracker.asked(), sim.run()
+    assert tracker.asked() == ["/projects"]
+    signing(tracker), sim.run()
+    assert tracker.asked() == ["/projects"]
+
+
+@pytest.mark.parametrize("backfill", [False, True])
+def test_the_values_of_a_parent_that_only_the_table_knows_come_from_the_api(
+    sim, tracker, world, backfill
+):
+    tracker.configure(notes=False, issues={"query": {"v": "{projects.revision}"}})
+    sim.run()
+    tracker.put(4, age=9000), tracker.put(4, 1)
+    sim.sql("INSERT INTO projects (id, revision) VALUES (4, -1)")
+    state = sim.state("t")
+    del state["entries"]["http:agreement"]  # as after a crash
+    sim.state_path("t").write_text(json.dumps(state))
+    span = {"since": moments.at(world.clock.time - 1000)} if backfill else {}
+    assert not sim.run(**span).warnings and (4, 1) in live(sim)
+    sent = [it.query["v"] for it in tracker.requests if it.path == "/projects/4/issues"]
+    assert sent == [str(tracker.records[4,]["revision"])]
+
+
+@pytest.mark.parametrize("limit", [{}, {"timeLimit": "1s"}], ids=str)
+def test_a_parent_that_only_the_second_reading_finds_gets_its_children(sim, tracker, limit):
+    tracker.fill(12, 1, 1)
+    sim.run()
+    tracker.put(7, 2, age=9000), tracker.delete(7, 1, 1), tracker.delete(9), tracker.asked()
+    slipped = tracker.records.pop((7,))
+
+    def second_reading_has_it(request):
+        starts = [it for it in tracker.requests if it.path == "/projects" and not it.query]
+        if len(starts) == 2:
+            tracker.records[7,] = slipped
+
+    tracker.before, tracker.latency = second_reading_has_it, 1
+    tracker.configure(pipeline=limit)
+    runs = [sim.run(sweep=True)]
+    while runs[-1].status == "stopped" and len(runs) < 200:
+        runs.append(sim.run())
+    assert (7,) in tracker.records
+    assert_true(sim, tracker)
+
+
+@pytest.mark.parametrize("sweep", [False, True])
+def test_only_the_lists_that_lack_a_row_are_read_again(sim, tracker, sweep):
+    tracker.configure(issues=UNTIMED, notes=False)
+    sim.run()
+    tracker.delete(2, 3), tracker.asked()
+    assert sim.run(sweep=sweep).marked == 1
+    asked = tracker.asked()
+    assert [asked.count(f"/projects/{id}/issues") for id in (1, 2, 3)] == [2, 4, 2]
+
+
+def test_a_list_that_is_refused_in_its_second_reading_keeps_its_rows(sim, tracker):
+    tracker.configure(issues=UNTIMED, notes=False)
+    sim.run()
+    tracker.delete(2, 3), tracker.delete(3, 3), tracker.asked()
+
+    def refuse(request):
+        count = [it.path for it in tracker.requests].count("/projects/2/issues")
+        return Response({}, 403) if request.path == "/projects/2/issues" and count > 2 else None
+
+    tracker.before = refuse
+    assert sim.run().marked == 1 and (2, 3) in live(sim)

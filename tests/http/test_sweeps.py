@@ -2,7 +2,9 @@
 
 import pytest
 
+from headwater import RunFailed
 from headwater.demo.server import Response
+from headwater.sinks.sql.sink import SqlSink
 from headwater.support import moments
 
 from support.pipelines import AFTER_ID, PAGING, SINCE, orders, shop_endpoint
@@ -424,3 +426,19 @@ def test_it_mends_integers_that_came_to_a_text_column_by_way_of_floats(sim, shop
     assert sim.load().verify("orders").stale == ["1"]
     assert sim.run(sweep=True).written == 1
     assert not sim.load().verify("orders")
+
+
+def test_a_poll_that_dies_after_writing_a_record_from_before_initial_costs_no_row(
+    sim, shop, world, monkeypatch
+):
+    initial = {"initial": moments.rfc3339(moments.at(world.clock.time - 60))}
+    shop.add(1, age=10), shop.add(2, age=200)
+    configure(sim, shop, {"timestamp": SINCE["timestamp"] | initial})
+    sim.run()
+    write = SqlSink.write
+    with monkeypatch.context() as patch:
+        patch.setattr(SqlSink, "write", lambda sink, rows: (write(sink, rows), sink.flush(), 1 / 0))
+        with pytest.raises(RunFailed):
+            sim.run()
+    assert live(sim) == [1, 2]  # by the lookback
+    assert not sim.run(sweep=True).marked

@@ -1,6 +1,6 @@
 """Histories aimed at the HTTP source: watermarks, windows, sweeps and children."""
 
-from support.simulation.aiming import CALM, DROPPING, at, history_of, nesting, polling
+from support.simulation.aiming import CALM, DROPPING, FAILING, at, history_of, nesting, polling
 from support.simulation.history import Trouble
 
 ADD, ADD_LATE, EDIT_THE_FIRST = ("add", 0, 0), ("add", 0, 240), ("edit", 0, 0)
@@ -113,6 +113,16 @@ def test_a_closing_request_after_looking_before_initial(history, moment):
     history.run(at(moment, EDIT_THE_FIRST), sweep=True)
 
 
+@history_of(polling(output="hook"))
+def test_dying_in_a_poll_that_looks_back_before_initial(history, moment):
+    history.its_clock_falls_back()
+    history.change_the_input("initial", CALM)
+    history.poll_calmly()
+    history.change([ADD])
+    history.run(Trouble(crash_at=moment))
+    history.run(sweep=True)
+
+
 @history_of(polling(output="lake", tombstones=True))
 def test_the_apis_own_tombstones(history):
     history.poll_calmly()
@@ -149,6 +159,13 @@ def test_marking_the_descendants_of_a_parent_with_no_row(history):
     history.poll_calmly()
     history.change([("delete", 7, 0)])
     history.damage_by_hand([("empty", 7)], repair=True)
+
+
+@history_of(nesting(filters=FAILING))
+def test_reading_the_children_of_a_parent_that_is_set_aside(history):
+    history.change([("spoil", 0, 0)])
+    history.poll_calmly()
+    history.poll_calmly([("edit", 2, 0)])
 
 
 # Tables that are added

@@ -1,9 +1,10 @@
 """Without any one of the safeguards of watermarks, sweeps or children, a history goes wrong."""
 
+from headwater.contracts import SavePoint
 from headwater.sources.http import extra_reads, oldest_loaded
 from headwater.sources.http.digests import RecentDigests
 from headwater.sources.http.parents import Parents
-from headwater.sources.http.poll import ListPoll, Receiver
+from headwater.sources.http.poll import ListPoll
 from headwater.sources.http.reader import Reader
 from headwater.sources.http.source import Round
 from headwater.sources.http.tables import ApiTable, ChildLists
@@ -42,6 +43,21 @@ def asking_nothing(*_):
     yield
 
 
+def saving_nothing_first(table, bounds, real=oldest_loaded.extend_to):
+    next(real(table, bounds), None)
+    yield from ()
+    table.run.outbox[:] = [it for it in table.run.outbox if not isinstance(it, SavePoint)]
+
+
+def forgetting_set_aside_parents(self, table, real=Parents.agree_with):
+    self.set_aside = set()
+    return real(self, table)
+
+
+NO_CLOSING_READ = extra_reads, "read_recent_changes", asking_nothing
+NO_SECOND_READING = extra_reads, "read_again", asking_nothing
+
+
 def starting_from_now(self, name, real=ChildLists._list_of):
     found = real(self, name)
     if found and not found[0].state.last_timestamp:
@@ -59,7 +75,7 @@ SABOTAGES = [
     Sabotage(
         histories.test_following_a_clock_that_falls_back,
         "is lost",
-        (Receiver, "_note_clock", giving(None)),
+        (ListPoll, "_note_clock", giving(None)),
     ),
     Sabotage(
         histories.test_looking_further_back_in_an_unknown_zone,
@@ -101,19 +117,19 @@ SABOTAGES = [
     Sabotage(
         histories.test_the_closing_request_and_the_second_reading,
         "were marked",
-        (ListPoll, "_needs_closing", giving(False)),
-        (ListPoll, "_needs_second_reading", giving(False)),
+        NO_CLOSING_READ,
+        NO_SECOND_READING,
         each_is_enough=True,
     ),
     Sabotage(
         histories.test_a_second_reading_where_there_is_no_timestamp,
         "were marked",
-        (ListPoll, "_needs_second_reading", giving(False)),
+        NO_SECOND_READING,
     ),
     Sabotage(
         histories.test_looking_past_the_last_window,
         "were marked",
-        (ListPoll, "_needs_closing", giving(False)),
+        NO_CLOSING_READ,
     ),
     Sabotage(
         histories.test_looking_ahead_of_a_clock_that_was_set_back,
@@ -126,7 +142,12 @@ SABOTAGES = [
     Sabotage(
         histories.test_a_closing_request_after_looking_before_initial,
         "were marked",
-        (extra_reads, "up_to_now", asking_nothing),
+        NO_CLOSING_READ,
+    ),
+    Sabotage(
+        histories.test_dying_in_a_poll_that_looks_back_before_initial,
+        "were marked",
+        (oldest_loaded, "extend_to", saving_nothing_first),
     ),
     Sabotage(
         histories.test_the_apis_own_tombstones,
@@ -143,6 +164,7 @@ SABOTAGES = [
         histories.test_sparing_the_rows_of_a_refused_list,
         "were marked",
         (ChildLists, "unread", lambda _: iter(())),
+        (ChildLists, "were_read", lambda _, keys: ((key, True) for key in keys)),
     ),
     Sabotage(
         histories.test_reading_the_children_of_a_changed_parent,
@@ -159,12 +181,17 @@ SABOTAGES = [
         "surplus after a sweep",
         (Parents, "forget_unmarkable", giving(None)),
     ),
+    Sabotage(
+        histories.test_reading_the_children_of_a_parent_that_is_set_aside,
+        "is stale",
+        (Parents, "agree_with", forgetting_set_aside_parents),
+    ),
     # Tables that are added
     Sabotage(
         histories.test_finding_old_parents_for_a_table_that_is_added,
         "is lost",
         (Round, "_review_parents", giving(None)),
         ("headwater.engine.sweep_schedule.is_due", giving(False)),
-        (Parents, "agree_with", giving(None)),
+        (Parents, "agree_with", giving(set())),
     ),
 ]

@@ -69,11 +69,8 @@ class NestingHistory(TendedHistory):
     def expected(self):
         fates = {}
         for name, record in sorted(self.server.records.items()):
-            above = fates.get(name[:-1])
-            if above in (Fate.BAD, Fate.OPTIONAL):  # they are read only if it has a row
-                fates[name] = Fate.OPTIONAL
-            else:
-                fates[name] = Fate.DROPPED if above is Fate.DROPPED else self.filtered(record)
+            is_orphan = fates.get(name[:-1]) is Fate.DROPPED
+            fates[name] = Fate.DROPPED if is_orphan else self.filtered(record)
         return {name: it for name, it in fates.items() if len(name) <= len(self.table_names)}
 
     def changed_between(self, start, end):

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 LIMIT = 200_000
-TABLE_LIMIT = 10_000  # an upsert makes a repeat harmless, so a large load skips this work
+TABLE_LIMIT = 10_000  # where an inventory makes a repeat harmless, a large load skips this work
 
 _canonical = msgspec.json.Encoder(order="sorted", decimal_format="number").encode
 _FULL = f"More than {LIMIT:,} records were listed, too many to remember. Some may be repeated."
@@ -22,7 +22,7 @@ def digest(value: object) -> bytes:
 
 
 def key_values(record: Any, key: tuple[str, ...]) -> list[Any] | None:
-    """None for one that lacks some of its key, or is no object."""
+    """None if the record lacks a field of its key, or is not an object."""
     values = [record.get(name) for name in key] if isinstance(record, dict) else []
     return values if values and None not in values else None
 
@@ -35,10 +35,11 @@ class SavedDigests(msgspec.Struct):
 
 
 class RecentDigests:
-    """One list's, during one poll.
+    """The digests of one list, during one poll.
 
-    A key has the digest of its latest version. Where one poll lists several versions of a key, an
-    output that appends has them all, and so all are remembered: they are that key's *siblings*.
+    A key has the digest of its latest version. One poll may list several versions of a key. If the
+    table has no inventory, the output has all of those versions and would show each repeat. So all
+    are remembered, as that key's *siblings*.
     """
 
     def __init__(
@@ -49,11 +50,11 @@ class RecentDigests:
         *,
         started: float,
         resumed: bool,
-        upserts: bool,
+        has_inventory: bool,
     ) -> None:
-        self.saved, self._key, self._warn, self._upserts = saved, key, warn, upserts
+        self.saved, self._key, self._warn, self._has_inventory = saved, key, warn, has_inventory
         latest = saved.chunks[-1][0] if saved.chunks else float("-inf")
-        # Each poll has a time of its own, whatever the clock does.
+        # Chunks are grouped by this time, so it must grow even if the clock goes back.
         self._at = max(started, latest if resumed else latest + 0.001)
         self.since_last = self._at - latest if saved.chunks else 0  # seconds, from poll to poll
         self._off = self._overflowed = False
@@ -63,7 +64,7 @@ class RecentDigests:
             warn(_FULL)
 
     def begin(self, *, resumed: bool) -> Copies:
-        """Starts the reading of one request, or takes up one that an earlier run left."""
+        """Starts one request, or goes on with a request that an earlier run left unfinished."""
         self._siblings |= self._new_siblings
         self._new_siblings = set()
         if self._key or not resumed:
@@ -72,8 +73,8 @@ class RecentDigests:
         return {value: (int.from_bytes(key) ^ int.from_bytes(value)) + 1 for key, value in pairs}
 
     def changed(self, records: list[Any], copies: Copies) -> list[Any]:
-        """Those that were not delivered as they are now. All count as delivered from here on."""
-        if self._upserts and not self._off and self._count + len(records) > TABLE_LIMIT:
+        """The records that were not delivered in this version. Now all count as delivered."""
+        if self._has_inventory and not self._off and self._count + len(records) > TABLE_LIMIT:
             self._off, self.saved.chunks, self.saved.overflowed = True, [], False
         if self._off or not records:
             return records
@@ -87,7 +88,7 @@ class RecentDigests:
             now = self._now.get(key)
             if (now or self._earlier.get(key)) != value and key + value not in self._siblings:
                 fresh.append(record)
-            if now and now != value and not self._upserts:
+            if now and now != value and not self._has_inventory:
                 self._new_siblings |= {key + now, key + value}
             self._now[key] = value
             chunk.append(key + value)
@@ -100,7 +101,7 @@ class RecentDigests:
         return fresh
 
     def finish(self, keep: float, needed_from: float | None) -> None:
-        """After a good poll, forgets what none has listed for `keep` seconds.
+        """After a good poll, forgets the records that no poll has listed for `keep` seconds.
 
         What polls listed from `needed_from` on will be asked for again, and is kept too.
         """
@@ -123,7 +124,7 @@ class RecentDigests:
     def _latest_first(
         self, siblings: set[bytes]
     ) -> Iterator[tuple[float, list[tuple[bytes, bytes]]]]:
-        """Each chunk, less what later ones outdate. It adds to `siblings` as it goes."""
+        """Each chunk, less the digests that later chunks replace. It also fills `siblings`."""
         latest: dict[bytes, bytes] = {}
         same_poll: set[bytes] = set()
         poll = None
@@ -136,7 +137,9 @@ class RecentDigests:
                     latest[key] = value
                     same_poll.add(key)
                 else:
-                    is_sibling = key in same_poll and latest[key] != value and not self._upserts
+                    is_sibling = (
+                        key in same_poll and latest[key] != value and not self._has_inventory
+                    )
                     if not is_sibling or key + value in siblings:
                         continue
                     siblings |= {key + value, key + latest[key]}
@@ -154,7 +157,7 @@ class RecentDigests:
 
     def _compact(self, since: float, needed_from: float) -> None:
         """Keeps the latest digests of the most recently listed keys."""
-        self._earlier, self._now = {}, {}  # their room is needed
+        self._earlier, self._now = {}, {}  # frees their memory
         chunks, count = [], 0
         for at, pairs in self._latest_first(set()):
             if at < since:

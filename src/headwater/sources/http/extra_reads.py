@@ -1,13 +1,13 @@
-"""Readings of a list that move no watermark. Each says whether it was whole."""
+"""Reads of a list that move no watermark. Each returns whether it read all that it asked for."""
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from headwater.abilities import Span
 from headwater.errors import RequestError, UsageError
 from headwater.sources.http import oldest_loaded
-from headwater.sources.http.digests import Copies, RecentDigests
+from headwater.sources.http.digests import Copies
 from headwater.sources.http.paging.pages import PageRecords
 from headwater.sources.http.reader import (
     Bounds,
@@ -19,11 +19,16 @@ from headwater.sources.http.reader import (
 )
 from headwater.sources.http.settings import ListNode
 from headwater.sources.http.steps import Steps
-from headwater.sources.http.stored import ExtraRead, Resume, TableProgress
-from headwater.sources.http.tables import ApiList, ApiTable
+from headwater.sources.http.stored import ExtraRead, Resume
+from headwater.sources.http.tables import ApiList
 from headwater.sources.http.watermarks.ids import LastId
 from headwater.sources.http.watermarks.timestamps import FAR_EAST, ClockFace, margin, within
 from headwater.support import moments
+
+ORDER_ADVICE = "Ask the API for a stable sort order, or use cursor paging."
+
+
+# ---- Backfills
 
 
 def refuse_unfit_span(span: Span, root: ListNode) -> None:
@@ -46,108 +51,168 @@ def backfill(span: Span, name: str, list: ApiList) -> Steps[bool]:
     table, settings = list.table, list.table.settings
     after, until = initial_bounds(settings).after, span.end.timestamp() if span.end else None
     bounds = Bounds(span.start.timestamp(), after, until)
-    oldest_loaded.note(table, bounds)
-    if table.upserts:  # the table is about to hold other versions than they know
+    yield from oldest_loaded.extend_to(table, bounds)
+    if table.has_inventory:  # the output is about to get versions that the digests do not know
         list.state.digests = None
-    errand = _errand(list, name)
-    digests = RecentDigests(
-        errand.digests,
-        tuple(settings.key),
-        table.run.context.warn,
-        started=errand.resume.started,
-        resumed=True,
-        upserts=table.upserts,
-    )
+    read = _extra_read(list, name)
+    digests = list.digests_in(read.digests, read.resume.started, resumed=True)
 
-    def take(copies: Copies, reading: PageRecords) -> None:
-        records = _inside(list, bounds, reading.records)
+    def take(copies: Copies, page: PageRecords) -> None:
+        records = _inside(list, bounds, page.records)
         list.deliver(digests.changed(records, copies), records)
 
-    return _read(list, errand, bounds, lambda it: partial(take, digests.begin(resumed=it.resumed)))
+    def begin(request: ListRequest) -> Take:
+        return partial(take, digests.begin(resumed=request.resumed))
+
+    return (yield from _read(list, read, bounds, begin))
 
 
-def relearn(list: ApiList) -> Steps[bool]:
-    """Notes its records as parents, and writes none."""
+# ---- Parents' values
+
+
+def relearn_if_needed(list: ApiList) -> Steps[None]:
+    """Notes the list's records as parents, with the values that children need. It writes none."""
+    if not list.state.relearn:
+        return
     bounds = initial_bounds(list.table.settings)
 
-    def take(reading: PageRecords) -> None:
-        list.deliver([], _inside(list, bounds, reading.records))
+    def take(page: PageRecords) -> None:
+        list.deliver([], _inside(list, bounds, page.records))
 
-    errand = _errand(list, "relearn")
-    return _read(list, errand, bounds, lambda _: take, needs_answer=not list.parent)
+    read = _extra_read(list, "relearn")
+    if (yield from _read(list, read, bounds, lambda _: take, needs_answer=not list.parent)):
+        list.state.relearn = False
 
 
 def recall(list: ApiList) -> Steps[None]:
-    """Reads its records for the values that state may not keep. So it cannot resume."""
+    """Reads the list for its private values. State does not keep those, so it cannot resume."""
     table = list.table
     resume = Resume(paging=paging_of(table.settings), started=table.run.context.clock.now())
 
-    def take(reading: PageRecords) -> None:
-        table.hold(list.link, reading.records)
+    def take(page: PageRecords) -> None:
+        table.hold(list.link, page.records)
 
     reader = Reader(list, resume, lambda _: take, narrowed=True)
     yield from reader.read(initial_bounds(table.settings))
 
 
-def find_older(bounds: Bounds, progress: TableProgress, name: str, list: ApiList) -> Steps[bool]:
-    """Names to the listing those records from before `initial` that have a row.
+# ---- Searches for the rows that a listing lacked. table_sync.py says when each is made.
 
-    An edit takes one out of that span, so it then asks for what has changed since the listing.
-    """
-    table, state, closing = list.table, list.state, f"{name} closing"
-    ahead = 0.0
 
-    def take(since: float | None, reading: PageRecords) -> None:
-        nonlocal ahead
-        ahead = max(ahead, -reading.behind)
-        records = table.with_rows(list.link, reading.records)
+def read_again(name: str, list: ApiList) -> Steps[bool]:
+    bounds, read = initial_bounds(list.table.settings), _extra_read(list, name)
+    deliver = _delivery_of_found(list, read)
+
+    def take(page: PageRecords) -> None:
+        deliver(list.with_older_rows(_inside(list, bounds, page.records), page.records))
+
+    return _read(list, read, bounds, lambda _: take, exact=True, narrowed=False)
+
+
+def read_older(
+    name: str, bounds: Bounds, search: oldest_loaded.OlderSearch, list: ApiList
+) -> Steps[bool]:
+    """Delivers only records that have a row, since the user did not ask for that span."""
+    read = _extra_read(list, name)
+    deliver = _delivery_of_found(list, read)
+
+    def take(since: float | None, page: PageRecords) -> None:
+        records = list.with_rows(page.records)
         if records and since is not None:
-            progress.oldest = min(since, progress.oldest or since)
-        list.deliver(records, records)
+            search.earliest = min(since, search.earliest or since)
+        deliver(records)
 
-    def read_closing(lately: Bounds) -> Steps[bool]:
-        return _read(
-            list, _errand(list, closing), lately, lambda _: partial(take, None), exact=True
-        )
+    # A request with no end covers the listing's span too, and that span was not empty.
+    is_wider = bounds.until is None or not list.table.settings.sends_until
+    return _read(
+        list, read, bounds, lambda it: partial(take, it.since), exact=True, needs_answer=is_wider
+    )
 
-    if not (state.errand and state.errand.name == closing):
-        # If no end is sent, it takes in all that the listing asked for, and that had an answer.
-        is_wider = bounds.until is None or not table.settings.sends_until
-        read = partial(_read, list, _errand(list, name), bounds, exact=True, needs_answer=is_wider)
-        if not (yield from read(lambda it: partial(take, it.since))):
-            return False
-    if not (table.settings.timestamp and table.settings.sends_timestamp and state.last_timestamp):
+
+def read_recent_changes(name: str, older: Bounds | None, list: ApiList) -> Steps[bool]:
+    """From the start of the listing up to this very moment.
+
+    An edit takes a record to the head of a newest-first list, past the last window, or out of the
+    span before `initial`.
+    """
+    table, settings, context = list.table, list.table.settings, list.table.run.context
+    timestamp, state = settings.timestamp, list.state
+    if not (timestamp and state.last_timestamp):
         return True
-    listed = moments.parse(state.last_timestamp).timestamp()
-    lately = Bounds(listed - margin(table.settings, state.behind), bounds.after)
-    return (yield from up_to_now(table, read_closing, lately, ahead))
+    since = moments.parse(state.last_timestamp).timestamp() - margin(settings, state.behind)
+    after = (older or initial_bounds(settings)).after
+    read = _extra_read(list, name)
+    deliver = _delivery_of_found(list, read)
+
+    def take(page: PageRecords) -> None:
+        deliver(list.with_rows(page.records))
+
+    def read_until(until: float) -> Steps[bool]:
+        return _read(list, read, Bounds(since, after, until), lambda _: take, exact=True)
+
+    ahead = 2 + table.server_ahead + (0 if ClockFace(timestamp).zone_is_known else FAR_EAST)
+    # A clock that was set back leaves times in the future. So go as far as one request can.
+    longest = min(timestamp.window or FAR_EAST, FAR_EAST) - timestamp.unit
+    try:
+        return (yield from read_until(max(context.clock.now() + ahead, since + longest)))
+    except RequestError as error:
+        if error.status not in (400, 422) or not settings.sends_until:
+            raise
+    context.stop.sleep(1)  # the API refuses an end in the future, so this second must pass first
+    return (yield from read_until(context.clock.now()))
 
 
-def _errand(list: ApiList, name: str) -> ExtraRead:
-    errand, paging = list.state.errand, paging_of(list.table.settings)
-    if not (errand and errand.name == name and errand.resume.paging == paging):
+def warn_of_shifting(list: ApiList) -> None:
+    list.table.run.context.warn(
+        f"No row was marked, because {list.described} shifted each time that it was read. "
+        + ORDER_ADVICE
+    )
+
+
+def _delivery_of_found(list: ApiList, read: ExtraRead) -> Callable[[Any], None]:
+    digests = list.open_digests(read.resume.started, resumed=True)
+
+    def deliver(records: Any) -> None:
+        if digests:  # the next poll must know the latest version that was delivered
+            digests.changed(records, {})
+        list.deliver(records, records, again=True)
+
+    return deliver
+
+
+# ---- What they share
+
+
+def _extra_read(list: ApiList, name: str) -> ExtraRead:
+    """The unfinished read of this name, or a new one."""
+    read, paging = list.state.extra_read, paging_of(list.table.settings)
+    if not (read and read.name == name and read.resume.paging == paging):
         resume = Resume(paging=paging, started=list.table.run.context.clock.now())
-        errand = list.state.errand = ExtraRead(name=name, resume=resume)
-    return errand
+        read = list.state.extra_read = ExtraRead(name=name, resume=resume)
+    return read
 
 
 def _read(
     list: ApiList,
-    errand: ExtraRead,
+    read: ExtraRead,
     bounds: Bounds,
     begin: Callable[[ListRequest], Take],
     *,
     exact: bool = False,
+    narrowed: bool = True,
     needs_answer: bool = False,
 ) -> Steps[bool]:
-    """With `needs_answer`, the status of `endOn` on a first page is no empty list."""
-    ending = yield from Reader(list, errand.resume, begin, narrowed=True, exact=exact).read(bounds)
-    list.state.errand, doubt = None, ending.doubt
-    if needs_answer and ending.unanswered:
+    """With `needs_answer`, the status of `endOn` on a first page does not mean an empty list."""
+    reader = Reader(list, read.resume, begin, narrowed=narrowed, exact=exact)
+    result = yield from reader.read(bounds)
+    list.state.extra_read, doubt = None, result.doubt
+    if needs_answer and result.unanswered:
         doubt = f"a first page of {list.table.name} had the status of `endOn`"
     if doubt:
         list.table.run.context.warn(f"Records may have been missed: {doubt}.")
-    return not (doubt or (exact and ending.shifted))
+    elif exact and result.shifted:
+        warn_of_shifting(list)
+    return not (doubt or (exact and result.shifted))
 
 
 def _inside(list: ApiList, bounds: Bounds, records: Any) -> Any:
@@ -156,28 +221,3 @@ def _inside(list: ApiList, bounds: Bounds, records: Any) -> Any:
     if settings.id and bounds.after is not None:
         return LastId(settings.id, warn, floor=bounds.after, sent=settings.sends_id).unseen(records)
     return records
-
-
-# ---- Reads a list up to this very moment, as a listing must before it may mark a row.
-
-
-T = TypeVar("T")
-
-
-def up_to_now(
-    table: ApiTable, read: Callable[[Bounds], Steps[T]], bounds: Bounds, ahead: float
-) -> Steps[T]:
-    """`ahead` is the seconds by which the server's clock leads ours."""
-    timestamp, context = table.settings.timestamp, table.run.context
-    margin = 2 + ahead + (0 if timestamp and ClockFace(timestamp).zone_is_known else FAR_EAST)
-    until = context.clock.now() + margin
-    # A clock that has been set back leaves times in the future. So it goes as far as costs nothing.
-    free = min(timestamp.window or FAR_EAST, FAR_EAST) - timestamp.unit if timestamp else 0
-    until = max(until, (bounds.since or 0) + free)
-    try:
-        return (yield from read(bounds._replace(until=until)))
-    except RequestError as error:
-        if error.status not in (400, 422) or not table.settings.sends_until:
-            raise
-    context.stop.sleep(1)  # it refuses the future, so this second must pass
-    return (yield from read(bounds._replace(until=context.clock.now())))

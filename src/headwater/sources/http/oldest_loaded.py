@@ -1,48 +1,55 @@
 """Keeps a sweep from marking rows only because they are older than `initial`.
 
-A table holds such rows after `initial` was moved later, or a backfill, and may after lost state.
-So it has a `OldestLoaded`: the earliest start that its rows may come from. While that is before
-`initial`, a listing that lacks some rows looks for them there before they are marked.
+A table gets such rows from a backfill, from a poll's lookback, or before `initial` is moved later.
+After lost state, it may hold any rows. So each table has an `OldestLoaded`: the earliest start that
+its rows may come from. While that is before `initial`, missing rows are searched for there.
 """
 
+from msgspec import Struct
+from msgspec.structs import replace
+
+from headwater.contracts import SavePoint
 from headwater.sources.http.placeholders import LAST_ID
 from headwater.sources.http.reader import Bounds, initial_bounds
+from headwater.sources.http.steps import HAND_OVER, Steps
 from headwater.sources.http.stored import EARLIEST, OldestLoaded
 from headwater.sources.http.tables import ApiTable
 from headwater.sources.http.watermarks.ids import is_above, number_in
 
 MOST_WINDOWS = 25_000
+DAY = 86400
 
 
 def begin_listing(table: ApiTable) -> None:
     """Call it before the listing's first record is written."""
     has_rows = table.has_rows()
     table.may_mark = has_rows and table.node.deletions != "ignore"
-    if table.rows and not has_rows:
-        settle(table)
+    if table.has_inventory and not has_rows:
+        _note_nothing_is_older(table)
 
 
-def settle(table: ApiTable) -> None:
-    """It is known to hold nothing older than `initial`."""
-    initial = initial_bounds(table.settings)
-    table.notes.reach = OldestLoaded(since=initial.since or EARLIEST, after=initial.after)
+def extend_to(table: ApiTable, bounds: Bounds) -> Steps[None]:
+    """Call it before records from these bounds are delivered.
 
-
-def note(table: ApiTable, bounds: Bounds) -> None:
-    """It may get records from these bounds on."""
-    reach = table.notes.reach
-    reach.since = max(EARLIEST, min(reach.since, bounds.since or EARLIEST))
-    if bounds.after != reach.after and not is_above(bounds.after, reach.after):
-        reach.after = None
+    A run can die after it has written such records. So a change is saved first.
+    """
+    known = table.notes.oldest
+    oldest = replace(known, since=min(known.since, max(EARLIEST, bounds.since or EARLIEST)))
+    if bounds.after != known.after and not is_above(bounds.after, known.after):
+        oldest.after = None
+    if oldest != known:
+        table.notes.oldest = oldest
+        table.run.outbox.append(SavePoint(table.name))
+        yield HAND_OVER
 
 
 def older(table: ApiTable) -> Bounds | None:
-    """Where rows may be that a request from `initial` leaves out. None if nowhere."""
-    settings, reach, initial = table.settings, table.notes.reach, initial_bounds(table.settings)
-    since = None if initial.since is None else min(reach.since, initial.since)
+    """The span that may hold rows which a request from `initial` leaves out, if there is one."""
+    settings, oldest, initial = table.settings, table.notes.oldest, initial_bounds(table.settings)
+    since = None if initial.since is None else min(oldest.since, initial.since)
     number = number_in(initial.after)
-    if settings.sends_id and initial.after not in (None, reach.after) and number != 0:
-        # Where a request needs some ID, the lowest will do.
+    if settings.sends_id and initial.after not in (None, oldest.after) and number != 0:
+        # If the request cannot do without an ID, it gets the lowest.
         needed = number is not None or (("path",), LAST_ID) in settings.placeholders
         return Bounds(since, "0" if needed else None)
     timestamp = settings.timestamp
@@ -50,6 +57,23 @@ def older(table: ApiTable) -> Bounds | None:
         # One step past `initial`, since an API may leave out both ends of a span.
         return Bounds(since, initial.after, initial.since + timestamp.unit)
     return None
+
+
+class OlderSearch(Struct):
+    """What one run's search before `initial` has shown."""
+
+    missing: int = 0  # rows, when the search began
+    earliest: float | None = None  # the start of the earliest request that found a row
+
+    def narrow(self, table: ApiTable) -> None:
+        """Spares later sweeps the part of the past in which this search found no row."""
+        left, oldest = table.count_unseen(), table.notes.oldest
+        if left and table.has_fewer_rows_than(2 * left):
+            return  # a list that lacks most rows may be wrong
+        if left == self.missing:
+            _note_nothing_is_older(table)
+        elif self.earliest:  # a time in the API's zone, so up to a day off
+            oldest.since = max(oldest.since, self.earliest - DAY)
 
 
 def is_too_far(table: ApiTable, bounds: Bounds, lists: int) -> bool:
@@ -64,3 +88,16 @@ def is_too_far(table: ApiTable, bounds: Bounds, lists: int) -> bool:
             "or drop the table so that it is loaded again."
         )
     return windows > MOST_WINDOWS
+
+
+def warn_of_refusal(table: ApiTable, status: int | None) -> None:
+    table.run.context.warn(
+        f"No row of {table.name} was marked: those that were not listed may only be older than "
+        "`initial`, and the API refuses to look there. If it drops old records, set "
+        f"`deletions: ignore`. It answered {status}."
+    )
+
+
+def _note_nothing_is_older(table: ApiTable) -> None:
+    initial = initial_bounds(table.settings)
+    table.notes.oldest = OldestLoaded(since=initial.since or EARLIEST, after=initial.after)

@@ -24,6 +24,7 @@ from headwater.sources.http.tables import ApiList
 from headwater.sources.http.watermarks.timestamps import ClockFace, Window, margin
 from headwater.support import moments
 from headwater.support.columnar import values_of
+from headwater.support.keys import pack
 
 LATELY = 60  # seconds, at the least
 
@@ -44,6 +45,10 @@ def initial_bounds(settings: HttpList) -> Bounds:
 
 def paging_of(settings: HttpList) -> str:
     return settings.pagination.type if settings.pagination else "link"
+
+
+def pages_by_token(settings: HttpList) -> bool:
+    return paging_of(settings) in ("cursor", "link")
 
 
 class ListRequest(NamedTuple):
@@ -85,42 +90,42 @@ class Reader:
         self._context = self._run.context
 
     def read(self, bounds: Bounds) -> Steps[ReadResult]:
-        timestamp, resume, ending = self._settings.timestamp, self._resume, ReadResult()
+        timestamp, resume, result = self._settings.timestamp, self._resume, ReadResult()
         face = ClockFace(timestamp) if timestamp else None
         until = resume.started if bounds.until is None else bounds.until
         # Parents are read several at a time already.
         width = 1 if self._list.parent else self._run.client.endpoint.concurrency
         if face and timestamp and timestamp.window and bounds.since is not None:
             windows = (it for it in face.windows(bounds.since, until) if not self._is_covered(it))
-            ending.unanswered = not (resume.covered or resume.windows)  # until a window has a page
+            result.unanswered = not (resume.covered or resume.windows)  # until a window has a page
             first = list(islice(windows, width))
             share = width // max(len(first), 1)
-            each = (self._window(it, bounds.after, share, ending) for it in chain(first, windows))
+            each = (self._window(it, bounds.after, share, result) for it in chain(first, windows))
             yield from together(each, width, self._context)
-            ending.unanswered &= bool(ending.readings)
+            result.unanswered &= bool(result.readings)
             resume.windows, resume.covered = {}, []
         else:
             since = face.start(bounds.since) if face and bounds.since is not None else None
             end = face.end(until) if face else None
             pages = self._pages(since, end, bounds.after, self._narrowed)
             options = self._prefetch_options(since, end, bounds.after, width)
-            yield from self._request(pages, options, since, resume, ending)
-            ending.unanswered = pages.had_no_first_page
-            ending.not_modified = pages.was_not_modified
-        return ending
+            yield from self._request(pages, options, since, resume, result)
+            result.unanswered = pages.had_no_first_page
+            result.not_modified = pages.was_not_modified
+        return result
 
     def _window(
-        self, window: Window, after: str | None, width: int, ending: ReadResult
+        self, window: Window, after: str | None, width: int, result: ReadResult
     ) -> Steps[None]:
         resume, name, own = self._resume, "{:.0f}-{:.0f}".format(*window), ReadResult()
         pages = self._pages(*window, after, narrowed=True)
         place = resume.windows.get(name) or Place()
         options = self._prefetch_options(*window, after, width)
         yield from self._request(pages, options, window[0], place, own, name)
-        ending.doubt, ending.shifted = ending.doubt or own.doubt, ending.shifted or own.shifted
-        ending.readings += own.readings
-        ending.paged |= own.paged
-        ending.unanswered &= pages.had_no_first_page
+        result.doubt, result.shifted = result.doubt or own.doubt, result.shifted or own.shifted
+        result.readings += own.readings
+        result.paged |= own.paged
+        result.unanswered &= pages.had_no_first_page
         if not own.doubt:
             resume.covered = _merged([*resume.covered, window])
 
@@ -137,7 +142,7 @@ class Reader:
         }
         values |= {LAST_ID: self._spelled(after), **self._list.values}
         # Paging by position compares pages record by record, so it has nothing to gain.
-        by_token = paging_of(self._settings) in ("cursor", "link")
+        by_token = pages_by_token(self._settings)
         unpack = self._list.table.decoder.unpack if by_token else shapes.unpack
         return Pages(self._run.client, self._settings, values, narrowed=narrowed, unpack=unpack)
 
@@ -182,7 +187,7 @@ class Reader:
         options: PrefetchOptions,
         since: float | None,
         place: Place,
-        ending: ReadResult,
+        result: ReadResult,
         window: str = "",
     ) -> Steps[None]:
         found = (yield from self._resumed(pages, options, place)) if place.position else None
@@ -193,20 +198,19 @@ class Reader:
             reading = yield from readings.next()
             self._start_at(place, _fingerprint(reading, pages) if reading.resume else None)
         take = self._begin(ListRequest(since, resumed=bool(found)))
-        is_whole = since is None or not self._narrowed
-        duplicates = DuplicateKeys(
-            self._list.table.name, pages.key, self._context.warn, whole=is_whole
-        )
+        table, is_whole = self._list.table, since is None or not self._narrowed
+        duplicates = DuplicateKeys(table.name, pages.key, self._context.warn, whole=is_whole)
         while True:
             if not reading.last:
                 readings.go_on()
-                ending.paged = True
+                result.paged = True
             duplicates.check(reading.records)
             self._move(place, reading, window)
+            table.server_ahead = max(table.server_ahead, -reading.behind)
             take(reading)
-            ending.readings += 1
+            result.readings += 1
             if reading.last:
-                ending.doubt, ending.shifted = reading.doubt, reading.shifted
+                result.doubt, result.shifted = reading.doubt, reading.shifted
                 return
             if self._context.stop.due:
                 raise Stopped
@@ -261,7 +265,7 @@ def _merged(spans: list[Window]) -> list[Window]:
     return merged
 
 
-# ---- Notices a `key` that different records share, of which a table keeps only the last.
+# ---- Different records with the same `key`, of which a table keeps only the last
 
 
 _MORE_THAN_EDITS = 10  # records of the first page in a later one; an edit may move a few there
@@ -301,10 +305,10 @@ class DuplicateKeys:
         with suppress(TypeError):  # the quick way, for plain records and keys
             fields = [values_of(page, name) for name in self._key]
             return set(zip(*fields, strict=True) if self._key[1:] else fields[0])
-        return {digest(key_values(record, self._key)) for record in page}
+        return {pack(key_values(record, self._key) or ()) for record in page}
 
     def _count(self, records: Sequence[Any]) -> int:
         """How many records differ from an earlier record with the same key."""
         earliest: dict[bytes, Any] = {}
         keyed = ((key_values(record, self._key), record) for record in records)
-        return sum(earliest.setdefault(digest(key), it) != it for key, it in keyed if key)
+        return sum(earliest.setdefault(pack(key), it) != it for key, it in keyed if key)

@@ -1,17 +1,19 @@
-"""A round: each table's turn, parents first. One that was stopped is finished by the next run."""
+"""The HTTP source. A run does one *round*, in which each table has its turn, parents first.
 
-from collections.abc import Mapping, Sequence
+If a run is stopped, the next run finishes its round. table_sync.py has one table's turn.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import islice
 
 from headwater.abilities import Inventory, Span, Sweep, Task
-from headwater.contracts import Context, Item, Record, SavePoint, TransientState
+from headwater.contracts import Context, Gone, Item, Key, Record, TransientState, Unknown
 from headwater.errors import Stopped
 from headwater.net.settings import HttpEndpoint
 from headwater.sources.batches import Batches, Work
-from headwater.sources.http import oldest_loaded
 from headwater.sources.http.digests import digest
 from headwater.sources.http.extra_reads import refuse_unfit_span
-from headwater.sources.http.reader import Bounds
 from headwater.sources.http.settings import HttpInput, ListNode
 from headwater.sources.http.steps import HAND_OVER, Steps, as_work
 from headwater.sources.http.stored import (
@@ -39,16 +41,13 @@ from headwater.sources.http.tables import (
     RunContext,
     TableLists,
 )
-from headwater.sources.http.watermarks.tracking import in_force
-
-# ---- The source itself: it hands the engine what a round yields, and saves the round's notes.
 
 
 class HttpSource:
     def __init__(self, endpoint: HttpEndpoint, input: HttpInput, context: Context) -> None:
         self._input, self._context = input, context
         self._batches: Batches | None = None
-        self._out_of_time = False
+        self._out_of_time = self._gave_up = False
 
     def begin(self, task: Task, tables: Mapping[str, Inventory]) -> None:
         if task.span:
@@ -61,21 +60,33 @@ class HttpSource:
             client, memory = context.http(self._input.endpoint), Memory(state, context.pipeline)
             self._run = RunContext(context, client, self._task, self._tables, memory)
             self._round = Round(self._input, self._run)
-            self._batches = Batches(self._work(), context)
-        self._run.memory.state = state
-        for table in self._round.tables.values():
-            if table.parents:
-                table.parents.begin_call()
-        batch = self._batches.take(batch_size)
-        self._run.memory.save_open()
-        return batch
+            self._batches = Batches(self._work(self._round.steps()), context)
+        self._batch_size = batch_size
+        return [] if self._gave_up else self._take(self._batches, state)
+
+    def confirm(
+        self, table: str, keys: Iterable[Key], state: TransientState
+    ) -> Iterator[Sequence[Item | Gone | Unknown]]:
+        sync = self._round.syncs[table]
+        batches = Batches(self._work(sync.search(keys)), self._context)
+        while found := self._take(batches, state):
+            yield found
+        answers = sync.answers(keys)
+        while some := list(islice(answers, self._batch_size)):
+            yield some
+
+    def filtered(
+        self, table: str, results: Sequence[tuple[Record, Record | None]], state: TransientState
+    ) -> None:
+        if parents := self._round.tables[table].parents:
+            parents.note_filtered(results)
 
     def dropped(self, table: str, records: Sequence[Record], state: TransientState) -> None:
         if parents := self._round.tables[table].parents:
             parents.dropped(records)
 
     def stopped(self) -> None:
-        """A run that began again and was stopped again has made no progress."""
+        """Fails the run if it made no progress, and the next run would do no better."""
         out_of_time = self._out_of_time or not self._context.stop.requested
         if any(it.position and (out_of_time or it.restarts > 1) for it in self._run.restarted):
             self._context.fail(
@@ -91,17 +102,24 @@ class HttpSource:
                 "`timeLimit`, or ask for children by their parent's key."
             )
 
-    def _work(self) -> Work[None]:
+    def _take(self, batches: Batches, state: TransientState) -> list[Item]:
+        self._run.memory.state = state
+        for table in self._round.tables.values():
+            if table.parents:
+                table.parents.begin_batch()
+        batch = batches.take(self._batch_size)
+        self._run.memory.save_open()
+        return batch
+
+    def _work(self, steps: Steps[None]) -> Work[None]:
         try:
-            yield from as_work(self._round.steps(), self._run.outbox, self._context)
+            yield from as_work(steps, self._run.outbox, self._context)
         except GaveUp:
+            self._gave_up = True
             yield self._run.outbox
         except Stopped:
             self._out_of_time = not self._context.stop.requested
             raise
-
-
-# ---- A round: each table's turn, parents first. One that was stopped is finished by the next run.
 
 
 class Round:
@@ -109,6 +127,7 @@ class Round:
         self._input, self._run, self._task, self._memory = input, run, run.task, run.memory
         self._agreement = Agreement(unsettled=digest(list(run.task.unsettled)).hex())
         self.tables: dict[str, ApiTable] = {}
+        self.syncs: dict[str, TableSync] = {}
         self._lists: dict[str, TableLists] = {}
         for node in ListNode(run.context.spec.name, input).family():
             above = self.tables[node.parent.name] if node.parent else None
@@ -121,50 +140,34 @@ class Round:
 
     def steps(self) -> Steps[None]:
         span, own = self._task.span, self._own.list
-        # The table may hold later versions than the digests know of, or be about to get marks.
-        if own.table.upserts and (self._task.recheck or self._task.sweep is Sweep.START):
+        # The digests would hide a record whose row a crashed run changed, or a sweep will mark.
+        if own.table.has_inventory and (self._task.recheck or self._task.sweep is Sweep.START):
             own.state.digests = None
         if self._task.recheck or self._task.refill or not self._is_agreed():
             self._memory.save(AGREEMENT, None)
         entry = BACKFILL if span else ROUND
         state = self._backfill_state(span) if span else self._unfinished() or self._new_state()
         self._memory.open[entry] = lambda: self._memory.save(entry, state)
-        syncs = [TableSync(it, self._lists[name], state) for name, it in self.tables.items()]
+        self.syncs = {it: TableSync(self.tables[it], self._lists[it], state) for it in self.tables}
         if span:
-            yield from self._announce(span)
-        for sync in syncs:
+            for table in self.tables.values():
+                self._agree_on_parents(table)
+        for sync in self.syncs.values():
+            table = sync.table
+            # Every run lists a table with no watermark. With `sweep: off`, that marks nothing.
+            may_mark = state.sweep or self._input.sweep is not None or table.settings.has_watermark
             with suppress(Enough):
-                yield from sync.backfill(span) if span else sync.fill()
-            if parents := sync.table.parents:
+                yield from sync.backfill(span) if span else sync.sync(ends_listing=may_mark)
+            if table.parents:
                 yield HAND_OVER  # so that the filters have said which parents they drop
-                if sync.table.rows:
-                    parents.forget_unmarkable(sync.table.rows)
-                parents.forget_orphans()
-                yield from sync.recall([it for it in syncs if it.table.parent is sync.table])
-        if not span:
-            self._end_listings(syncs, state)
+                if table.inventory:
+                    table.parents.forget_unmarkable(table.inventory)
+                table.parents.forget_orphans()
+                yield from sync.recall([self.syncs[child.name] for child in table.node.children])
         if state.sweep:
-            yield HAND_OVER  # if the run is stopped here, the next has only the marking to do
+            yield HAND_OVER  # if the run is stopped here, the next run has only the marking to do
         del self._memory.open[entry]
         self._memory.save(entry, None)
-
-    def _announce(self, span: Span) -> Steps[None]:
-        """State must say how old a table's rows may be before it gets any, in case the run dies."""
-        for table in self.tables.values():
-            _agree_on_parents(table)
-            if table.settings.polls_by_time:
-                oldest_loaded.note(table, Bounds(span.start.timestamp(), table.notes.reach.after))
-        self._run.outbox.append(SavePoint(self._run.context.spec.name))
-        yield HAND_OVER
-
-    def _end_listings(self, syncs: list[TableSync], state: RoundState) -> None:
-        for sync in syncs:
-            unwanted = self._input.sweep is None and not sync.table.settings.has_watermark
-            if (state.sweep or not unwanted) and (end := sync.list_end()):
-                self._run.outbox.append(end)
-                parents = sync.table.parents
-                if parents and sync.table.may_mark and not parents.were_all_seen:
-                    parents.doubt()  # the engine may be about to mark some
 
     def _backfill_state(self, span: Span) -> RoundState:
         name = f"{span.start.isoformat()}/{span.end.isoformat() if span.end else ''}"
@@ -182,48 +185,57 @@ class Round:
             return None
         if any(self._needs_other_fields(table) for table in self.tables.values()):
             return None
-        is_done = all(it.stage is SyncStage.DONE for it in stored.tables.values())
-        return None if is_done and not stored.sweep else stored
+        is_read = all(it.stage is not SyncStage.READING for it in stored.tables.values())
+        has_missing_rows = any(table.count_unseen() for table in self.tables.values())
+        return None if is_read and not (stored.sweep or has_missing_rows) else stored
 
     def _new_state(self) -> RoundState:
-        """It does all that `refill` asks, so that is noted by the end of the first call."""
+        """Acts on `Task.refill` at once, since the engine says it only once."""
         sweep = self._task.sweep is not Sweep.NONE
         state = RoundState(started=self._run.context.clock.now(), sweep=sweep)
         self._forget_other_tables()
-        anew: set[ApiTable] = set()  # those whose lists are read as if for the first time
+        anew: set[ApiTable] = set()  # tables whose lists are read as if for the first time
         for name, table in self.tables.items():
             lists, settings = self._lists[name], table.settings
             if fresh := name in self._task.refill or bool(table.parent and not table.is_known):
                 anew.add(table)
                 lists.edit(_forget)
-                table.notes.reach = OldestLoaded()  # it may hold rows that this state never knew of
-            swept = sweep and table.upserts
+                table.notes.oldest = OldestLoaded()  # it may hold rows from any time
+            swept = sweep and table.has_inventory
             if sweep and not swept:
                 self._run.context.warn(
                     f"{name or 'The output'} was polled and not swept: a sweep needs a `key`."
                 )
             always = not (settings.has_watermark or table.node.waits_for_changes)
             listing = bool(table.parent) and (fresh or swept or always)
-            if swept or (listing and table.upserts):
-                lists.edit(_start_again)  # what an earlier reading named does not count
+            if swept or (listing and table.has_inventory):
+                lists.edit(_start_again)  # the engine's listing starts anew, so ours must too
             if fresh and table.node.waits_for_changes:
                 lists.edit(_owe)
             state.tables[name] = TableProgress(listing=listing)
             self._review_parents(table)
+            # A listing that goes on from an earlier round may have passed them already.
+            if table.parents and (table.parent or not self._own.list.state.resume):
+                state.tables[name].awaited = set(table.parents.set_aside)
         self._reach_agreement(anew, sweep=sweep)
         return state
 
     def _reach_agreement(self, anew: set[ApiTable], *, sweep: bool) -> None:
-        """A sweep takes none on trust, since only it can find what was changed by hand."""
-        tables = [it for it in self.tables.values() if it.parents and it.rows]
+        """A sweep always compares parents with their rows, since rows may be edited by hand."""
+        tables = [it for it in self.tables.values() if it.parents and it.has_inventory]
         if self._is_agreed() and not (sweep or anew):
             return
         for table in (it for it in tables if it not in anew):
-            _agree_on_parents(table)
+            self._agree_on_parents(table)
         unchecked = any(
             it.has_rows() or (it.parents and it.parents.names()) for it in tables if it in anew
         )
         self._memory.save(AGREEMENT, self._agreement if tables and not unchecked else None)
+
+    def _agree_on_parents(self, table: ApiTable) -> None:
+        """A run that died may have marked or added parents without saving that."""
+        if table.parents and table.inventory:
+            self._lists[table.name].edit(_relearn, table.parents.agree_with(table.inventory))
 
     def _is_agreed(self) -> bool:
         return self._memory.load(AGREEMENT, Agreement) == self._agreement
@@ -237,18 +249,11 @@ class Round:
     def _review_parents(self, table: ApiTable) -> None:
         notes, parents = table.notes, table.parents
         if self._needs_other_fields(table) and parents:
-            parents.doubt()
-            for name in parents.names() if notes.key != list(table.node.key) else ():
-                parents.put(name, None)
-
-            def relearn(state: ListState) -> None:
-                # One with no watermark is about to be read from its start anyway.
-                state.relearn, state.resume = any(in_force(table.settings, state)), None
-                state.errand = None
-                if table.node.waits_for_changes:
-                    _owe(state)
-
-            self._lists[table.name].edit(relearn)
+            parents.end_agreement()
+            if notes.key != list(table.node.key):
+                for name in parents.names():
+                    parents.put(name, None)
+            self._lists[table.name].edit(_relearn)
         notes.key, notes.fields = (list(table.node.key), parents.fields) if parents else ([], [])
         notes.children = [child.name for child in table.node.children]
 
@@ -261,11 +266,8 @@ class Round:
             state.delete(key)
 
 
-def _agree_on_parents(table: ApiTable) -> None:
-    """A run that died may have marked or added some, and not saved that."""
-    if table.parents and table.rows:
-        filtered = table.name in table.run.task.filtered
-        table.parents.agree_with(table.rows, filtered=filtered)
+def _relearn(state: ListState) -> None:
+    state.relearn, state.resume, state.extra_read = True, None, None
 
 
 def _forget(state: ListState) -> None:

@@ -1,7 +1,7 @@
-"""Lets many lists be read at once, with all their notes kept on one thread.
+"""Lets many lists be read at once, while all state is changed on one thread.
 
-Each is read by a generator of pauses. Between two pauses it puts items in the outbox and changes
-its notes to cover them. A call of `ingest_batch` ends only at a pause, and takes both.
+Each list is read by a generator of pauses. Between two pauses, the generator puts items in the
+outbox and changes its state to cover them. A batch ends only at a pause, so the two always match.
 """
 
 from collections.abc import Generator, Iterable
@@ -17,8 +17,8 @@ T = TypeVar("T")
 
 
 class Pause(NamedTuple):
-    futures: tuple[Future[Any], ...] = ()  # it lasts until one of them is done
-    hands_over: bool = False  # it lasts until the engine has taken all items so far
+    futures: tuple[Future[Any], ...] = ()  # the pause lasts until one of these is done
+    hands_over: bool = False  # the pause lasts until the engine has taken the outbox
 
     @property
     def is_over(self) -> bool:
@@ -30,7 +30,7 @@ HAND_OVER = Pause(hands_over=True)
 
 
 def together(many: Iterable[Steps[None]], width: int, context: Context) -> Steps[None]:
-    """Takes up to `width` of them at once, and starts them in order."""
+    """Runs up to `width` generators at once, and starts them in order."""
     waiting = iter(many)
     paused = dict.fromkeys(islice(waiting, width), Pause())
     while paused:
@@ -39,7 +39,7 @@ def together(many: Iterable[Steps[None]], width: int, context: Context) -> Steps
         else:
             yield Pause(tuple(future for pause in paused.values() for future in pause.futures))
         steps = next(steps for steps, pause in paused.items() if pause.is_over)
-        del paused[steps]  # and so to the back of the queue
+        del paused[steps]  # it goes to the back of the queue
         if (new := next(steps, None)) is not None:
             paused[steps] = new
             if new.hands_over:
@@ -58,7 +58,7 @@ def as_work(steps: Steps[None], outbox: list[Item], context: Context) -> Work[No
 
     try:
         for pause in steps:
-            if pause.hands_over:  # a call with no item at all would say that the source is done
+            if pause.hands_over:  # an empty batch would mean that the source is done
                 yield Handover(emptied() or [Records(context.spec.name)])
             elif outbox:
                 yield emptied()
@@ -68,6 +68,6 @@ def as_work(steps: Steps[None], outbox: list[Item], context: Context) -> Work[No
                 if not wait(pause.futures, 0.1, FIRST_COMPLETED).done:
                     yield []
     except HeadwaterError:
-        yield emptied()  # the notes cover them already
+        yield emptied()  # state covers these items already
         raise
     yield emptied()

@@ -4,7 +4,7 @@ watermarks, http:progress, http:digests    the `ListState` of the input's own li
 http:parent:NAME                           a `Parent`, with the `ListState` of each child
 http:table:NAME                            `TableNotes`
 http:round, http:backfill                  an unfinished `RoundState`
-http:agreement                             an `Agreement`, for as long as it holds
+http:agreement                             an `Agreement`, while it holds
 """
 
 from collections.abc import Callable
@@ -17,6 +17,7 @@ from headwater.contracts import WATERMARKS, TransientState
 from headwater.errors import DamagedState
 from headwater.sources.http.digests import SavedDigests
 from headwater.support.redaction import Piece
+from headwater.support.values import dig
 
 T = TypeVar("T")
 
@@ -34,45 +35,42 @@ class Place(_Stored, kw_only=True):
     """How far one request's pages have been read."""
 
     position: list[Piece] = []  # the next token as JSON, with a reference in place of each secret
-    read: int | None = None  # records before it
+    read: int | None = None  # how many records came before `position`
     first: str | None = None  # a digest of the first page
     restarts: int = 0  # how often the API no longer knew `position`
 
 
 class Purpose(Enum):
     POLL = "poll"  # from the watermarks
-    LOAD = "load"  # from the very start, for want of a watermark
-    SWEEP = "sweep"  # from the very start, in spite of one
+    LOAD = "load"  # from the very start, because there is no watermark
+    SWEEP = "sweep"  # from the very start, although there is a watermark
 
 
 class Leg(Enum):
     """The requests of one poll, in their order. Most polls have only MAIN."""
 
-    LATE = "late"  # IDs that an earlier poll passed
+    LATE = "late"  # for smaller IDs that committed after an earlier poll had passed them
     MAIN = "main"
-    AGAIN = "again"  # a listing by cursors or links once more, for what slipped between its pages
-    CLOSING = "closing"  # what was edited during a listing, and so may have moved behind it
 
 
 class Resume(Place, kw_only=True):
-    """Where an unfinished poll goes on."""
+    """Where an unfinished read goes on."""
 
     paging: str
     started: float
-    asked_behind: int = 0  # what its first request allowed for, since later ones must match it
-    behind: int = 0
+    asked_behind: int = 0  # the clock lag that the first request allowed for; later ones repeat it
+    behind: int = 0  # the largest clock lag that the replies have shown
     largest_id: str | None = None
     below_latest: str | None = None  # in a first load: the ID that the largest 1,000 come after
     after_id: str | None = None  # how far a listing is, where the ID watermark is the only paging
     purpose: Purpose | None = None
     leg: Leg = Leg.MAIN
-    windows: dict[str, Place] = {}  # those under way
-    covered: list[tuple[float, float]] = []  # the spans of those that are finished
+    windows: dict[str, Place] = {}  # the windows that are under way
+    covered: list[tuple[float, float]] = []  # the spans of the finished windows
 
     @property
     def is_worth_keeping(self) -> bool:
-        is_past_main = self.leg in (Leg.AGAIN, Leg.CLOSING)
-        return bool(self.position or self.windows or self.covered or self.after_id) or is_past_main
+        return bool(self.position or self.windows or self.covered or self.after_id)
 
 
 class Passed(_Stored, kw_only=True):
@@ -84,7 +82,7 @@ class Passed(_Stored, kw_only=True):
 
 
 class ExtraRead(_Stored, kw_only=True):
-    """An unfinished reading that moves no watermark."""
+    """An unfinished read that moves no watermark."""
 
     name: str
     resume: Resume
@@ -92,7 +90,7 @@ class ExtraRead(_Stored, kw_only=True):
 
 
 class Unread(Enum):
-    """Why a parent's list is owed a reading."""
+    """Why a parent's list must be read again."""
 
     CHANGED = "changed"  # for `when: parentChanges`
     DOUBTFUL = "doubtful"  # it was read, but perhaps not whole
@@ -107,72 +105,77 @@ class ListState(_Stored, kw_only=True):
     id_unquoted: bool | None = None
     passed: list[Passed] = []
     edited: list[str] = []  # the watermarks that were set by hand since the last good run
-    rewound: bool = False  # one of those went back, so no other may hold back what it asks for
-    relearn: bool = False  # its records are parents, and state lacks what their children need
+    rewound: bool = False  # an edit moved one back, so the next poll goes by the edited ones alone
+    relearn: bool = False  # state lacks some of this list's parents, or the values of some
     unread: Unread | None = None
     resume: Resume | None = None
-    errand: ExtraRead | None = None
+    extra_read: ExtraRead | None = msgspec.field(default=None, name="errand")
     digests: SavedDigests | None = None
 
     def worth_keeping(self) -> "ListState":
-        resume, errand, digests = self.resume, self.errand, self.digests
+        resume, read, digests = self.resume, self.extra_read, self.digests
+        has_read_some = read and (read.resume.is_worth_keeping or read.digests.chunks)
         return msgspec.structs.replace(
             self,
             resume=resume if resume and resume.is_worth_keeping else None,
             digests=None if digests == SavedDigests() else digests,
-            errand=errand
-            if errand and (errand.resume.is_worth_keeping or errand.digests.chunks)
-            else None,
+            extra_read=read if has_read_some else None,
         )
 
 
 class Parent(_Stored, kw_only=True):
     key: list[Any]
     values: dict[str, Any] = {}  # the other fields that its descendants' requests hold
+    values_unknown: bool = False  # only its row has been seen, and not yet its record
     version: str | None = None  # a digest of its record, for `when: parentChanges`
+    filtered_version: str | None = None  # a digest of what the filters made of that record
     unlisted: float | None = None  # since when whole listings have lacked it
     lists: dict[str, ListState] = {}
 
 
 class OldestLoaded(_Stored, kw_only=True):
-    """The earliest `initial` that a table's rows may come from. By default, any."""
+    """The earliest time and ID that a table's rows may come from. The default is no limit."""
 
     since: float = EARLIEST
     after: str | None = None
 
 
 class TableNotes(_Stored, kw_only=True):
-    reach: OldestLoaded = msgspec.field(default_factory=OldestLoaded)
+    oldest: OldestLoaded = msgspec.field(default_factory=OldestLoaded, name="reach")
     key: list[str] = []  # the fields in each `Parent.key`
-    fields: list[str] = []  # and in each `Parent.values`
+    fields: list[str] = []  # the fields in each `Parent.values`
     children: list[str] = []
 
 
 class Agreement(_Stored, kw_only=True):
-    """The parents in state are the live rows of their tables, so a poll need not compare them.
+    """The parents in state match the live rows of their tables, so a poll need not compare them.
 
-    It ends with anything that could part the two: a crash, a refill, a mark, a parent that is
-    forgotten or is noted without being written, or a change in `Task.unsettled`.
+    Anything that could make them differ ends the agreement: a crash, a refill, a mark, a forgotten
+    parent, a parent that is noted without being written, or a change in `Task.unsettled`.
     """
 
     unsettled: str  # a digest
 
 
 class SyncStage(Enum):
+    """table_sync.py explains each."""
+
     READING = "reading"
-    OLDER = "older"  # looking before `initial` for rows that the listing lacked
-    DONE = "done"
+    SECOND_READING = "second"
+    OLDER = "older"
+    CLOSING = "closing"
+    CONFIRMED = "done"
+    FINISHED = "finished"
 
 
 class TableProgress(_Stored, kw_only=True):
     stage: SyncStage = SyncStage.READING
-    listing: bool = False  # its lists are read from their very start
+    listing: bool = False  # the table's lists are read from their very start
     begun: bool = False
-    reached: str | None = None  # the last parent that was started in this stage
-    under_way: list[str] = []  # those up to it that are not finished
-    failed: list[str] = []  # and those to try again at the end
-    unlisted: int = 0  # rows, when the OLDER stage began
-    oldest: float | None = None  # the start of the earliest request that then found a row
+    reached: str | None = None  # the last parent whose list was started in this stage
+    under_way: list[str] = []  # parents whose lists were started, and are not finished
+    failed: list[str] = []  # parents whose lists are tried again at the end of this stage
+    awaited: set[str] = set()  # the table's set-aside parents that this round has not seen yet
 
     def go_to(self, stage: SyncStage) -> None:
         self.stage, self.reached, self.under_way, self.failed = stage, None, [], []
@@ -191,7 +194,7 @@ class Memory:
     def __init__(self, state: TransientState, pipeline: str) -> None:
         self.state, self._pipeline = state, pipeline
         self.open: dict[object, Callable[[], None]] = {}
-        """How to save each thing that is being changed. All are saved when a call ends."""
+        """A function that saves each thing that is being changed. All run when a batch ends."""
 
     def save_open(self) -> None:
         for save in self.open.values():
@@ -220,7 +223,7 @@ class Memory:
 
     def _converted(self, entry: object, kind: type[T]) -> T:
         try:
-            return msgspec.convert(entry, kind)
+            return msgspec.convert(_upgraded(entry), kind)
         except ValueError as error:
             raise self.damaged(error) from None
 
@@ -229,3 +232,18 @@ class Memory:
             self.state.delete(key)
         else:
             self.state.set(key, entry)
+
+
+def _upgraded(entry: Any) -> Any:
+    """Version 0.2.0 stored a search for missing rows as a leg of the listing.
+
+    Such a listing has not moved its watermarks yet, so it begins again. The engine compares the
+    records of a listing with the table, so none is written twice.
+    """
+    if not isinstance(entry, dict):
+        return entry
+    if "resume" in entry and dig(entry, "resume.leg") in ("again", "closing"):
+        return entry | {"resume": None}
+    if isinstance(lists := entry.get("lists"), dict):
+        return entry | {"lists": {table: _upgraded(state) for table, state in lists.items()}}
+    return entry

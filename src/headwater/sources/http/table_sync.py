@@ -1,18 +1,28 @@
-"""One table's turn in a round. It passes through the stages of `SyncStage`, in order:
+"""One table's turn in a round. It goes through the states of `SyncStage`, in this order:
 
-READING   Each of its lists is polled. In a listing, each is read from its very start.
-OLDER     Only after a listing that lacked some rows, and only if reach.py asks for it.
-DONE      What is left is to say how far the listing speaks, when the round ends.
+    READING         Each list is polled. In a listing, each list is read from its start.
+                    A listing then yields its `ListEnd`. If it lacked live rows, the engine calls
+                    `confirm`, which searches the lists of those rows in the next three states.
+    SECOND_READING  A cursor or a link may hide an offset. A delete or an edit then lets another
+                    record slip between two pages, so the list is read again.
+    OLDER           A row may be older than `initial`. See oldest_loaded.py.
+    CLOSING         An edit may have moved a record behind one of these reads, so the API is asked
+                    for everything that has changed since the listing began.
+    CONFIRMED       The rows that are still missing are gone, unless a search was in doubt.
+    FINISHED        The table's parents are settled, so its child tables can be read.
+
+The state is saved. A run that was stopped goes on in the same state, at the same list and page.
 """
 
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 from headwater.abilities import Span, Sweep
-from headwater.contracts import ListEnd, ListStart
+from headwater.contracts import Gone, Key, ListEnd, ListStart, Unknown
 from headwater.errors import RequestError
 from headwater.sources.http import extra_reads, oldest_loaded
-from headwater.sources.http.poll import ListPoll
-from headwater.sources.http.reader import Bounds
+from headwater.sources.http.poll import ListPoll, PollOutcome
+from headwater.sources.http.reader import pages_by_token
 from headwater.sources.http.steps import HAND_OVER, Steps
 from headwater.sources.http.stored import (
     ListState,
@@ -22,90 +32,68 @@ from headwater.sources.http.stored import (
     TableProgress,
     Unread,
 )
-from headwater.sources.http.tables import ApiList, ApiTable, ChildLists, TableLists
+from headwater.sources.http.tables import ApiList, ApiTable, ChildLists, Owners, TableLists
 
-DAY = 86400
+_AFTER_SEARCH = {
+    SyncStage.SECOND_READING: SyncStage.OLDER,
+    SyncStage.OLDER: SyncStage.CLOSING,
+    SyncStage.CLOSING: SyncStage.CONFIRMED,
+}
 
 
 class TableSync:
     def __init__(self, table: ApiTable, lists: TableLists, round: RoundState) -> None:
         self.table, self._lists, self._round = table, lists, round
         self._progress, self._run = round.tables[table.name], table.run
-        self._sweep = round.sweep and table.upserts
-        self._whole: set[str | None] = set()  # lists that this run listed from start to end
-        self._has_started, self._was_begun = False, self._progress.begun
+        self._began_in_this_run = not self._progress.begun
+        self._whole: dict[str | None, PollOutcome] = {}  # lists that this run listed start to end
+        self._older_search = oldest_loaded.OlderSearch()
         # With `when: parentChanges` and no watermark, a poll lists the children of some parents.
         self._lists_some = table.node.waits_for_changes and not (
             self._progress.listing or table.settings.has_watermark
         )
+        self._has_started_listing_some = False
 
-    def backfill(self, span: Span) -> Steps[None]:
-        name = f"backfill {self._round.span} {self._round.started}"
-
-        def work(one: ApiList) -> Steps[None]:
-            if not (yield from extra_reads.backfill(span, name, one)):
-                self._run.context.fail("The backfill may lack records. Run it again.")
-
-        if self.table.settings.polls_by_time and self._progress.stage is not SyncStage.DONE:
-            yield from self._lists.each(self._progress, work, lambda _: True)
-        self._progress.go_to(SyncStage.DONE)
-
-    def fill(self) -> Steps[None]:
-        table, progress = self.table, self._progress
-        if table.parents:
-            table.parents.begin_listing()
+    def sync(self, *, ends_listing: bool) -> Steps[None]:
+        """Without `ends_listing`, the engine gets no `ListEnd`, and so marks nothing."""
+        table, progress, parents = self.table, self._progress, self.table.parents
+        if progress.stage is SyncStage.FINISHED:
+            return
+        if parents:
+            parents.begin_listing(progress.awaited)
         if progress.stage is SyncStage.READING:
             self._begin()
             yield from self._lists.each(progress, self._poll, self._is_due)
-            in_doubt = progress.listing and table.may_mark and oldest_loaded.older(table)
-            progress.go_to(SyncStage.OLDER if in_doubt else SyncStage.DONE)
-        if progress.stage is SyncStage.OLDER:
-            if bounds := oldest_loaded.older(table):
-                yield from self._look_for_older(bounds)
-            progress.go_to(SyncStage.DONE)
-        if table.parents:
-            table.parents.end_listing(self._whole, self._run.context.clock.now())
+            progress.go_to(SyncStage.SECOND_READING)
+        if end := self._list_end() if ends_listing else None:
+            self._run.outbox.append(end)
+            yield HAND_OVER  # the engine now calls `confirm`, if any row is missing
+            if self._has_searched_for_every_row():
+                self._older_search.narrow(table)
+        if parents:
+            now = self._run.context.clock.now()
+            saw_all = parents.end_listing(self._whole.keys(), now, listed=progress.listing)
+            if end and table.may_mark and not saw_all:
+                parents.end_agreement()  # the engine may be about to mark some parents
+        progress.go_to(SyncStage.FINISHED)
 
-    def recall(self, children: list["TableSync"]) -> Steps[None]:
-        """Reads its lists once more, if their children need values that this run has not seen."""
-        parents = self.table.parents
-        if not (parents and parents.private):
-            return
-        unseen = (parents.get(name) for name in parents.names() if name not in parents.held)
-        if not any(child.reads(it) for it in unseen if it for child in children):
-            return
-        self._run.recalled = f"{self.table.name}.{parents.private[0]}"
-        yield from self._lists.each(TableProgress(), extra_reads.recall, lambda _: True)
+    def backfill(self, span: Span) -> Steps[None]:
+        name = f"backfill {self._round.span} {self._round.started}"
+        by_time = self.table.settings.polls_by_time
 
-    def reads(self, parent: Parent) -> bool:
-        """Whether it, or a table below it, may yet ask for a list of this parent."""
-        if parent.unlisted and self.table.parent and self.table.parent.node.deletions != "ignore":
-            return False
-        if self.table.parents or self._round.span:
-            return True
-        state = parent.lists.get(self.table.name) or ListState()
-        return self._progress.stage is not SyncStage.DONE and self._is_due(state)
+        def work(one: ApiList) -> Steps[None]:
+            yield from extra_reads.relearn_if_needed(one)
+            if by_time and not (yield from extra_reads.backfill(span, name, one)):
+                self._run.context.fail("The backfill may lack records. Run it again.")
 
-    def list_end(self) -> ListEnd | None:
-        table, lists = self.table, self._lists
-        if not table.rows or not (self._progress.listing or self._lists_some):
-            return None
-        if not isinstance(lists, ChildLists):
-            return ListEnd(table.name)
-        if self._progress.listing:
-            unknown = lists.unaccounted_for(ancestors_listed=self._is_listed(table.parent))
-            return ListEnd(table.name, skipped=[*lists.unread(), *unknown])
-        links = [link for name in self._whole if (link := lists.link_of(name or ""))]
-        return ListEnd(table.name, only=links) if links and not oldest_loaded.older(table) else None
+        if self._progress.stage is SyncStage.READING:
+            yield from self._lists.each(self._progress, work, lambda it: by_time or it.relearn)
+        self._progress.go_to(SyncStage.FINISHED)
 
-    def _is_listed(self, table: ApiTable | None) -> bool:
-        """In this round, as are all its ancestors."""
-        if table is None:
-            return True
-        return self._round.tables[table.name].listing and self._is_listed(table.parent)
+    # ---- Reading
 
     def _begin(self) -> None:
-        """The input's own list sees to this when its first page has come."""
+        """Starts a child table's listing. The input's own list starts one with its first page."""
         table, progress = self.table, self._progress
         if table.parent and progress.listing:
             oldest_loaded.begin_listing(table)
@@ -119,70 +107,130 @@ class TableSync:
         return bool(state.unread or state.resume or state.relearn or state.passed)
 
     def _poll(self, one: ApiList) -> Steps[None]:
-        table, state = self.table, one.state
-        if self._lists_some and not self._has_started and isinstance(self._lists, ChildLists):
-            self._has_started = True
+        table, state, lists = self.table, one.state, self._lists
+        is_first = self._lists_some and not self._has_started_listing_some
+        if is_first and isinstance(lists, ChildLists):
+            self._has_started_listing_some = True
             oldest_loaded.begin_listing(table)
-            self._run.outbox.append(ListStart(table.name, self._lists.few_due(self._is_due)))
-        if state.relearn and (yield from extra_reads.relearn(one)):
-            state.relearn = False
-        outcome = yield from ListPoll(one, sweep=self._sweep).run()
-        if outcome.listed and outcome.unbroken:
-            self._whole.add(one.parent)
+            self._run.outbox.append(ListStart(table.name, lists.few_due(self._is_due)))
+        outcome = yield from ListPoll(one, sweep=self._round.sweep and table.has_inventory).run()
+        if outcome.listed and outcome.in_one_run:
+            self._whole[one.parent] = outcome
         if not one.parent:
             self._progress.listing = outcome.listed
-        elif outcome.listed or (outcome.whole and not (self._progress.listing and table.may_mark)):
+        elif outcome.listed or (outcome.sound and not (self._progress.listing and table.may_mark)):
             state.unread = None
         else:
             state.unread = Unread.DOUBTFUL
 
-    def _look_for_older(self, bounds: Bounds) -> Steps[None]:
-        table, progress = self.table, self._progress
-        yield HAND_OVER
-        progress.unlisted = progress.unlisted or table.unlisted()
-        if progress.unlisted:
-            if oldest_loaded.is_too_far(table, bounds, self._lists.count()):
-                self._give_up()
-                return
-            work = partial(self._find_older, bounds)
-            yield from self._lists.each(progress, work, lambda state: not state.unread)
+    def _list_end(self) -> ListEnd | None:
+        table, lists = self.table, self._lists
+        if not (table.has_inventory and (self._progress.listing or self._lists_some)):
+            return None
+        if not isinstance(lists, ChildLists):
+            return ListEnd(table.name)
+        if self._progress.listing:
+            unknown = lists.unaccounted_for(ancestors_listed=self._is_listed(table.parent))
+            return ListEnd(table.name, skipped=[*lists.unread(), *unknown])
+        links = [link for name in self._whole if (link := lists.link_of(name or ""))]
+        return ListEnd(table.name, only=links) if links and not oldest_loaded.older(table) else None
+
+    def _is_listed(self, table: ApiTable | None) -> bool:
+        """Whether this round lists the table and all its ancestors."""
+        if table is None:
+            return True
+        return self._round.tables[table.name].listing and self._is_listed(table.parent)
+
+    # ---- Confirming
+
+    def search(self, missing: Iterable[Key]) -> Steps[None]:
+        """Delivers the records that it finds. `missing` shrinks with each handover."""
+        progress = self._progress
+        while progress.stage in _AFTER_SEARCH:
+            if self._is_listing and (owners := self._lists.owners_of(missing)):
+                yield from self._search_lists(owners)
+            progress.go_to(_AFTER_SEARCH[progress.stage])
             yield HAND_OVER
-        unread = isinstance(self._lists, ChildLists) and next(self._lists.unread(), None)
-        if unread or not (progress.listing and self._is_counted):
-            return
-        # A list that lacks most rows may be lying, and must not narrow what later sweeps search.
-        if (left := table.unlisted()) and table.has_fewer_rows_than(2 * left):
-            return
-        if left == progress.unlisted:
-            oldest_loaded.settle(table)
-        elif progress.oldest:  # which is on the API's clock face, in any zone
-            table.notes.reach.since = max(table.notes.reach.since, progress.oldest - DAY)
+
+    def answers(self, missing: Iterable[Key]) -> Iterator[Gone | Unknown]:
+        """For the rows that `search` did not find."""
+        is_sure = self._is_listing and self._progress.stage is SyncStage.CONFIRMED
+        for key, was_read in self._lists.were_read(missing):
+            yield Gone(key) if is_sure and was_read else Unknown(key)
 
     @property
-    def _is_counted(self) -> bool:
-        """Whether the engine's listing began with all the table's rows. One that an earlier run
-        began lacks those that came since, by a backfill or under an earlier `initial`."""
-        is_listing = self._run.task.sweep is not Sweep.NONE or bool(self._whole)
-        return is_listing and not self._was_begun
+    def _is_listing(self) -> bool:
+        return self._progress.listing or bool(self._whole)
 
-    def _find_older(self, bounds: Bounds, one: ApiList) -> Steps[None]:
-        name = f"older {self._round.started}"
-        try:
-            whole = yield from extra_reads.find_older(bounds, self._progress, name, one)
-        except RequestError as error:
-            if error.status not in (400, 403, 422):
-                raise
-            whole = False
-            self._run.context.warn(
-                f"No row of {self.table.name} was marked: those that were not listed may only be "
-                "older than `initial`, and the API refuses to look there. If it drops old records, "
-                f"set `deletions: ignore`. It answered {error.status}."
-            )
-        if not whole and one.parent:
-            one.state.unread = Unread.DOUBTFUL
-            self._whole.discard(one.parent)
-        elif not whole:
-            self._give_up()
+    def _search_lists(self, owners: Owners) -> Steps[None]:
+        table, settings, stage = self.table, self.table.settings, self._progress.stage
+        name, older = f"{stage.value} {self._round.started}", oldest_loaded.older(table)
+        whole = self._whole
+        if stage is SyncStage.SECOND_READING and pages_by_token(settings):
+            read = partial(extra_reads.read_again, name)
+            owners = {it for it in owners if it not in whole or whole[it].paged}
+        elif stage is SyncStage.OLDER and older:
+            if oldest_loaded.is_too_far(table, older, len(owners)):
+                self._abandon_listing()
+                return
+            self._older_search.missing = table.count_unseen()
+            read = partial(extra_reads.read_older, name, older, self._older_search)
+        elif stage is SyncStage.CLOSING and settings.sends_timestamp:
+            read = partial(extra_reads.read_recent_changes, name, older)
+            owners = {it for it in owners if older or it not in whole or not whole[it].one_reply}
+        else:
+            return
 
-    def _give_up(self) -> None:
-        self._progress.listing, self._whole = False, set()
+        def work(one: ApiList) -> Steps[None]:
+            try:
+                is_sound = yield from read(one)
+            except RequestError as error:
+                asked_earlier = older and stage is not SyncStage.SECOND_READING
+                if not (asked_earlier and error.status in (400, 403, 422)):
+                    raise
+                is_sound = False
+                oldest_loaded.warn_of_refusal(table, error.status)
+            if not is_sound and one.parent:
+                one.state.unread = Unread.DOUBTFUL
+                whole.pop(one.parent, None)
+            elif not is_sound:
+                self._abandon_listing()
+
+        yield from self._lists.each(self._progress, work, lambda it: not it.unread, owners)
+
+    def _abandon_listing(self) -> None:
+        self._progress.listing = False
+        self._whole.clear()
+
+    def _has_searched_for_every_row(self) -> bool:
+        """A listing that an earlier run began does not know the rows that were written since."""
+        table, lists = self.table, self._lists
+        if not (self._progress.listing and table.may_mark and oldest_loaded.older(table)):
+            return False
+        if isinstance(lists, ChildLists) and next(lists.unread(), None):
+            return False
+        is_sweep = self._run.task.sweep is not Sweep.NONE
+        return self._began_in_this_run and (is_sweep or bool(self._whole))
+
+    # ---- Private values
+
+    def recall(self, children: list["TableSync"]) -> Steps[None]:
+        """Reads the lists again if children need private values that this run has not seen."""
+        parents = self.table.parents
+        if not (parents and parents.private):
+            return
+        unseen = (parents.get(name) for name in parents.names() if name not in parents.held)
+        if not any(child.may_read(it) for it in unseen if it for child in children):
+            return
+        self._run.recalled = f"{self.table.name}.{parents.private[0]}"
+        yield from self._lists.each(TableProgress(), extra_reads.recall, lambda _: True)
+
+    def may_read(self, parent: Parent) -> bool:
+        """Whether this table, or a table below it, may still ask for a list of this parent."""
+        if parent.unlisted and self.table.parent and self.table.parent.node.deletions != "ignore":
+            return False
+        if self.table.parents or self._round.span:
+            return True
+        state = parent.lists.get(self.table.name) or ListState()
+        is_done = self._progress.stage in (SyncStage.CONFIRMED, SyncStage.FINISHED)
+        return not is_done and self._is_due(state)

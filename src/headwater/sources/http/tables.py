@@ -1,6 +1,6 @@
-"""One of the input's tables during a run, and the lists that fill it."""
+"""One of the input's tables during a run, the lists that fill it, and the delivery of records."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from itertools import chain, groupby, islice
 from typing import Any, Protocol
@@ -14,7 +14,7 @@ from headwater.errors import BrokenReply, RequestError
 from headwater.net.client import HttpClient
 from headwater.net.literals import Unsendable
 from headwater.sources.http.columnar_decode import ColumnarDecoder
-from headwater.sources.http.digests import digest, key_values
+from headwater.sources.http.digests import RecentDigests, SavedDigests, key_values
 from headwater.sources.http.parents import Parents, parent_name
 from headwater.sources.http.placeholders import Values, as_text
 from headwater.sources.http.settings import ListNode
@@ -33,7 +33,7 @@ from headwater.support import moments
 from headwater.support.quotations import without_values
 from headwater.support.values import describe_key, dig
 
-SAMPLED = 100  # records of a table, in a dry run
+SAMPLED = 100  # records of each table that a dry run reads
 
 
 class Enough(Exception):
@@ -49,33 +49,30 @@ class RunContext(Struct):
     inventories: Mapping[str, Inventory]
     memory: Memory
     outbox: list[Item] = field(default_factory=list)
-    restarted: list[Place] = field(default_factory=list)  # the API had forgotten their positions
+    restarted: list[Place] = field(default_factory=list)  # positions that the API no longer knew
     recalled: str | None = None  # a private placeholder that parents were listed again for
-    has_progressed: bool = False  # by a page that the next run need not read
+    has_progressed: bool = False  # it has read a page that the next run need not read
 
 
 class ApiTable:
     def __init__(self, node: ListNode, run: RunContext, parent: "ApiTable | None") -> None:
         self.node, self.name, self.settings = node, node.name, node.settings
         self.run, self.parent = run, parent
-        self.rows = run.inventories.get(node.name)
+        self.inventory = run.inventories.get(node.name)
+        self.has_inventory = self.inventory is not None  # so the output takes a repeat without harm
         above = parent.parents if parent else None
         self.parents: Parents | None = None
         if node.children:
-            concealed = node.name in run.task.concealed
-            self.parents = Parents(node, run.memory, above, concealed=concealed)
+            self.parents = Parents(node, run.memory, above, run.task)
         stored = run.memory.load(TABLE + node.name, TableNotes)
         self.is_known, self.notes = stored is not None, stored or TableNotes()
         self.may_mark = False  # a listing is under way that could find rows to be gone
+        self.server_ahead = 0.0  # seconds by which the server's clock leads ours
         self.decoder = ColumnarDecoder()
         self._delivered = 0
 
-    @property
-    def upserts(self) -> bool:
-        return self.rows is not None
-
     def save_notes(self) -> None:
-        # A child's are kept though they be empty, to say that its lists have been read before.
+        # A child table's notes are kept even if empty. They show that its lists were read before.
         worth_keeping = self.parent or self.notes != TableNotes()
         self.run.memory.save(TABLE + self.name, self.notes if worth_keeping else None)
 
@@ -83,11 +80,11 @@ class ApiTable:
         return not self.has_fewer_rows_than(1)
 
     def has_fewer_rows_than(self, count: int) -> bool:
-        return not self.rows or self.rows.count(count) < count
+        return not self.inventory or self.inventory.count(count) < count
 
-    def unlisted(self) -> int:
+    def count_unseen(self) -> int:
         """Call it after a handover."""
-        return self.rows.count_unseen() if self.rows else 0
+        return self.inventory.count_unseen() if self.inventory else 0
 
     def deliver(
         self,
@@ -98,7 +95,7 @@ class ApiTable:
         again: bool,
         resend: bool,
     ) -> None:
-        """`fresh` are those of `read` that are to be written. The rest is as in `Records`."""
+        """`fresh` are the records of `read` to write. `again` and `resend` are as in `Records`."""
         outbox = self.run.outbox
         self.run.has_progressed = True
         self.hold(link, read)
@@ -107,17 +104,14 @@ class ApiTable:
             others = _linked([it for it in read if id(it) not in written], link)
             new = [it for it in others if not self._is_deleted(it) and self.parents.note(it)]
             if new:
-                self.parents.doubt()  # they may have no rows
+                self.parents.end_agreement()  # they may have no rows
                 outbox.append(Withheld(self.name, new))
         records = _linked(fresh, link)
         if self.settings.deleted_field:
             records = [self._mark(it) if self._is_deleted(it) else it for it in records]
-        for record in records if self.parents else ():
-            if self.parents and isinstance(record, Mark):
-                self.parents.forget(record)
-            elif self.parents and not self.parents.note(record):
-                self._warn_if_nameless(record)
-        # Even with no records, it is progress that a checkpoint should keep.
+        if self.parents:
+            self._note_parents(self.parents, records)
+        # An empty `Records` is progress too, which a checkpoint should keep.
         outbox.append(Records(self.name, records, again, resend))
         self._delivered += len(records)
         if self.run.task.sample and self._delivered >= SAMPLED:
@@ -127,24 +121,19 @@ class ApiTable:
         if self.parents and self.parents.private:
             self.parents.hold(_linked(records, link))
 
-    def with_rows(self, link: Mapping[str, Any], records: list[Any]) -> list[Any]:
-        """Those that have a live row."""
-        keyed = {}
-        for record, linked in zip(records, _linked(records, link), strict=True):
-            if values := key_values(linked, self.node.key):
-                keyed[digest(values)] = record, dict(zip(self.node.key, values, strict=True))
-        if not (self.rows and keyed):
-            return []
-        matches = self.rows.find([key for _, key in keyed.values()])
-        return [it for (it, _), match in zip(keyed.values(), matches, strict=True) if match]
-
-    def _warn_if_nameless(self, record: Any) -> None:
-        """A table sets it aside, but files take a record that has no key."""
-        if self.parents and isinstance(record, dict) and not self.parents.name_of(record):
-            self.run.context.warn(
-                f"Records of {self.name} with no plain value for {' and '.join(self.settings.key)} "
-                "cannot be told apart, so their children are not read. Check its `key`."
-            )
+    def _note_parents(self, parents: Parents, records: list[Any]) -> None:
+        for record in records:
+            if isinstance(record, Mark):
+                parents.forget(record)
+            elif not parents.note(record) and isinstance(record, dict):
+                if parents.name_of(record):
+                    continue
+                # A table sets such a record aside, but files take it.
+                self.run.context.warn(
+                    f"Records of {self.name} with no plain value for "
+                    f"{' and '.join(self.settings.key)} cannot be told apart, so their children "
+                    "are not read. Check its `key`."
+                )
 
     def _is_deleted(self, record: Any) -> bool:
         field = self.settings.deleted_field
@@ -162,7 +151,50 @@ class ApiList(Struct):
     state: ListState
     parent: str | None = None
     link: Mapping[str, Any] = field(default_factory=dict)  # the columns that its rows get
-    values: Values = field(default_factory=dict)  # of its ancestors' placeholders
+    values: Values = field(default_factory=dict)  # for its ancestors' placeholders
+
+    @property
+    def described(self) -> str:
+        return f"the list of {self.table.name} for {self.parent}" if self.parent else "the list"
+
+    def with_rows(self, records: list[Any]) -> list[Any]:
+        """The records that have a live row."""
+        inventory, key = self.table.inventory, self.table.node.key
+        pairs = zip(records, _linked(records, self.link), strict=True)
+        keyed = [(record, linked) for record, linked in pairs if key_values(linked, key)]
+        if not (inventory and keyed):
+            return []
+        rows = inventory.find([linked for _, linked in keyed])
+        return [record for (record, _), row in zip(keyed, rows, strict=True) if row]
+
+    def with_older_rows(self, wanted: list[Any], page: list[Any]) -> list[Any]:
+        """Adds the page's records from before `initial` that have a row: they are not gone."""
+        if len(wanted) == len(page):
+            return wanted
+        kept = set(map(id, wanted))
+        return wanted + self.with_rows([record for record in page if id(record) not in kept])
+
+    def open_digests(self, started: float, *, resumed: bool) -> RecentDigests | None:
+        """None where a repeat is harmless, and digests would cost more than they save."""
+        if self.table.has_inventory and (self.parent or not self.table.settings.has_watermark):
+            self.state.digests = None
+            return None
+        self.state.digests = self.state.digests or SavedDigests()
+        return self.digests_in(self.state.digests, started, resumed=resumed)
+
+    def digests_in(self, saved: SavedDigests, started: float, *, resumed: bool) -> RecentDigests:
+        table = self.table
+        try:
+            return RecentDigests(
+                saved,
+                tuple(table.settings.key),
+                table.run.context.warn,
+                started=started,
+                resumed=resumed,
+                has_inventory=table.has_inventory,
+            )
+        except ValueError as error:
+            raise table.run.memory.damaged(error) from None
 
     def deliver(self, fresh: list[Any], read: list[Any], *, again: bool = False) -> None:
         self.table.deliver(
@@ -177,7 +209,7 @@ def _linked(records: list[Any], link: Mapping[str, Any]) -> list[Any]:
 
 
 def _is_true(value: Any) -> bool:
-    """So is a time, as in `deleted_at`. A zero time is how some servers write none."""
+    """A time counts as true, as in `deleted_at`. Some servers write a zero time for none."""
     if type(value) in (bool, int, float):
         return bool(value > 0)
     if not isinstance(value, str):
@@ -187,33 +219,40 @@ def _is_true(value: Any) -> bool:
     return value.strip().lower() in ("true", "t", "yes", "y", "1")
 
 
-# ---- The lists that fill one table: the input's own, or one for each parent.
+# ---- The lists that fill one table: the input's own, or one for each parent
 
 
 MOST_NAMED = 10  # refused parents, in warnings
-MOST_FAILURES = 20  # in a row; then it is the API that fails, and not one list
+MOST_FAILURES = 20  # so many in a row mean that the API fails, and not one list
 SAMPLED_PARENTS = 200
-MOST_SOUGHT = 10_000  # parents; the rows of more are found as fast by reading the whole table
-_OURS = (401, 407, 408, 429)  # these need not be about the list that was asked for
+MOST_SOUGHT = 10_000  # parents; for more, it is as fast to read the keys of the whole table
+_OURS = (401, 407, 408, 429)  # statuses that may concern every list, and not only this one
 _WEIGHT_OF_OURS = 7  # so that the third in a row ends the run
 
-Work = Callable[[ApiList], Steps[None]]
+ListWork = Callable[[ApiList], Steps[None]]
+IsDue = Callable[[ListState], bool]
+Owners = set[str | None]
+"""Some of a table's lists, by the names of their parents. None is the input's own list."""
 
 
 class GaveUp(Exception):
-    """The run has been failed, and ends. Its place is kept, so the next gets past these lists."""
+    """Too many lists failed, so the run ends. The next run goes on with the lists after them."""
 
 
 class TableLists(Protocol):
-    def count(self) -> int: ...
-
-    def edit(self, change: Callable[[ListState], None]) -> None:
-        """Changes the state of each, with no request."""
+    def edit(self, change: Callable[[ListState], None], only: Owners | None = None) -> None:
+        """Changes the state of each list, with no request."""
 
     def each(
-        self, progress: TableProgress, work: Work, due: Callable[[ListState], bool]
+        self, progress: TableProgress, work: ListWork, due: IsDue, only: Owners | None = None
     ) -> Steps[None]:
-        """Does `work` for those that are due, less those that `progress` has as finished."""
+        """Does `work` for each list that is due, unless `progress` has the list as finished."""
+
+    def owners_of(self, keys: Iterable[Key]) -> Owners:
+        """The lists that may hold these rows."""
+
+    def were_read(self, keys: Iterable[Key]) -> Iterator[tuple[Key, bool]]:
+        """Each key, and whether its list was read with no refusal and no doubt."""
 
 
 class OwnList:
@@ -222,39 +261,42 @@ class OwnList:
         self.list = ApiList(table, memory.load_own_list())
         memory.open[self] = lambda: memory.save_own_list(self.list.state)
 
-    def count(self) -> int:
-        return 1
-
-    def edit(self, change: Callable[[ListState], None]) -> None:
-        change(self.list.state)
+    def edit(self, change: Callable[[ListState], None], only: Owners | None = None) -> None:
+        if only is None or only:
+            change(self.list.state)
 
     def each(
-        self, progress: TableProgress, work: Work, due: Callable[[ListState], bool]
+        self, progress: TableProgress, work: ListWork, due: IsDue, only: Owners | None = None
     ) -> Steps[None]:
-        return work(self.list)
+        if only is None or only:
+            yield from work(self.list)
+
+    def owners_of(self, keys: Iterable[Key]) -> Owners:
+        return {None} if next(iter(keys), None) else set()
+
+    def were_read(self, keys: Iterable[Key]) -> Iterator[tuple[Key, bool]]:
+        return ((key, True) for key in keys)
 
 
 class ChildLists:
-    """A list that is refused, or fails, stops no other."""
+    """One list for each parent. If a list is refused or fails, the others are still read."""
 
     def __init__(self, table: ApiTable, parents: Parents) -> None:
         self._table, self._parents, self._run = table, parents, table.run
         self._context = table.run.context
         self._read = self._refused = self._failed = self._failed_in_a_row = 0
         self._second_tries: set[str] = set()
+        self._skipped: set[str] = set()  # parents that `unread` has named
 
-    def count(self) -> int:
-        return len(self._parents.names())
-
-    def edit(self, change: Callable[[ListState], None]) -> None:
+    def edit(self, change: Callable[[ListState], None], only: Owners | None = None) -> None:
         def on(parent: Parent) -> None:
             change(state := parent.lists.get(self._table.name) or ListState())
             self._put_in(parent, state)
 
-        self._parents.edit(on)
+        self._parents.edit(on, self._parents.names() if only is None else filter(None, only))
 
     def each(
-        self, progress: TableProgress, work: Work, due: Callable[[ListState], bool]
+        self, progress: TableProgress, work: ListWork, due: IsDue, only: Owners | None = None
     ) -> Steps[None]:
         names, reached = self._parents.names(), progress.reached
         rest = (name for name in names if reached is None or name > reached)
@@ -262,6 +304,7 @@ class ChildLists:
         turns = (
             self._turn(progress, found, work)
             for name in chain(list(progress.under_way), rest, list(progress.failed))
+            if only is None or name in only
             if due(self._state_of(name)) and (found := self._list_of(name))
         )
         sampled = islice(turns, SAMPLED_PARENTS if self._run.task.sample else None)
@@ -277,38 +320,59 @@ class ChildLists:
                 f"In all, {self._refused:,} lists of {self._table.name} were refused."
             )
 
+    def owners_of(self, keys: Iterable[Key]) -> Owners:
+        """A row may name no known parent, as when a pin respells the parent's key.
+
+        Any list may hold such a row.
+        """
+        owners, known = set(map(self._owner_of, keys)), set(self._parents.names())
+        return set(owners if owners <= known else known)
+
+    def were_read(self, keys: Iterable[Key]) -> Iterator[tuple[Key, bool]]:
+        known = set(self._parents.names())
+        unread = {name for name in known if self._state_of(name).unread} - self._skipped
+        for key in keys:
+            owner = self._owner_of(key)
+            yield key, owner not in unread if owner in known else not unread
+
+    def _owner_of(self, key: Key) -> str:
+        return parent_name(self._parents.node.name, map(key.get, self._table.node.link.values()))
+
     def link_of(self, name: str) -> Key | None:
         parent = self._parents.get(name)
         return self._link(self._parents.key_of(parent)) if parent else None
 
-    def few_due(self, due: Callable[[ListState], bool]) -> list[Key] | None:
+    def few_due(self, due: IsDue) -> list[Key] | None:
         """The parents of the lists that are due. None if they are many."""
         names = (it for it in self._parents.names() if due(self._state_of(it)))
         few = list(islice(names, MOST_SOUGHT + 1))
         return None if len(few) > MOST_SOUGHT else list(filter(None, map(self.link_of, few)))
 
     def unread(self) -> Iterator[Key]:
-        """The parents that a listing does not speak for."""
+        """The parents whose lists were not read, so that their rows must not be marked."""
         known = set(self._parents.names())
         for name in known:
             lineage = self._parents.lineage(name)
             state = lineage and lineage[0][1].lists.get(self._table.name)
             if (not lineage or (state and state.unread)) and (link := self.link_of(name)):
+                self._skipped.add(name)
                 yield link
         above, fields = self._table.parent, self._parents.node.key
-        for row in above.rows.live_rows([(it,) for it in fields]) if above and above.rows else ():
-            if parent_name(self._parents.node.name, row) not in known:
-                yield self._link(dict(zip(fields, row, strict=True)))
+        if above and above.inventory:
+            for key in above.inventory.live():
+                if parent_name(above.name, key) not in known:
+                    yield self._link(dict(zip(fields, key, strict=True)))
 
     def unaccounted_for(self, *, ancestors_listed: bool) -> Iterator[Key]:
-        """Unknown parents that rows belong to, and that no listing has shown to be gone.
+        """Parents that have rows here, are not in state, and were not shown to be gone.
 
-        A parent with no row is forgotten, as when it is set aside or its table was emptied.
+        State forgets a parent that has no row, as when the parent's table was emptied.
         """
-        parents, rows = self._parents, self._table.rows
+        parents, inventory = self._parents, self._table.inventory
+        if not inventory:
+            return
         seen, fields = set(parents.names()), parents.node.key
-        columns = [(self._table.node.link[field],) for field in fields]
-        for key, _ in groupby(rows.live_rows(columns) if rows else ()):
+        for key, _ in groupby(row[: len(fields)] for row in inventory.live()):
             if (name := parent_name(parents.node.name, key)) not in seen:
                 seen.add(name)
                 if not ancestors_listed or parents.is_out_of_sight(name):
@@ -335,7 +399,7 @@ class ChildLists:
         return ApiList(self._table, state, name, link, values), parent
 
     def _turn(
-        self, progress: TableProgress, found: tuple[ApiList, Parent], work: Work
+        self, progress: TableProgress, found: tuple[ApiList, Parent], work: ListWork
     ) -> Steps[None]:
         (one, parent), memory = found, self._run.memory
         name = one.parent or ""
@@ -374,18 +438,18 @@ class ChildLists:
         said = without_values(str(error), _other_values(one))
         if isinstance(error, Unsendable) or (status and 400 < status < 500 and status not in _OURS):
             if parent.unlisted and status in (404, 410):
-                return  # the API has dropped it, as `deletions: ignore` expects
+                return  # the API has dropped the parent, as `deletions: ignore` expects
             self._refused += 1
             if self._refused <= MOST_NAMED:
                 gone = "If that record was deleted, a sweep will mark it. " * (
-                    status in (404, 410) and self._table.rows is not None
+                    status in (404, 410) and self._table.has_inventory
                 )
                 self._context.warn(
                     f"The list of {which} was not read, and keeps its rows. {gone}{said}"
                 )
             return
         self._failed += 1
-        # Giving up on second tries would leave the round unfinished for as long as those fail.
+        # Second tries do not count. Otherwise lists that always fail would keep the round open.
         if one.parent not in self._second_tries:
             self._failed_in_a_row += _WEIGHT_OF_OURS if _may_concern_all(error) else 1
         progress.failed = [*progress.failed, one.parent or ""][-5 * MOST_FAILURES :]
@@ -404,7 +468,7 @@ class ChildLists:
 
 
 def _other_values(one: ApiList) -> list[str]:
-    """Those of its request that are no key. A filter may be there to hide them."""
+    """The request's placeholder values, less the keys. A filter may be there to hide them."""
     texts = [as_text(it) for it in one.values.values() if it and it not in one.link.values()]
     return [*texts, *(quote(text, safe="") for text in texts)]
 
