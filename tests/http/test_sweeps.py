@@ -428,17 +428,20 @@ def test_it_mends_integers_that_came_to_a_text_column_by_way_of_floats(sim, shop
     assert not sim.load().verify("orders")
 
 
+@pytest.mark.parametrize("behind", [0, 3600])
 def test_a_poll_that_dies_after_writing_a_record_from_before_initial_costs_no_row(
-    sim, shop, world, monkeypatch
+    sim, shop, world, monkeypatch, behind
 ):
     initial = {"initial": moments.rfc3339(moments.at(world.clock.time - 60))}
-    shop.add(1, age=10), shop.add(2, age=200)
+    shop.add(1, age=10)
     configure(sim, shop, {"timestamp": SINCE["timestamp"] | initial})
     sim.run()
+    shop.skew = -behind
+    shop.add(2, age=200)
     write = SqlSink.write
     with monkeypatch.context() as patch:
         patch.setattr(SqlSink, "write", lambda sink, rows: (write(sink, rows), sink.flush(), 1 / 0))
         with pytest.raises(RunFailed):
             sim.run()
-    assert live(sim) == [1, 2]  # by the lookback
+    assert live(sim) == [1, 2]
     assert not sim.run(sweep=True).marked

@@ -115,11 +115,18 @@ def test_a_closing_request_after_looking_before_initial(history, moment):
 
 @history_of(polling(output="hook"))
 def test_dying_in_a_poll_that_looks_back_before_initial(history, moment):
-    history.its_clock_falls_back()
     history.change_the_input("initial", CALM)
-    history.poll_calmly()
+    history.its_clock_falls_back()
     history.change([ADD])
     history.run(Trouble(crash_at=moment))
+    history.change_and_wait([], 1000)  # or the closing read would look back as far
+    history.run(sweep=True)
+
+
+@history_of(polling(output="hook", skew=-3600))
+def test_restoring_state_from_before_a_poll_that_looked_back_before_initial(history, moment):
+    history.change_the_input("initial", CALM)
+    history.restore_a_backup("state", [ADD], Trouble(crash_at=moment))
     history.run(sweep=True)
 
 
@@ -163,7 +170,7 @@ def test_marking_the_descendants_of_a_parent_with_no_row(history):
 
 @history_of(nesting(filters=FAILING))
 def test_reading_the_children_of_a_parent_that_is_set_aside(history):
-    history.change([("spoil", 0, 0)])
+    history.change_and_wait([("spoil", 0, 0)], 1000)
     history.poll_calmly()
     history.poll_calmly([("edit", 2, 0)])
 

@@ -49,6 +49,11 @@ def saving_nothing_first(table, bounds, real=oldest_loaded.extend_to):
     table.run.outbox[:] = [it for it in table.run.outbox if not isinstance(it, SavePoint)]
 
 
+def overlooking_lost_polls(self, *args, real=Watermarks.__init__, **options):
+    real(self, *args, **options)
+    self.instead_of = None
+
+
 def forgetting_set_aside_parents(self, table, real=Parents.agree_with):
     self.set_aside = set()
     return real(self, table)
@@ -130,6 +135,7 @@ SABOTAGES = [
         histories.test_looking_past_the_last_window,
         "were marked",
         NO_CLOSING_READ,
+        NO_SECOND_READING,
     ),
     Sabotage(
         histories.test_looking_ahead_of_a_clock_that_was_set_back,
@@ -148,6 +154,11 @@ SABOTAGES = [
         histories.test_dying_in_a_poll_that_looks_back_before_initial,
         "were marked",
         (oldest_loaded, "extend_to", saving_nothing_first),
+    ),
+    Sabotage(
+        histories.test_restoring_state_from_before_a_poll_that_looked_back_before_initial,
+        "were marked",
+        (Watermarks, "__init__", overlooking_lost_polls),
     ),
     Sabotage(
         histories.test_the_apis_own_tombstones,

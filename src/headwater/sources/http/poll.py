@@ -49,6 +49,8 @@ class ListPoll:
         self._digests = self._list.open_digests(resume.started, resumed=resumed)
         if self._from_start and not self._list.parent:
             oldest_loaded.begin_listing(self._table)
+        if watermarks.instead_of:  # state from a backup does not know that such a poll was made
+            yield from oldest_loaded.extend_to(self._table, watermarks.instead_of)
         watermarks.begin(resume)
         if resume.leg is Leg.LATE:
             if late := watermarks.late_bounds():

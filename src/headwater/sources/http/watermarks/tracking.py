@@ -1,4 +1,4 @@
-"""One list's watermarks during one poll: where it asks from, and where they stand after it."""
+"""One list's watermarks during one poll: where the poll asks from, and where they move to."""
 
 from typing import Any
 
@@ -43,7 +43,12 @@ class Watermarks:
             state.passed, state.resume = [], None
         self._timestamp, self._id = in_force(settings, state)
         self.purpose = Purpose.POLL if self._timestamp or self._id else Purpose.LOAD
+        self.instead_of: Bounds | None = None
+        """In a sweep: where a poll by time would have asked from."""
         if sweep and self.purpose is Purpose.POLL:
+            if self._timestamp:
+                since = moments.parse(self._timestamp).timestamp() - margin(settings, state.behind)
+                self.instead_of = Bounds(since, self._initial.after)
             self.purpose, self._timestamp, self._id = Purpose.SWEEP, None, None
 
     def begin(self, resume: Resume) -> None:
@@ -91,7 +96,7 @@ class Watermarks:
         return Bounds(since, self._due[0].after)
 
     def late(self, records: list[Any]) -> list[Any]:
-        """Those up to `lastID`. The digests know which of them were delivered."""
+        """The records up to `lastID`. The digests know which of them were delivered."""
         id = self._settings.id
         assert id
         last = number_in(self._id)
@@ -105,7 +110,7 @@ class Watermarks:
 
     def asked_late(self, *, whole: bool) -> None:
         if not whole:
-            self._due = []  # and so they stay
+            self._due = []  # so the next poll asks for them again
 
     # ---- After a good poll
 
