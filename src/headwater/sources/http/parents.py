@@ -235,8 +235,8 @@ class Parents:
         for key in table.live():
             if pack(key) in known:
                 continue
-            name = self.name_of(dict(zip(self.node.key, key, strict=True)))
-            if name and not self.get(name):
+            name = parent_name(self.node.name, key)
+            if not self.get(name):
                 lists = {it: ListState(unread=Unread.CHANGED) for it in self._waiting}
                 self.put(name, Parent(key=list(key), values_unknown=True, lists=lists))
                 if self.fields:
