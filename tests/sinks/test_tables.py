@@ -80,6 +80,13 @@ def test_a_repeated_mark_keeps_its_first_time(table):
     assert list(map(moment, table.column("_deleted_at"))) == [NOON, later]
 
 
+def test_a_row_whose_deletion_time_was_cleared_by_hand_is_marked_again(database):
+    database.run([{"id": 1}, mark(1)])
+    database.sql("UPDATE orders SET _deleted_at = NULL")
+    database.run([mark(1)])
+    assert list(map(moment, database.column("_deleted_at"))) == [NOON]
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_records_and_marks_apply_in_order(table, seed):
     rng, model, batches = random.Random(seed), {}, [[] for _ in range(12)]

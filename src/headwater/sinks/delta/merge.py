@@ -270,7 +270,7 @@ class Merge:
 
     def _after_marks(self, key: str, deletion: Deletion = _LIVE) -> Deletion:
         for mark in self._marks.get(key, ()):
-            if mark[1] != deletion[1]:  # a repeated mark keeps its first time
+            if deletion[0] is None or mark[1] != deletion[1]:  # a repeat keeps the first time
                 deletion = mark
         return deletion
 

@@ -71,7 +71,8 @@ def markable(db: Driver, marks: Grid, table: str, *, only_live: bool) -> str:
     """The condition on a row that a mark changes. A repeated mark leaves it alone."""
     if only_live:
         return f"{table}.{DELETED_AT} IS NULL"
-    return f"{table}.{DELETED_REASON} {db.traits.distinct} s.c{marks.key_length + 1}"
+    differs = f"{table}.{DELETED_REASON} {db.traits.distinct} s.c{marks.key_length + 1}"
+    return f"({table}.{DELETED_AT} IS NULL OR {differs})"  # a user may have cleared only the time
 
 
 def marking(db: Driver, marks: Grid, synced_at: str, *, only_live: bool) -> str:
