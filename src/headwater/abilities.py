@@ -8,6 +8,7 @@ A source    Tasked        takes a `Task`: sweeps, refills and backfills
 A sink      TakesRaw      takes records field by field
             Paced         chooses when checkpoints come
             Checkpointed  records which checkpoint it holds
+            Tabular       has columns, which a user may drop or rename
             Carrier       keeps the table's owner, and a copy of state
             Rereadable    appends, and can read back what it was given
             Sender        delivers at once, to a receiver that drops repeated requests
@@ -59,6 +60,9 @@ class Task:
     """
 
     sweep: Sweep = Sweep.NONE
+    reread: bool = False
+    """This sweep is for `verify` or a repair. A source whose sweeps pass over the records that it
+    takes for unchanged must list those too."""
     refill: frozenset[str] = frozenset()
     """Tables that are new, or may hold anything. Deliver their whole history, and no other's."""
     recheck: bool = False
@@ -98,8 +102,8 @@ class Inventory(Protocol):
     def live(self) -> Iterator[tuple[Any, ...]]:
         """The keys of the live rows."""
 
-    def live_rows(self, paths: Sequence[tuple[str, ...]]) -> Iterator[tuple[Any, ...]]:
-        """As in `Table`. Unless it `upserts`, only the fields of the key and the link are known."""
+    def references(self) -> Iterator[tuple[Any, ...]]:
+        """For each live row, its key and then its `TableSpec.references`, perhaps as text."""
 
     def find(self, wanted: Sequence[Key]) -> list[tuple[Any, ...] | None]:
         """Each key as `live` gives it, or None if the key has no live row."""
@@ -201,6 +205,17 @@ class Checkpointed(Protocol):
         """Each transaction from now on records this text. So does the next `flush`, rows or not."""
 
 
+@runtime_checkable
+class Tabular(Protocol):
+    """A sink whose table has columns, which a user may drop or rename."""
+
+    def column_names(self) -> Set[str]:
+        """All that the table has, whoever made them."""
+
+    def written_columns(self) -> Set[str]:
+        """Those that hold the records' fields and the marks."""
+
+
 class Blobs(Protocol):
     """Named byte strings that the engine keeps beside one table. Reading them creates nothing.
 
@@ -265,6 +280,11 @@ class Comparable(Table, Protocol):
 
     def count_live(self, most: int) -> int:
         """How many rows are not marked. It counts no further than `most`."""
+
+    def live_rows(
+        self, paths: Sequence[tuple[str, ...]], having: Mapping[str, Set[str]] | None = None
+    ) -> Iterator[tuple[Any, ...]]:
+        """As in `Table`. `having` is as in `live_keys`."""
 
     def live_keys(self, having: Mapping[str, Set[str]]) -> Iterator[tuple[Any, ...]]:
         """The keys that `live_rows` gives.

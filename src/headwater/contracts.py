@@ -95,6 +95,7 @@ class Rejected:
     record: Any  # None if it could not be read
     refetch: bool = False  # later runs should ask the source for it again, in `Task.refetch`
     public: str | None = None  # if `reason` quotes other code: the reason without that quotation
+    was_delivered: bool = False  # of one that could not be read: `verify` leaves its rows alone
 
 
 @dataclass(frozen=True)
@@ -118,6 +119,8 @@ class ListEnd:
     A listing may have begun in an earlier run. For a child table, `only` and `skipped` hold
     parents, each as the values of the table's `link` fields: the listing speaks for the rows of
     those in `only` (None: of all), and not for the rows of those in `skipped`.
+
+    A source that yields its own marks ends with an empty `only`, so the engine marks no other row.
     """
 
     table: str
@@ -318,14 +321,6 @@ class Differences:
 
     def __bool__(self) -> bool:
         return bool(self.missing or self.stale or self.surplus)
-
-
-@runtime_checkable
-class Verifiable(Protocol[F]):
-    """A `Tasked` source that has a better way to check a copy than a sweep that writes nothing."""
-
-    def verify(self, filter: F, state: TransientState) -> Differences:
-        """It changes `state` so that the next run mends what differs."""
 
 
 # ---- An entry point names one of these three. `open` gets instances of the settings classes.

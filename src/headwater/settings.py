@@ -146,6 +146,12 @@ class TableSpec:
     """What becomes of rows that a whole listing lacks. None marks them, and says so once."""
     address: Mapping[str, Any] | None = None
     """The part of `identity` that says whose records these are. None is all of it."""
+    references: tuple[tuple[str, ...], ...] = ()
+    """A few short values that `Inventory.references` gives. Each is a field, then keys in it."""
+    label: str | None = None  # a field that people know a record by, which `verify` shows
+    compared: Callable[[str, Any], Any] | None = None
+    """Gives a field's value without the parts that change by themselves, such as a running clock.
+    `verify` ignores those parts, and so does a listing into an output that only appends."""
 
     def key_of(self, record: object) -> dict[str, Any] | None:
         """None if the table has no key, or the record lacks some of it."""
@@ -183,6 +189,10 @@ class Input(Settings):
     def sweep_interval(self) -> float | None:
         """Seconds between the sweeps that the engine asks for by itself. None: it asks for none."""
         return None
+
+    def learning_interval(self) -> float | None:
+        """Seconds after which a stored index that is not known is learnt. None: only if asked."""
+        return self.sweep_interval()
 
     def source_filter(self) -> Any:
         """What `ingest_batch` gets as `filter`: the input's `filter` setting, if it has one."""

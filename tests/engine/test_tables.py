@@ -10,6 +10,8 @@ from headwater.errors import OutputError
 from headwater.sinks.files.sink import FilesSink
 from headwater.support import moments
 
+from support.pipelines import orders, shop_endpoint
+
 TABLES = ["authors", "books", "reviews"]
 NOT_FIRST = [{"type": "condition", "expression": "record.name != 'Hidden'", "tables": "authors"}]
 
@@ -80,6 +82,38 @@ def test_a_refill_that_is_stopped_goes_on_and_is_not_asked_for_again(sim, librar
     assert [sim.run().status for _ in range(3)] == ["stopped"] * 3
     assert [task.refill for task in library.tasks[1:]] == [{"books"}, set(), set()]
     assert lines(sim) == [5, 10, 0]
+
+
+@pytest.mark.parametrize("change", ["DROP COLUMN status", "RENAME status TO state"])
+def test_a_column_that_was_dropped_or_renamed_is_filled_again(sim, shop, change):
+    shop.fill(300)
+    sim.configure(shop_endpoint(shop), orders=orders(output="db"))
+    sim.run()
+    before = sim.sql("SELECT id, status FROM orders ORDER BY id")
+    sim.sql(f"ALTER TABLE orders {change}")
+    assert "The table orders has lost the column status" in sim.run().warnings[0]
+    assert sim.sql("SELECT id, status FROM orders ORDER BY id") == before
+    assert not sim.run().warnings and not sim.load().verify("orders")
+
+
+def test_dropping_a_column_of_ones_own_refills_nothing(sim, library):
+    library.fill()
+    library.configure()
+    sim.run()
+    for change in ("ADD COLUMN note", "DROP COLUMN note"):
+        sim.sql(f"ALTER TABLE books {change}")
+        assert not sim.run().warnings and not library.tasks[-1].refill
+
+
+def test_a_table_with_no_key_is_not_refilled_for_a_column_and_says_so_once(sim, shop):
+    shop.fill(3)
+    pipeline = orders(output="db")
+    del pipeline["input"]["key"]
+    sim.configure(shop_endpoint(shop), orders=pipeline)
+    sim.run()
+    sim.sql("ALTER TABLE orders DROP COLUMN status")
+    assert "has lost the column status. With no `key`" in sim.run().warnings[0]
+    assert not sim.run().warnings and len(sim.rows("orders")) == 3
 
 
 def test_a_source_that_takes_no_task_refills_by_starting_again(sim, library):

@@ -3,7 +3,6 @@
 import pytest
 
 from headwater.contracts import Step
-from headwater.errors import UsageError
 from headwater.sources.jira.client.values import rfc3339
 
 from support.jira import follow_all
@@ -95,14 +94,114 @@ def test_children_are_verified_and_repaired_too(sim, jira):
     sim.run()
     sim.sql("UPDATE issues SET id = '7' WHERE id = ?", str(first))
     found = sim.load().repair("issues")
-    assert (found.missing, found.surplus) == ([f"{first} (ENG-1)"], ["7 (ENG-1)"])
+    assert (found.missing, found.surplus) == ([f"{first} (ENG-1)"], ["7"])
     assert set(live(sim)) == {str(first), str(second)}
 
 
-def test_files_cannot_be_verified(sim, cloud):
-    follow(sim, cloud, "lake")
-    with pytest.raises(UsageError, match="cannot be verified"):
-        sim.load().verify("issues")
+@pytest.mark.parametrize("mode", ["raw", "cdm"])
+@pytest.mark.parametrize("mend", [{"sweep": True}, {"repair": True}], ids=["sweep", "repair"])
+def test_files_are_verified_by_what_was_delivered_and_put_right(sim, jira, mode, mend):
+    jira.signs_avatars, jira.latency = True, 0.1
+    migrated, deleted, plain = jira.site.fill("ENG", 3)
+    comment = jira.site.comment(deleted, "Hello", age=8000)
+    jira.site.comment(plain, "Hello", age=8000)
+    follow_all(sim, jira, ["issues", "comments", "users"], "lake", {"mode": mode})
+    sim.run()
+    found = sim.load().verify("jira")
+    assert found.delivered and found.checked > 5 and not found
+    jira.site.rewrite(migrated, summary="Migrated")
+    jira.site.delete(deleted)
+    found = sim.load().verify("jira")
+    assert found.stale == [f"issues {migrated.id} (ENG-1)"] and not found.missing
+    assert found.surplus == [f"issues {deleted.id}", f"comments {comment}"]
+    run = sim.run(**mend)
+    assert (run.written, run.marked) == (1, 2) and not sim.load().verify("jira")
+
+
+def test_files_get_the_marks_that_lost_state_knew_nothing_of(sim, jira):
+    deleted, _ = jira.site.fill("ENG", 2)
+    hidden = jira.site.add("OPS", 9000)
+    comment = jira.site.comment(deleted, "Hello", age=8000)
+    jira.site.comment(hidden, "Hello", age=8000)
+    follow_all(sim, jira, ["issues", "comments"], "lake")
+    sim.run()
+    sim.load().state.reset("jira")
+    jira.site.delete(deleted)
+    jira.site.hidden.add("OPS")
+    sim.run()
+    for table, id in (("issues", deleted.id), ("comments", comment)):
+        assert [row["id"] for row in sim.lines(table) if row.get("_deleted_at")] == [str(id)]
+
+
+def test_files_that_were_loaded_without_their_issues_are_audited_with_them(sim, jira):
+    jira.site.comment(jira.site.add("ENG", 9000), "Hello", age=8000)
+    follow_all(sim, jira, ["comments"], "lake")
+    sim.run()
+    follow_all(sim, jira, ["issues", "comments"], "lake")
+    sim.run(sweep=True)
+    assert len(sim.lines("comments")) == 1 and not sim.load().verify("jira")
+
+
+@pytest.mark.parametrize("output", ["db", "lake"])
+@pytest.mark.parametrize("mode", ["raw", "cdm"])
+def test_the_clock_of_an_sla_is_no_difference_and_a_custom_text_is_one(sim, jira, mode, output):
+    site = jira.site
+    sla, team = site.add_field("Time to resolution", "any"), site.add_field("Team", "string")
+    issue = site.add("ENG", 9000)
+
+    def show(left, name):
+        cycle = {"remainingTime": {"millis": left, "friendly": f"{left} ms"}, "breached": left < 0}
+        issue.custom = {sla: {"id": "1", "completedCycles": [], "ongoingCycle": cycle}, team: name}
+
+    show(5, "Red")
+    follow_all(sim, jira, ["issues"], output, {"mode": mode})
+    sim.run()
+    show(-5, "Red")
+    assert not sim.load().verify("jira")
+    show(-6, "Blue")
+    assert sim.load().repair("jira").stale == [f"{issue.id} (ENG-1)"]
+    show(-7, "Blue")
+    assert not sim.load().verify("jira")
+
+
+def test_a_repair_of_files_delivers_an_edit_of_a_value_that_verify_ignores(sim, jira):
+    cost, issue = jira.site.add_field("Cost", "number"), jira.site.add("ENG", 9000)
+    issue.custom = {cost: 1}
+    step = {"type": "remove", "fields": ["updated_at"]}
+    follow_all(sim, jira, ["issues"], "lake", pipeline={"filters": [step]})
+    sim.run()
+    jira.site.edit(issue)
+    issue.custom = {cost: 2}
+    sim.run(repair=True)
+    assert [row["custom"]["Cost"] for row in sim.lines("issues")] == [1, 2]
+
+
+def test_without_reconciling_verify_finds_what_differs_inside_the_filter_alone(sim, jira):
+    edited, left, deleted = jira.site.fill("ENG", 3, priority="High")
+    follow(sim, jira, input={"mode": "cdm", "reconcile": False}, jql="priority = High")
+    sim.run()
+    jira.site.edit(left, priority="Low"), jira.site.delete(deleted)
+    sim.run()
+    assert not sim.load().verify("issues")
+    sim.sql("UPDATE issues SET summary = 'Other' WHERE id = ?", str(edited.id))
+    found = sim.load().repair("issues")
+    assert (found.counts, found.fields) == ({"stale": 1}, {"summary": 1})
+    assert not sim.load().verify("issues") and not reasons(sim)
+    follow(sim, jira, input={"mode": "cdm"}, jql="priority = High")
+    sim.run()
+    assert reasons(sim) == {left.id: "left_filter", deleted.id: "gone"}
+
+
+def test_a_column_that_was_renamed_by_hand_is_filled_again(sim, jira):
+    jira.site.fill("ENG", 3)
+    follow(sim, jira, input={"mode": "cdm"})
+    sim.run()
+    before = sim.sql("SELECT id, summary FROM issues ORDER BY id")
+    sim.sql("ALTER TABLE issues RENAME summary TO title")
+    assert sim.load().verify("issues").fields == {"summary": 3}
+    assert "has lost the column summary" in sim.run().warnings[0]
+    assert sim.sql("SELECT id, summary FROM issues ORDER BY id") == before
+    assert not sim.run().warnings and not sim.load().verify("issues")
 
 
 def test_a_plan_for_many_small_projects_asks_about_them_together(sim, jira):

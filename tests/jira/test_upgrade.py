@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from headwater.demo.jira import SampleJira
+from headwater.errors import HeadwaterError
 
 from support.jira import live_ids, written
 from support.project import Project
@@ -66,6 +67,20 @@ def test_files_get_no_repeats_and_are_still_told_of_deletions(upgraded, table):
     # The changelog gets the edit, and the row of the deleted comment without its text.
     assert run.written == {"issues": 1, "changelog": 2}.get(table, 0)
     assert run.marked == (0 if table == "users" else had / 2)
+
+
+@pytest.mark.parametrize("table", SCRIPT["DATASETS"])
+def test_what_files_hold_is_learnt_within_a_day_unasked(upgraded, table):
+    (project, _), name = upgraded, f"lake_{table}"
+    project.run(name)
+    had = project.lines(table)
+    with pytest.raises(HeadwaterError, match="cannot be verified yet"):
+        project.load().verify(name)
+    project.world.clock.time += 25 * 3600
+    project.run(name)
+    found = project.load().verify(name)
+    assert found.checked and not (found.missing or found.surplus)
+    assert project.lines(table) == had
 
 
 @pytest.mark.parametrize("output", ["db", "lake"])

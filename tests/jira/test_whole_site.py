@@ -256,13 +256,16 @@ def test_verify_finds_each_difference_in_each_table_and_repair_converges(sim, ji
     assert {table: live_ids(sim, table) for table in tables} == before
 
 
-def test_verify_finds_stale_rows_and_takes_no_rename_for_one(sim, jira, busy):
+def test_verify_finds_stale_rows_and_names_the_fields_that_differ(sim, jira, busy):
     site = jira.site
     follow_all(sim, jira, TABLES[:7])
     sim.run()
     site.rename("status", "In Progress", "Doing")
     site.add_user("ada", "Ada Renamed")
     site.component("ENG", "API").name = "Interface"
+    renamed = {"issues.status", "issues.components", "comments.author_name", "field_history.value"}
+    assert sim.load().verify("jira").fields.keys() >= renamed
+    sim.run(sweep=True)
     assert not sim.load().verify("jira")
     site.edit(busy[0], status="Done", sprint=None, indexed=False)
     stale = sim.load().repair("jira").stale

@@ -91,7 +91,7 @@ def test_refusing_an_error_in_a_200():
 def test_the_audit_after_a_crash():
     Story(
         "issues",
-        *(rule("crash_between_two_filters", ASSIGNED, at, Filter()) for at in range(6, 30)),
+        *(rule("crash_between_two_filters", ASSIGNED, at, Filter()) for at in range(6, 45)),
     ).play()
 
 
@@ -105,6 +105,10 @@ def test_the_audit_of_a_list():
 
 def test_refilling_one_table():
     Story("issues comments", lose("table dropped", 1), POLL, output="lake").play()
+
+
+def test_refilling_a_table_whose_rows_are_there_and_outdated():
+    Story("issues comments", reload("fields", 0, EDIT), POLL, reload("fields"), POLL).play()
 
 
 def test_marking_what_left_while_a_table_was_out_of_the_pipeline():
@@ -280,6 +284,14 @@ def test_looking_up_a_sprint_whose_board_is_hidden():
     Story("issues sprints", Change("alter boards"), SWEEP).play()
 
 
+def test_going_on_after_a_crash_between_two_edits_of_the_filter():
+    narrow, crashes = Filter(statuses=frozenset([on.TO_DO])), range(1, 9)
+    events = [
+        it for at in crashes for it in (narrow, Trouble(crash_at=at), Filter(), rule("settle"))
+    ]
+    Story("issues", *events).play()
+
+
 # verify and repair
 
 
@@ -297,6 +309,10 @@ def test_verifys_comparison_of_a_list():
 
 def test_verifys_use_of_the_stored_signatures():
     Story("users", damage("edit"), raw=True).play()
+
+
+def test_verifys_disregard_of_a_clock_in_a_field():
+    Story("issues", 4000, damage("edit")).play()
 
 
 def test_loading_the_history_of_a_table_that_is_added():

@@ -4,6 +4,7 @@ import threading
 from concurrent.futures import wait
 
 import pytest
+from deltalake import write_deltalake
 
 from headwater.errors import Stopped
 from headwater.sinks.delta import DeltaEndpoint
@@ -74,6 +75,29 @@ def test_a_restored_or_emptied_table_is_filled_again(sim, shop, lake, change):
     lake.delta().restore(0) if change == "restore" else lake.delta().delete()
     assert "whole history" in sim.run().warnings[0]
     assert (lake.column("status")[0], len(lake.rows()), sim.run().warnings) == ("changed", 20, [])
+
+
+def test_a_column_that_was_dropped_is_filled_again(sim, shop, lake):
+    shop.fill(20)
+    follow(sim, shop, settings(lake))
+    sim.run()
+    before, table = lake.column("status"), lake.delta()
+    write_deltalake(
+        table, lake.read().drop_columns("status"), mode="overwrite", schema_mode="overwrite"
+    )
+    assert "whole history" in sim.run().warnings[0]
+    assert (lake.column("status"), sim.run().warnings) == (before, [])
+
+
+def test_a_row_whose_deletion_time_was_cleared_by_hand_is_marked_again(sim, shop, lake):
+    shop.fill(3)
+    follow(sim, shop, settings(lake), deletions="mark")
+    sim.run()
+    shop.delete(1)
+    sim.run(sweep=True)
+    lake.delta().update({"_deleted_at": "NULL"})
+    sim.run(sweep=True)
+    assert lake.live("id") == [(2,), (3,)]
 
 
 def test_someone_elses_table_is_refused_until_it_is_adopted(sim, shop, delta):

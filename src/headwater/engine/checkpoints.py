@@ -229,6 +229,9 @@ class Checkpointer:
                 else table.checkpoint,
                 receipt=receipts.get(name),
                 refill=name in progress.owed,
+                columns=sorted(tabular.written_columns())
+                if (tabular := self._session.outlets[name].tabular)
+                else [],
                 listing=progress.listings.get(name),
                 owners=self._copy.owners.to_note(name),
             )
@@ -249,6 +252,10 @@ class Checkpointer:
         if _essence(document) != _essence(earlier) or not self._copy.is_current:
             if self._copy.is_kept:
                 self._lease.confirm()
+                if self._saved and self._saved.selection != document.selection:
+                    # Or after a crash here and one more edit, the copy would pass for another
+                    # config's.
+                    self._store(replace(earlier, selection=document.selection))
             document = self._copy.write(document)
             self._has_outdated_blobs |= any(it.index for it in earlier.tables.values())
         self.document = self._found = document

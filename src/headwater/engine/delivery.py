@@ -51,7 +51,7 @@ class Delivery:
         self._run.dropped += dropped
         self._rejects.take(outlet, share.results, bad=bool(rejected))
         if inventory := outlet.inventory:
-            inventory.name([it.key for it in rejected if it.key])  # listed, so not gone
+            inventory.name(share.rejected_keys)  # listed, so not gone
             self._descendants.note(outlet, self._marks_for_descendants(outlet, records))
             resend = records if self._resend else share.resend
             records = inventory.changed(records, resend, share.unfiltered)

@@ -45,7 +45,7 @@ class Entry(msgspec.Struct, array_like=True, gc=False):
     """What the output was last given for one key. The order of the fields is the stored format."""
 
     key: bytes  # as `support.keys` packs it
-    owner: bytes | None  # the packed key of the row's parent, in a child table
+    owner: bytes | None  # packed: the key of the row's parent, then its `TableSpec.references`
     unquoted: int  # a bit for each key field that is a number, so that a mark spells it alike
     digest: bytes | None  # of the record after the filters. None equals no record
     status: int = LIVE

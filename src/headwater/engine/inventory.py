@@ -14,15 +14,16 @@ import pickle
 from abc import ABC, abstractmethod
 from base64 import b64decode, b64encode
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from datetime import datetime
 from hashlib import blake2b
 from typing import Any
 
 from headwater.abilities import Comparable, Match
-from headwater.contracts import Difference, Filter, Key, ListEnd, Mark, Record
+from headwater.contracts import Difference, Key, ListEnd, Mark, Record
 from headwater.settings import TableSpec
 from headwater.state.document import ListingState
-from headwater.support import keys, scratch
+from headwater.support import keys, moments, scratch
 from headwater.support.keys import key_in, key_text
 from headwater.support.values import to_json
 
@@ -90,7 +91,6 @@ class InventoryBase(ABC):
     """Sources get it as an `abilities.Inventory`."""
 
     upserts: bool
-    filters: Filter | None = None
     batch_size = 0  # how many records it would rather compare at once
 
     def __init__(self, spec: TableSpec) -> None:
@@ -109,6 +109,10 @@ class InventoryBase(ABC):
 
     @abstractmethod
     def live_rows(self, paths: Sequence[tuple[str, ...]]) -> Iterator[tuple[Any, ...]]: ...
+
+    @abstractmethod
+    def references(self) -> Iterator[tuple[Any, ...]]:
+        """For each live row, its key and then its `TableSpec.references`."""
 
     @abstractmethod
     def find(self, wanted: Sequence[Key]) -> list[tuple[Any, ...] | None]:
@@ -226,6 +230,9 @@ class TableInventory(InventoryBase):
     def live_rows(self, paths: Sequence[tuple[str, ...]]) -> Iterator[tuple[Any, ...]]:
         return self.table.live_rows(paths)
 
+    def references(self) -> Iterator[tuple[Any, ...]]:
+        return self.table.live_rows([*zip(self.spec.key), *self.spec.references])
+
     def find(self, wanted: Sequence[Key]) -> list[tuple[Any, ...] | None]:
         bare = [{name: key[name] for name in self.spec.key} for key in wanted]
         return [match and match.key for match in self._matches(bare)]
@@ -258,9 +265,41 @@ class TableInventory(InventoryBase):
     def differences(
         self, records: Sequence[Record], unfiltered: Sequence[Record] = ()
     ) -> Iterator[tuple[Difference, Record]]:
-        for record, match in zip(records, self._listed(records), strict=True):
-            if differs(record, match):
-                yield difference(record, is_live=match is not None), record
+        found = [
+            (difference(record, is_live=match is not None), record)
+            for record, match in zip(records, self._listed(records), strict=True)
+            if differs(record, match)
+        ]
+        stale = [record for kind, record in found if kind == "stale"]
+        if stale and self.spec.compared:
+            stale = self._with_stored_values(stale, self.spec.compared)
+            still = zip(stale, self._matches(stale), strict=True)
+            found = [it for it in found if it[0] != "stale"]
+            found += [("stale", record) for record, match in still if differs(record, match)]
+        return iter(found)
+
+    def _with_stored_values(
+        self, records: Sequence[Record], compared: Callable[[str, Any], Any]
+    ) -> list[Record]:
+        """Takes the row's value of each field that differs only in parts that are not compared."""
+        key = self.spec.key
+        fields = list(dict.fromkeys(field for record in records for field in record))
+        having = {it: set(self._texts(records, it)) for it in key}
+        rows = self.table.live_rows(list(zip(fields)), having)
+        by_key = {
+            key_in(it, key): it for it in (dict(zip(fields, row, strict=True)) for row in rows)
+        }
+
+        def aligned(record: Record) -> Iterator[tuple[str, Any]]:
+            row = by_key.get(key_text(self.as_stored(it, [record[it]])[0] for it in key), {})
+            for field, value in record.items():
+                stored = row.get(field)
+                if stored is None or compared(field, stored) != compared(field, value):
+                    yield field, value
+                else:
+                    yield field, moments.parse(stored) if isinstance(value, datetime) else stored
+
+        return [dict(aligned(record)) for record in records]
 
     def _listed(self, records: Sequence[Record]) -> list[Match | None]:
         if not (self.listing and self.listing.live > 0 and records):

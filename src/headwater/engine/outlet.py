@@ -12,6 +12,7 @@ from headwater.abilities import (
     Paced,
     Rereadable,
     Sender,
+    Tabular,
     TakesRaw,
 )
 from headwater.config.model import Pipeline, Route
@@ -37,6 +38,7 @@ class Outlet:
         self.table = sink if keyed and isinstance(sink, Table) else None
         self.comparable = sink if keyed and isinstance(sink, Comparable) else None
         self.checkpointed = sink if isinstance(sink, Checkpointed) else None
+        self.tabular = sink if isinstance(sink, Tabular) else None
         self.dated = sink if isinstance(sink, Dated) else None
         self.takes_raw = sink if isinstance(sink, TakesRaw) else None
         self.blobs = sink.blobs() if isinstance(sink, Carrier) else None

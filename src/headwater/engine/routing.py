@@ -11,6 +11,7 @@ from headwater.contracts import (
     LEFT_FILTER,
     DropMark,
     Item,
+    Key,
     ListEnd,
     ListStart,
     Mark,
@@ -87,6 +88,11 @@ class Share(Struct):
         if len(self.results) == len(self.records):
             return []
         return [result for result in self.results if isinstance(result, Rejected)]
+
+    @property
+    def rejected_keys(self) -> list[Key]:
+        """A source may know a record that it cannot read by something other than its key."""
+        return [key for it in self.rejected if (key := self.outlet.spec.key_of(it.key))]
 
 
 class Sorter:

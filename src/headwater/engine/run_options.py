@@ -17,6 +17,7 @@ class Order(Struct, frozen=True):
     span: Span | None = None
     retry: bool = False  # every record that is set aside is tried again
     repair: bool = False  # whatever `verify` would find is mended
+    differed: bool = False  # the last `verify` found differences, which a sweep must mend too
 
     @property
     def is_backfill(self) -> bool:

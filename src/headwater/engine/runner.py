@@ -4,8 +4,10 @@ from enum import Enum, auto
 from functools import partial
 from typing import Any
 
+from msgspec.structs import replace
+
 from headwater.abilities import Stoppable, Sweep, Task
-from headwater.contracts import Item, Rejected, SavePoint, Source, Verifiable
+from headwater.contracts import Item, Rejected, SavePoint, Source
 from headwater.engine import index_learning, reject_retry, verification
 from headwater.engine.checkpoints import Checkpointer, Progress
 from headwater.engine.deletions import ConfirmedListings, Deletions, ended_listings
@@ -14,7 +16,6 @@ from headwater.engine.rejects import Rejects
 from headwater.engine.routing import Sorter
 from headwater.engine.run_options import Order
 from headwater.engine.session import BATCH_SIZE, Session
-from headwater.engine.start import Start
 from headwater.engine.sweep_schedule import SweepSchedule
 from headwater.errors import DamagedState, HeadwaterError
 from headwater.state.document import SweepState
@@ -32,6 +33,8 @@ class Ending(Enum):
 def sync(session: Session, store: StateStore, lease: Lease, order: Order, run: Run) -> Ending:
     checkpointer = Checkpointer(session, store, lease)
     checkpointer.recover()
+    if order.sweep:
+        order = replace(order, differed=verification.last_differed(store, session.pipeline))
     try:
         return _passes(session, checkpointer, order, run)
     except DamagedState as damage:  # only the source can tell that its entries make no sense
@@ -56,7 +59,7 @@ class Runner:
         self._source: Source[Any] = session.open_source()
         start = checkpointer.begin(self._source, order)
         self._inventories = {n: it.inventory for n, it in session.outlets.items() if it.inventory}
-        asked = order.sweep or (order.repair and not self._repair_in_its_own_way(start))
+        asked = order.sweep or order.repair
         state = checkpointer.document
         self._rejects = Rejects(session, state.rejects)
         self._schedule = SweepSchedule(
@@ -81,6 +84,7 @@ class Runner:
         self._refetch = {} if order.is_backfill else self._rejects.to_refetch(all=order.retry)
         task = Task(
             sweep=self._schedule.sweep,
+            reread=self._schedule.sweep is Sweep.START and (order.repair or order.differed),
             refill=frozenset() if start.reload else start.refill,
             recheck=start.recheck,
             rewound=state.rewound,
@@ -111,14 +115,6 @@ class Runner:
         if ending is Ending.FINISHED and not (self._order.is_backfill or self._session.failures):
             self._date_tables()
         return ending
-
-    def _repair_in_its_own_way(self, start: Start) -> bool:
-        """A source that verifies by itself notes in its entries what this run must mend."""
-        if (own_way := isinstance(self._source, Verifiable)) and not start.reload:
-            entries = self._checkpointer.entries
-            verification.verify(self._session, self._session.open_source(), entries)
-            entries.accept()
-        return own_way
 
     def _next_batch(self) -> Ending | None:
         session, entries = self._session, self._checkpointer.entries

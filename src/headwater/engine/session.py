@@ -74,9 +74,6 @@ class Session(Connections):
                 for name, outlet in self.outlets.items()
                 if outlet.inventory and (outlet.index is None or outlet.index.is_known)
             }
-        for outlet in self.outlets.values():
-            if outlet.inventory:
-                outlet.inventory.filters = outlet.chain if outlet.route.filters else None
         filters = {name: it.route.filters for name, it in self.outlets.items() if it.route.filters}
         concealed = (it for it in filters if any(step.settings.conceals for step in filters[it]))
         source.begin(

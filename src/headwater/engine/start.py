@@ -9,14 +9,15 @@ Each table is in one of these conditions:
     GONE         It had records, and is no longer there.
     EMPTIED      It had records, and is there with none.
     OUT_OF_STEP  It holds another checkpoint: it or state was restored, or state was not saved.
-    OWED         It was in one of the five above, and that run died before its first checkpoint.
+    LOST_COLUMN  A column was dropped or renamed. Only a table with a key can be refilled for that.
+    OWED         It was in one of the six above, and that run died before its first checkpoint.
 
 From the first two a run goes on. For the others it *refills* the table: the source delivers the
 table's whole history. Where no table is worth keeping, or the source cannot refill some tables
 alone, the run *reloads*: the source starts from empty state.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
 from enum import Enum
 
 from msgspec import Struct
@@ -36,6 +37,7 @@ class Condition(Enum):
     GONE = "is gone"
     EMPTIED = "has been emptied"
     OUT_OF_STEP = "has lost its latest rows, or it or the state was restored"
+    LOST_COLUMN = "has lost a column"
     OWED = "was left unfinished"
 
 
@@ -51,6 +53,8 @@ class Found(Struct, frozen=True):
     exists: bool
     standing: Standing | None  # None for an output that records no checkpoints
     index_basis: str | None = None  # as in `IndexState`. None for a table that needs no index
+    columns: Set[str] = frozenset()
+    has_key: bool = True
 
 
 class Start(Struct, frozen=True):
@@ -65,6 +69,7 @@ class Start(Struct, frozen=True):
     unrecorded: list[str]  # tables that get their whole history on top of what they hold
     out_of_step: list[str]
     foreign: list[str]  # tables with rows that are not this pipeline's to overwrite
+    lost_columns: dict[str, list[str]]  # by table, for those that are not refilled
 
 
 def decide(stored: StateDocument, found: Mapping[str, Found], *, can_refill: bool) -> Start:
@@ -104,6 +109,11 @@ def decide(stored: StateDocument, found: Mapping[str, Found], *, can_refill: boo
             and it.standing.foreign
             and (name not in known or known[name].identity.get("output") != it.identity["output"])
         ],
+        lost_columns={
+            name: lost
+            for name, it in found.items()
+            if name in known and name not in refill and (lost := _lost_columns(it, known[name]))
+        },
     )
 
 
@@ -132,7 +142,18 @@ def _condition(
         died_before_saving = writing is not None and standing.checkpoint == writing
         if not died_before_saving:
             return Condition.OUT_OF_STEP
+    if found.has_key and _lost_columns(found, table):
+        return Condition.LOST_COLUMN
     return Condition.OWED if table.refill else Condition.IN_STEP
+
+
+def _lost_columns(found: Found, known: TableState) -> list[str]:
+    has_rows = found.standing and found.standing.has_rows
+    return [name for name in known.columns if name not in found.columns] if has_rows else []
+
+
+def describe_loss(columns: list[str]) -> str:
+    return f"has lost the column{'s' if columns[1:] else ''} {', '.join(columns)}"
 
 
 def _reasons(
@@ -146,6 +167,10 @@ def _reasons(
             settings = [changes(earlier[name].identity, found[name].identity) for name in names]
             for text in dict.fromkeys(settings):
                 yield f"{text or 'the input'} changed since the last run"
+        elif condition is Condition.LOST_COLUMN:
+            for name in names:
+                lost = _lost_columns(found[name], known[name])
+                yield f"the table {found[name].name} {describe_loss(lost)}"
         elif len(found) == 1:
             yield f"the output table {condition.value}"
         else:
@@ -166,6 +191,7 @@ def _opening(found: Found, known: TableState, *, refill: bool) -> TableState:
         written=found.standing.has_rows if found.standing else known.written and not refill,
         checkpoint=found.standing and found.standing.checkpoint,
         receipt=None,
+        columns=[name for name in known.columns if name in found.columns],
         index=replace(known.index, before=None) if known.index and is_indexed else None,
         refill=refill,
         listing=None if refill else known.listing,

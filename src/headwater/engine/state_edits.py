@@ -244,6 +244,7 @@ def _as_it_is_now(found: Found, old: TableState) -> TableState:
         written=found.standing.has_rows if found.standing else old.written and found.exists,
         checkpoint=found.standing and found.standing.checkpoint,
         receipt=old.receipt,
+        columns=[name for name in old.columns if name in found.columns],
         owners=old.owners,
         index=index,
         refiltered=old.refiltered or refiltered,

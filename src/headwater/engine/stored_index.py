@@ -55,11 +55,12 @@ from headwater.settings import TableSpec
 from headwater.state.document import IndexState, ListingState
 from headwater.support import keys, scratch
 from headwater.support.columnar import values_of
-from headwater.support.values import from_json
+from headwater.support.values import dig, from_json
 
 BLOB_PREFIX = "index."
 _NO_KEY = b"\1\3"  # no packed key starts so
 _AT_ONCE = 5000
+_DIGEST_BYTES = 8
 _SPARE_ENTRIES = 1000  # outdated ones, which no log is compacted for
 
 _canonical = msgspec.json.Encoder(order="sorted", decimal_format="number", enc_hook=repr)
@@ -163,6 +164,14 @@ class IndexInventory(InventoryBase):
             known.update(zip(self.spec.key, _key_of(entry), strict=True))
             yield tuple(None if path[1:] else known.get(path[0]) for path in paths)
 
+    def references(self) -> Iterator[tuple[Any, ...]]:
+        count = len(self.spec.references)
+        for entry in self._live_entries():
+            # They are counted from the end, since the table's `link` may have changed.
+            texts = [""] * count + keys.unpack(entry.owner or b"")
+            values = [text or None for text in texts[len(texts) - count :]]
+            yield *_key_of(entry), *values
+
     def find(self, wanted: Sequence[Key]) -> list[tuple[Any, ...] | None]:
         packed = [keys.pack(map(key.get, self.spec.key)) for key in wanted]
         stored = self._stored(packed)
@@ -234,11 +243,12 @@ class IndexInventory(InventoryBase):
             elif entry.status == KEYLESS:
                 if self._is_another_twin(old):
                     stored[key] = _add(changes, record, entry, old)
-            elif _is_same(entry, old):
+            elif self._is_same(entry, old):
                 if old.status in (UNMARKED, KEPT):  # only the index has anything to learn
                     unwritten.append(replace(entry, version=old.version))
             elif entry is not last[key] and (
-                entry.digest in earlier or (entry.status == MARKED and _is_same(last[key], old))
+                entry.digest in earlier
+                or (entry.status == MARKED and self._is_same(last[key], old))
             ):
                 continue  # a version that was delivered before, and that a later one follows
             elif entry.digest in earlier and (self.listing or self._is_live(old)):
@@ -299,6 +309,15 @@ class IndexInventory(InventoryBase):
         """Call it after a listing that has seen every record."""
         self._cache.query("DELETE FROM earlier WHERE NOT needed")
 
+    def _is_same(self, entry: Entry, old: Entry) -> bool:
+        if entry.status == MARKED:
+            return old.status == MARKED
+        if old.status == KEPT and _as_the_source_gave_it(entry) == _as_the_source_gave_it(old):
+            return True
+        if self.listing and self.spec.compared and entry.digest and old.digest:
+            return entry.digest[_DIGEST_BYTES:] == old.digest[_DIGEST_BYTES:]
+        return entry.digest == old.digest
+
     def _note_unmarked(self, entry: Entry | None) -> None:
         if entry and self._is_live(entry):
             digest = None if entry.status in (RESEND, IN_FLIGHT) else entry.digest
@@ -323,7 +342,15 @@ class IndexInventory(InventoryBase):
         fields, link = self.spec.key, list(self.spec.link.values())
         columns = [values_of(records, name) for name in fields]
         owners: Iterable[bytes | None] = keys.pack_all(records, link) if link else repeat(None)
+        if paths := self.spec.references:
+            owners = [
+                (owner or b"") + keys.pack(_reference(record, path) for path in paths)
+                for record, owner in zip(records, owners, strict=False)
+            ]
         packed, digests = keys.pack_all(records, fields), _digests(records)
+        if compared := self.spec.compared:  # a second digest follows, of what a listing compares
+            parts = [{name: compared(name, it) for name, it in each.items()} for each in records]
+            digests = list(map(bytes.__add__, digests, _digests(parts)))
         entries = list(map(Entry, packed, owners, _unquoted(columns), digests))
         if set(map(type, records)) == {dict} and not any(None in it for it in columns):
             return entries
@@ -454,12 +481,8 @@ class IndexInventory(InventoryBase):
             self._cache.change_many(f"DELETE FROM entries WHERE status = {ASSUMED}")
 
 
-def _is_same(entry: Entry, old: Entry) -> bool:
-    if entry.status == MARKED:
-        return old.status == MARKED
-    if old.status == KEPT and (entry.unfiltered or entry.digest) == (old.unfiltered or old.digest):
-        return True
-    return entry.digest == old.digest
+def _as_the_source_gave_it(entry: Entry) -> bytes:
+    return (entry.unfiltered or entry.digest or b"")[:_DIGEST_BYTES]
 
 
 def _lacks_digest(entry: Entry) -> bool:
@@ -483,7 +506,13 @@ def _digests(records: Sequence[Record]) -> list[bytes]:
     try:  # such as half a character, which the sink stores as its escape
         return [xxh3_64_digest(ascii(records[0]).encode())]
     except (ValueError, RecursionError):  # the sink refuses it
-        return [bytes(8)]
+        return [bytes(_DIGEST_BYTES)]
+
+
+def _reference(record: Record, path: tuple[str, ...]) -> str | int:
+    """Empty text stands for no value."""
+    value = dig(record, ".".join(path))
+    return value if isinstance(value, str | int) else ""
 
 
 def _unquoted(columns: list[list[Any]]) -> Iterable[int]:

@@ -9,7 +9,7 @@ from headwater.engine.identity import digest, identity
 from headwater.engine.outlet import Outlet
 from headwater.engine.ownership import refusal
 from headwater.engine.session import Session
-from headwater.engine.start import Found, Start, decide
+from headwater.engine.start import Found, Start, decide, describe_loss
 from headwater.errors import DamagedState, HeadwaterError
 from headwater.state.document import StateDocument, TableState, decode
 from headwater.state.migration import split_checkpoint
@@ -43,7 +43,9 @@ def look_at(session: Session, outlet: Outlet) -> tuple[Found, str]:
         standing = standing._replace(checkpoint=checkpoint)
     digests = identity(session.pipeline.parts, outlet.route)
     basis = digest([digests["output"], outlet.spec.key]) if outlet.needs_index else None
-    return Found(outlet.name, digests, outlet.sink.exists(), standing, basis), carried
+    columns = outlet.tabular.column_names() if outlet.tabular else frozenset()
+    exists, has_key = outlet.sink.exists(), bool(outlet.spec.key)
+    return Found(outlet.name, digests, exists, standing, basis, columns, has_key), carried
 
 
 # ---- Refuses a start that needs the user's word, and announces one that is out of the ordinary.
@@ -61,6 +63,11 @@ def admit(session: Session, start: Start, *, backfill: bool, sweep: bool) -> Non
                 f"it is, run `headwater state keep {name}`.",
                 public=True,
             )
+    for table, lost in start.lost_columns.items():
+        warn(
+            f"The table {outlets[table].name} {describe_loss(lost)}. With no `key`, its rows "
+            "cannot be filled in. To load it again, empty it."
+        )
     is_indexed = all(map(_has_index, start.tables.values()))
     is_allowed = session.pipeline.sink.reloads or (is_indexed and (sweep or not start.changed))
     if start.reason and not is_allowed:

@@ -57,6 +57,9 @@ class SweepSchedule:
             # A sweep would find nothing changed in the span that the user wants again. And an index
             # that is not known must be learnt first.
             self.waits = is_wanted or any(it.startswith(ENTRIES) for it in document.entries)
+            if not all(it.is_known for it in indexes):
+                learning = session.pipeline.parts.input.learning_interval()
+                self.waits |= is_due(document.sweeps, learning, now)
             self.resumed = {}
         elif self.resumed and state.under_way is not None and not (asked and repairing):
             self.sweep, self._earlier = Sweep.RESUME, state.under_way

@@ -10,11 +10,12 @@ from msgspec.structs import replace
 
 from headwater.abilities import Sweep, Task, Tasked
 from headwater.config.model import Pipeline
-from headwater.contracts import MOST_NAMED, Difference, Differences, Key, Record, Source, Verifiable
+from headwater.contracts import MOST_NAMED, Difference, Differences, Key, Mark, Record, Source
 from headwater.engine.deletions import ConfirmedListings, ended_listings
 from headwater.engine.identity import identity
+from headwater.engine.inventory import InventoryBase
 from headwater.engine.outlet import Outlet
-from headwater.engine.routing import Sorter
+from headwater.engine.routing import Share, Sorter
 from headwater.engine.run_recorder import Warnings
 from headwater.engine.session import Session
 from headwater.errors import HeadwaterError, StateError, UsageError
@@ -27,27 +28,19 @@ SAMPLED = 200  # stale rows of each table, whose differing fields are counted
 
 
 def can_verify(session: Session, source: Source[Any]) -> bool:
-    outlets = session.outlets.values()
-    own_way = isinstance(source, Verifiable)
-    return isinstance(source, Tasked) and any(
-        it.table if own_way else it.spec.key for it in outlets
-    )
+    return isinstance(source, Tasked) and any(it.spec.key for it in session.outlets.values())
 
 
 def verify(session: Session, source: Source[Any], entries: Entries) -> Differences:
-    """A `Verifiable` source also notes in `entries` what a run must do to mend them."""
     if not can_verify(session, source):
         raise UsageError(f"{session.pipeline.name} cannot be verified: {NEEDS}.")
-    if isinstance(source, Verifiable):
-        session.assign(source, Task())
-        return source.verify(session.filter, entries)
     if not all(it.index.is_known for it in session.outlets.values() if it.index):
         raise HeadwaterError(
             f"{session.pipeline.name} cannot be verified yet, because it is not known which "
             "records the output was given. First run: "
             f"headwater run {session.pipeline.name} --sweep"
         )
-    session.assign(source, Task(Sweep.START))
+    session.assign(source, Task(Sweep.START, reread=True))
     comparison = _Comparison(session)
     comparison.read(source, entries)
     return comparison.finish()
@@ -57,7 +50,7 @@ class _Comparison:
     def __init__(self, session: Session) -> None:
         self._session, self._found = session, Differences()
         self._size = 0  # of a batch, as the latest inventory would have it
-        self._named: set[str] = set()
+        self._named: dict[str, tuple[Difference, str]] = {}  # each with the text that is shown
         self._stale: dict[Outlet, list[Record]] = {it: [] for it in session.outlets.values()}
 
     def read(self, source: Source[Any], entries: Entries) -> None:
@@ -71,20 +64,40 @@ class _Comparison:
                 share.follow_listing()
                 if not ((inventory := outlet.inventory) and inventory.listing):
                     continue
-                for kind, record in inventory.differences(share.records, share.unfiltered):
-                    if self._add(kind, outlet, record) and kind == "stale":
-                        self._stale[outlet][SAMPLED:] = []
-                        self._stale[outlet].append(record)
-                bad = [rejected.key for rejected in share.rejected if rejected.key]
-                inventory.name(bad)
-                for key, row in zip(bad, inventory.find(bad), strict=True):
-                    self._add("stale" if row else "missing", outlet, key)
+                self._compare(share, inventory)
+                self._note_rejected(share, inventory)
                 self._size = share.preferred_batch_size
         for outlet, count in confirmed.unknown.items():
             raise HeadwaterError(
                 f"{outlet.name or 'The output'} cannot be verified. The source did not list "
                 f"{count:,} of its rows, and could not confirm that they are deleted."
             )
+
+    def _compare(self, share: Share, inventory: InventoryBase) -> None:
+        outlet, spec = share.outlet, share.outlet.spec
+        found, labels = list(inventory.differences(share.records, share.unfiltered)), {}
+        if found and spec.label:  # as the source gave them, since a filter may remove the label
+            given = (it for it in share.given if isinstance(it, dict))
+            labels = {keys.key_in(it, spec.key): it.get(spec.label) for it in given}
+        for kind, record in found:
+            label = labels.get(keys.key_in(record, spec.key))
+            if self._add(kind, outlet, record, label) and kind == "stale":
+                self._stale[outlet][SAMPLED:] = []
+                self._stale[outlet].append(record)
+        if self._found.missing:
+            last = {keys.key_in(it, spec.key): it for it in share.records}
+            for mark in (it for it in last.values() if isinstance(it, Mark)):
+                self._withdraw_missing(self._name(outlet, mark))
+
+    def _note_rejected(self, share: Share, inventory: InventoryBase) -> None:
+        inventory.name(share.rejected_keys)
+        rows = iter(inventory.find(share.rejected_keys))
+        for rejected in share.rejected:
+            has_row = share.outlet.spec.key_of(rejected.key) and next(rows)
+            if rejected.was_delivered:
+                self._session.context.warn(f"Not checked in full: {rejected.reason}.")
+            elif rejected.key:
+                self._add("stale" if has_row else "missing", share.outlet, rejected.key)
 
     def finish(self) -> Differences:
         ended, warn = ended_listings(self._session), self._session.context.warn
@@ -118,16 +131,26 @@ class _Comparison:
         self._found.fields = dict(fields.most_common())
         return self._found
 
-    def _add(self, kind: Difference, outlet: Outlet, record: Key) -> bool:
+    def _name(self, outlet: Outlet, record: Key) -> str:
+        """A record that could not be read may be known by something other than its key."""
+        is_by_key = len(record) != 1 or record.keys() <= set(outlet.spec.key)
+        name = keys.display([record.get(it) for it in (outlet.spec.key if is_by_key else record)])
+        return f"{outlet.name} {name}" if len(self._session.outlets) > 1 else name
+
+    def _add(self, kind: Difference, outlet: Outlet, record: Key, label: object = None) -> bool:
         """Once, though a listing may come to a record twice."""
-        name = keys.display([record.get(field) for field in outlet.spec.key])
-        name = f"{outlet.name} {name}" if len(self._session.outlets) > 1 else name
-        if name in self._named:
+        if (name := self._name(outlet, record)) in self._named:
             return False
-        self._found.add(kind, name)
+        self._found.add(kind, shown := f"{name} ({label})" if label else name)
         if len(self._named) < MOST_NAMED:
-            self._named.add(name)
+            self._named[name] = kind, shown
         return True
+
+    def _withdraw_missing(self, name: str) -> None:
+        """The source has marked a record that it gave earlier, so the output need not have it."""
+        if name in self._named and self._named[name][0] == "missing":
+            self._found.missing.remove(self._named.pop(name)[1])
+            self._found.counts = dict(Counter(self._found.counts) - Counter(["missing"]))
 
 
 # ---- What `verify` has shown of a pipeline's tables, kept in a memo, and a way to follow one.
@@ -174,6 +197,12 @@ class Observer:
 
 def read_proof(store: StateStore, pipeline: Pipeline) -> Proof:
     return _current(store.memo(pipeline.name, MEMO), pipeline)
+
+
+def last_differed(store: StateStore, pipeline: Pipeline) -> bool:
+    with suppress(StateError):
+        return read_proof(store, pipeline).differed_at is not None
+    return False
 
 
 def note_proof(store: StateStore, pipeline: Pipeline, began: datetime, found: Differences) -> None:

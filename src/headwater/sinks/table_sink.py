@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 from headwater.abilities import Match, Standing
 from headwater.contracts import DELETED_AT, DELETED_REASON, Context, Mark, Record
-from headwater.sinks.batch import Batch, Batcher
+from headwater.sinks.batch import OVERFLOW, Batch, Batcher
 from headwater.sinks.kinds import Kind, as_json, as_key, as_text
 from headwater.sinks.pins import Pins, fit
 from headwater.sinks.refusals import Refusals
@@ -39,6 +39,15 @@ class TableSink(ABC):
         with self._guard():
             found = self._standing()
             return found._replace(foreign=found.foreign and not self._output.adopt)
+
+    def column_names(self) -> Set[str]:
+        with self._guard():
+            return self._columns()[0]
+
+    def written_columns(self) -> Set[str]:
+        with self._guard():
+            names, of_fields = self._columns()
+            return names & {*of_fields, OVERFLOW, DELETED_AT, DELETED_REASON}
 
     def write(self, records: Sequence[Record]) -> None:
         with self._guard():
@@ -136,6 +145,10 @@ class TableSink(ABC):
     @abstractmethod
     def _standing(self) -> Standing:
         """Without regard to `adopt`."""
+
+    @abstractmethod
+    def _columns(self) -> tuple[set[str], Iterable[str]]:
+        """The names of all the stored columns, and of the columns that hold a field."""
 
     @abstractmethod
     def _write(self, rows: Iterable[Batch], marks: Sequence[Batch]) -> None:

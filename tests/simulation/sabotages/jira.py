@@ -11,7 +11,6 @@ from headwater.sources.jira.sync import (
     digests,
     lists,
     renames,
-    verify,
 )
 from headwater.sources.jira.sync.catalog import Catalog
 from headwater.sources.jira.sync.coverage import Coverage
@@ -19,8 +18,10 @@ from headwater.sources.jira.sync.delivered_rows import DeliveredRows, LinkEnds, 
 from headwater.sources.jira.sync.fetch_issues import FetchResult, IssueFetcher
 from headwater.sources.jira.sync.known_name_mismatches import KnownNameMismatches
 from headwater.sources.jira.sync.lists import ListTable
+from headwater.sources.jira.sync.poll import IssuePoll
 from headwater.sources.jira.sync.reader import IssueReader
 from headwater.sources.jira.sync.roster import Roster
+from headwater.sources.jira.tables import volatile
 from headwater.support.values import to_json
 
 from simulation import test_jira_histories as histories
@@ -48,8 +49,8 @@ def every_row(self, table, issue, rows, new, before=None, differing=DeliveredRow
     return differing(self, table, issue, rows, True, before)
 
 
-def with_none_appended(*args, init=DeliveredRows.__init__, **options):
-    init(*args, **options | {"appended": set()})
+def without_rereading(*args, reread, init=IssuePoll.__init__):
+    init(*args, reread=False)
 
 
 def first_page(api, query, fields):
@@ -105,11 +106,21 @@ SABOTAGES = [
         (ListTable, "audit", nothing),
         NO_COPY_OF_STATE,
     ),
-    Sabotage(histories.test_refilling_one_table, "lost", (audit, "refill", nothing)),
+    Sabotage(
+        histories.test_refilling_one_table,
+        "lost",
+        (audit, "refill", nothing),
+        (audit, "audit", nothing),
+    ),
+    Sabotage(
+        histories.test_refilling_a_table_whose_rows_are_there_and_outdated,
+        "stale",
+        (audit, "refill", nothing),
+    ),
     Sabotage(
         histories.test_marking_what_left_while_a_table_was_out_of_the_pipeline,
         "surplus",
-        (DeliveredRows, "defer_delete", nothing),
+        (audit, "_check_children", giving({})),
     ),
     Sabotage(histories.test_refilling_a_list, "lost", (ListTable, "distrust", nothing)),
     Sabotage(
@@ -172,12 +183,6 @@ SABOTAGES = [
         (deferred_deletes, "_check_unselected_worklogs", nothing),
     ),
     # Links
-    Sabotage(
-        histories.test_remembering_a_link_whose_end_has_left,
-        "came twice",
-        (DeliveredRows, "__init__", with_none_appended),
-        NO_INDEX,
-    ),
     Sabotage(histories.test_waiting_for_a_links_other_end, "lost", (delivered_rows, "SHARED", ())),
     Sabotage(
         histories.test_delivering_a_link_for_one_end_only,
@@ -253,29 +258,29 @@ SABOTAGES = [
     Sabotage(
         histories.test_verifys_comparison_of_versions,
         "verify missed",
-        (verify.Verification, "_version", giving("the same")),
+        (IssuePoll, "__init__", without_rereading),
     ),
     Sabotage(
-        histories.test_verifys_search_for_surplus_rows,
+        histories.test_verifys_search_for_surplus_rows, "verify missed", (audit, "audit", nothing)
+    ),
+    Sabotage(
+        histories.test_verifys_comparison_of_a_list,
         "verify missed",
-        (verify.Verification, "_note_surplus", nothing),
-    ),
-    Sabotage(
-        histories.test_verifys_comparison_of_a_list, "verify missed", (ListTable, "verify", nothing)
+        (ListTable, "distrust", nothing),
     ),
     Sabotage(
         histories.test_verifys_use_of_the_stored_signatures,
         "verify cried wolf",
-        (lists, "as_signed_in", lambda table, rows: rows),
+        (volatile, "unsigned", to_json),
+    ),
+    Sabotage(
+        histories.test_verifys_disregard_of_a_clock_in_a_field,
+        "verify cried wolf",
+        (volatile, "_without_clock", lambda value: value),
     ),
     Sabotage(
         histories.test_loading_the_history_of_a_table_that_is_added,
         "lost",
         overlooking(Condition.ADDED),
-    ),
-    Sabotage(
-        histories.test_repairs_note_of_what_differs,
-        "stale",
-        (verify.Verification, "_mend", nothing),
     ),
 ]

@@ -4,7 +4,7 @@ from contextlib import suppress
 from copy import deepcopy
 
 from hypothesis import strategies as st
-from hypothesis.stateful import initialize, precondition, rule
+from hypothesis.stateful import initialize, rule
 
 from headwater.errors import DamagedState, UsageError
 from headwater.support import moments
@@ -21,7 +21,6 @@ LOSSES = ["state", "state garbled", "table emptied", "table dropped"]
 batches = st.lists(changes, min_size=1, max_size=6)
 picks = st.sampled_from(range(30))
 runs = troubles(changes)
-_IN_TABLES = precondition(lambda self: not self.in_files)
 
 
 class TrackingHistory(JiraRuns):
@@ -167,7 +166,6 @@ class TrackingHistory(JiraRuns):
             self.forget()
         elif self.in_files:
             self.store.drop(table)
-            self.lacks_files = True
         elif what.startswith("table"):
             (self.store.drop if "dropped" in what else self.store.delete)(table)
         self.tally["lost tables" if what.startswith("table") else "lost states"] += 1
@@ -180,18 +178,14 @@ class TrackingHistory(JiraRuns):
             self.change_and_run_into_trouble(batch, runs)
             restore()
         elif state.exists():
-            saved, lacked_files = state.read_bytes(), self.lacks_files
+            saved = state.read_bytes()
             self.change_and_run_into_trouble(batch, runs)
             state.write_bytes(saved)
             self.forget()
             self.reach.surely = surely
-            if lacked_files:  # a stated limit: files that are there are taken to be all there
-                self.open().state.reset("p")
-                self.forget()
         self.tally["restores"] += 1
         self.change_and_poll(after)
 
-    @_IN_TABLES
     @rule(how=st.sampled_from(DAMAGES), table=picks, pick=picks, runs=st.just([]) | runs)
     def damage_and_repair(self, how, table, pick, runs):
         self.settle()

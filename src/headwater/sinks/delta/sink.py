@@ -126,6 +126,10 @@ class DeltaSink(TableSink):
     def _standing(self) -> Standing:
         return self._table.standing()
 
+    def _columns(self) -> tuple[set[str], Iterable[str]]:
+        layout = self._table.layout
+        return {it.name for it in self._table.log.schema}, layout.fields.values()
+
     def _write(self, rows: Iterable[Batch], marks: Sequence[Batch]) -> None:
         table = self._table
         added = [self._add_rows(table, batch) for batch in rows]

@@ -123,6 +123,9 @@ class SqlSink(TableSink):
         self._loads.drain()
         return self._commits.standing()
 
+    def _columns(self) -> tuple[set[str], Iterable[str]]:
+        return set(self._layout.declared), [it.name for it in self._layout.fields.values()]
+
     def _write(self, rows: Iterable[Batch], marks: Sequence[Batch]) -> None:
         if not self._key:
             for batch in rows:

@@ -1,6 +1,7 @@
 """The settings of a Jira endpoint, input and filter."""
 
 import re
+from functools import partial
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
@@ -9,7 +10,9 @@ from headwater.errors import did_you_mean
 from headwater.net.settings import HttpEndpoint
 from headwater.settings import Duration, Input, Moment, Settings, TableSpec, Text, Texts
 from headwater.sources.jira.client.jql import check_condition
+from headwater.sources.jira.client.values import DAY
 from headwater.sources.jira.tables.datasets import DATASETS, Dataset
+from headwater.sources.jira.tables.volatile import compared
 
 UNASSIGNED = "unassigned"
 MOST_VALUES = 5000
@@ -139,6 +142,10 @@ class JiraInput(Input):
         named = self.datasets or [self.dataset]
         return [it for name, it in DATASETS[self.mode].items() if named == "all" or name in named]
 
+    def learning_interval(self) -> float:
+        """The source schedules its own daily sweeps, and their audit needs the index."""
+        return DAY / 1000
+
     def tables(self, first: str) -> list[TableSpec]:
         datasets = self.chosen()
         return [self._spec(it, with_issues=datasets[0].name == "issues") for it in datasets]
@@ -153,4 +160,17 @@ class JiraInput(Input):
         # A link has two issues, and stays while either does.
         hangs = with_issues and name != "issues" and len(dataset.owners) == 1
         parent, link = ("issues", {"id": dataset.owners[0].id[0]}) if hangs else (None, {})
-        return TableSpec(name, ("id",), parent, link, dataset.columns, identity, address={})
+        label = dataset.owners[0].key if dataset.owners else ()
+        return TableSpec(
+            name,
+            ("id",),
+            parent,
+            link,
+            dataset.columns,
+            identity,
+            deletions="mark" if self.reconcile else None,
+            address={},
+            references=dataset.references,
+            label=label[0] if len(label) == 1 else None,
+            compared=partial(compared, None if dataset.has_other_columns else dataset.columns),
+        )

@@ -3,10 +3,18 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
-from typing import Any
 
-from headwater.abilities import Sweep, Task
-from headwater.contracts import Context, Differences, Item, Record, Records, Step, TransientState
+from headwater.abilities import Inventory, Sweep, Task
+from headwater.contracts import (
+    Context,
+    Item,
+    ListEnd,
+    ListStart,
+    Record,
+    Records,
+    Step,
+    TransientState,
+)
 from headwater.errors import UsageError
 from headwater.sources.batches import Batches, Work
 from headwater.sources.jira.client.api import JiraApi
@@ -16,7 +24,6 @@ from headwater.sources.jira.sync.catalog import Catalog
 from headwater.sources.jira.sync.coverage import Coverage
 from headwater.sources.jira.sync.issue_sync import IssueSync
 from headwater.sources.jira.sync.lists import BY_PROJECT, ListSync, ListTable
-from headwater.sources.jira.sync.readback import Readback
 
 MOST_ROWS = 300  # in a batch: issues are large, and while one is written no more are asked for
 
@@ -26,14 +33,12 @@ class JiraSource:
 
     def __init__(self, endpoint: JiraEndpoint, input: JiraInput, context: Context) -> None:
         self._input, self._context = input, context
-        self._task, self._tables = Task(), dict[str, Readback]()
+        self._task = Task()
+        self._tables: Mapping[str, Inventory] = {}
         self._batches: Batches | None = None
 
-    def begin(self, task: Task, tables: Mapping[str, Any]) -> None:
-        self._task = task
-        self._tables = {
-            name: Readback(it.table, it.filters) for name, it in tables.items() if it.upserts
-        }
+    def begin(self, task: Task, tables: Mapping[str, Inventory]) -> None:
+        self._task, self._tables = task, tables
 
     def ingest_batch(
         self, filter: JiraIngestionFilter, state: TransientState, batch_size: int
@@ -43,13 +48,16 @@ class JiraSource:
             self._sync.check_tables()
             self._batches = Batches(self._sync.run(), self._context)
         self._sync.start_batch()
-        batch_size = min(batch_size, MOST_ROWS)
+        if not self._task.reread:  # comparing with a large table takes large batches
+            batch_size = min(batch_size, MOST_ROWS)
         batch = self._batches.take(batch_size)
         if not batch and not self._context.stop.due:  # filters may have dropped some of the last
             self._batches = Batches(self._sync.settle_deferred(), self._context)
             batch = self._batches.take(batch_size)
+        if not batch and not self._context.stop.due:
+            batch = self._sync.end_listings()
         self._sync.save()
-        if self._task.rewound:  # its digests have kept back all that was not asked for
+        if self._task.rewound:  # only rows that changed or were asked for get this far
             return [replace(it, resend=True) if isinstance(it, Records) else it for it in batch]
         return batch
 
@@ -60,12 +68,6 @@ class JiraSource:
     def plan(self, filter: JiraIngestionFilter, state: TransientState) -> list[Step]:
         return self._open(filter, state).plan()
 
-    def verify(self, filter: JiraIngestionFilter, state: TransientState) -> Differences:
-        sync = self._open(filter, state)
-        found = sync.verify()
-        sync.save()
-        return found
-
     def _open(self, filter: JiraIngestionFilter, state: TransientState) -> "SiteSync":
         api = JiraApi(self._input.endpoint, self._context)
         return SiteSync(api, self._input, filter, state, self._task, self._tables)
@@ -75,7 +77,7 @@ class JiraSource:
 
 
 class SiteSync:
-    """Making one notes in the state what the task asks for. Nothing is stored until `save`."""
+    """The constructor notes what the task asks for. Nothing is stored until `save`."""
 
     def __init__(
         self,
@@ -84,10 +86,12 @@ class SiteSync:
         filter: JiraIngestionFilter,
         state: TransientState,
         task: Task,
-        tables: Mapping[str, Readback],
+        tables: Mapping[str, Inventory],
     ) -> None:
-        self._input, self._task, self._tables = input, task, tables
         datasets, context = input.chosen(), api.context
+        outdated = upgrade.migrate(context.pipeline, input, state, tables)
+        self._task = task = replace(task, refill=task.refill | outdated)
+        self._listings = [it.name for it in datasets] if task.reread else []
         follows_issues = not all(dataset.is_list for dataset in datasets)
         if not follows_issues:  # the rest of the filter says nothing about a list
             filter = JiraIngestionFilter().model_copy(update={"project_keys": filter.project_keys})
@@ -100,15 +104,14 @@ class SiteSync:
             for it in datasets
             if it.is_list
         ]
-        self._lists = ListSync(lists, context, optional=input.datasets == "all")
-        if (released := upgrade.take_list(context.pipeline, state)) and datasets[0].is_list:
-            lists[0].take_released(released)
+        self._lists = ListSync(lists, context, optional=input.datasets == "all", reread=task.reread)
         self._issues = None
         if follows_issues:
             self._issues = IssueSync(coverage(), catalog, self._lists, input, state, task, tables)
         sweeping = task.sweep is not Sweep.NONE or (self._issues and self._issues.sweeping)
         for table in lists:
-            if table.name in task.refill or (task.recheck and table.name in tables):
+            may_be_ahead = task.recheck and table.name in tables and tables[table.name].upserts
+            if task.reread or table.name in task.refill or may_be_ahead:
                 table.distrust()
             elif sweeping:
                 table.make_due()
@@ -124,6 +127,7 @@ class SiteSync:
         if issues and issues.backfill:
             yield from issues.backfill.run()
             return
+        yield [ListStart(table) for table in self._listings]
         # First, so that a long load does not keep them waiting. Then for what issues have named.
         yield from self._lists.sync()
         if issues:
@@ -134,6 +138,11 @@ class SiteSync:
         if self._issues:
             yield from self._issues.settle_deferred()
 
+    def end_listings(self) -> list[Item]:
+        """This source has yielded its own marks, so the listings speak for no other row."""
+        ended, self._listings = self._listings, []
+        return [ListEnd(table, only=()) for table in ended if table not in self._lists.failed]
+
     def start_batch(self) -> None:
         if self._issues:
             self._issues.delivered.start_batch()
@@ -142,28 +151,12 @@ class SiteSync:
         if table in self._lists.tables:
             self._lists.tables[table].note_dropped(records)
         elif self._issues:
-            filtered = [name for name, readback in self._tables.items() if readback.filters]
-            self._issues.delivered.note_dropped(table, records, filtered)
+            self._issues.delivered.note_dropped(table, records, self._task.filtered)
 
     def plan(self) -> list[Step]:
         from headwater.sources.jira.sync.plan import plan  # which no run needs
 
         return (plan(self._issues.coverage) if self._issues else []) + self._lists.plan()
-
-    def verify(self) -> Differences:
-        from headwater.sources.jira.sync.verify import Verification  # nor this
-
-        found, several = Differences(), len(self._input.chosen()) > 1
-
-        def name(table: str, row: str) -> str:
-            return f"{table} {row}" if several else row
-
-        if issues := self._issues:
-            Verification(
-                issues.coverage, issues.delivered, issues.issue_fetcher, self._tables, found, name
-            ).run()
-        self._lists.verify(found, name)
-        return found
 
     def save(self) -> None:
         for table in self._lists.tables.values():

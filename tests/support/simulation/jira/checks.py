@@ -26,17 +26,6 @@ def assert_true_copy(expectation, live, cloud):
             assert not wrong, f"stale: {table} {id} has, and should have, {wrong}"
 
 
-def assert_ever_delivered(expectation, lake, tables, cloud):
-    """Files cannot be read back, so what lost state knew of them stays forgotten."""
-    for table in tables:
-        ever = {}
-        for row, _ in lake.lines(table):
-            ever.setdefault(row["id"], []).append(row)
-        for id, want in expectation.wants(table).items():
-            fits = (not _differences(want, row, cloud) for row in reversed(ever.get(id, ())))
-            assert any(fits) or not want.required, f"lost: {table} {id} {want.cells}"
-
-
 def assert_no_repeats(lake, tables, jira):
     for table in tables:
         for id, versions in lake.versions(table).items():

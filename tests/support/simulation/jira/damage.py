@@ -26,9 +26,15 @@ class Damage(NamedTuple):
 def damage(history, how, table, pick):
     """None if the table has no row that it must have."""
     wants, store = history.expect(swept=True).wants(table), history.store
+    if history.in_files and table != "issues":
+        return None
     if not (ids := sorted(id for id, want in wants.items() if want.required)):
         return None
     id = ids[pick % len(ids)]
+    if history.in_files:  # files are not edited, so Jira changes in a way that no poll can see
+        issue = next(it for it in history.jira.issues if str(it.id) == id)
+        history.jira.site.rewrite(issue, summary=f"Migrated {next(history.jira.serial)}")
+        return Damage("stale", id)
     where, row = f"id = '{id}'", history.copy.live([table])[table][id]
     if how == "edit" and table != "links":
         column = "name" if table in LISTS else None

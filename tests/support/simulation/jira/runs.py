@@ -29,8 +29,6 @@ class JiraRuns(History):
         self.copy = (Lake if self.in_files else Database)(self.store)
         self.reach = Reach()
         self.followed = set()  # issues that the last run was seen to hold
-        self.forgot = False  # state has lost track of what was delivered
-        self.lacks_files = False  # that state takes as delivered
 
     def expire_page_tokens(self):
         self.server.token_epoch += 1
@@ -64,7 +62,6 @@ class JiraRuns(History):
         self.may_repeat |= any(
             "whole history" in it and "was added" not in it for it in self.last_run.warnings
         )
-        self.forgot |= self.disk.was_full
         jira.needs_sweep |= self.disk.was_full  # with state unsaved, a sweep reads the table
         changed = any(
             isinstance(it, Change) and it.kind != "hide project" for _, it in trouble.requests
@@ -76,7 +73,6 @@ class JiraRuns(History):
             self.reach.note({*selected} & {*config.selected(jira)}, config.updated_from, good=True)
         if not changed and any(before.values()):
             self._assert_rightly_marked(before, lagged, was_hidden)
-        self.lacks_files &= not (good and not self.disk.was_full and not config.left_out)
         self.followed = set()
         return good
 
@@ -112,17 +108,14 @@ class JiraRuns(History):
     def forget(self):
         """State is lost, and with it each project's earliest `updatedFrom`."""
         self.reach.surely, self.followed = {}, set()
-        self.may_repeat = self.forgot = True
+        self.may_repeat = True
 
     def expect(self, **how):
         return Expectation(self.jira, self.config, self.reach, **how)
 
     def assert_true_copy(self, tables, **how):
         expectation, cloud = self.expect(**how), self.server.cloud
-        if self.in_files and self.forgot:
-            checks.assert_ever_delivered(expectation, self.copy, tables, cloud)
-        else:
-            checks.assert_true_copy(expectation, self.copy.live(tables), cloud)
+        checks.assert_true_copy(expectation, self.copy.live(tables), cloud)
         if self.in_files and not self.may_repeat:
             # Versions that differ only by a key look alike once that is removed.
             alike = {"comments"} if self.config.has("no keys") else set()

@@ -1,7 +1,7 @@
-"""Makes the ledgers and the digests say what the tables really hold.
+"""Corrects the ledgers and the digests by the inventory of what the output holds.
 
-After a crash, a reset or lost state the two can differ either way: rows that nothing here knows
-would never be marked, and rows that were marked after the last checkpoint would never come back.
+After a crash, a reset or lost state, they can be wrong in two ways. A row that they do not know
+would never be marked. A row that was marked after the last checkpoint would never come back.
 """
 
 from collections import defaultdict
@@ -11,14 +11,13 @@ from typing import Any, NamedTuple
 
 from pyroaring import BitMap64
 
-from headwater.contracts import GONE, LEFT_FILTER, Table
+from headwater.abilities import Inventory
+from headwater.contracts import GONE
 from headwater.sources.batches import gather
 from headwater.sources.jira.client.values import project_key_of
 from headwater.sources.jira.sync.coverage import Coverage
 from headwater.sources.jira.sync.delivered_rows import ISSUES, LINKS, DeliveredRows
 from headwater.sources.jira.sync.digests import UNKNOWN
-from headwater.sources.jira.sync.readback import Readback
-from headwater.sources.jira.tables.datasets import Dataset
 
 Strays = dict[str | None, BitMap64]  # issues that no ledger holds, by their project's key
 
@@ -26,15 +25,12 @@ Strays = dict[str | None, BitMap64]  # issues that no ledger holds, by their pro
 class LiveRow(NamedTuple):
     id: str
     owners: dict[int, Any]  # each issue that it names, with the key. A filter may have taken either
-    version: tuple[Any, ...]
 
 
-def live_rows(dataset: Dataset, table: Table, *, versions: bool = False) -> Iterator[LiveRow]:
-    places = [path for owner in dataset.owners for path in owner]
-    for id, *cells in table.live_rows([("id",), *places, *(dataset.version if versions else ())]):
-        pairs = zip(cells[: len(places) : 2], cells[1::2], strict=False)
-        owners = {int(issue): key for issue, key in pairs if _is_id(issue)}
-        yield LiveRow(str(id), owners, tuple(cells[len(places) :]))
+def live_rows(table: Inventory) -> Iterator[LiveRow]:
+    for id, *cells in table.references():
+        pairs = zip(cells[::2], cells[1::2], strict=True)
+        yield LiveRow(str(id), {int(issue): key for issue, key in pairs if _is_id(issue)})
 
 
 def _is_id(value: object) -> bool:
@@ -44,18 +40,14 @@ def _is_id(value: object) -> bool:
 def refill(coverage: Coverage, delivered: DeliveredRows, table: str) -> None:
     """Has every row of one table delivered again, and no other table's."""
     held, left = coverage.ledgers.held(), BitMap64()
-    delivered.undecided.get(table, {}).clear()
     for issue, known in delivered.digests[table]:
         if issue in held:
             delivered.digests[table].put(issue, dict.fromkeys(known, UNKNOWN))
         else:  # it left while the table was not in the pipeline
             delivered.digests[table].put(issue, {})
-            if table in delivered.appended:
-                delivered.defer_delete(table, known, LEFT_FILTER)
-            else:
-                left.add(issue)
+            left.add(issue)
     if left and coverage.reconciles and (ledger := coverage.ledger_of_rows(None)):
-        # By its key of today, it could pass for an issue of a project whose rows are to stay.
+        # Any selected project will do. These issues may have moved to an unselected one since.
         coverage.ledgers.assume_held(ledger, left)
         ledger.roster.want_again(left)
     if table == ISSUES:
@@ -64,15 +56,26 @@ def refill(coverage: Coverage, delivered: DeliveredRows, table: str) -> None:
         coverage.ledgers.revisit(held)
 
 
-def audit(coverage: Coverage, delivered: DeliveredRows, tables: Mapping[str, Readback]) -> None:
-    for name, dataset in delivered.datasets.items():
-        if readback := tables.get(name):
-            check = _check_issues if name == ISSUES else _check_children
-            adopt(coverage, delivered, check(coverage, delivered, dataset, readback.table))
+def audit(
+    coverage: Coverage,
+    delivered: DeliveredRows,
+    tables: Mapping[str, Inventory],
+    *,
+    rereading: bool = False,
+) -> None:
+    """`rereading` says that this run goes on to read every issue."""
+    for name in delivered.datasets:
+        if name not in tables:
+            continue
+        if name == ISSUES:
+            strays = _check_issues(coverage, delivered, tables[name])
+        else:
+            strays = _check_children(coverage, delivered, name, tables[name], rereading)
+        adopt(coverage, delivered, strays)
 
 
 def adopt(coverage: Coverage, delivered: DeliveredRows, strays: Strays) -> None:
-    """Each will be fetched, and then delivered or marked."""
+    """Enters the issues in their ledgers. Each is then fetched, and delivered or marked."""
     if keyless := strays.pop(None, None):
         for issue, key in _keys(coverage, keyless).items():
             strays.setdefault(key and project_key_of(key), BitMap64()).add(issue)
@@ -96,12 +99,10 @@ def _keys(coverage: Coverage, issues: BitMap64) -> dict[int, str | None]:
     return keys
 
 
-def _check_issues(
-    coverage: Coverage, delivered: DeliveredRows, dataset: Dataset, table: Table
-) -> Strays:
+def _check_issues(coverage: Coverage, delivered: DeliveredRows, table: Inventory) -> Strays:
     by_project: Strays = defaultdict(BitMap64)
     live, held = BitMap64(), coverage.ledgers.held()
-    for row in live_rows(dataset, table):
+    for row in live_rows(table):
         for issue, key in row.owners.items():
             live.add(issue)
             by_project[project_key_of(key)].add(issue)
@@ -116,19 +117,22 @@ def _check_issues(
 
 
 def _check_children(
-    coverage: Coverage, delivered: DeliveredRows, dataset: Dataset, table: Table
+    coverage: Coverage, delivered: DeliveredRows, name: str, table: Inventory, rereading: bool
 ) -> Strays:
     """Goes by row ID, so that it still finds what is lacking if a filter has renamed `issue_id`."""
-    digests, held = delivered.digests[dataset.name], coverage.ledgers.held()
+    digests, held = delivered.digests[name], coverage.ledgers.held()
     expected, live, strays = _RowIds(), _RowIds(), defaultdict[str | None, BitMap64](BitMap64)
     for issue, known in digests:
-        for id in known if issue in held and issue not in delivered.dropped else ():
-            expected.add(id)
+        if issue in held and issue not in delivered.dropped:
+            for id in known:
+                expected.add(id)
     surplus: dict[int, list[str]] = defaultdict(list)
-    for row in live_rows(dataset, table):
+    for row in live_rows(table):
         live.add(row.id)
-        if row.id not in expected and row.id not in delivered.deferred[dataset.name]:
-            for issue in answering_for(coverage, dataset, row, held):
+        if row.id not in expected and row.id not in delivered.deferred[name]:
+            if rereading and not row.owners:  # only a reading of every issue shows that none has it
+                delivered.defer_delete(name, [row.id], GONE)
+            for issue in _issues_to_ask(coverage, name, row, held):
                 surplus[issue].append(row.id)
                 if issue not in held:
                     strays[project_key_of(row.owners[issue])].add(issue)
@@ -145,31 +149,35 @@ def _check_children(
     return strays
 
 
-def defer_links_of_unselected(coverage: Coverage, delivered: DeliveredRows, table: Table) -> None:
-    """An issue of a project that is no longer selected is not read, and would keep its links for
-    good. So the word of the other end counts, once every issue that was due has been read."""
+def defer_links_of_unselected(
+    coverage: Coverage, delivered: DeliveredRows, table: Inventory
+) -> None:
+    """An issue of an unselected project is never read, so it would keep its links for good.
+
+    The other end decides instead. Call this once every issue that was due has been read.
+    """
     followed = coverage.selected_issues()
     if not (unselected := coverage.ledgers.held() - followed):
         return
     for ledger in coverage.active.values():
         followed -= BitMap64(ledger.roster.unreadable) | delivered.dropped
-    for row in live_rows(delivered.datasets[LINKS], table):
+    for row in live_rows(table):
         if any(issue in unselected for issue in row.owners) and any(
             it in followed and row.id not in delivered.digests[LINKS].of(it) for it in row.owners
         ):
             delivered.defer_delete(LINKS, [row.id], GONE)
 
 
-def answering_for(coverage: Coverage, dataset: Dataset, row: LiveRow, held: BitMap64) -> list[int]:
-    """One end of a link may well be outside the filter, and have no business in a ledger."""
-    if dataset.name != LINKS:
+def _issues_to_ask(coverage: Coverage, table: str, row: LiveRow, held: BitMap64) -> list[int]:
+    """The issues that can say whether the row exists. A link's end may be outside the filter."""
+    if table != LINKS:
         return list(row.owners)
     selected = [id for id, key in row.owners.items() if not key or coverage.ledger_of(None, key)]
     return [issue for issue in row.owners if issue in held] or selected
 
 
 class _RowIds:
-    """A set of millions in a few bytes each: most are a number, with one of few endings."""
+    """A compact set of row IDs. Most IDs are a number, followed by one of a few suffixes."""
 
     def __init__(self) -> None:
         self._numbers: dict[str, BitMap64] = defaultdict(BitMap64)

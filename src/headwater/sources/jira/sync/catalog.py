@@ -12,9 +12,7 @@ from headwater.sources.jira.client import metadata, users
 from headwater.sources.jira.client.api import JiraApi
 from headwater.sources.jira.client.values import Json, expected_shape, user_id
 from headwater.sources.jira.sync.coverage import Coverage
-from headwater.sources.jira.tables.lists import PROJECT_KEY
-
-OF_EACH_PROJECT = ("components", "versions")
+from headwater.sources.jira.tables.datasets import OF_EACH_PROJECT, PROJECT_KEY
 
 _OF_THE_SITE: dict[str, Callable[[JiraApi], list[Json]]] = {
     "projects": metadata.projects,

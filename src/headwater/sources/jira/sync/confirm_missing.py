@@ -1,4 +1,4 @@
-"""Decides about held issues that search did not list. Search alone is no ground to mark one."""
+"""Looks up each delivered issue that search did not list, and marks it only if it has left."""
 
 from collections.abc import Iterable
 from functools import partial
@@ -37,7 +37,7 @@ def confirm(
 
 
 def outside_jql(coverage: Coverage, issues: Iterable[Facts]) -> BitMap64:
-    """Those that the user's `jql` leaves out. Only the index can tell, and only of what it has."""
+    """The issues that are in the search index, and that the user's `jql` does not match."""
     own_jql, api = coverage.selection.own_jql, coverage.api
     homes = {it.id: home for it in issues if own_jql and (home := coverage.home(it, listed=False))}
     if not homes:
@@ -47,7 +47,7 @@ def outside_jql(coverage: Coverage, issues: Iterable[Facts]) -> BitMap64:
     matching = indexed.narrowed(f"({own_jql})")
     doubtful = BitMap64(homes) - listing.among(api, matching, homes)
     doubtful = listing.among(api, indexed, doubtful)
-    return doubtful - listing.among(api, matching, doubtful)  # again, lest it had only blinked
+    return doubtful - listing.among(api, matching, doubtful)  # the index may have lacked it briefly
 
 
 def _look_up(
@@ -78,5 +78,5 @@ def _decide(
 
 
 def _is_fresh(coverage: Coverage, facts: Facts) -> bool:
-    """The index may only be behind, and then the next poll should look again."""
+    """Whether the search index may only be behind, so that the next poll should look again."""
     return (facts.updated or 0) >= coverage.api.began - coverage.lookback

@@ -260,7 +260,7 @@ class Coverage:
     # Fetching
 
     def fetcher(self, also: BitMap64 | None = None) -> Fetcher:
-        """Its witnesses are spread over the issues known, since bad ones come in runs."""
+        """Its control issues are spread over all known issues, since bad ones come in runs."""
         known = BitMap64(also or ())
         for roster in (ledger.roster for ledger in self.active.values()):
             known |= (roster.held | roster.pending) - BitMap64(roster.unreadable)

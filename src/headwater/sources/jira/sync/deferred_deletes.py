@@ -1,5 +1,8 @@
-"""What must wait until every issue that was due has had its say: the rows in doubt are marked, and
-the children of parents that have gone or moved are fetched again."""
+"""Deletes that must wait until every issue that was due has been read.
+
+A link is on two issues, and a worklog can move to another issue. So such a row is marked only
+if no issue still has it. The children of deleted or moved parents are fetched again here too.
+"""
 
 from collections import defaultdict
 
@@ -34,14 +37,13 @@ def settle(coverage: Coverage, delivered: DeliveredRows, issue_fetcher: IssueFet
             if all(issue in delivered.dropped for issue in claims.get(id, ())):
                 by_reason[reason].append(id)
         deferred.clear()
-        delivered.undecided.get(table, {}).clear()
         for reason, ids in by_reason.items():
             delivered.mark(table, ids, reason)
     yield delivered.take()
 
 
 def settle_dropped_links(delivered: DeliveredRows) -> Work[None]:
-    """All that a backfill may decide, since it does not read what else is due."""
+    """A backfill reads only its span, so it marks only the links of issues that filters drop."""
     deferred = delivered.deferred.get(LINKS, {})
     claims = delivered.claims(LINKS, deferred) if deferred else {}
     for id in (
@@ -52,18 +54,21 @@ def settle_dropped_links(delivered: DeliveredRows) -> Work[None]:
 
 
 def _ask_other_ends(coverage: Coverage, delivered: DeliveredRows) -> None:
-    """An earlier run may have missed a link only because that end's project was hidden then."""
+    """Fetches the other end of each lost link. That end's project may only have been hidden."""
     if lost := [id for id, reason in delivered.deferred.get(LINKS, {}).items() if reason == GONE]:
         ends = (issue for issues in delivered.claims(LINKS, lost).values() for issue in issues)
         coverage.ledgers.revisit(BitMap64(ends))
 
 
 def _keeps_link(coverage: Coverage, delivered: DeliveredRows, issue: int, link: str) -> bool:
-    """The link's other end has lost it, which need not edit this one. But a link also vanishes
-    while the project at this end is hidden."""
+    """Whether `issue` keeps a link that the other end no longer shows.
+
+    Removing a link need not edit both ends, so one end is usually proof enough. But the link also
+    vanishes from the other end while the project of `issue` is hidden.
+    """
     holder = coverage.ledgers.holder(issue)
     if holder and not coverage.is_active(holder):
-        holder.roster.revisit(BitMap64([issue]))  # for when it is back
+        holder.roster.revisit(BitMap64([issue]))  # once its project is selected again
         if not coverage.is_visible(holder):
             return True
     delivered.digests[LINKS].remove(issue, {link})
@@ -71,7 +76,7 @@ def _keeps_link(coverage: Coverage, delivered: DeliveredRows, issue: int, link: 
 
 
 def _follow_displaced_parents(coverage: Coverage, delivered: DeliveredRows) -> None:
-    """Jira takes the parent off its children, or shows its new key there, and edits none."""
+    """Deleting or moving a parent changes its children's rows, and edits none of the children."""
     named = {f"issues:{id}" for id in delivered.displaced}
     children = (
         id for id, made in (delivered.mentions if named else ()) if not named.isdisjoint(made)
@@ -81,7 +86,7 @@ def _follow_displaced_parents(coverage: Coverage, delivered: DeliveredRows) -> N
 
 
 def _check_unselected_worklogs(coverage: Coverage, delivered: DeliveredRows) -> None:
-    """An issue of a project that is not selected still claims those that have moved from it."""
+    """An issue of an unselected project is not read, so its digests may name moved worklogs."""
     claims = (
         delivered.claims(WORKLOGS, delivered.deferred[WORKLOGS])
         if WORKLOGS in delivered.deferred
@@ -93,11 +98,11 @@ def _check_unselected_worklogs(coverage: Coverage, delivered: DeliveredRows) -> 
     for id, issue in unselected:
         if places.get(id) != issue:
             delivered.digests[WORKLOGS].remove(issue, {id})
-            coverage.ledgers.revisit(BitMap64([issue]))  # it may only be hidden
+            coverage.ledgers.revisit(BitMap64([issue]))  # the worklog may only be hidden
 
 
 def _follow_moved_worklogs(coverage: Coverage, delivered: DeliveredRows) -> None:
-    """The issue that one has moved to may not show as changed until the index catches up."""
+    """Fetches the issue that a worklog has moved to, since search may not show that edit yet."""
     deferred = delivered.deferred.get(WORKLOGS, {})
     lost = {id for id, reason in deferred.items() if reason == GONE}
     moved = issues_of_worklogs(coverage.api, sorted(lost - delivered.claims(WORKLOGS, lost).keys()))
@@ -115,6 +120,6 @@ def _follow_moved_worklogs(coverage: Coverage, delivered: DeliveredRows) -> None
     coverage.ledgers.revisit(issues - unreadable)  # those are tried again anyway
     followed = coverage.selected_issues() - delivered.dropped
     for worklog, issue in moved.items():
-        if issue in followed:  # so that it stays, should that issue be unreadable
+        if issue in followed:  # the worklog then stays, even if that issue is unreadable
             delivered.digests[WORKLOGS].amend(issue, {worklog: UNKNOWN})
     deferred |= dict.fromkeys(moved.keys() & lost, LEFT_FILTER)  # unless that issue brings it

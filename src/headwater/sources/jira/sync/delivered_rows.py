@@ -4,8 +4,9 @@ The ledgers know which issues are held. This knows their rows.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence, Set
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 
 import msgspec
 
@@ -67,12 +68,12 @@ class LinkEnds:
         return next(filter(self.has_rows, ends - {issue}), None)
 
 
-# ---- What the tables that follow issues have been given, and what they need next to stay true.
+# ---- The rows of all tables.
 
 
 ISSUES, LINKS, WORKLOGS = "issues", "links", "worklogs"
 SHARED = (LINKS, WORKLOGS)
-"""A link is on two issues, and a worklog can move. So one issue's word marks neither at once."""
+"""A link is on two issues, and a worklog can move. So deletes of these rows are deferred."""
 
 
 @dataclass
@@ -88,7 +89,7 @@ class IssueRows:
 
 @dataclass
 class Reading:
-    """Of a batch. An issue that is in neither is deleted or hidden."""
+    """A batch of issues. An issue that is in neither mapping is deleted or hidden."""
 
     issues: dict[int, IssueRows] = field(default_factory=dict)
     unreadable: dict[int, str] = field(default_factory=dict)
@@ -96,10 +97,10 @@ class Reading:
 
 class _DeliveryNotes(msgspec.Struct, rename="camel", omit_defaults=True):
     dropped: str = ""
-    doubts: str = ""
-    undecided: str = ""
+    deferred: str = msgspec.field(default="", name="doubts")
+    reread: str = ""
     displaced: str = ""
-    excused: str = ""
+    known_mismatches: str = msgspec.field(default="", name="excused")
     no_time_tracking: bool = False
 
 
@@ -112,34 +113,29 @@ class DeliveredRows:
         context: Context,
         *,
         marks: bool,
-        appended: Set[str],
+        is_compared: bool,
     ) -> None:
+        """`is_compared` says that the engine compares this run's rows with the output."""
         self.datasets = {dataset.name: dataset for dataset in datasets}
         self.children = [name for name in self.datasets if name != ISSUES]
-        self.appended = appended  # tables that cannot be read back, and show each repeat
+        self._is_compared = is_compared
         self._ledgers, self._state, self._context, self._marks = ledgers, state, context, marks
         self._entry = f"ingestion:{context.pipeline}:jira_copy"
         self._stored = state.get(self._entry)
-        self.is_released = self._stored is None  # if there is any state at all
         with readable(self._entry):
             notes = msgspec.convert(self._stored or {}, _DeliveryNotes)
             self.dropped = unpack_ids(notes.dropped)  # held issues that a filter keeps out
             self.displaced = unpack_ids(notes.displaced)  # issues that are gone, or have new keys
-            deferred = unpack(notes.doubts, dict[str, dict[str, str]]) if notes.doubts else {}
-            undecided = unpack(notes.undecided, dict[str, Known]) if notes.undecided else {}
-            self.known_mismatches = KnownNameMismatches(notes.excused)
+            deferred = unpack(notes.deferred, dict[str, dict[str, str]]) if notes.deferred else {}
+            self.reread = unpack_ids(notes.reread)  # issues whose every row is due, changed or not
+            self.known_mismatches = KnownNameMismatches(notes.known_mismatches)
         self.no_time_tracking = notes.no_time_tracking
         self.deferred = {name: deferred.get(name, {}) for name in self.datasets}
         """By table, rows to mark unless some issue turns out to have them; each with the reason."""
         # An issue's own row has a digest only if it can change while `updated` does not.
         self.digests = {name: RowDigests(context.pipeline, name, state) for name in self.datasets}
         self.mentions = RowDigests(context.pipeline, "mentions", state)
-        self.undecided: dict[str, Known] = {}
-        """For `appended` tables: the digests of the rows in doubt whose issues have left. Such a
-        row is still live, and must not come again if an issue turns out to have it."""
-        for name in appended & set(SHARED):
-            claimed = self.claims(name, rows := undecided.get(name, {}))
-            self.undecided[name] = {id: it for id, it in rows.items() if id not in claimed}
+        self._edited: set[str] = set()  # issues in `_out` whose rows are known to have changed
         self._out: dict[str, list[Record]] = defaultdict(list)
         self._rejected: list[Item] = []
         self._handed: dict[str, dict[str, tuple[int, Record]]] = defaultdict(dict)
@@ -149,15 +145,26 @@ class DeliveredRows:
         return bool(self.displaced) or any(self.deferred.values())
 
     def take(self) -> list[Item]:
-        """What the calls since the last one have made due, parents first."""
-        items: list[Item] = [Records(it, rows) for it in self.datasets if (rows := self._out[it])]
+        """The rows and marks that have become due since the last `take`, parents first."""
+        items: list[Item] = []
+        for table in self.datasets:
+            # A comparison ignores some values, and those may be all that an edit has changed.
+            edited = self._edited if table == ISSUES else ()
+            for resend, rows in groupby(self._out[table], lambda row: row["id"] in edited):  # noqa: B023
+                items.append(Records(table, list(rows), resend=resend))
         items += self._rejected
-        self._out, self._rejected = defaultdict(list), []
+        self._out, self._rejected, self._edited = defaultdict(list), [], set()
         return items
 
     def deliver(self, issue: IssueRows, *, changed: bool, new: bool) -> set[str]:
         """Gives the tables that got something. Of a `new` issue nothing is taken as delivered."""
-        id, touched = issue.facts.id, set()
+        id, touched = issue.facts.id, set[str]()
+        if self._is_compared and changed and not new:
+            self._edited.add(str(id))
+        if id in self.reread:
+            changed = new = True
+            if not issue.trouble:
+                self.reread.discard(id)
         if (rows := issue.tables.get(ISSUES)) and self._is_due(issue, rows, changed, new):
             self._hand(ISSUES, id, rows)
             new |= id in self.dropped
@@ -168,13 +175,15 @@ class DeliveredRows:
             made = before | made if issue.trouble else with_lost_issues(before, made)
             self.mentions.put(id, made)
             self.known_mismatches.withdraw(made)
-        for table in self.children if id not in self.dropped else ():
+        if id in self.dropped:
+            return touched
+        for table in self.children:
             if (rows := issue.tables.get(table)) is not None and self._update(table, id, rows, new):
                 touched.add(table)
         return touched
 
     def may_show_other(self, issue: IssueRows, kind: str = "") -> bool:
-        """Whether its fields mention other things, or other names, than it is known to have."""
+        """Whether the issue names other users, statuses or the like than its delivered rows do."""
         if issue.mentions is None:
             return False
         before = self.mentions.of(issue.facts.id)
@@ -182,19 +191,22 @@ class DeliveredRows:
 
     def retire(self, issue: int, reason: str) -> None:
         self.dropped.discard(issue)
+        self.reread.discard(issue)
         self.mentions.put(issue, {})
         if reason == GONE:
             self.displaced.add(issue)
         for table, digests in self.digests.items():
             self._lose(table, [str(issue)] if table == ISSUES else digests.of(issue), reason)
-            self.undecided.get(table, {}).update(digests.of(issue))
             digests.put(issue, {})
 
     def reject(self, issue: int, key: str | None, reason: str) -> None:
         first = next(iter(self.datasets))
         known_by = {"id" if first == ISSUES else "issue_id": str(issue)}
         said = f"the issue {key or issue} cannot be read. {reason}"
-        self._rejected.append(Rejected(first, known_by, said, None, refetch=True))
+        is_held = self._ledgers.holder(issue) is not None
+        self._rejected.append(
+            Rejected(first, known_by, said, None, refetch=True, was_delivered=is_held)
+        )
 
     def mark(self, table: str, ids: Iterable[str], reason: str) -> None:
         now = moments.at(self._context.clock.now())
@@ -213,7 +225,9 @@ class DeliveredRows:
     def claims(self, table: str, rows: Collection[str]) -> dict[str, list[int]]:
         """The issues that had each of these rows when they were last read."""
         found, wanted = defaultdict(list), set(rows)
-        for issue, known in self.digests[table] if wanted else ():
+        if not wanted:
+            return {}
+        for issue, known in self.digests[table]:
             for id in wanted.intersection(known):
                 found[id].append(issue)
         return dict(found)
@@ -248,7 +262,7 @@ class DeliveredRows:
         notes = _DeliveryNotes(
             pack_ids(self.dropped),
             pack(deferred) if deferred else "",
-            pack(self.undecided) if any(self.undecided.values()) else "",
+            pack_ids(self.reread),
             pack_ids(self.displaced),
             self.known_mismatches.packed(),
             self.no_time_tracking,
@@ -258,8 +272,11 @@ class DeliveredRows:
             self._stored = entry
 
     def _is_due(self, issue: IssueRows, rows: list[Record], changed: bool, new: bool) -> bool:
-        """Of an issue's own row. A digest alone would not do: some fields, such as an SLA's clock,
-        differ in each reply. Nor would the mentions, since the row need not show them all."""
+        """Whether the issue's own row must be delivered.
+
+        A digest alone cannot tell, because fields such as an SLA's clock differ in each reply.
+        The mentions alone cannot either, because the row need not show all of them.
+        """
         id = issue.facts.id
         if issue.facts.updated is None:
             return bool(self._differing(ISSUES, id, rows, new))
@@ -288,8 +305,9 @@ class DeliveredRows:
             ends = LinkEnds(self.datasets[LINKS], self.digests[LINKS], self._has_rows)
             differing = ends.share(issue, rows, differing, before)
         self._hand(table, issue, differing)
-        for row in rows if self.deferred[table] else ():
-            self.deferred[table].pop(row["id"], None)
+        if deferred := self.deferred[table]:
+            for row in rows:
+                deferred.pop(row["id"], None)
         if lost := before and self._marks and before.keys() - {row["id"] for row in rows}:
             self._lose(table, lost, GONE)
         return bool(differing or lost)
@@ -300,11 +318,9 @@ class DeliveredRows:
         """Notes these as the issue's rows, and gives those that were not delivered as they are."""
         before = self.digests[table].of(issue) if before is None else before
         now, differing = {} if self._marks else dict(before), []
-        undecided = self.undecided.get(table, {})
         for row in rows:
             known, current = None if new else before.get(row["id"]), digest(row)
-            known = undecided.pop(row["id"], known) if undecided else known
-            if known and (abs(known) == current or upgrade.is_delivered(table, row, known)):
+            if known and (abs(known) == current or upgrade.had_digest(table, row, known)):
                 now[row["id"]] = current if known > 0 else -current
             else:
                 now[row["id"]] = current

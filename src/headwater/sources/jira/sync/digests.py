@@ -1,55 +1,13 @@
 """Remembers the rows that were delivered for each issue, by a digest of each."""
 
-import re
 from collections.abc import Iterator
 from zlib import crc32
 
 import msgspec
 
-from headwater.contracts import Record, Table, TransientState
+from headwater.contracts import Record, TransientState
 from headwater.sources.jira.sync.packing import pack, readable, unpack
-from headwater.support.values import from_json, to_json
-
-# ---- Raw rows show avatars, whose URLs may be signed anew in each reply.
-#
-# A row that differs by that alone has not changed.
-
-
-_AVATARS = re.compile(rb'"avatarUrls":\{[^{}]*\}')
-_SIGNATURE = re.compile(
-    rb'(?<=[?&])(x-amz-[\w-]+|x-goog-[\w-]+|signature|expires|policy|sig|se|token|jwt)=[^&"]*',
-    re.IGNORECASE,
-)
-
-
-def unsigned(row: Record) -> bytes:
-    """Its JSON."""
-    if b'"avatarUrls"' not in (text := to_json(row)):
-        return text
-    return _AVATARS.sub(lambda urls: _SIGNATURE.sub(b"", urls[0]), text)
-
-
-def as_signed_in(table: Table, rows: list[Record]) -> list[Record]:
-    """These rows with the signatures that the table has, so that the two can be compared."""
-    cells = ({name: it} for row in rows for name, it in row.items() if isinstance(it, dict | list))
-    if not (names := list({name for it in cells if unsigned(it) != to_json(it) for name in it})):
-        return rows
-    live = table.live_rows([(name,) for name in ("id", *names)])
-    stored = {str(id): dict(zip(names, values, strict=True)) for id, *values in live}
-
-    def is_same(row: Record, name: str, value: object) -> bool:
-        return name in row and from_json(unsigned({name: value})) == from_json(
-            unsigned({name: row[name]})
-        )
-
-    return [
-        row | {name: it for name, it in stored.get(row["id"], {}).items() if is_same(row, name, it)}
-        for row in rows
-    ]
-
-
-# ---- Remembers the rows that were delivered for each issue, by a digest of each.
-
+from headwater.sources.jira.tables.volatile import unsigned
 
 SHARD = 1024  # issue IDs to a state entry, so that a batch rewrites few of them
 MOST_OPEN = 64

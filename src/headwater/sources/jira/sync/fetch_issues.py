@@ -61,7 +61,7 @@ class IssueFetcher:
         )
         self._api, self._ledgers = coverage.api, coverage.ledgers
         self.second_look = BitMap64()
-        """Issues that only a miscount has brought up. One that is not to be had is a ghost."""
+        """Issues found only through a wrong count. If one cannot be fetched, the index is stale."""
 
     def each(
         self, items: Iterable[A], work: Callable[[A], T], then: Callable[[A, T], None]
@@ -126,7 +126,7 @@ class IssueFetcher:
                 self._delivered.reject(id, answer.keys.get(id), reason)
 
     def deliver(self, home: Ledger, issue: IssueRows, *, pending: bool) -> None:
-        """`pending`: its own row is due unless this very version is known to be delivered."""
+        """If `pending`, the issue's own row is due unless this version is known to be delivered."""
         facts, delivered, roster = issue.facts, self._delivered, home.roster
         holder = self._ledgers.holder(facts.id, home)
         edited = self.is_news(home, facts, pending=pending)
@@ -144,10 +144,11 @@ class IssueFetcher:
             home.reach_back(floor_second(facts.updated or 0))
         if holder and holder is not home:
             delivered.displaced.add(facts.id)
-        # Sub-tasks that were read while it could not be, or before it changed, went by other stays.
-        led_astray = changed and (holder or facts.id in roster.unreadable)
+        # Sub-tasks inherit their parent's sprint history. If the parent changed or was unreadable,
+        # fetch them again.
+        subtasks_outdated = changed and (holder or facts.id in roster.unreadable)
         self._ledgers.hold(home, facts, self._coverage.lookback)
-        if replanned or (led_astray and "sprint_issues" in touched):
+        if replanned or (subtasks_outdated and "sprint_issues" in touched):
             self._ledgers.revisit(BitMap64(issue.subtasks))
         self._named(issue.mentions or {})
         if issue.trouble:

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 from pyroaring import BitMap64
 
-from headwater.abilities import Sweep, Task
+from headwater.abilities import Inventory, Sweep, Task
 from headwater.contracts import TransientState
 from headwater.sources.batches import Work
 from headwater.sources.jira.client.id_lookups import IssueIds
 from headwater.sources.jira.settings import JiraInput
-from headwater.sources.jira.sync import audit, deferred_deletes, renames, upgrade
+from headwater.sources.jira.sync import audit, deferred_deletes, renames
 from headwater.sources.jira.sync.backfill import Backfill
 from headwater.sources.jira.sync.catalog import Catalog
 from headwater.sources.jira.sync.coverage import Coverage
@@ -21,7 +21,6 @@ from headwater.sources.jira.sync.fetch_issues import IssueFetcher
 from headwater.sources.jira.sync.ledger import take_reset_note
 from headwater.sources.jira.sync.lists import ListSync
 from headwater.sources.jira.sync.poll import IssuePoll
-from headwater.sources.jira.sync.readback import Readback
 
 if TYPE_CHECKING:
     from headwater.sources.jira.sync.reader import IssueReader
@@ -36,21 +35,19 @@ class IssueSync:
         input: JiraInput,
         state: TransientState,
         task: Task,
-        tables: Mapping[str, Readback],
+        tables: Mapping[str, Inventory],
     ) -> None:
         api, self._context = coverage.api, coverage.api.context
         self.coverage, self._catalog, self._state = coverage, catalog, state
         self._task, self._tables = task, tables
         datasets = [dataset for dataset in input.chosen() if not dataset.is_list]
-        upgrade.move_digests(self._context.pipeline, datasets[0].name, state)
-        appended = {dataset.name for dataset in datasets} - tables.keys()
         self.delivered = DeliveredRows(
             datasets,
             coverage.ledgers,
             state,
             self._context,
             marks=input.reconcile,
-            appended=appended,
+            is_compared=task.reread or task.sweep is Sweep.RESUME,
         )
         self._issue_ids = IssueIds(api)
 
@@ -70,30 +67,27 @@ class IssueSync:
         is_due = any(map(coverage.sweep_is_due, coverage.active.values()))
         self.sweeping = not task.span and (is_due or task.sweep is not Sweep.NONE)
         self._links_to_check = tables.get(LINKS) if self.sweeping and input.reconcile else None
-        self._note_what_is_owed(input)
-        if not task.refill.isdisjoint(lists.tables):  # it lacks what only the issues name
+        self._note_what_is_owed()
+        if not task.refill.isdisjoint(lists.tables):  # a list also needs what only issues name
             for _, made in self.delivered.mentions:
                 lists.note_mentions(made)
 
-    def _note_what_is_owed(self, input: JiraInput) -> None:
+    def _note_what_is_owed(self) -> None:
         coverage, delivered, task = self.coverage, self.delivered, self._task
-        refill = set(task.refill)
-        if delivered.is_released and input.mode == "cdm":
-            refill |= upgrade.RESHAPED & self._tables.keys()
-        for table in refill & delivered.datasets.keys():
+        for table in task.refill & delivered.datasets.keys():
             audit.refill(coverage, delivered, table)
         for roster in (ledger.roster for ledger in coverage.renamed):
             roster.want_again(roster.held)
             delivered.displaced |= roster.held
         asked = {str(id) for it in task.refetch for id in (it.key or {}).values()}
-        for ledger in coverage.ledgers if asked else ():
+        for ledger in coverage.ledgers:
             ledger.roster.retry(int(id) for id in asked if id.isdecimal())
 
     def check_tables(self) -> None:
-        """A sweep looks too, for what a user deleted or a run with unsaved state left behind."""
+        """Audits after a crash or a refill. A sweep audits too, to find rows deleted by hand."""
         task = self._task
         if self.coverage.reconciles and (task.recheck or self.sweeping):
-            audit.audit(self.coverage, self.delivered, self._tables)
+            audit.audit(self.coverage, self.delivered, self._tables, rereading=task.reread)
         elif self.coverage.reconciles:
             refilled = {name: it for name, it in self._tables.items() if name in task.refill}
             audit.audit(self.coverage, self.delivered, refilled)
@@ -102,7 +96,9 @@ class IssueSync:
 
     def run(self) -> Work[None]:
         parts = self.coverage, self.delivered, self.issue_fetcher, self._issue_ids
-        return IssuePoll(*parts, self._warn_of_repeats, self._check_names).run()
+        return IssuePoll(
+            *parts, self._warn_of_repeats, self._check_names, reread=self._task.reread
+        ).run()
 
     def _check_names(self) -> None:
         coverage = self.coverage
@@ -116,7 +112,7 @@ class IssueSync:
     def settle_deferred(self) -> Work[None]:
         if links := self._links_to_check:
             self._links_to_check = None
-            audit.defer_links_of_unselected(self.coverage, self.delivered, links.table)
+            audit.defer_links_of_unselected(self.coverage, self.delivered, links)
         if self.backfill:
             yield from deferred_deletes.settle_dropped_links(self.delivered)
         elif self.delivered.is_unsettled:
@@ -129,5 +125,5 @@ class IssueSync:
             self.backfill.save()
 
     def _warn_of_repeats(self, reason: str) -> None:
-        if not self._tables:
+        if not any(table.upserts for table in self._tables.values()):
             self._context.warn(f"Some records are delivered again, because {reason}.")

@@ -1,7 +1,8 @@
-"""Differences between the rows and Jira's lists that fetching issues again has not removed.
+"""Names that differ between the issues and Jira's lists, even after the issues were fetched again.
 
-Some last, such as a name that only the list translates. So those that one sweep has acted on are
-*excused* in the next, unless an issue has meanwhile shown the thing as its list does.
+Some of these mismatches last, as when only the list translates a name. So a sweep does not fetch
+issues for a mismatch that the previous sweep acted on. A mismatch is forgotten as soon as any
+issue shows the name that the list has.
 """
 
 from headwater.sources.jira.sync.packing import pack, unpack
@@ -19,7 +20,9 @@ class KnownNameMismatches:
         return shown in self.mismatches.get((mention, listed), ())
 
     def withdraw(self, made: Mentions) -> None:
-        for mention, shown in made.items() if self.mismatches else ():
+        if not self.mismatches:
+            return
+        for mention, shown in made.items():
             self.mismatches.pop((mention.removeprefix("+"), shown), None)
 
     def packed(self) -> str:

@@ -246,7 +246,7 @@ class Ledgers:
         return self._all[-1]
 
     def dissolve(self, ledger: Ledger, into: Ledger) -> None:
-        """Its issues turn out to be the other's, and are fetched again as such."""
+        """Moves the issues of `ledger` to `into`, where they are fetched again."""
         self._all.remove(ledger)
         self.assume_held(into, ledger.roster.held)
         into.roster.want_again(ledger.roster.held)
@@ -274,18 +274,23 @@ class Ledgers:
         """Enters issues that reached the output by some other way than this ledger's runs."""
         if ids.intersect(self._ever_held):
             for other in self._all:
-                for id in other.roster.held & ids if other is not ledger else ():
-                    other.roster.release(id)
+                if other is not ledger:
+                    for id in other.roster.held & ids:
+                        other.roster.release(id)
         ledger.roster.assume_held(ids)
         self._ever_held |= ids
 
     def want_again(self, ids: BitMap64) -> None:
-        for ledger in self._all if ids else ():
+        if not ids:
+            return
+        for ledger in self._all:
             if own := ids & ledger.roster.held:
                 ledger.roster.want_again(own)
 
     def revisit(self, ids: BitMap64) -> None:
-        for ledger in self._all if ids else ():
+        if not ids:
+            return
+        for ledger in self._all:
             if ids.intersect(ledger.roster.held):
                 ledger.roster.revisit(ids)
 

@@ -2,19 +2,18 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache
 from itertools import chain
 from typing import TypeVar
 from zlib import crc32
 
 import msgspec
 
-from headwater.abilities import Comparable
+from headwater.abilities import Inventory
 from headwater.contracts import (
     GONE,
     LEFT_FILTER,
     Context,
-    Differences,
     Item,
     Mark,
     Record,
@@ -28,13 +27,13 @@ from headwater.sources.jira.client.api import JiraApi
 from headwater.sources.jira.client.values import HOUR, Json, expected_shape
 from headwater.sources.jira.settings import JiraInput
 from headwater.sources.jira.sync import upgrade
-from headwater.sources.jira.sync.catalog import OF_EACH_PROJECT, Catalog, ListReading, NotAllowed
+from headwater.sources.jira.sync.catalog import Catalog, ListReading, NotAllowed
 from headwater.sources.jira.sync.coverage import Coverage
-from headwater.sources.jira.sync.digests import UNKNOWN, Known, as_signed_in, digest
+from headwater.sources.jira.sync.digests import UNKNOWN, Known, digest
 from headwater.sources.jira.sync.packing import pack, readable, unpack
-from headwater.sources.jira.sync.readback import Readback
 from headwater.sources.jira.tables import lists, mentions
 from headwater.sources.jira.tables.cells import Times
+from headwater.sources.jira.tables.datasets import OF_EACH_PROJECT
 from headwater.support import moments
 
 BY_PROJECT = ("projects", "boards", "sprints", *OF_EACH_PROJECT)
@@ -67,24 +66,18 @@ class ListTable:
         catalog: Catalog,
         coverage: Callable[[], Coverage],
         state: TransientState,
-        readback: Readback | None,
+        inventory: Inventory | None,
     ) -> None:
         self.name, self._input, self._api, self._catalog = name, input, api, catalog
-        self._coverage, self._state, self._readback = coverage, state, readback
+        self._coverage, self._state, self._inventory = coverage, state, inventory
         self._entry = f"ingestion:{api.context.pipeline}:jira_list:{name}"
         with readable(self._entry):
             entry = state.get(self._entry)
             self._notes = unpack(str(entry.get("notes")), _ListNotes) if entry else _ListNotes()
         self._changed = self._was_read = False
 
-    def take_released(self, packed: str) -> None:
-        with readable(self._entry):
-            self._notes.rows, self._changed = unpack(packed, Known), True
-        if self._readback and self._input.mode == "cdm" and self.name in upgrade.RESHAPED:
-            self.distrust()
-
     def distrust(self) -> None:
-        """Has it read at once, and all its rows delivered again."""
+        """Has the list read in this run, and all its rows delivered again."""
         self._notes.rows = dict.fromkeys(self._notes.rows, UNKNOWN)
         self.make_due()
 
@@ -104,7 +97,7 @@ class ListTable:
             self.make_due()
 
     def note_refusal(self) -> bool:
-        """Says whether that is news."""
+        """Says whether the list was allowed until now."""
         news, self._notes.refused = not self._notes.refused, True
         self._note_read()
         return news
@@ -115,16 +108,15 @@ class ListTable:
 
     def audit(self) -> None:
         """Makes the notes say which rows the table has. Only the run's own thread may look."""
-        if not self._readback or self._was_read:  # the rows of that reading may be on their way
+        if not self._inventory or self._was_read:  # the rows of that reading may be on their way
             return
         notes = self._notes
-        where = "project_key" if self._input.mode == "cdm" else lists.PROJECT_KEY
-        live = {str(id): key for id, key in self._readback.table.live_rows([("id",), (where,)])}
+        live = {str(id): project for id, *project in self._inventory.references()}
         kept = {id: it if it < 0 or id in live else UNKNOWN for id, it in notes.rows.items()}
         if self.name in OF_EACH_PROJECT:
             project_of = cache(self._coverage().project_of)
             for id in live.keys() - chain.from_iterable(notes.projects.values()):
-                if live[id] and (project := project_of(str(live[id]))):
+                if (key := live[id][0]) and (project := project_of(str(key))):
                     notes.projects.setdefault(project.id, []).append(id)
         notes.rows, self._changed = dict.fromkeys(live, UNKNOWN) | kept, True
 
@@ -177,30 +169,6 @@ class ListTable:
         action = "continue" if known else "load"
         return Step(self.name, action, None, new, len(due) - new, len(now.lost))
 
-    def verify(self, found: Differences, name: Callable[[str], str]) -> None:
-        """Whatever differs is noted, so that the next run mends it."""
-        assert self._readback
-        table, filters = self._readback.table, self._readback.filters
-        self.audit()
-        live, now = {str(id) for (id,) in table.live_rows([("id",)])}, self.read()
-        same = {id: self._is_delivered(id, row) for id, row in now.rows.items()}
-        kept = [row for row in (filters or list)(list(now.rows.values())) if isinstance(row, dict)]
-        if isinstance(table, Comparable):  # less the rows that a filter changes, as by the clock
-            plain = [row for row in kept if row.items() <= now.rows[row["id"]].items()]
-            matches = zip(plain, table.compare(as_signed_in(table, plain)), strict=True)
-            same |= {row["id"]: bool(match and match.same) for row, match in matches}
-        wanted = {row["id"] for row in kept}
-        found.checked += len(live)
-        wrong = [id for id in now.rows if id in wanted and (id not in live or not same[id])]
-        surplus = sorted(live & (now.lost.keys() | (now.rows.keys() - wanted)))
-        for id in wrong:
-            found.add("stale" if id in live else "missing", name(id))
-        for id in surplus:
-            found.add("surplus", name(id))
-        if wrong or surplus:
-            self._notes.rows |= dict.fromkeys([*wrong, *surplus], UNKNOWN)
-            self.make_due()
-
     def save(self) -> None:
         if self._changed:
             self._state.set(self._entry, {"notes": pack(self._notes)})
@@ -208,10 +176,10 @@ class ListTable:
 
     def _is_delivered(self, id: str, row: Record) -> bool:
         known = self._notes.rows.get(id, UNKNOWN)
-        return abs(known) == digest(row) or upgrade.is_delivered(self.name, row, known)
+        return abs(known) == digest(row) or upgrade.had_digest(self.name, row, known)
 
     def _lacking(self, listed: ListReading) -> set[str]:
-        """Of the rows that this reading speaks for."""
+        """The delivered rows that the reading lacks, among the projects that it covers."""
         known = set(self._notes.rows)
         if self.name in OF_EACH_PROJECT:
             known &= {id for it in listed.projects for id in self._notes.projects.get(it, ())}
@@ -251,22 +219,26 @@ _AT_ONCE = 4
 
 
 class ListSync:
-    def __init__(self, tables: Sequence[ListTable], context: Context, *, optional: bool) -> None:
+    def __init__(
+        self, tables: Sequence[ListTable], context: Context, *, optional: bool, reread: bool
+    ) -> None:
         """If they are `optional`, as with `datasets: all`, one that is not allowed is skipped."""
         self.tables = {table.name: table for table in tables}
-        self._context, self._optional = context, optional
-        self._failed: set[str] = set()
+        self._context, self._optional, self._reread = context, optional, reread
+        self.failed: set[str] = set()
         self._skipped: dict[str, NotAllowed] = {}
 
     def note_mentions(self, made: mentions.Mentions) -> None:
         """A list is due when an issue names something that it lacks."""
-        for mention in made if self.tables else ():
+        if not self.tables:
+            return
+        for mention in made:
             kind, id = mentions.split(mention)
             if kind in self.tables:
                 self.tables[kind].note_named(id)
 
     def sync(self) -> Work[None]:
-        due = [it for it in self.tables.values() if it.name not in self._failed and it.is_due()]
+        due = [it for it in self.tables.values() if it.name not in self.failed and it.is_due()]
         for table in due:
             table.audit()
         yield from fan_out(due, _read, self._deliver, _AT_ONCE, self._context)
@@ -282,11 +254,6 @@ class ListSync:
         self._tell()
         return steps
 
-    def verify(self, found: Differences, name: Callable[[str, str], str]) -> None:
-        for table in self.tables.values():
-            self._tried(table, partial(table.verify, found, partial(name, table.name)))
-        self._tell()
-
     def _tried(self, table: ListTable, work: Callable[[], T]) -> T | None:
         try:
             return work()
@@ -300,10 +267,10 @@ class ListSync:
         if isinstance(now, Snapshot):
             return table.deliver(now)
         if isinstance(now, NotAllowed) and self._optional:
-            if table.note_refusal():
+            if table.note_refusal() or self._reread:
                 self._skipped[table.name] = now
         else:  # the other tables go on, and this one stays due
-            self._failed.add(table.name)
+            self.failed.add(table.name)
             self._context.fail(f"The {table.name} could not be read: {now}")
         return []
 

@@ -33,7 +33,11 @@ class IssuePoll:
         issue_ids: IssueIds,
         warn_of_repeats: Callable[[str], None],
         check_names: Callable[[], None],
+        *,
+        reread: bool,
     ) -> None:
+        """With `reread`, it fetches every issue and delivers all of its rows."""
+        self._to_reread = set(coverage.active.values() if reread else ())
         self._check_names = check_names
         self._coverage, self._delivered, self._issue_fetcher = coverage, delivered, issue_fetcher
         self._api, self._issue_ids, self._warn_of_repeats = coverage.api, issue_ids, warn_of_repeats
@@ -95,21 +99,22 @@ class IssuePoll:
         )
 
     def _prepare(self, ledger: Ledger) -> bool:
-        """Says whether its IDs must be compared with Jira's."""
+        """Says whether the project's IDs must be compared with Jira's."""
         coverage, now = self._coverage, self._api.began
         since, condition = coverage.since(ledger), coverage.condition(ledger)
         owed = ledger.prepare(since, condition, now, reconciles=coverage.reconciles)
-        return owed or (coverage.reconciles and coverage.sweep_is_due(ledger))
+        is_swept = coverage.reconciles and coverage.sweep_is_due(ledger)
+        return owed or is_swept or ledger in self._to_reread
 
     def _compare(self, ledgers: Sequence[Ledger], *, thorough: bool) -> Work[None]:
         """What the ledger lacks becomes pending. What Jira lacks is looked up, then marked."""
-        coverage, unlisted = self._coverage, []
+        coverage, unlisted = self._coverage, dict[Ledger, BitMap64]()
         if not ledgers:
             return
         self._check_jql()
 
         def note(ledger: Ledger, listed: ListedIds) -> None:
-            unlisted.append((ledger, ledger.roster.compare(listed.ids, thorough=thorough)))
+            unlisted[ledger] = ledger.roster.compare(listed.ids, thorough=thorough)
             if listed.sure:
                 self._sure.add(ledger)
             if not thorough:
@@ -118,11 +123,19 @@ class IssuePoll:
         yield from self._issue_fetcher.each(
             ledgers, partial(self._list_ids, thorough=thorough), note
         )
-        yield from confirm_missing.confirm(
-            coverage, self._issue_fetcher, unlisted if coverage.reconciles else []
-        )
+        if coverage.reconciles:
+            yield from confirm_missing.confirm(coverage, self._issue_fetcher, unlisted.items())
         for ledger in filter(coverage.is_active, ledgers):
-            ledger.compared(coverage.condition(ledger))
+            is_first_listing = ledger.stage is LoadStage.LOADING and ledger.reconciled is None
+            if coverage.reconciles or is_first_listing:
+                ledger.compared(coverage.condition(ledger))
+            if ledger in self._to_reread:
+                self._to_reread.remove(ledger)
+                # With `reconcile: false`, an issue that has left the filter keeps its old rows.
+                held = ledger.roster.held
+                ids = held if coverage.reconciles else held - unlisted[ledger]
+                self._delivered.reread |= ids
+                ledger.roster.revisit(ids)
 
     def _check_jql(self) -> None:
         if self._unchecked_jql:
@@ -130,8 +143,11 @@ class IssuePoll:
             self._unchecked_jql = None
 
     def _list_ids(self, ledger: Ledger, *, thorough: bool) -> ListedIds:
-        """A first load reads its IDs once. If one hid another by leaving, fetching finds it gone or
-        outside the filter, and the count is then short. Only of `jql` can a fetch not tell."""
+        """A first load reads its IDs only once.
+
+        An issue that leaves during the listing can hide another. Fetching shows that it has left,
+        and the count then reveals the hidden one. A fetch cannot test `jql`, so that is read twice.
+        """
         coverage = self._coverage
         first = thorough and not ledger.roster.held and not coverage.selection.own_jql
         query, once = coverage.query([ledger]), first and coverage.reconciles

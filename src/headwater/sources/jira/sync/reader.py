@@ -134,7 +134,9 @@ class IssueReader:
         self._issue_ids.note([issue for _, issue in found.values()])
         epics = (self._site.fields.epic_key(issue.fields) for issue in issues.values())
         self._issue_ids.learn(set(filter(None, epics)))
-        for issue in issues.values() if "field_history" in self._tables else ():
+        if "field_history" not in self._tables:
+            return
+        for issue in issues.values():
             people = [issue.fields.get(role) for role in ("assignee", "reporter", "creator")]
             people += [it.get("author") for it in issue.histories or () if isinstance(it, dict)]
             for user in people:

@@ -9,11 +9,12 @@ from headwater.errors import RequestError
 from headwater.sources.batches import gather
 from headwater.sources.jira.client.values import Facts, Json, expected_shape
 from headwater.sources.jira.sync import changes
-from headwater.sources.jira.sync.catalog import OF_EACH_PROJECT, Catalog, NotAllowed
+from headwater.sources.jira.sync.catalog import Catalog, NotAllowed
 from headwater.sources.jira.sync.coverage import Coverage
 from headwater.sources.jira.sync.delivered_rows import DeliveredRows
 from headwater.sources.jira.sync.known_name_mismatches import Mismatches
 from headwater.sources.jira.tables import mentions
+from headwater.sources.jira.tables.datasets import OF_EACH_PROJECT
 from headwater.sources.jira.tables.mentions import ABSENT, ONLY_ITS_ID
 
 _ASKED = ["updated", "subtasks"]

@@ -10,7 +10,7 @@
 Two more explain why Jira's count differs from the number held, so that no poll need look again:
 
     UNLISTED    Held, and search leaves it out though Jira still serves it: archived, say.
-    DECLINED    Not held, though search lists it: unreadable, or a ghost in the index.
+    DECLINED    Not held, though search lists it: unreadable, or deleted and still in the index.
 
         listed ─▶ PENDING ─┬─ fetched ──────────▶ HELD ─┬─ edited ─────────────▶ PENDING
                      ▲     ├─ gone or outside ─▶ (out)  ├─ other rows are due ─▶ REVISIT

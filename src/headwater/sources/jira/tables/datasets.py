@@ -8,6 +8,9 @@ from headwater.settings import ColumnType
 
 Path = tuple[str, ...]  # a column, then keys inside it
 
+OF_EACH_PROJECT = ("components", "versions")
+PROJECT_KEY = "project"  # Jira has it in a component. It is added to a version, which lacks it
+
 
 class IssueReference(NamedTuple):
     """Where a row names an issue that it belongs to."""
@@ -23,22 +26,24 @@ class Dataset:
     name: str
     columns: Mapping[str, ColumnType]
     owners: tuple[IssueReference, ...] = ()  # none for a list, which is read whole; two for a link
-    version: tuple[Path, ...] = ()
-    """What `verify` compares: values that cannot change unless the issue's `updated` does."""
+    has_other_columns: bool = False  # as raw rows do, which have whatever Jira sends
 
     @property
     def is_list(self) -> bool:
         return not self.owners
+
+    @property
+    def references(self) -> tuple[Path, ...]:
+        """What the audit needs of each row: the ID and key of each issue, or a project's key."""
+        if self.name in OF_EACH_PROJECT:
+            return ((PROJECT_KEY if self.has_other_columns else "project_key",),)
+        return tuple(path for owner in self.owners for path in owner)
 
 
 def _columns(spelled: str, **typed: ColumnType) -> dict[str, ColumnType]:
     """In order. Those whose names end in `_at` are timestamps, and the rest text unless typed."""
     names = ["id", *spelled.split()]
     return {n: typed.get(n) or ("timestamp" if n.endswith("_at") else "text") for n in names}
-
-
-def _paths(*names: str) -> tuple[Path, ...]:
-    return tuple(tuple(name.split(".")) for name in names)
 
 
 _ITSELF = (IssueReference(("id",), ("key",)),)
@@ -69,7 +74,6 @@ _CDM = [
             time_spent_seconds="integer",
         ),
         _ITSELF,
-        _paths("key", "updated_at"),
     ),
     Dataset(
         "comments",
@@ -79,7 +83,6 @@ _CDM = [
             internal="boolean",
         ),
         _ITS_ISSUE,
-        _paths("issue_key", "updated_at"),
     ),
     Dataset(
         "worklogs",
@@ -89,7 +92,6 @@ _CDM = [
             time_spent_seconds="integer",
         ),
         _ITS_ISSUE,
-        _paths("issue_key", "updated_at"),
     ),
     Dataset(
         "changelog",
@@ -98,7 +100,6 @@ _CDM = [
             from_value to_id to_value created_at"""
         ),
         _ITS_ISSUE,
-        _paths("issue_key", "created_at"),
     ),
     Dataset(
         "links",
@@ -107,19 +108,16 @@ _CDM = [
             IssueReference(("source_id",), ("source_key",)),
             IssueReference(("target_id",), ("target_key",)),
         ),
-        _paths("source_id", "target_id"),
     ),
     Dataset(
         "sprint_issues",
         _columns("sprint_id issue_id added_at removed_at"),
         _ITS_ISSUE,
-        _paths("sprint_id", "added_at", "removed_at"),
     ),
     Dataset(
         "field_history",
         _columns("issue_id field value_id value started_at ended_at"),
         _ITS_ISSUE,
-        _paths("started_at", "ended_at"),
     ),
     Dataset("projects", _columns("key name type category")),
     Dataset("users", _columns("name email type active key", active="boolean")),
@@ -135,21 +133,23 @@ _CDM = [
 ]
 
 _RAW = [
-    Dataset(
-        "issues", _columns("key fields", fields="json"), _ITSELF, _paths("key", "fields.updated")
+    Dataset("issues", _columns("key fields", fields="json"), _ITSELF),
+    *(
+        Dataset(name, _columns("issueId issueKey"), _RAW_ISSUE, has_other_columns=True)
+        for name in ("comments", "worklogs", "changelog")
     ),
-    Dataset("comments", _columns("issueId issueKey"), _RAW_ISSUE, _paths("issueKey", "updated")),
-    Dataset("worklogs", _columns("issueId issueKey"), _RAW_ISSUE, _paths("issueKey", "updated")),
-    Dataset("changelog", _columns("issueId issueKey"), _RAW_ISSUE, _paths("issueKey", "created")),
     Dataset(
         "links",
         _columns(
             "type inwardIssue outwardIssue", type="json", inwardIssue="json", outwardIssue="json"
         ),
         tuple(IssueReference((end, "id"), (end, "key")) for end in ("inwardIssue", "outwardIssue")),
-        _paths("inwardIssue.id", "outwardIssue.id"),
     ),
-    *(Dataset(dataset.name, _columns("")) for dataset in _CDM if dataset.is_list),
+    *(
+        Dataset(dataset.name, _columns(""), has_other_columns=True)
+        for dataset in _CDM
+        if dataset.is_list
+    ),
 ]
 
 DATASETS: Mapping[str, Mapping[str, Dataset]] = {

@@ -5,8 +5,7 @@ from collections.abc import Callable, Mapping
 from headwater.contracts import Record
 from headwater.sources.jira.client.values import Json, part
 from headwater.sources.jira.tables.cells import Times, text_id
-
-PROJECT_KEY = "project"  # Jira has it in a component. It is added to a version, which lacks it
+from headwater.sources.jira.tables.datasets import PROJECT_KEY
 
 FLAT: Mapping[str, Callable[[Json, Times], Record]] = {
     "projects": lambda it, _: {
