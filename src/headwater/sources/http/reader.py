@@ -32,7 +32,7 @@ LATELY = 60  # seconds, at the least
 class Bounds(NamedTuple):
     since: float | None = None
     after: str | None = None
-    until: float | None = None  # None is when the reading started
+    until: float | None = None  # None means the time at which the read started
 
 
 def initial_bounds(settings: HttpList) -> Bounds:

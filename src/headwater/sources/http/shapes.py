@@ -17,7 +17,7 @@ Unpack = Callable[[Reply, HttpList], tuple[Any, Any]]
 
 
 def unpack(reply: Reply, settings: HttpList) -> tuple[Any, list[Any]]:
-    """The body, if it is one JSON value, and its items. Those need not be objects."""
+    """The body, if it is one JSON value, and its items. An item need not be an object."""
     body = None
     if settings.format == "csv":
         items = _csv_rows(reply, settings)

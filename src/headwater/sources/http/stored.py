@@ -47,7 +47,7 @@ class Purpose(Enum):
 
 
 class Leg(Enum):
-    """The requests of one poll, in their order. Most polls have only MAIN."""
+    """The requests of one poll, in their order. Most polls make only MAIN."""
 
     LATE = "late"  # for smaller IDs that committed after an earlier poll had passed them
     MAIN = "main"

@@ -125,9 +125,9 @@ class ApiTable:
         for record in records:
             if isinstance(record, Mark):
                 parents.forget(record)
-            elif not parents.note(record) and isinstance(record, dict):
-                if parents.name_of(record):
-                    continue
+            elif parents.name_of(record):
+                parents.note(record)
+            elif isinstance(record, dict):
                 # A table sets such a record aside, but files take it.
                 self.run.context.warn(
                     f"Records of {self.name} with no plain value for "

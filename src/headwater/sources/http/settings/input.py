@@ -67,7 +67,7 @@ class ListNode:
             self.children.append(ListNode(name, child, self, (*self.place, "children", name)))
 
     def family(self) -> Iterator["ListNode"]:
-        """Itself and its descendants, parents first."""
+        """This list and its descendants, parents first."""
         yield self
         for child in self.children:
             yield from child.family()
@@ -76,7 +76,7 @@ class ListNode:
         return [self.parent, *self.parent.ancestors()] if self.parent else []
 
     def fields_used_by(self, other: "ListNode") -> list[str]:
-        """Its fields that stand in the request of `other`."""
+        """This list's fields that are placeholders in the request of `other`."""
         prefix = f"{self.name}."
         names = (name for _, name in other.settings.placeholders)
         return [name.removeprefix(prefix) for name in names if name.startswith(prefix)]

@@ -1,7 +1,7 @@
 """Shows and edits watermarks between runs.
 
 The input's own are called `lastTimestamp` and `lastID`. A parent's are called such as
-`projects/2:issues:lastTimestamp`. Less of that name stands for all that it begins.
+`projects/2:issues:lastTimestamp`. A prefix of such a name stands for every name that has it.
 """
 
 import re
@@ -80,7 +80,7 @@ def _unknown(key: str) -> UsageError:
 
 
 def _edit(memory: Memory, key: str, change: Callable[[ListState], None]) -> None:
-    memory.save(ROUND, None)  # it may be past this list
+    memory.save(ROUND, None)  # an unfinished round may have read this list already
     if key in _NAMES:
         change(state := memory.load_own_list())
         memory.save_own_list(state)
@@ -149,7 +149,7 @@ def _put(name: str, value: str | None, state: ListState, *, rewinds: bool) -> No
 
 
 def _as_id(typed: str, state: ListState) -> str:
-    """An ID that the API cannot compare would leave the pipeline healthy, and empty."""
+    """Refuses an ID that the API cannot compare. Runs would succeed with it, and find nothing."""
     text, last = typed.strip(), state.last_id
     numeric = bool(state.id_unquoted) or number_in(last) is not None
     if not text:

@@ -1,4 +1,4 @@
-"""The last ID: what it drops, and where it moves to."""
+"""The ID watermark: which records it drops, and where it moves to."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -8,7 +8,7 @@ from typing import Any
 from headwater.sources.http.settings.watermarks import IdState
 from headwater.support.values import dig
 
-ASKED_AGAIN = 1000  # of a first load's IDs
+ASKED_AGAIN = 1000  # how many of a first load's largest IDs are asked for again
 
 _NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 
@@ -34,9 +34,9 @@ class LastId:
         self._floor = floor if state.strategy == "max" else None
         self._floor_number = number_in(self._floor)
         self._last = best
-        self._numbers: list[tuple[Number, str]] = []  # the largest of each kind
+        self._numbers: list[tuple[Number, str]] = []  # the largest IDs of each kind
         self._texts: list[str] = []
-        self._lead = 0  # of numbers over texts
+        self._lead = 0  # how many more numbers than texts have come
         self._was_number = None if best is None else number_in(best) is not None
         self._came = self._has_json_numbers = False
         if best is not None:
@@ -54,7 +54,7 @@ class LastId:
         return self._has_json_numbers if self._came else None
 
     def below_the_latest(self) -> str | None:
-        """The ID that just the largest 1,000 come after, if there were more."""
+        """The ID just below the largest 1,000. None if there were no more than that."""
         largest = self._largest()
         return largest[0] if len(largest) > ASKED_AGAIN else None
 
@@ -111,12 +111,12 @@ class LastId:
             return number <= self._floor_number
         if number is not None or self._floor_number is not None or self._sent:
             return False
-        # As text, A-10 is below A-9. Where the two readings disagree, deliver.
+        # As text, A-10 is below A-9. If the two orders disagree, the record is delivered.
         return text <= floor and _naturally(text) <= _naturally(floor)
 
 
 def reached_by(records: Sequence[Any], state: IdState) -> str | None:
-    """What `lastID` would be after these alone."""
+    """What `lastID` would be if only these records had been read."""
     ids = LastId(state, lambda _: None, floor=None, sent=True)
     ids.unseen(list(records))
     return ids.value

@@ -15,7 +15,7 @@ from headwater.support import moments
 from headwater.support.values import dig
 
 HOUR, DAY = 3600, 86400
-FAR_WEST, FAR_EAST = 12 * HOUR, 14 * HOUR  # of UTC, as zones go
+FAR_WEST, FAR_EAST = 12 * HOUR, 14 * HOUR  # the largest offsets from UTC that any zone has
 
 _NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 _PACKED_DATE = re.compile(r"((?:19|20)\d\d[01]\d[0-3]\d)(\d{4}|\d{6})?")  # 20260131, 202601310930
