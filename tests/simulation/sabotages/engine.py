@@ -183,7 +183,7 @@ SABOTAGES = [
     Sabotage(
         histories.test_verify_finding_edited_and_deleted_rows,
         "verify is wrong",
-        (inventory.TableInventory, "differences", lambda self, it: self._listed(it)[:0]),
+        (inventory.TableInventory, "differences", lambda self, it, *_: self._listed(it)[:0]),
     ),
     Sabotage(
         histories.test_a_repair_beginning_anew, "is stale", (SweepSchedule, "__init__", resuming)
