@@ -43,7 +43,7 @@ class CopyingHistory(History):
     key_columns = ("id",)  # of the deepest table
     table_names = ("p",)
     resumable = True
-    always_repeats = False
+    always_repeats = state_was_lost = False
 
     def start(self, output):
         self.write_to(output)
@@ -143,11 +143,14 @@ class CopyingHistory(History):
         if not self.resumable:  # the config would be refused
             trouble = trouble._replace(time_limit=None)
         self.oracle.note_listed(self.expected())
+        was_learning = self._is_learning()
         self.mid_run, earlier = True, self.set_aside()
         good = self.attempt(self.endpoints, self.pipeline, trouble, **order)
         self.mid_run = False
         if self.output == "hook" and self.disk.was_full:
             self.oracle.forget(row.name for row in self.delivered())
+        if self.output == "hook" and (was_learning or self._is_learning(self.last_run)):
+            self.oracle.forget(self.expected())  # all that is listed is taken as delivered
         kept = (self.last_run.error, self.last_run.warnings, self.project.state("p"))
         assert TOKEN not in str(kept), "a secret has leaked"
         may_repeat = self.may_repeat or self.always_repeats
@@ -156,6 +159,10 @@ class CopyingHistory(History):
         if good and not trouble.requests:
             self._assert_some_were_good(self.set_aside() - earlier)
         return good
+
+    def _is_learning(self, run=None):
+        is_lost = run and any("missing or damaged" in it for it in run.warnings)
+        return is_lost or "'stage'" in str(self.project.state("p").get("tables"))
 
     def _assert_some_were_good(self, newly_bad):
         for depth, count in Counter(map(len, newly_bad)).items():
@@ -187,7 +194,9 @@ class CopyingHistory(History):
         self.tally["questions"] += 1
         if "--sweep --force" in error:
             return {"sweep": True, "force": True}
-        if "headwater state reset" in error:
+        if "from another address" in error and self.state_was_lost:
+            self.pipeline["output"]["adopt"] = True  # nothing else shows that the table is ours
+        elif "headwater state reset" in error:
             self.reset()
         elif "would be set aside" in error:
             for name in [name for name, it in self.records().items() if "spoilt" in it]:

@@ -77,6 +77,7 @@ class TendedHistory(CopyingHistory):
 
     def _lose_what_was_sent(self):
         """Every other output carries a copy of state."""
+        self.state_was_lost = True
         if self.output == "hook":
             self.oracle.forget(row.name for row in self.delivered())
 
