@@ -101,7 +101,7 @@ def test_jira_lands_in_every_output_with_the_same_rows(project, postgres_url):
             **credentials,
         )
         project.cli("run")
-        assert project.cli("verify").count("matches the source") == 4
+        assert project.cli("verify").count("matches the source") == 8
     (project.folder / "jira.db").rename(project.folder / "out.db")
     found = {"sqlite": project.rows("issues"), "http": [r for q in hook.requests for r in q.json]}
     for format in ("jsonl", "csv", "parquet"):
