@@ -96,6 +96,16 @@ def test_a_column_that_was_dropped_or_renamed_is_filled_again(sim, shop, change)
     assert not sim.run().warnings and not sim.load().verify("orders")
 
 
+def test_a_table_whose_key_column_was_renamed_gets_no_second_set_of_rows(sim, shop):
+    shop.fill(3)
+    sim.configure(shop_endpoint(shop), orders=orders(output="db"))
+    sim.run()
+    sim.sql("ALTER TABLE orders RENAME id TO number")
+    assert "has lost the column id" in sim.failure()
+    sim.sql("ALTER TABLE orders RENAME number TO id")
+    assert not sim.run().warnings and len(sim.rows("orders")) == 3
+
+
 def test_dropping_a_column_of_ones_own_refills_nothing(sim, library):
     library.fill()
     library.configure()

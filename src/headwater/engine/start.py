@@ -69,7 +69,7 @@ class Start(Struct, frozen=True):
     unrecorded: list[str]  # tables that get their whole history on top of what they hold
     out_of_step: list[str]
     foreign: list[str]  # tables with rows that are not this pipeline's to overwrite
-    lost_columns: dict[str, list[str]]  # by table, for those that are not refilled
+    lost_columns: dict[str, list[str]]  # by table
 
 
 def decide(stored: StateDocument, found: Mapping[str, Found], *, can_refill: bool) -> Start:
@@ -112,7 +112,7 @@ def decide(stored: StateDocument, found: Mapping[str, Found], *, can_refill: boo
         lost_columns={
             name: lost
             for name, it in found.items()
-            if name in known and name not in refill and (lost := _lost_columns(it, known[name]))
+            if name in known and (lost := _lost_columns(it, known[name]))
         },
     )
 

@@ -64,10 +64,18 @@ def admit(session: Session, start: Start, *, backfill: bool, sweep: bool) -> Non
                 public=True,
             )
     for table, lost in start.lost_columns.items():
-        warn(
-            f"The table {outlets[table].name} {describe_loss(lost)}. With no `key`, its rows "
-            "cannot be filled in. To load it again, empty it."
-        )
+        if table in start.changed:
+            continue
+        loss = f"table {outlets[table].name} {describe_loss(lost)}"
+        if not (key := outlets[table].spec.key):
+            warn(
+                f"The {loss}. With no `key`, its rows cannot be filled in. To load it again, empty it."
+            )
+        elif {it.casefold() for it in key} & {it.casefold() for it in lost}:
+            raise HeadwaterError(
+                f"Nothing was written, because the {loss}. Its rows cannot be matched without "
+                "their key. Rename the column back, or drop the table to have it loaded again."
+            )
     is_indexed = all(map(_has_index, start.tables.values()))
     is_allowed = session.pipeline.sink.reloads or (is_indexed and (sweep or not start.changed))
     if start.reason and not is_allowed:
