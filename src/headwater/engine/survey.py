@@ -69,7 +69,8 @@ def admit(session: Session, start: Start, *, backfill: bool, sweep: bool) -> Non
         loss = f"table {outlets[table].name} {describe_loss(lost)}"
         if not (key := outlets[table].spec.key):
             warn(
-                f"The {loss}. With no `key`, its rows cannot be filled in. To load it again, empty it."
+                f"The {loss}. With no `key`, its rows cannot be filled in. "
+                "To load it again, empty it."
             )
         elif {it.casefold() for it in key} & {it.casefold() for it in lost}:
             raise HeadwaterError(

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from headwater.demo.jira.fields import TIME_TRACKING
 from headwater.demo.jira.model import SUBTASK
 
-from support.simulation.history import FORMATS
 from support.simulation.jira.directory import LISTS
 from support.simulation.jira.tables import NAMES, link_row, rows_of_issue, rows_of_list, sprint_row
 
@@ -27,6 +26,7 @@ class Reach:
 
     surely: dict = field(default_factory=dict)
     maybe: dict = field(default_factory=dict)
+    was_forgotten: bool = False
 
     def note(self, projects, start, *, good):
         for starts in (self.maybe, self.surely) if good else (self.maybe,):
@@ -43,6 +43,7 @@ class Expectation:
         self.selected = config.selected(jira)
         self._parked = reach.maybe.keys() - {it.id for it in self.selected}  # their rows stay
         matching = [it for it in config.matching(jira) if it.id not in (unsure or ())]
+        self._was_forgotten = reach.was_forgotten
         self._is_good = unsure is None
         self._renamed = jira.directory.renamed and not swept
 
@@ -72,7 +73,7 @@ class Expectation:
 
     def excuses(self, table, row, issues, keys):
         """Whether a row that names these may stay as it is, whatever Jira says of it."""
-        site, config = self._site, self._config
+        site = self._site
         homes = {site.find_project(key.partition("-")[0]).id for key in keys}
         homes = homes or {home for id in issues for home in self._jira.homes[id]}
         homes |= {home for id in issues for home in self._jira.owed_in[id] if table != "links"}
@@ -92,10 +93,11 @@ class Expectation:
             return True
         if table == "sprint_issues" and self._renamed:  # or deleted
             return True
-        # Files are told nothing of a record that a filter drops.
-        return is_parked or (
-            config.output in FORMATS and any(it.id in issues for it in self._dropped)
-        )
+        if self._was_forgotten and not keys:
+            # A stated limit: only state knew which project these rows were delivered for.
+            moved = (it for it in self._jira.issues if it.id in issues)
+            is_parked |= any(len(homes) > 1 and it.home not in self.selected for it in moved)
+        return is_parked
 
     def _of_issue(self, table, issue):
         config = self._config
@@ -151,8 +153,7 @@ class Expectation:
         return wants
 
     def _less(self, wants, dropped):
-        kept = {id: it for id, it in wants.items() if id not in dropped}
-        return kept | (dict.fromkeys(dropped, ANY) if self._config.output in FORMATS else {})
+        return {id: it for id, it in wants.items() if id not in dropped}
 
     def _is_secret(self, comment):
         return comment.updated != comment.created if self._config.raw else comment.text == "Secret"

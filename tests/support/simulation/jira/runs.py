@@ -108,7 +108,7 @@ class JiraRuns(History):
     def forget(self):
         """State is lost, and with it each project's earliest `updatedFrom`."""
         self.reach.surely, self.followed = {}, set()
-        self.may_repeat = True
+        self.may_repeat = self.reach.was_forgotten = True
 
     def expect(self, **how):
         return Expectation(self.jira, self.config, self.reach, **how)
