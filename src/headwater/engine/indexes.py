@@ -31,7 +31,7 @@ def open_indexes(session: Session, start: Start, blobs: Blobs, cache: Path | Non
         outlet.index = index = IndexInventory(
             outlet.spec, state, stores, cache, session.context.warn, takes_marks=outlet.takes_marks
         )
-        if outlet.sender and table.index:
+        if outlet.sender:
             index.recover_in_flight()
         if start.first or table.refill:  # the table's whole history is about to come
             if index.state.stage == "unread":
