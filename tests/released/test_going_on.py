@@ -74,7 +74,7 @@ def test_runs_go_on_from_what_the_release_stored(scene):
     assert len(runs) == len(history) + len(polls) + 1
     assert set_aside <= still_aside
 
-    if case.key and not (case.output == "jsonl" and isinstance(scene.source, sources.Jira)):  # TODO
+    if case.key:
         assert_a_sweep_makes_a_true_copy(scene, truth)
 
 
