@@ -19,7 +19,7 @@ from headwater.engine.alerts import Alerts
 from headwater.engine.connections import World
 from headwater.engine.health import Health, health
 from headwater.engine.inspection import Plan
-from headwater.engine.run_options import Order
+from headwater.engine.run_options import RunOptions
 from headwater.engine.run_recorder import Recorder, RunFailed, Warnings
 from headwater.engine.runner import Ending, sync
 from headwater.engine.session import Session
@@ -97,7 +97,7 @@ class Workspace:
         it starts, and the counts in it stay current.
         """
         pipeline = self.config.pipeline(name)
-        order = Order.of(
+        options = RunOptions.of(
             sweep=sweep, force=force, since=since, until=until, retry=retry, repair=repair
         )
         with self._alerting_of_outages(name), self.store.lock(name) as lease:
@@ -114,7 +114,7 @@ class Workspace:
             with recorder.following(session, cancel or threading.Event()):
                 if watch:  # only now does the history show it
                     watch(run)
-                ending = sync(session, self.store, lease, order, run)
+                ending = sync(session, self.store, lease, options, run)
                 run.status = "succeeded" if ending is Ending.FINISHED else "stopped"
             recorder.add_warnings(self.alert(name))
         if run.error:

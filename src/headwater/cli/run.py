@@ -21,7 +21,7 @@ from headwater.cli.common import (
     print_json,
     say_error,
 )
-from headwater.engine.run_options import Order
+from headwater.engine.run_options import RunOptions
 from headwater.engine.run_recorder import RunFailed
 from headwater.errors import AlreadyRunning, HeadwaterError, UsageError
 from headwater.state.history import Run
@@ -69,7 +69,7 @@ def run(
                 say_error(f"{name}: skipped, since it has `enabled: false`")
                 names.remove(name)
     asked: dict[str, Any] = {"sweep": sweep, "force": force, "since": since, "until": until}
-    if Order.of(**asked) != Order() and dry_run:
+    if RunOptions.of(**asked) != RunOptions() and dry_run:
         raise UsageError("--dry-run shows a plain run. Leave out --sweep and --from.")
     if dry_run:
         for_each(names, lambda name: _show_sample(workspace, name))

@@ -65,8 +65,10 @@ def page(session: Session, table: str, search: str, selection: Selection) -> Pag
     browser, rows = outlet.sink.browse(), []
     with _time_limit(session, [browser]) as late:
         columns = browser.columns()
+        if not columns:
+            return Page(columns, [], False)
         try:
-            for values in _meanings(outlet, search.strip()) if columns else ():
+            for values in _meanings(outlet, search.strip()):
                 wanted = replace(selection, values=values, limit=selection.limit + 1)
                 rows = browser.rows(wanted)
                 # Each page of a search goes by the same meaning: the first that has any rows.

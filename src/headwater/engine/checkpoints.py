@@ -21,7 +21,7 @@ from headwater.contracts import Source
 from headwater.engine import indexes, renaming
 from headwater.engine.identity import selection
 from headwater.engine.outlet import Outlet
-from headwater.engine.run_options import Order
+from headwater.engine.run_options import RunOptions
 from headwater.engine.session import Session
 from headwater.engine.start import Start
 from headwater.engine.state_copy import StateCopy
@@ -98,13 +98,13 @@ class Checkpointer:
         for receipt in [*own, *receipts.values()] or [""]:
             self._recover(first, receipt or None)
 
-    def begin(self, source: Source[Any], order: Order) -> Start:
+    def begin(self, source: Source[Any], options: RunOptions) -> Start:
         session, outlets = self._session, self._session.outlets
         found, start = survey(session, source, self._found)
-        admit(session, start, backfill=order.is_backfill, sweep=order.sweep)
+        admit(session, start, backfill=options.is_backfill, sweep=options.sweep)
         indexes.open_indexes(session, start, self._lease.blobs, self._lease.cache_folder)
         # A backfill does not put right what a run that died has left, so the next run still must.
-        self._stays_in_doubt = order.is_backfill and found.writing is not None
+        self._stays_in_doubt = options.is_backfill and found.writing is not None
         tables = {
             name: replace(table, owners=self._copy.owners.to_note(name))
             for name, table in indexes.flushed(session, start.tables, last=True).items()

@@ -47,7 +47,7 @@ class Outlet:
         self.adopts = bool(getattr(route.output, "adopt", False))
         self.takes_marks = pipeline.sink.marks_unasked or route.spec.deletions == "mark"
         self.needs_index = keyed and not self.comparable
-        self.index: IndexInventory | None = None  # `indexes.Indexes` opens it
+        self.index: IndexInventory | None = None  # `indexes.open_indexes` sets it
         self._rows = self.comparable and TableInventory(route.spec, self.comparable)
         self._paced = sink if isinstance(sink, Paced) else None
 

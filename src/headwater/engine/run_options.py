@@ -11,7 +11,7 @@ from headwater.state.history import Kind
 from headwater.support import moments
 
 
-class Order(Struct, frozen=True):
+class RunOptions(Struct, frozen=True):
     sweep: bool = False
     force: bool = False  # a sweep marks what is gone, however much that is
     span: Span | None = None
@@ -25,7 +25,7 @@ class Order(Struct, frozen=True):
         return self.span is not None
 
     def kind(self, task: Task) -> Kind:
-        """What the history calls a run of this order."""
+        """What the history calls a run with these options."""
         if self.span or self.retry:
             return "backfill" if self.span else "retry"
         return "sweep" if task.sweep is not Sweep.NONE or task.refill else "poll"

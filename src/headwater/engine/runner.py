@@ -14,7 +14,7 @@ from headwater.engine.deletions import ConfirmedListings, Deletions, ended_listi
 from headwater.engine.delivery import Delivery
 from headwater.engine.rejects import Rejects
 from headwater.engine.routing import Sorter
-from headwater.engine.run_options import Order
+from headwater.engine.run_options import RunOptions
 from headwater.engine.session import BATCH_SIZE, Session
 from headwater.engine.sweep_schedule import SweepSchedule
 from headwater.errors import DamagedState, HeadwaterError
@@ -30,22 +30,24 @@ class Ending(Enum):
     FAILED = auto()  # the source raised; the batches before that are whole, and are kept
 
 
-def sync(session: Session, store: StateStore, lease: Lease, order: Order, run: Run) -> Ending:
+def sync(
+    session: Session, store: StateStore, lease: Lease, options: RunOptions, run: Run
+) -> Ending:
     checkpointer = Checkpointer(session, store, lease)
     checkpointer.recover()
-    if order.sweep:
-        order = replace(order, differed=verification.last_differed(store, session.pipeline))
+    if options.sweep:
+        options = replace(options, differed=verification.last_differed(store, session.pipeline))
     try:
-        return _passes(session, checkpointer, order, run)
+        return _passes(session, checkpointer, options, run)
     except DamagedState as damage:  # only the source can tell that its entries make no sense
         checkpointer.start_anew(damage)
-        return _passes(session, checkpointer, order, run)
+        return _passes(session, checkpointer, options, run)
 
 
-def _passes(session: Session, checkpointer: Checkpointer, order: Order, run: Run) -> Ending:
+def _passes(session: Session, checkpointer: Checkpointer, options: RunOptions, run: Run) -> Ending:
     """Nearly every run is one pass. A sweep that must wait for a poll takes a pass of its own."""
     while True:
-        runner = Runner(session, checkpointer, order, run)
+        runner = Runner(session, checkpointer, options, run)
         ending = runner.sync()
         if ending is not Ending.FINISHED or session.failures or not runner.may_sweep_next:
             return ending
@@ -53,17 +55,17 @@ def _passes(session: Session, checkpointer: Checkpointer, order: Order, run: Run
 
 class Runner:
     def __init__(
-        self, session: Session, checkpointer: Checkpointer, order: Order, run: Run
+        self, session: Session, checkpointer: Checkpointer, options: RunOptions, run: Run
     ) -> None:
-        self._session, self._checkpointer, self._order = session, checkpointer, order
+        self._session, self._checkpointer, self._options = session, checkpointer, options
         self._source: Source[Any] = session.open_source()
-        start = checkpointer.begin(self._source, order)
+        start = checkpointer.begin(self._source, options)
         self._inventories = {n: it.inventory for n, it in session.outlets.items() if it.inventory}
-        asked = order.sweep or order.repair
+        asked = options.sweep or options.repair
         state = checkpointer.document
         self._rejects = Rejects(session, state.rejects)
         self._schedule = SweepSchedule(
-            session, state, asked=asked, paused=order.is_backfill, repairing=order.repair
+            session, state, asked=asked, paused=options.is_backfill, repairing=options.repair
         )
         for name, inventory in self._inventories.items():
             inventory.end_listing()
@@ -78,23 +80,23 @@ class Runner:
             self._rejects,
             run,
             recheck=start.recheck,
-            resend=order.is_backfill,
+            resend=options.is_backfill,
         )
         self._batch_size = BATCH_SIZE
-        self._refetch = {} if order.is_backfill else self._rejects.to_refetch(all=order.retry)
+        self._refetch = {} if options.is_backfill else self._rejects.to_refetch(all=options.retry)
         task = Task(
             sweep=self._schedule.sweep,
-            reread=self._schedule.sweep is Sweep.START and (order.repair or order.differed),
+            reread=self._schedule.sweep is Sweep.START and (options.repair or options.differed),
             refill=frozenset() if start.reload else start.refill,
             recheck=start.recheck,
             rewound=state.rewound,
-            span=order.span,
+            span=options.span,
             refetch=list(self._refetch.values()),
             set_aside=[Rejected(it.table, it.key, it.reason, None) for it in state.rejects],
             unsettled=sorted([*self._rejects.held, *self._schedule.resumed]),
         )
         session.assign(self._source, task)
-        run.kind = order.kind(task)
+        run.kind = options.kind(task)
 
     @property
     def may_sweep_next(self) -> bool:
@@ -112,7 +114,7 @@ class Runner:
         elif isinstance(self._source, Stoppable):
             self._source.stopped()
         self._checkpoint(ending)
-        if ending is Ending.FINISHED and not (self._order.is_backfill or self._session.failures):
+        if ending is Ending.FINISHED and not (self._options.is_backfill or self._session.failures):
             self._date_tables()
         return ending
 
@@ -147,7 +149,7 @@ class Runner:
             share.report_to(self._source, self._checkpointer.entries)
 
     def _finish(self) -> Ending:
-        for outlet, marks in self._deletions.marks(force=self._order.force):
+        for outlet, marks in self._deletions.marks(force=self._options.force):
             self._rejects.take(outlet, marks, bad=False)
             self._delivery.mark(outlet, marks)
         if self._deletions.swept_all:
@@ -158,7 +160,7 @@ class Runner:
         for outlet, (_, listing) in ended_listings(self._session).items():
             if outlet.index and listing.saw_all:
                 outlet.index.forget_unlisted_versions()
-        if self._order.retry:
+        if self._options.retry:
             reject_retry.retry(self._session, self._rejects, self._sorter, self._delivery)
         for name, outlet in self._session.outlets.items():
             had_rows = self._checkpointer.document.tables[name].written
@@ -169,7 +171,7 @@ class Runner:
     def _learn_indexes(self) -> Ending:
         """Follows a poll. See index_learning.py."""
         session = self._session
-        if self._order.is_backfill or session.failures:
+        if self._options.is_backfill or session.failures:
             return Ending.FINISHED
         for index in index_learning.at_stage(session, "learned").values():
             index_learning.move_on(index, "known")
@@ -216,7 +218,7 @@ class Runner:
         outlets = self._session.outlets.items()
         owed = {name for name, it in outlets if it.index and it.index.has_postponed}
         filled, rejects = set(+self._delivery.written), list(self._rejects.held.values())
-        finished = ending is Ending.FINISHED and not self._order.is_backfill
+        finished = ending is Ending.FINISHED and not self._options.is_backfill
         return Progress(
             filled, owed, rejects, self._sweeps(resumable=resumable), listings, finished
         )

@@ -113,6 +113,8 @@ class StateEditor:
 
     def rejects(self, name: str) -> list[SetAside]:
         resolved, stored = self._config.pipeline(name).resolved, self.current(name)
+        if not stored:
+            return []
         names = {route.spec.name: route.name for route in resolved.routes} if resolved else {}
         return [
             SetAside(
@@ -125,7 +127,7 @@ class StateEditor:
                 it.tries,
                 it.last_tried,
             )
-            for it in (stored.rejects if stored else ())
+            for it in stored.rejects
         ]
 
     def drop_rejects(self, name: str, ids: Collection[str] | None = None) -> int:

@@ -1,4 +1,4 @@
-"""Looks at a pipeline's tables, to see where its next run starts. It changes nothing."""
+"""Looks at a pipeline's tables to see where its next run starts, and whether it may start."""
 
 from contextlib import suppress
 from typing import Any
@@ -52,6 +52,7 @@ def look_at(session: Session, outlet: Outlet) -> tuple[Found, str]:
 
 
 def admit(session: Session, start: Start, *, backfill: bool, sweep: bool) -> None:
+    """Raises if the start needs the user's choice. Warns if tables will be loaded again."""
     name, warn, outlets = session.pipeline.name, session.context.warn, session.outlets
     if start.foreign:
         raise refusal(start.foreign[0], name)
@@ -75,7 +76,8 @@ def admit(session: Session, start: Start, *, backfill: bool, sweep: bool) -> Non
         elif {it.casefold() for it in key} & {it.casefold() for it in lost}:
             raise HeadwaterError(
                 f"Nothing was written, because the {loss}. Its rows cannot be matched without "
-                "their key. Rename the column back, or drop the table to have it loaded again."
+                "their key. Rename the column back, or drop the table to have it loaded again.",
+                public=True,
             )
     is_indexed = all(map(_has_index, start.tables.values()))
     is_allowed = session.pipeline.sink.reloads or (is_indexed and (sweep or not start.changed))

@@ -7,7 +7,7 @@ from headwater.sources.http.parents import Parents
 from headwater.sources.http.poll import ListPoll
 from headwater.sources.http.reader import Reader
 from headwater.sources.http.source import Round
-from headwater.sources.http.tables import ApiTable, ChildLists
+from headwater.sources.http.tables import ChildLists, HttpTable
 from headwater.sources.http.watermarks import timestamps
 from headwater.sources.http.watermarks.ids import LastId
 from headwater.sources.http.watermarks.timestamps import ClockFace
@@ -163,7 +163,7 @@ SABOTAGES = [
     Sabotage(
         histories.test_the_apis_own_tombstones,
         "is surplus",
-        (ApiTable, "_is_deleted", giving(False)),
+        (HttpTable, "_is_deleted", giving(False)),
     ),
     # Children
     Sabotage(

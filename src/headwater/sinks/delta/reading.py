@@ -1,7 +1,6 @@
 """Reads a table without changing it: its live rows, comparisons, and the console's view."""
 
 import json
-import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import AbstractContextManager
 from dataclasses import replace
@@ -22,6 +21,7 @@ from headwater.sinks.delta.log import Log
 from headwater.sinks.delta.table import OpenTable
 from headwater.sinks.kinds import Kind
 from headwater.sinks.quoting import literal
+from headwater.support import scratch
 
 
 def live(
@@ -104,9 +104,8 @@ class LiveRowDigests:
 
     def __init__(self, log: Log, layout: DeltaLayout) -> None:
         self._layout, self.revision = layout, layout.revision
-        self._db = sqlite3.connect("", isolation_level=None)
-        self._db.executescript(
-            "PRAGMA journal_mode = OFF; BEGIN; CREATE TABLE unsorted (key, digest);"
+        self._db = scratch.database(
+            "CREATE TABLE unsorted (key, digest);"
             "CREATE TABLE live (key INTEGER PRIMARY KEY, digest);"
         )
         for chunk in live(log, layout, layout.filled):

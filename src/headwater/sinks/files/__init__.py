@@ -3,7 +3,7 @@
 sink                     records into parts, and parts through a checkpoint
 lines, tabular           one part that is being written; `csv` and `parquet` are tabular formats
 folder                   the names of parts, the notes and the leftovers
-storage                  what holds a folder: `disk`, or `bucket` by way of `objects`
+storage                  what holds a folder: the disk, or a `bucket` by way of `objects`
 """
 
 from headwater.contracts import Context, Sink, SinkType

@@ -159,7 +159,9 @@ def _pinned(name: str, column: PartColumn, pin: Kind) -> PartColumn:
 def _digits(names: Set[str], batches: Iterable[Batch]) -> dict[str, tuple[int, int]]:
     """The most before the point, and the most after it."""
     digits = dict.fromkeys(names, (0, 0))
-    for batch in batches if names else ():
+    if not names:
+        return digits  # without reading the batches from disk
+    for batch in batches:
         for name in batch.fields.keys() & names:
             whole, scale = digits[name]
             for number in map(_exact, filter(None, batch.fields[name].cells)):

@@ -13,14 +13,14 @@ from headwater.sources.http.placeholders import LAST_ID
 from headwater.sources.http.reader import Bounds, initial_bounds
 from headwater.sources.http.steps import HAND_OVER, Steps
 from headwater.sources.http.stored import EARLIEST, OldestLoaded
-from headwater.sources.http.tables import ApiTable
+from headwater.sources.http.tables import HttpTable
 from headwater.sources.http.watermarks.ids import is_above, number_in
 
 MOST_WINDOWS = 25_000
 DAY = 86400
 
 
-def begin_listing(table: ApiTable) -> None:
+def begin_listing(table: HttpTable) -> None:
     """Call it before the listing's first record is written."""
     has_rows = table.has_rows()
     table.may_mark = has_rows and table.node.deletions != "ignore"
@@ -28,7 +28,7 @@ def begin_listing(table: ApiTable) -> None:
         _note_nothing_is_older(table)
 
 
-def extend_to(table: ApiTable, bounds: Bounds) -> Steps[None]:
+def extend_to(table: HttpTable, bounds: Bounds) -> Steps[None]:
     """Call it before records from these bounds are delivered.
 
     A run can die after it has written such records. So a change is saved first.
@@ -43,7 +43,7 @@ def extend_to(table: ApiTable, bounds: Bounds) -> Steps[None]:
         yield HAND_OVER
 
 
-def older(table: ApiTable) -> Bounds | None:
+def older(table: HttpTable) -> Bounds | None:
     """The span that may hold rows which a request from `initial` leaves out, if there is one."""
     settings, oldest, initial = table.settings, table.notes.oldest, initial_bounds(table.settings)
     since = None if initial.since is None else min(oldest.since, initial.since)
@@ -65,7 +65,7 @@ class OlderSearch(Struct):
     missing: int = 0  # rows, when the search began
     earliest: float | None = None  # the start of the earliest request that found a row
 
-    def narrow(self, table: ApiTable) -> None:
+    def narrow(self, table: HttpTable) -> None:
         """Spares later sweeps the part of the past in which this search found no row."""
         left, oldest = table.count_unseen(), table.notes.oldest
         if left and table.has_fewer_rows_than(2 * left):
@@ -76,7 +76,7 @@ class OlderSearch(Struct):
             oldest.since = max(oldest.since, self.earliest - DAY)
 
 
-def is_too_far(table: ApiTable, bounds: Bounds, lists: int) -> bool:
+def is_too_far(table: HttpTable, bounds: Bounds, lists: int) -> bool:
     timestamp, context = table.settings.timestamp, table.run.context
     if not (timestamp and timestamp.window and bounds.since is not None):
         return False
@@ -90,7 +90,7 @@ def is_too_far(table: ApiTable, bounds: Bounds, lists: int) -> bool:
     return windows > MOST_WINDOWS
 
 
-def warn_of_refusal(table: ApiTable, status: int | None) -> None:
+def warn_of_refusal(table: HttpTable, status: int | None) -> None:
     table.run.context.warn(
         f"No row of {table.name} was marked: those that were not listed may only be older than "
         "`initial`, and the API refuses to look there. If it drops old records, set "
@@ -98,6 +98,6 @@ def warn_of_refusal(table: ApiTable, status: int | None) -> None:
     )
 
 
-def _note_nothing_is_older(table: ApiTable) -> None:
+def _note_nothing_is_older(table: HttpTable) -> None:
     initial = initial_bounds(table.settings)
     table.notes.oldest = OldestLoaded(since=initial.since or EARLIEST, after=initial.after)

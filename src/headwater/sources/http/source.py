@@ -33,10 +33,10 @@ from headwater.sources.http.stored import (
 )
 from headwater.sources.http.table_sync import TableSync
 from headwater.sources.http.tables import (
-    ApiTable,
     ChildLists,
     Enough,
     GaveUp,
+    HttpTable,
     OwnList,
     RunContext,
     TableLists,
@@ -126,12 +126,12 @@ class Round:
     def __init__(self, input: HttpInput, run: RunContext) -> None:
         self._input, self._run, self._task, self._memory = input, run, run.task, run.memory
         self._agreement = Agreement(unsettled=digest(list(run.task.unsettled)).hex())
-        self.tables: dict[str, ApiTable] = {}
+        self.tables: dict[str, HttpTable] = {}
         self.syncs: dict[str, TableSync] = {}
         self._lists: dict[str, TableLists] = {}
         for node in ListNode(run.context.spec.name, input).family():
             above = self.tables[node.parent.name] if node.parent else None
-            self.tables[node.name] = table = ApiTable(node, run, above)
+            self.tables[node.name] = table = HttpTable(node, run, above)
             self._memory.open[table] = table.save_notes
             if above and above.parents:
                 self._lists[node.name] = ChildLists(table, above.parents)
@@ -194,7 +194,7 @@ class Round:
         sweep = self._task.sweep is not Sweep.NONE
         state = RoundState(started=self._run.context.clock.now(), sweep=sweep)
         self._forget_other_tables()
-        anew: set[ApiTable] = set()  # tables whose lists are read as if for the first time
+        anew: set[HttpTable] = set()  # tables whose lists are read as if for the first time
         for name, table in self.tables.items():
             lists, settings = self._lists[name], table.settings
             if fresh := name in self._task.refill or bool(table.parent and not table.is_known):
@@ -220,7 +220,7 @@ class Round:
         self._reach_agreement(anew, sweep=sweep)
         return state
 
-    def _reach_agreement(self, anew: set[ApiTable], *, sweep: bool) -> None:
+    def _reach_agreement(self, anew: set[HttpTable], *, sweep: bool) -> None:
         """A sweep always compares parents with their rows, since rows may be edited by hand."""
         tables = [it for it in self.tables.values() if it.parents and it.has_inventory]
         if self._is_agreed() and not (sweep or anew):
@@ -232,7 +232,7 @@ class Round:
         )
         self._memory.save(AGREEMENT, self._agreement if tables and not unchecked else None)
 
-    def _agree_on_parents(self, table: ApiTable) -> None:
+    def _agree_on_parents(self, table: HttpTable) -> None:
         """A run that died may have marked or added parents without saving that."""
         if table.parents and table.inventory:
             self._lists[table.name].edit(_relearn, table.parents.agree_with(table.inventory))
@@ -240,13 +240,13 @@ class Round:
     def _is_agreed(self) -> bool:
         return self._memory.load(AGREEMENT, Agreement) == self._agreement
 
-    def _needs_other_fields(self, table: ApiTable) -> bool:
+    def _needs_other_fields(self, table: HttpTable) -> bool:
         notes, parents = table.notes, table.parents
         if not parents:
             return False
         return notes.key != list(table.node.key) or not set(parents.fields) <= set(notes.fields)
 
-    def _review_parents(self, table: ApiTable) -> None:
+    def _review_parents(self, table: HttpTable) -> None:
         notes, parents = table.notes, table.parents
         if self._needs_other_fields(table) and parents:
             parents.end_agreement()

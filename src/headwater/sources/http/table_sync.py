@@ -32,7 +32,7 @@ from headwater.sources.http.stored import (
     TableProgress,
     Unread,
 )
-from headwater.sources.http.tables import ApiList, ApiTable, ChildLists, Owners, TableLists
+from headwater.sources.http.tables import ApiList, ChildLists, HttpTable, Owners, TableLists
 
 _AFTER_SEARCH = {
     SyncStage.SECOND_READING: SyncStage.OLDER,
@@ -42,7 +42,7 @@ _AFTER_SEARCH = {
 
 
 class TableSync:
-    def __init__(self, table: ApiTable, lists: TableLists, round: RoundState) -> None:
+    def __init__(self, table: HttpTable, lists: TableLists, round: RoundState) -> None:
         self.table, self._lists, self._round = table, lists, round
         self._progress, self._run = round.tables[table.name], table.run
         self._began_in_this_run = not self._progress.begun
@@ -135,7 +135,7 @@ class TableSync:
         links = [link for name in self._whole if (link := lists.link_of(name or ""))]
         return ListEnd(table.name, only=links) if links and not oldest_loaded.older(table) else None
 
-    def _is_listed(self, table: ApiTable | None) -> bool:
+    def _is_listed(self, table: HttpTable | None) -> bool:
         """Whether this round lists the table and all its ancestors."""
         if table is None:
             return True

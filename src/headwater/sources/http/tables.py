@@ -54,8 +54,8 @@ class RunContext(Struct):
     has_progressed: bool = False  # it has read a page that the next run need not read
 
 
-class ApiTable:
-    def __init__(self, node: ListNode, run: RunContext, parent: "ApiTable | None") -> None:
+class HttpTable:
+    def __init__(self, node: ListNode, run: RunContext, parent: "HttpTable | None") -> None:
         self.node, self.name, self.settings = node, node.name, node.settings
         self.run, self.parent = run, parent
         self.inventory = run.inventories.get(node.name)
@@ -147,7 +147,7 @@ class ApiTable:
 class ApiList(Struct):
     """The input's own list, or one parent's list of children."""
 
-    table: ApiTable
+    table: HttpTable
     state: ListState
     parent: str | None = None
     link: Mapping[str, Any] = field(default_factory=dict)  # the columns that its rows get
@@ -256,7 +256,7 @@ class TableLists(Protocol):
 
 
 class OwnList:
-    def __init__(self, table: ApiTable) -> None:
+    def __init__(self, table: HttpTable) -> None:
         memory = table.run.memory
         self.list = ApiList(table, memory.load_own_list())
         memory.open[self] = lambda: memory.save_own_list(self.list.state)
@@ -281,7 +281,7 @@ class OwnList:
 class ChildLists:
     """One list for each parent. If a list is refused or fails, the others are still read."""
 
-    def __init__(self, table: ApiTable, parents: Parents) -> None:
+    def __init__(self, table: HttpTable, parents: Parents) -> None:
         self._table, self._parents, self._run = table, parents, table.run
         self._context = table.run.context
         self._read = self._refused = self._failed = self._failed_in_a_row = 0

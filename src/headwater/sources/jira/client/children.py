@@ -18,7 +18,7 @@ _WORKLOGS_AT_ONCE = 1000
 
 
 @dataclass
-class ChildLists:
+class ChildrenByIssue:
     """Of one kind, for a batch of issues. An issue that is in none of these has to do without."""
 
     whole: dict[int, list[Json]] = field(default_factory=dict)
@@ -50,9 +50,9 @@ class ChildReader:
 
     def read(
         self, found: Found, with_rows: Container[int], control_issues: Sequence[int]
-    ) -> ChildLists:
+    ) -> ChildrenByIssue:
         """The issues `with_rows` had entries before, which mere absence must not have marked."""
-        lists, absent = ChildLists(), []
+        lists, absent = ChildrenByIssue(), []
         for id, (_, issue) in found.items():
             if issue["fields"].get(self.field) is None:
                 absent.append(id)
@@ -92,7 +92,7 @@ class ChildReader:
         return bool(part(issue["fields"], "project", "projectTypeKey") == "service_desk")
 
     def _probe(
-        self, id: int, issue: Json, lists: ChildLists, control_issues: Sequence[int]
+        self, id: int, issue: Json, lists: ChildrenByIssue, control_issues: Sequence[int]
     ) -> bool:
         """False if other threads have settled the question meanwhile."""
         with self._probing:
@@ -104,7 +104,9 @@ class ChildReader:
                 self.absence = Absence.EMPTY
             return True
 
-    def _ask(self, id: int, issue: Json, lists: ChildLists, control_issues: Sequence[int]) -> None:
+    def _ask(
+        self, id: int, issue: Json, lists: ChildrenByIssue, control_issues: Sequence[int]
+    ) -> None:
         expand = "properties" if self._needs_properties(issue) else None
         absent = issue["fields"].get(self.field) is None
         shown = dig(issue["fields"], f"{self.field}.{self._kind}")
@@ -181,8 +183,8 @@ def issues_of_worklogs(api: JiraApi, worklogs: Iterable[str]) -> dict[str, int]:
 Logs = dict[int, list[Json]]
 
 
-def read_changelogs(fetcher: Fetcher, found: Found) -> ChildLists:
-    lists, cut = ChildLists(), []
+def read_changelogs(fetcher: Fetcher, found: Found) -> ChildrenByIssue:
+    lists, cut = ChildrenByIssue(), []
     for id, (_, issue) in found.items():
         try:
             lists.whole[id] = _embedded(issue)
@@ -211,7 +213,7 @@ def _embedded(issue: Json) -> list[Json]:
     return histories
 
 
-def _alone(fetcher: Fetcher, id: int, lists: ChildLists) -> None:
+def _alone(fetcher: Fetcher, id: int, lists: ChildrenByIssue) -> None:
     """Data Center has no list of changelogs, but a single issue may come with more of its own."""
     api = fetcher.api
 
@@ -229,7 +231,7 @@ def _alone(fetcher: Fetcher, id: int, lists: ChildLists) -> None:
         lists.unreadable[id] = blame(id, error, ask, fetcher.control_issues)
 
 
-def _many(fetcher: Fetcher, ids: list[int], lists: ChildLists, once: bool = False) -> None:
+def _many(fetcher: Fetcher, ids: list[int], lists: ChildrenByIssue, once: bool = False) -> None:
     api = fetcher.api
     try:
         logs, paged = _bulk(api, ids, once and len(ids) > 1)

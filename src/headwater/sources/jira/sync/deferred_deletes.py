@@ -77,10 +77,10 @@ def _keeps_link(coverage: Coverage, delivered: DeliveredRows, issue: int, link: 
 
 def _follow_displaced_parents(coverage: Coverage, delivered: DeliveredRows) -> None:
     """Deleting or moving a parent changes its children's rows, and edits none of the children."""
+    if not delivered.displaced:
+        return
     named = {f"issues:{id}" for id in delivered.displaced}
-    children = (
-        id for id, made in (delivered.mentions if named else ()) if not named.isdisjoint(made)
-    )
+    children = (id for id, made in delivered.mentions if not named.isdisjoint(made))
     coverage.ledgers.revisit(BitMap64(children))
     delivered.displaced.clear()
 

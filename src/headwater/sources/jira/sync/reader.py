@@ -5,7 +5,7 @@ from collections.abc import Container, Mapping, Sequence
 from headwater.errors import RequestError
 from headwater.sources.jira.client import children
 from headwater.sources.jira.client.api import JiraApi
-from headwater.sources.jira.client.children import Absence, ChildLists, ChildReader
+from headwater.sources.jira.client.children import Absence, ChildReader, ChildrenByIssue
 from headwater.sources.jira.client.fetching import Fetcher, Found, blame
 from headwater.sources.jira.client.id_lookups import IssueIds, Logins
 from headwater.sources.jira.client.values import MISSHAPEN, Json, expected_shape, part
@@ -70,7 +70,7 @@ class IssueReader:
         found, troubles = fetched.found, dict[int, str]()
         issues = {id: _whole(id, issue) for id, (_, issue) in found.items()}
 
-        def take(name: str, lists: ChildLists) -> None:
+        def take(name: str, lists: ChildrenByIssue) -> None:
             for id in lists.vanished:
                 del found[id], issues[id]
             for id, entries in lists.whole.items():
