@@ -59,6 +59,10 @@ class RequestError(HeadwaterError):
         self.status = status
 
 
+class Refused(RequestError):
+    """The server will not answer this request, and may well answer others."""
+
+
 class BrokenReply(RequestError):
     """A successful status came with a body that is not JSON, or is past a limit."""
 

@@ -188,3 +188,50 @@ def test_a_record_with_an_error_of_its_own_hides_none_of_the_servers(api):
     api.before = lambda _: Response({"error": "quota used up"})
     with pytest.raises(OutputError, match="quota used up"):
         sink_for(api, batchSize=1).write([{"id": 1, "error": "disk full"}])
+
+
+OK, BAD = {"status": 201}, {"status": 400, "message": "invalid"}
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        Response([{"success": True}, {"success": False, "errors": ["invalid"]}, {"errors": []}]),
+        Response({"results": [OK, BAD, OK]}, 207),
+        Response({"results": [{"id": 1} | BAD, {"id": 2} | OK, {"id": 0} | OK]}, 207),
+        Response({"errors": True, "items": [{"index": it} for it in (OK, BAD, OK)]}),
+        Response([{"status": "ok"}, {"status": "Rejected", "why": "invalid"}, {"status": "ok"}]),
+    ],
+)
+def test_a_record_that_its_own_result_refuses_is_set_aside(api, reply):
+    api.before, refused = lambda _: reply, []
+    sink_for(api, set_aside=refused.append).write(RECORDS[:3])
+    assert [it.key for it in refused] == [{"id": 1}] and "invalid" in refused[0].reason
+    assert len(api.requests) == 1
+
+
+def test_records_that_are_echoed_are_not_refused(api):
+    records = [{"id": 1, "status": 404}, {"id": 2, "status": "FAILED"}, {"id": 3, "error": "x"}]
+    stored = [records[0], {"id": 2, "status": "failed"}, records[2]]
+    api.before, refused = lambda _: Response({"data": stored}), []
+    sink_for(api, set_aside=refused.append).write(records)
+    assert not refused and len(api.requests) == 1
+
+
+@pytest.mark.parametrize("shape", ["only the bad", "all or none"])
+def test_the_good_records_go_again_if_the_reply_does_not_show_that_they_were_stored(api, shape):
+    stored, refused = [], []
+
+    def answer(request):
+        if {"id": 1} not in request.json:
+            stored.extend(request.json)
+            return Response({})
+        if shape == "only the bad":
+            return Response({"errors": [BAD]}, 207)
+        results = [BAD if it == {"id": 1} else OK for it in request.json]
+        return Response({"success": False, "results": results})
+
+    api.before = answer
+    sink_for(api, set_aside=refused.append).write(RECORDS)
+    assert [it["id"] for it in stored] == [0, 2, 3, 4]
+    assert [it.key for it in refused] == [{"id": 1}]

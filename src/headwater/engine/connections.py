@@ -60,6 +60,7 @@ class Connections:
         self._lock = threading.Lock()
         self._closing = ExitStack()
         self.requests = 0
+        self.conceals = False  # whether a filter hides fields of the records that are fetched
         self.failures: list[str] = []
         self.public_failure: str | None = None  # what an alert may say of those
         secrets = Secrets(config.secrets)
@@ -100,6 +101,7 @@ class Connections:
                 gate, transport = self._world.gate(name, endpoint), self._world.transport
                 vault = self._vault(endpoint)
                 client = HttpClient(endpoint, self.context, gate, self._count, transport, vault)
+                client.conceals = self.conceals
                 self._closing.callback(client.close)
                 self._clients[name] = client
                 self._gates.append(gate)

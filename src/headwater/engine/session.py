@@ -31,6 +31,8 @@ class Session(Connections):
         self.config, self.pipeline, self.config_name = config, pipeline, config.document.path.name
         self.former_name: str | None = None  # of the pipeline, once state has told it
         self.context = replace(self.context, fence=fence, former_name=lambda: self.former_name)
+        routes = pipeline.resolved.routes if pipeline.resolved else ()
+        self.conceals = any(step.settings.conceals for it in routes for step in it.filters)
 
     @property
     def filter(self) -> Any:

@@ -7,10 +7,12 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from headwater.contracts import Context, Filter, FilterType, Record
 from headwater.errors import HeadwaterError
-from headwater.filters.cel import Expression, kind_of, parse
 from headwater.filters.names import WrittenName
 from headwater.filters.results import Unstorable, one_by_one, storable
 from headwater.settings import FilterSettings, Text
+from headwater.support.cel import Expression, kind_of, parse
+
+_VARIABLES = ("record",)
 
 
 def _spelled(value: object) -> object:
@@ -19,7 +21,7 @@ def _spelled(value: object) -> object:
 
 
 def _compiles(source: str) -> str:
-    parse(source)
+    parse(source, _VARIABLES)
     return source
 
 
@@ -43,10 +45,10 @@ class SetSettings(FilterSettings):
 
 
 def _open_condition(settings: ConditionSettings, context: Context) -> Filter:
-    expression = Expression(settings.expression)
+    expression = Expression(settings.expression, _VARIABLES)
 
     def keep(record: Record) -> Record | None:
-        verdict = expression(record)
+        verdict = expression({"record": record})
         if not isinstance(verdict, bool):
             raise HeadwaterError(
                 f"The expression gave {kind_of(verdict)}, and must give true or false. "
@@ -59,11 +61,11 @@ def _open_condition(settings: ConditionSettings, context: Context) -> Filter:
 
 
 def _open_set(settings: SetSettings, context: Context) -> Filter:
-    expressions = {name: Expression(source) for name, source in settings.fields.items()}
+    expressions = {name: Expression(source, _VARIABLES) for name, source in settings.fields.items()}
 
     def compute(name: str, record: Record) -> Any:
         try:
-            return storable(expressions[name](record), depth=1)
+            return storable(expressions[name]({"record": record}), depth=1)
         except Unstorable as error:
             raise HeadwaterError(f"{name}: The expression gave {error}.", public=True) from None
         except HeadwaterError as error:

@@ -17,7 +17,7 @@ from headwater.errors import BrokenReply, RequestError, did_you_mean
 from headwater.filters.names import WrittenName
 from headwater.filters.paths import Unmet, pick
 from headwater.filters.results import as_text
-from headwater.net.failures import ErrorField, refuse_failure
+from headwater.net.failures import Envelope, ErrorField, refuse_failure
 from headwater.net.literals import Unsendable, literal, path_with
 from headwater.net.paging_hints import Sign, SignKind, Signs, lists_in
 from headwater.net.reply import Reply
@@ -167,9 +167,14 @@ class LookupFilter:
     def _ask(self, path: str) -> _Answer:
         try:
             reply = self._client.request(
-                "GET", path, tolerate=(404, 410), shown_as=self._settings.path
+                "GET",
+                path,
+                tolerate=(404, 410),
+                shown_as=self._settings.path,
+                envelope=Envelope(self._settings.error_field),
+                may_be_empty=True,
             )
-            if reply.status in (204, 404, 410):
+            if reply.status in (204, 404, 410) or reply.ruled == "empty":
                 return _Answer(None, 0)
             self._check(reply, value := reply.json())
             return _Answer(value, len(reply.body))

@@ -10,8 +10,10 @@ from requests.adapters import BaseAdapter
 from headwater.errors import RequestError
 from headwater.net.auth import UNSIGNED, Credentials
 from headwater.net.caller import Call, Caller
+from headwater.net.failures import Envelope
 from headwater.net.gate import Gate
 from headwater.net.reply import Reply
+from headwater.net.reply_rules import Classifier, Expected, Meaning, Verdict
 from headwater.net.retries import NOTABLE_WAIT, RetryLimits, Tries, refusal, status_of
 from headwater.net.settings import HttpEndpoint
 from headwater.net.tokens import Token, Vault
@@ -39,7 +41,9 @@ class HttpClient:
         """An endpoint with a refresh token needs a `vault`."""
         self.endpoint = endpoint
         self.confined = False  # to the endpoint's URL, whatever a link or a redirect says
+        self.conceals = False  # filters hide fields, so no error may quote a reply's records
         self._caller, self._gate = caller, gate
+        self._classifier = Classifier(endpoint.replies)
         self._origin = origin(endpoint.url)
         self._wire = Wire(endpoint, caller, count, transport)
         self._credentials = Credentials(endpoint, caller, self._sign_in, vault)
@@ -63,6 +67,8 @@ class HttpClient:
         retries: int | None = None,
         writes: bool = False,
         shown_as: str | None = None,
+        envelope: Envelope | None = None,
+        may_be_empty: bool = False,
     ) -> Reply:
         """Calls `path` under the endpoint, or a whole `url` that the server gave.
 
@@ -70,28 +76,38 @@ class HttpClient:
         `tolerate`. A request that `writes` follows only redirects that resend it to this origin.
         The statuses in `retry_on` are tried again, as passing faults are. `retries` takes the place
         of the endpoint's for those, but not for throttling. Messages name the request by
-        `shown_as`, if it is given, and not by its URL.
+        `shown_as`, if it is given, and not by its URL. `envelope` says where the reply has its
+        records and its errors. With `may_be_empty`, the caller handles the user's `empty` rules.
         """
         target = with_query(url or append_path(self.endpoint.url, path), query or {})
         body = body if json is None else to_json(json)
         content = {} if body is None else {"Content-Type": "application/json"}
         call = Call(method, target, body, {**content, **(headers or {})}, writes, shown_as=shown_as)
         usual = self.endpoint.retries
-        limits = RetryLimits(usual if retries is None else retries, usual, retry_on)
+        limits = RetryLimits(usual if retries is None else retries, usual)
+        expected = Expected(tolerate, retry_on, envelope)
         for _ in range(MAX_REDIRECTS + 1):
             if self.confined and not is_under(call.url, self.endpoint.url):
                 raise RequestError(f"{call} is outside the endpoint's `url`, so it is not sent.")
             sent = call if self._is_own(call) else self._anonymous(call)
-            reply = self._send_with_retries(sent, Tries(sent, limits, self._caller, self._gate))
-            if reply.status in (301, 302, 303, 307, 308) and "Location" in reply.headers:
+            tries = Tries(sent, limits, self._caller, self._gate)
+            reply, verdict = self._send_with_retries(sent, expected, tries)
+            if self.conceals:
+                reply = reply.without_records(envelope.data_field if envelope else None)
+            meaning = verdict.meaning
+            if meaning is Meaning.REDIRECT:
                 call = _redirected(call, reply)
-            elif 200 <= reply.status < 300 or status_of(reply) in tolerate:
+            elif meaning is Meaning.ACCEPT or (meaning is Meaning.EMPTY and may_be_empty):
+                return replace(reply, ruled=meaning.value) if verdict.rule else reply
+            elif not verdict.rule and status_of(reply, verdict) in tolerate:  # after the last try
                 return reply
             else:
-                raise refusal(reply)
+                raise refusal(reply, verdict)
         raise RequestError(f"{call} redirects more than {MAX_REDIRECTS} times.")
 
-    def _send_with_retries(self, call: Call, tries: Tries) -> Reply:
+    def _send_with_retries(
+        self, call: Call, expected: Expected, tries: Tries
+    ) -> tuple[Reply, Verdict]:
         """Sends the request, and retries until a further try would not change the answer."""
         refused: list[Token] = []
         while True:
@@ -112,9 +128,10 @@ class HttpClient:
                         if _may_renew(refused):
                             self._credentials.refused(token)
                             continue
-                    if (verdict := tries.after_reply(reply)) is None:
-                        return reply
-                    wait = verdict
+                    verdict = self._classifier.verdict(call, reply, expected)
+                    if (pause := tries.after_reply(reply, verdict)) is None:
+                        return reply, verdict
+                    wait = pause
             tries.pause(wait)
 
     def _sign_in(self, call: Call) -> Reply:
@@ -131,7 +148,8 @@ class HttpClient:
             except FAULTS as error:
                 tries.pause(tries.after_fault(error))
             else:
-                if (wait := tries.after_reply(reply)) is None:
+                verdict = Classifier().verdict(call, reply, Expected())
+                if (wait := tries.after_reply(reply, verdict)) is None:
                     return reply
                 tries.pause(wait)
 

@@ -1,7 +1,7 @@
 """Tells when a reply with a good status says that the request failed."""
 
 import re
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 from urllib.parse import parse_qsl, urlsplit
 
 from pydantic import BeforeValidator
@@ -17,6 +17,10 @@ _ERRORS, _SUCCESSES = ("errors", "error"), ("success", "ok")
 _PARTIAL = ("incompleteresults", "incompletesearch", "partialresults", "timedout")
 _WRAPPER = re.compile(r"data|body|payload|.*(response|result)s?", re.IGNORECASE)
 _ID_OF_A_THING = re.compile(r"(?!(?i:req|trace|correlation|error)).+(_id|Id|ID)")
+_NAMED_AS_ERROR = re.compile("err(or)?(code|no|msg|messages?|description)")
+_CODES = ("code", "status", "statuscode", "httpstatus")
+_ABOUT_THE_REQUEST = ("meta", "metadata", "header", "status")
+_NO_ERROR = ("ok", "success", "none", "null", "noerror", "200")
 _SHOWN = 300  # characters
 
 
@@ -30,6 +34,13 @@ def _path_or_off(value: object) -> object:
 
 ErrorField = Annotated[Text | Literal[False] | None, BeforeValidator(_path_or_off)]
 """Where a reply reports a failure. None is the usual places, and False is nowhere."""
+
+
+class Envelope(NamedTuple):
+    """Where a caller expects a reply's errors and its records."""
+
+    error_field: ErrorField = None
+    data_field: str | None = None
 
 
 def failure_in(body: Any, field: ErrorField = None, data_field: str | None = None) -> str | None:
@@ -58,27 +69,45 @@ def failure_in(body: Any, field: ErrorField = None, data_field: str | None = Non
     is_wrapper = rest and _WRAPPER.fullmatch(top) and isinstance(inner, dict) and "id" not in inner
     if is_wrapper and (place := failure_in(inner, None, rest)):
         return f"{top}.{place}"
-    return _failed_status(beside)
+    if place := _failed_status(beside) or _error_code(beside):
+        return place
+    for name, value in beside.items():
+        is_about_request = name.lower() in _ABOUT_THE_REQUEST and isinstance(value, dict)
+        if is_about_request and (place := failure_in(value) or _error_code(value)):
+            return f"{name}.{place}"
+    return None
+
+
+def has_failed_code(name: str, value: Any) -> bool:
+    """Whether a field such as `code` holds an HTTP status that means a failure."""
+    return plain(name) in _CODES and bool(re.fullmatch("[45][0-9][0-9]", str(value)))
+
+
+def failure_text(body: Any, place: str) -> str:
+    said = dig(body, place)
+    if not isinstance(said, dict | list):  # the explanation is often in a neighbouring field
+        holder = body if place in body else dig(body, place.rpartition(".")[0])
+        fields = [*body.items(), *(holder.items() if isinstance(holder, dict) else ())]
+        said = {name: it for name, it in fields if not isinstance(it, dict | list)} or said
+    return to_json(said).decode()
 
 
 def refuse_failure(
     reply: Reply, body: Any, field: ErrorField = None, data_field: str | None = None
 ) -> None:
-    if not (place := failure_in(body, field, data_field)):
+    if reply.ruled or not (place := failure_in(body, field, data_field)):
         return
     said = dig(body, place)
     name = place.rpartition(".")[2]
     if name.lower() == "status" and (name, said) in parse_qsl(urlsplit(reply.url).query):
         return  # it echoes a filter, such as `?status=failed`
-    if isinstance(said, bool | str):  # the explanation is often in a neighbouring field
-        said = {name: item for name, item in body.items() if not isinstance(item, dict | list)} | {
-            place: said
-        }
-    text = reply.redact(to_json(said).decode())
+    may_be_a_record = reply.quotable is not None and not data_field
+    text = reply.redact(to_json(said).decode() if may_be_a_record else failure_text(body, place))
     raise BrokenReply(
         f"{reply.request} answered {reply.status}, but reports a failure in `{place}`: "
         f"{quoted(text[:_SHOWN] + '…' * (len(text) > _SHOWN))} "
-        "If this is no failure, set `errorField: false`."
+        "If such a reply means something else, say what in the endpoint's `replies`.",
+        public=f"A request was answered {reply.status}, but with a failure in its body.",
     )
 
 
@@ -92,6 +121,14 @@ def _failed_status(fields: dict[str, Any]) -> str | None:
         failures.append("failed")
     statuses = (name for name in fields if name.lower() == "status")
     return next((name for name in statuses if str(fields[name]).lower() in failures), None)
+
+
+def _error_code(fields: dict[str, Any]) -> str | None:
+    for name, value in fields.items():
+        is_error = _says_something(value) and plain(str(value)) not in _NO_ERROR
+        if has_failed_code(name, value) or (is_error and _NAMED_AS_ERROR.fullmatch(plain(name))):
+            return name
+    return None
 
 
 def _has_records(body: Any, data_field: str) -> bool:

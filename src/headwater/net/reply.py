@@ -9,6 +9,7 @@ from email.utils import mktime_tz, parsedate_tz
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from headwater.errors import BrokenReply
 from headwater.support.quotations import quoted
@@ -18,6 +19,7 @@ MAX_DEPTH = 128
 
 _SQUARED = bytes.maketrans(b"{}", b"[]")
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"[{]}"))
+_NESTED = re.compile(rb'(":|^)\s*(?=\[)|":\s*(?=\{)')
 _SECONDS = re.compile("[0-9]{1,8}")
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 
@@ -40,6 +42,8 @@ class Reply(Struct, frozen=True):
     redact: Callable[[str], str]
     warn: Callable[[str], None]
     anonymous: bool = False  # asked on another origin, so without the endpoint's credentials
+    ruled: str | None = None  # "accept" or "empty", if a rule in the endpoint's `replies` says so
+    quotable: int | None = None  # how many bytes of the body an error may quote; None is all
 
     @property
     def charset(self) -> str:
@@ -68,10 +72,25 @@ class Reply(Struct, frozen=True):
         age = self.headers.get("Age", "").strip()
         return int(age) if _SECONDS.fullmatch(age) else 0
 
+    def without_records(self, data_field: str | None) -> "Reply":
+        """The same reply, of which errors quote only what comes before the records.
+
+        If a good reply does not show where its records begin, errors quote none of it.
+        """
+        name = re.escape((data_field or "").partition(".")[0].encode())
+        if name and (found := re.search(rb'"%b"\s*:\s*(?=[\[{])' % name, self.body)):
+            # A nested value before that place may hold records too, such as side-loaded ones.
+            nested = _NESTED.search(self.body, 0, found.end())
+            return replace(self, quotable=nested.end() if nested else found.end())
+        return replace(self, quotable=0) if self.status < 300 else self
+
     def excerpt(self) -> str:
+        if self.body and self.quotable == 0:
+            return "(not shown, since it may hold fields that the filters hide)"
         # Redact before cutting: half a secret would no longer be recognised.
-        text = " ".join(self.redact(self.body[:65536].decode(self.charset, "replace")).split())
-        text = "".join(filter(str.isprintable, text[:400]))
+        head = self.body[:65536][: self.quotable]
+        text = " ".join(self.redact(head.decode(self.charset, "replace")).split())
+        text = "".join(filter(str.isprintable, text[:400])) + ("…" if self.quotable else "")
         return quoted(f"{text[:300]}…" if len(text) > 300 else text) if text else "(an empty body)"
 
     def text(self) -> str:

@@ -2,62 +2,18 @@
 
 import logging
 import random
-import re
 import ssl
-from collections.abc import Container
-from contextlib import suppress
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from requests.exceptions import InvalidHeader
 
-from headwater.errors import RequestError, Stopped
+from headwater.errors import BrokenReply, Refused, RequestError, Stopped
 from headwater.net.caller import Call, Caller
 from headwater.net.gate import Gate
-from headwater.net.reply import Reply, http_date
-from headwater.support import moments
-
-# ---- How long a reply asks us to wait
-
-
-_PREFIXES = ("X-RateLimit-", "X-Rate-Limit-", "RateLimit-")
-_MEMBERS = (("r", "t"), ("remaining", "reset"))
-_NUMBER = re.compile(r"\d{1,20}(\.\d+)?", re.ASCII)
-_EPOCH_SECONDS, _EPOCH_MILLISECONDS = 10**9, 10**12  # a number below these is no moment
-
-
-def retry_after(reply: Reply) -> float:
-    """Seconds, or 0. Data Center puts `Retry-After: 0` on every reply, so that says nothing."""
-    return _wait(reply.headers.get("Retry-After", ""), reply)
-
-
-def until_refilled(reply: Reply) -> float | None:
-    """Seconds until more requests are allowed. None unless it says that none remain, and when."""
-    headers = reply.headers
-    quotas = [(headers.get(f"{p}Remaining", ""), headers.get(f"{p}Reset", "")) for p in _PREFIXES]
-    # The drafts of the standard have `remaining=0, reset=30`, and `"hour";r=0;t=30, "day";r=9;t=…`.
-    for policy in re.split(r',\s*(?="|[\w-]+\s*;)', headers.get("RateLimit", "")):
-        said = dict(re.findall(r"(\w+)\s*=\s*([\d.]+)", policy.lower()))
-        quotas += [(said.get(left, ""), said.get(reset, "")) for left, reset in _MEMBERS]
-    spent = [reset for left, reset in quotas if re.fullmatch(r"\s*(0+(\.0*)?|-\d+)\s*", left)]
-    return max((_wait(reset, reply) for reset in spent if reset), default=None)
-
-
-def _wait(text: str, reply: Reply) -> float:
-    """A number of seconds, or a moment on the server's clock. 0 if it is neither."""
-    moment = None
-    if _NUMBER.fullmatch(text := text.strip()):
-        if (number := float(text)) < _EPOCH_SECONDS:
-            return number
-        moment = number if number < _EPOCH_MILLISECONDS else number / 1000
-    elif text and (moment := http_date(text)) is None:
-        with suppress(ValueError):
-            moment = moments.parse(text).timestamp()
-    return 0 if moment is None else max(0, moment - (reply.received - reply.behind))
-
-
-# ---- Retries
-
+from headwater.net.quotas import retry_after, until_refilled
+from headwater.net.reply import Reply
+from headwater.net.reply_rules import Meaning, Verdict
 
 log = logging.getLogger(__name__)
 
@@ -89,7 +45,6 @@ _EMPTY_CA_BUNDLE = "NO_CERTIFICATE_OR_CRL_FOUND"
 class RetryLimits(NamedTuple):
     retries: int  # after a passing fault
     usual_retries: int  # the endpoint's `retries`, which sets the tries after throttling
-    retry_on: Container[int] = ()  # further statuses that are passing faults
 
 
 class Tries:
@@ -97,7 +52,7 @@ class Tries:
 
     def __init__(self, call: Call, limits: RetryLimits, caller: Caller, gate: Gate) -> None:
         self._call, self._caller, self._gate = call, caller, gate
-        self._retries, self._usual_retries, self._retry_on = limits
+        self._retries, self._usual_retries = limits
         self._faults = self._throttles = 0
         self._trouble = ""
 
@@ -111,18 +66,18 @@ class Tries:
             raise RequestError(f"{self._trouble}. {advice}", public=public) from None
         return _backoff(self._faults)
 
-    def after_reply(self, reply: Reply) -> float | None:
+    def after_reply(self, reply: Reply, verdict: Verdict) -> float | None:
         """None if this reply is the answer."""
         self._trouble = f"{self._call} answered {reply.status}"
         refilled = until_refilled(reply) or 0
-        if _is_throttled(reply):
+        if is_throttled := verdict.meaning is Meaning.RETRY:
             self._throttles += 1
             asked, tries = retry_after(reply) or refilled, self._throttles
             paced = self._usual_retries and (asked or "Retry-After" in reply.headers)
             # If the server names no wait, the default 15 pauses still outlast a quota of a few
             # minutes.
             more = tries < THROTTLED_TRIES if paced else tries <= 3 * self._usual_retries
-        elif _is_transient(reply.status) or reply.status in self._retry_on:
+        elif verdict.meaning is Meaning.FAULT:
             self._faults += 1
             asked, tries = retry_after(reply) or refilled, self._faults
             more = tries <= self._retries
@@ -135,12 +90,14 @@ class Tries:
             raise RequestError(
                 f"{self._trouble}, and asked for a wait of {asked:.0f} seconds, past the limit of "
                 f"{LONGEST_WAIT}. Run again later.",
-                status_of(reply),
+                status_of(reply, verdict),
             )
         if not more:
+            if verdict.wait:  # the next request must not follow at once either
+                self._gate.back_off(asked or verdict.wait)
             return None
-        wait = asked or _backoff(tries)
-        if asked or _is_throttled(reply):
+        wait = asked or verdict.wait or _backoff(tries)
+        if asked or is_throttled:
             self._gate.back_off(wait)
         return wait
 
@@ -156,32 +113,23 @@ class Tries:
             raise
 
 
-def _is_throttled(reply: Reply) -> bool:
-    """Whether the reply reports a rate limit.
-
-    Some servers, GitHub among them, use a 403 for that.
-    """
-    if reply.status == 403:
-        return retry_after(reply) > 0 or until_refilled(reply) is not None
-    return reply.status == 429
-
-
-def status_of(reply: Reply) -> int:
+def status_of(reply: Reply, verdict: Verdict) -> int:
     """Callers take a 403 to mean that something is not theirs to see, so throttling is a 429."""
-    return 429 if _is_throttled(reply) else reply.status
+    return 429 if verdict.meaning is Meaning.RETRY else reply.status
 
 
-def refusal(reply: Reply) -> RequestError:
-    advice = _ADVICE.get(status := status_of(reply), "")
+def refusal(reply: Reply, verdict: Verdict) -> RequestError:
+    advice = _ADVICE.get(status := status_of(reply, verdict), "")
     if status in (401, 403) and reply.anonymous:
         advice += " Credentials are not sent to an origin other than the endpoint's `url`."
+    if verdict.rule:
+        advice = f"A rule in the endpoint's `replies` gives `{verdict.meaning.value}` for it."
     message = f"{reply.request} answered {reply.status}: {reply.excerpt()} {advice}"
     public = f"{urlsplit(reply.url).netloc} answered {reply.status}. {advice}"
-    return RequestError(message.strip(), status, public=public.strip())
-
-
-def _is_transient(status: int) -> bool:
-    return status == 408 or (status >= 500 and status != 501)
+    if verdict.rule and verdict.meaning is Meaning.FAIL:  # so that no caller excuses its status
+        return BrokenReply(message, public=public)
+    kind = Refused if verdict.meaning is Meaning.SKIP else RequestError
+    return kind(message.strip(), status, public=public.strip())
 
 
 def _backoff(tries: int) -> float:

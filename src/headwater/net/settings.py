@@ -272,6 +272,29 @@ class Tls(Settings):
 __all__ = ["Headers", "HttpEndpoint", "without_credentials"]
 
 
+REPLY_VARIABLES = ("body", "status", "headers", "text")
+
+
+def _condition(source: str) -> str:
+    from headwater.support.cel import parse  # most endpoints have no rules
+
+    parse(source, REPLY_VARIABLES)
+    return source
+
+
+def _lower_case(value: object) -> object:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+class ReplyRule(Settings):
+    when: Annotated[Text, AfterValidator(_condition)] = Field(
+        description="CEL over `status`, `headers`, `body` and `text`. If it fails, it is false."
+    )
+    then: Annotated[
+        Literal["retry", "skip", "empty", "accept", "fail"], BeforeValidator(_lower_case)
+    ] = Field(description="What such a reply means.")
+
+
 class HttpEndpoint(Endpoint):
     url: Url = Field(description="The base URL.")
     auth: Auth | None = Field(None, description="How to sign in.")
@@ -285,6 +308,9 @@ class HttpEndpoint(Endpoint):
     retries: int = Field(5, ge=0, le=20, description="Further tries after a passing fault.")
     max_reply_size: Size = Field(
         128 * 2**20, gt=0, description="The largest reply, after decompression."
+    )
+    replies: list[ReplyRule] = Field(
+        [], description="Rules for what a reply means. The first that applies decides."
     )
 
     def identity(self) -> dict[str, Any]:

@@ -10,17 +10,19 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from headwater.contracts import Context, Mark, Record, SinkType
 from headwater.errors import BrokenReply, OutputError, RequestError
-from headwater.net.failures import ErrorField, failure_in, refuse_failure
+from headwater.net.failures import Envelope, ErrorField, failure_in, refuse_failure
 from headwater.net.reply import Reply
 from headwater.net.settings import HttpEndpoint, without_credentials
 from headwater.net.urls import append_path
 from headwater.settings import Output
+from headwater.sinks.http_results import refused_records, without_echoes
 from headwater.sinks.refusals import Refusals, as_reason
 from headwater.sinks.sanitize import Sanitizer
 from headwater.support.values import describe_key, to_json
 
 _MOST_REMEMBERED = 200_000  # requests that a run remembers
-_BAD_RECORD = (400, 409, 422)
+_MULTI_STATUS = 207
+_BAD_RECORD = (_MULTI_STATUS, 400, 409, 422)
 
 
 def _method(value: object) -> object:
@@ -137,39 +139,44 @@ class HttpSink:
         self._sent[digest] += 1  # without a key, equal bodies are two records and not a retry
         headers = {"Idempotency-Key": sha256(b"%b%d" % (digest, self._sent[digest])).hexdigest()}
         method, path = self._output.method, self._output.path
-        reply = self._client.request(method, path, body=body, headers=headers, writes=True)
-        self._refuse_failure(reply, batch[0].record if len(batch) == 1 else {})
+        envelope = Envelope(self._output.error_field)
+        reply = self._client.request(
+            method, path, body=body, headers=headers, writes=True, envelope=envelope
+        )
+        if not (reply.ruled or self._output.error_field is False):
+            self._check(reply, batch)
 
-    def _refuse_failure(self, reply: Reply, sent: Record) -> None:
-        """Raises if a 2xx reply reports a failure.
-
-        Many APIs echo the stored record, so an `error` field that the record itself had is ignored.
-        """
+    def _check(self, reply: Reply, batch: list[_Item]) -> None:
+        """Sets aside the records that a 2xx refuses. Raises if it reports a failure of them all."""
         try:
             body = reply.json()
         except BrokenReply:
-            return
-        field = self._output.error_field
-        if isinstance(body, dict) and field is None:
-            body = {name: value for name, value in body.items() if not _echoes(body, name, sent)}
-        refuse_failure(reply, body, field)
+            body = None
+        field, records = self._output.error_field, [it.record for it in batch]
+        refused = refused_records(body, records, self._key, field)
+        for at, said in (refused or {}).items():
+            reason = f"{reply.request} answered {reply.status}, but refused this record: {said}"
+            self._refusals.add(
+                batch[at].number, records[at], as_reason(reply.redact(reason), records[at])
+            )
+        if refused is None and reply.status == _MULTI_STATUS:
+            raise RequestError(
+                f"{reply.request} answered 207, with no result for each record: {reply.excerpt()}",
+                _MULTI_STATUS,
+            )
+        if not refused:
+            if isinstance(body, dict) and field is None:
+                body = without_echoes(body, records[0] if len(records) == 1 else {})
+            refuse_failure(reply, body, field)
+        elif (failure_in(body) or "").lower() in ("success", "ok") and len(refused) < len(batch):
+            # The request as a whole has failed, so the receiver may have stored nothing.
+            self._deliver([it for at, it in enumerate(batch) if at not in refused])
 
     def _describe(self, batch: Sequence[Record]) -> str:
         first, last = describe_key(batch[0], self._key), describe_key(batch[-1], self._key)
         if len(batch) == 1:
             return first
         return f"{len(batch)} records" + (f", from {first} to {last}" if self._key else "")
-
-
-def _echoes(body: dict[str, Any], name: str, sent: Record) -> bool:
-    """Whether this field of the reply echoes the record that was sent.
-
-    A server may have changed the value, so it also counts if the reply shares other fields with the
-    record.
-    """
-    if sent.get(name) == body[name]:
-        return True
-    return len(sent.keys() & body.keys()) > 1 and bool(failure_in({name: sent.get(name)}))
 
 
 def _batches(items: Sequence[_Item], size: int) -> Iterator[list[_Item]]:

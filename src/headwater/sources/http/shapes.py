@@ -27,12 +27,15 @@ def unpack(reply: Reply, settings: HttpList) -> tuple[Any, list[Any]]:
         body = reply.json()
         refuse_failure(reply, body, settings.error_field, settings.data_field)
         items = _items(reply, body, settings)
+        if not items and dig(body, settings.data_field or "") in (None, MISSING):
+            # Whatever `errorField` says, a usual error in place of the list is no empty list.
+            refuse_failure(reply, body, None, settings.data_field)
         if settings.columns_field and items:
             items = _named(_column_names(reply, body, settings.columns_field), items)
-    if reply.status == 202 and not items and settings.error_field is not False:
+    if reply.status == 202 and not items and settings.error_field is not False and not reply.ruled:
         raise BrokenReply(
-            f"{reply.request} answered 202 with no records, so its list is not ready. Run again "
-            "later. If this is how the API answers an empty list, set `errorField: false`. "
+            f"{reply.request} answered 202 with no records, so its list is not ready. To wait "
+            "for it, give the endpoint `replies: [{when: status == 202, then: retry}]`. "
             f"The reply: {reply.excerpt()}"
         )
     for path in settings.key:

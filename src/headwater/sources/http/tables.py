@@ -10,7 +10,7 @@ from msgspec import Struct, field
 
 from headwater.abilities import Inventory, Task
 from headwater.contracts import GONE, Context, Item, Key, Mark, Records, Withheld
-from headwater.errors import BrokenReply, RequestError
+from headwater.errors import BrokenReply, Refused, RequestError
 from headwater.net.client import HttpClient
 from headwater.net.literals import Unsendable
 from headwater.sources.http.columnar_decode import ColumnarDecoder
@@ -436,7 +436,7 @@ class ChildLists:
         )
         status = error.status if isinstance(error, RequestError) else None
         said = without_values(str(error), _other_values(one))
-        if isinstance(error, Unsendable) or (status and 400 < status < 500 and status not in _OURS):
+        if isinstance(error, Refused | Unsendable):
             if parent.unlisted and status in (404, 410):
                 return  # the API has dropped the parent, as `deletions: ignore` expects
             self._refused += 1

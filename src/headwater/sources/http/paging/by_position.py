@@ -22,6 +22,7 @@ from headwater.sources.http.paging.evidence import (
     RecordVersions,
     RepeatedRecords,
     alike,
+    ignored_parameter,
     known_by,
     stuck,
 )
@@ -175,6 +176,8 @@ class Pass:
         if self._ends_on_repeat and not short:
             return None
         param = self._positions.paging.param
+        if len(self._trail) == 1:
+            raise ignored_parameter(self._positions.pages, joint.page, param)
         raise stuck(joint.page, f"{param}={position} gives the page before it again")
 
     def _fetch_with_before(self, position: int) -> tuple[ApiPage, list[Any], list[Any]]:

@@ -22,6 +22,7 @@ from headwater.sources.http.paging.evidence import (
     RecentSet,
     RepeatedRecords,
     alike,
+    ignored_parameter,
     more_pages,
     refuse_false_end,
     refuse_only_page,
@@ -185,8 +186,17 @@ class _Trail:
         # With no key, a record that equals an earlier one may yet be another.
         return records if fresh and not self._pages.key else fresh
 
+    def _repeats(self, page: ApiPage) -> bool:
+        return bool(
+            self._before and page.records and list(page.records) == list(self._before.records)
+        )
+
     def _refuse_circle(self, page: ApiPage, following: Any) -> None:
         if digest(following) in self._tokens:
+            paging = self._paging
+            is_second = digest(None) in self._tokens and len(self._tokens) == 2
+            if isinstance(paging, CursorPaging) and is_second and self._repeats(page):
+                raise ignored_parameter(self._pages, page, paging.param)
             raise stuck(page, f"it leads back to a {self._paging.type} that was already read")
         self._tokens.add(digest(following))
         if page.records and self._cycles.is_cycling(page.records):

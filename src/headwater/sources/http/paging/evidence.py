@@ -104,6 +104,17 @@ class CycleDetector:
         return self._equal >= MOST_EQUAL_PAGES or self._stale >= MOST_EQUAL_PAGES + self._fresh
 
 
+def ignored_parameter(pages: Pages, page: ApiPage, param: str) -> BrokenReply:
+    """For a second page that equals the first. No setting may turn that into the list's end."""
+    advice = "Check its name against the API's documentation."
+    if pages.method != "GET" and not pages.is_in_body(param):
+        advice += " If the API takes it in the request's body, add `in: body` to `pagination`."
+    return BrokenReply(
+        f"Paging makes no progress at {page.reply.request}: the second page equals the first, so "
+        f"the API probably ignores the parameter `{param}`. {advice}"
+    )
+
+
 def stuck(page: ApiPage, why: str) -> BrokenReply:
     return BrokenReply(
         f"Paging makes no progress at {page.reply.request}: {why}. Check `pagination` against "

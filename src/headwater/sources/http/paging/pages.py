@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from headwater.errors import BrokenReply
 from headwater.net.client import HttpClient
+from headwater.net.failures import Envelope
 from headwater.net.literals import Unsendable
 from headwater.net.paging_hints import Signs
 from headwater.net.reply import Reply
@@ -72,6 +73,7 @@ class Pages:
         self.had_no_first_page = False  # the first page had the `endOn` status: empty, or hidden
         self.was_not_modified = False  # a 304: nothing changed, and the records still exist
         self.paging = settings.pagination or LinkPaging.model_construct(type="link")
+        self.method = settings.method or ("GET" if settings.body is None else "POST")
         self._path = filled_path(settings.path, values)
         self._query, self._body = filled(settings.query, values), filled(settings.body, values)
         headers = {name: as_text(it) for name, it in filled(settings.headers, values).items()}
@@ -97,9 +99,13 @@ class Pages:
         plain = {n: value for n, value in self._headers.items() if n.lower() != _CONDITIONAL}
         unchanged = [304] if plain != self._headers else []
         reply = self._request(position, url, self._headers, ends + unchanged)
-        if reply.status == 304 and not first:  # this page is unchanged, and the next may not be
+        if reply.status == 304 and not (
+            first or reply.ruled
+        ):  # this page is unchanged, and the next may not be
             reply = self._request(position, url, plain, ends)
-        if reply.status in (*ends, 304):
+        if reply.ruled == "empty":
+            return ApiPage(reply, None, [], False)
+        if reply.status in (*ends, 304) and not reply.ruled:
             self.had_no_first_page |= first and reply.status >= 400
             self.was_not_modified |= reply.status == 304
             return ApiPage(reply, None, [], False)
@@ -113,6 +119,11 @@ class Pages:
         once = copy(self)
         once.retries = 0
         return once
+
+    def is_in_body(self, param: str) -> bool:
+        if self.paging.place is None:
+            return dig(self.settings.body, param) is not MISSING
+        return self.paging.place == "body"
 
     def signs(self, page: ApiPage) -> Signs:
         return Signs(
@@ -140,13 +151,12 @@ class Pages:
         paging, query, body = self.paging, dict(self._query), self._body
         size = {paging.limit_param: paging.limit} if paging.limit_param else {}
         for name, value in (size | (position or {})).items():
-            named = dig(self.settings.body, name) is not MISSING
-            if paging.place == "body" or (paging.place is None and named):
+            if self.is_in_body(name):
                 body = _with(body or {}, name, value)
             else:
                 query[name] = value
         return self._client.request(
-            self.settings.method or ("GET" if self.settings.body is None else "POST"),
+            self.method,
             self._path,
             url=url,
             query=None if url else query,
@@ -154,6 +164,8 @@ class Pages:
             headers=headers,
             tolerate=tolerate,
             retries=self.retries,
+            envelope=Envelope(self.settings.error_field, self.settings.data_field),
+            may_be_empty=True,
         )
 
     def _has_more(self, reply: Reply, body: Any) -> bool | None:

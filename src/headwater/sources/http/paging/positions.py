@@ -18,7 +18,7 @@ _PAST_THE_TOTAL = (*_PAST_THE_END, 403, 409, 410, 500)  # accepted if a total co
 
 class Positions:
     def __init__(self, pages: Pages, paging: OffsetPaging | PagePaging) -> None:
-        self._pages, self.paging, self.key = pages, paging, pages.key
+        self.pages, self.paging, self.key = pages, paging, pages.key
         self.by_offset = isinstance(paging, OffsetPaging)
         self.start = paging.first_page if isinstance(paging, PagePaging) else 0
         self.totals: set[int] = set()  # every total that a page gave
@@ -35,11 +35,11 @@ class Positions:
     def fetch(self, position: int) -> ApiPage:
         paging = self.paging
         try:
-            return self._pages.fetch({paging.param: position}, first=position == self.start)
+            return self.pages.fetch({paging.param: position}, first=position == self.start)
         except RequestError as error:
             known_end = self.totals or (self._before and self._before.has_more) or paging.end_on
             if position > self.start and not known_end and error.status in _PAST_THE_END:
-                raise RequestError(
+                raise type(error)(
                     f"{error}\nThat was {paging.param}={position}. If this is how the API answers "
                     f"past its last page, add `endOn: {error.status}` to `pagination`.",
                     error.status,
@@ -62,7 +62,7 @@ class Positions:
             self.reached = skipped + (len(records) if self.by_offset else self.size)
             if page.has_more is not None:
                 return not page.has_more
-            if self.total != skipped + len(records) or self._pages.signs(page).of_more():
+            if self.total != skipped + len(records) or self.pages.signs(page).of_more():
                 return False
             is_short = len(page.records) < self.size
             return is_short or self._is_last(self.after(position, records))
@@ -73,7 +73,7 @@ class Positions:
             if page.has_more:
                 raise stuck(page, "it says that there is more, and gives nothing")
         try:
-            refuse_false_end(self._pages, page, before, said_more=bool(before and before.has_more))
+            refuse_false_end(self.pages, page, before, said_more=bool(before and before.has_more))
         except BrokenReply as error:
             self.false_end = error
         else:
@@ -85,7 +85,7 @@ class Positions:
         """The page's total. One that the config does not name guides prefetching, and no more."""
         if self.paging.total_field or self.paging.total_header:
             return count_in(self._said_total(page))
-        sign = self._pages.signs(page).first(SignKind.TOTAL)
+        sign = self.pages.signs(page).first(SignKind.TOTAL)
         return sign.value if sign else None
 
     def _said_total(self, page: ApiPage) -> Any:
@@ -146,7 +146,7 @@ class Positions:
     def scout(self, position: int) -> ApiPage | None:
         """For a page that may lie far past the end, where an API may fail in any way."""
         with suppress(RequestError):
-            return self._pages.without_retries().fetch({self.paging.param: position})
+            return self.pages.without_retries().fetch({self.paging.param: position})
         return None
 
     def _shortfall(self, page: ApiPage) -> BrokenReply | None:
@@ -163,7 +163,7 @@ class Positions:
         """The error for an empty page whose reply has signs of more, or None if it has none."""
         if self.paging.end_on == NOTHING_NEW:
             return None
-        signs, number = self._pages.signs(page), position - self.start + 1
+        signs, number = self.pages.signs(page), position - self.start + 1
         read = None if self.totals else skipped
         sign = signs.of_more(read=read, pages=None if self.by_offset or number == 1 else number)
         if (
@@ -172,15 +172,15 @@ class Positions:
             and self._always_links_on(page, position)
         ):
             sign = signs.of_more(read=read, nexts=())
-        return more_pages(self._pages, page, sign, None) if sign else None
+        return more_pages(self.pages, page, sign, None) if sign else None
 
     def _always_links_on(self, page: ApiPage, position: int) -> bool:
         """Some APIs name a next page on every page, however far past the end."""
-        total = self._pages.signs(page).first(SignKind.TOTAL)
+        total = self.pages.signs(page).first(SignKind.TOTAL)
         if self.totals or total:
             return True  # the total decides
         far = self.probe(position + FAR * (max(self.size, 100) if self.by_offset else 1))
-        return bool(far and not far.records and self._pages.signs(far).of_more())
+        return bool(far and not far.records and self.pages.signs(far).of_more())
 
 
 # ---- Refuses offsets and page numbers that mean something else to the API than the config says.

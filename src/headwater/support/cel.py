@@ -1,16 +1,15 @@
-"""Runs one CEL expression on records, without changing a number or quoting a value."""
+"""Runs one CEL expression, without changing a number or quoting a value."""
 
 import logging
 import math
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from decimal import Decimal
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
-from headwater.contracts import Record
 from headwater.errors import HeadwaterError, did_you_mean
 from headwater.support import moments
 from headwater.support.values import MISSING
@@ -92,11 +91,14 @@ _PYTHON_SPELLINGS |= {"True": "true", "False": "false", "None": "null"}
 @dataclass(frozen=True)
 class Parsed:
     program: "Program"
-    paths: list[tuple[str, ...]]  # the values under `record` that it reads; () is all of it
+    paths: list[tuple[str, ...]]  # the values that it reads, each from a variable's name on
 
 
-def parse(source: str) -> Parsed:
-    """Raises ValueError with words that follow the setting's name."""
+def parse(source: str, names: Sequence[str]) -> Parsed:
+    """`names` are the variables, the main one first.
+
+    Raises ValueError with words that follow the setting's name.
+    """
     import cel  # slow, and most pipelines have no expression
 
     if len(source) > MAX_LENGTH:
@@ -106,18 +108,18 @@ def parse(source: str) -> Parsed:
     if sum(len(token) == 1 and token in "+-*/%<>=!&|?.[(" for token in tokens) > MAX_OPERATORS:
         raise ValueError(
             f"has more than the limit of {MAX_OPERATORS:,} operators. "
-            "To test for many values, write `record.x in [1, 2, 3]`"
+            f"To test for many values, write `{names[0]}.x in [1, 2, 3]`"
         )
     try:
         variables = cel.compile(source).variables()
     except ValueError as error:
         raise ValueError(f"is not valid CEL: {_syntax_problem(str(error), tokens)}") from None
-    _check_variables(variables, tokens)
+    _check_variables(variables, tokens, names)
     _check_functions(tokens)
     for match, following in reversed(list(zip(matches, tokens[1:], strict=False))):
         if match[0] in REPLACED and following == "(":
             source = source[: match.start()] + REPLACED[match[0]] + source[match.end() :]
-    return Parsed(cel.compile(source), list(dict.fromkeys(_paths(tokens))))
+    return Parsed(cel.compile(source), list(dict.fromkeys(_paths(tokens, names))))
 
 
 def _syntax_problem(message: str, tokens: list[str]) -> str:
@@ -134,17 +136,17 @@ def _syntax_problem(message: str, tokens: list[str]) -> str:
     return f"{problem[:200]} at {place}{hint}"
 
 
-def _check_variables(variables: list[str], tokens: list[str]) -> None:
+def _check_variables(variables: list[str], tokens: list[str], names: Sequence[str]) -> None:
     triples = zip(tokens, tokens[1:], tokens[2:], strict=False)
     bound = {name for macro, bracket, name in triples if macro in _MACROS and bracket == "("}
     qualifiers = {name for name, dot in pairwise(tokens) if dot == "."}
-    known = bound | _TYPES | (_NAMESPACES & qualifiers) | {"record"}
+    known = bound | _TYPES | (_NAMESPACES & qualifiers) | set(names)
     for name in variables:
         if name not in known:
-            hint = did_you_mean(name, ["record"])
+            hint = did_you_mean(name, names)
             if name in _PYTHON_SPELLINGS:
                 hint = f" Write {_PYTHON_SPELLINGS[name]}."
-            hint = hint or f" Write record.{name} for a field, or \"'{name}'\" for text."
+            hint = hint or f" Write {names[0]}.{name} for a field, or \"'{name}'\" for text."
             raise ValueError(f"is not valid CEL: {name} is not a variable.{hint}")
 
 
@@ -159,12 +161,12 @@ def _check_functions(tokens: list[str]) -> None:
                 raise ValueError(f"is not valid CEL: {name} is not a function.{hint}")
 
 
-def _paths(tokens: list[str]) -> Iterator[tuple[str, ...]]:
+def _paths(tokens: list[str], names: Sequence[str]) -> Iterator[tuple[str, ...]]:
     padded = [*tokens, "", "", ""]
     for start, token in enumerate(tokens):
-        if token != "record" or padded[start - 1] == ".":
+        if token not in names or padded[start - 1] == ".":
             continue
-        path, at = [], start + 1
+        path, at = [token], start + 1
         while True:
             opener, name, closer = padded[at : at + 3]
             if opener == "." and closer != "(":
@@ -193,51 +195,53 @@ def kind_of(value: Any) -> str:
 
 
 class Expression:
-    def __init__(self, source: str) -> None:
+    def __init__(self, source: str, names: Sequence[str]) -> None:
         import cel
 
         # It logs each error of a function, even one that `||` goes on to ignore.
         logging.getLogger("cel").setLevel(logging.ERROR)
-        parsed = parse(source)
+        parsed = parse(source, names)
         self._source, self._program, self._paths = source, parsed.program, parsed.paths
         self._wanted = _tree(parsed.paths)
+        self.variables = {path[0] for path in parsed.paths}  # those that it reads
         self._context = cel.Context(functions=added_functions())
 
-    def __call__(self, record: Record) -> Any:
+    def __call__(self, values: dict[str, Any]) -> Any:
         numbers: set[float | _Wide] = set()
         # Handing a value to the library costs far more than evaluating, so it gets only these.
-        needed = _narrowed(record, self._wanted, numbers)
+        needed = _narrowed(values, self._wanted, numbers)
         wide = sorted(number for number in numbers if not isinstance(number, float))
         if not wide:
-            return _restored(self._run(needed, record), {})
-        result = self._run_wide(needed, record, _stand_ins(wide, numbers, 0))
+            return _restored(self._run(needed, values), {})
+        result = self._run_wide(needed, values, _stand_ins(wide, numbers, 0))
         if any(isinstance(number, int) for number in wide):
             # If a slightly different number gives the same result, the lost digits do not matter.
             nudged = _stand_ins(wide, numbers, 2**-40)
-            if repr(result) != repr(self._run_wide(needed, record, nudged)):
+            if repr(result) != repr(self._run_wide(needed, values, nudged)):
                 raise HeadwaterError(
                     "The result depends on a whole number past 64 bits, which CEL can copy but "
                     "cannot compute with exactly. Use a python filter."
                 )
         return result
 
-    def _run_wide(self, needed: Any, record: Record, stand_ins: dict[_Wide, float]) -> Any:
-        result = self._run(_replaced(needed, stand_ins), record)
+    def _run_wide(self, needed: Any, values: dict[str, Any], stand_ins: dict[_Wide, float]) -> Any:
+        result = self._run(_replaced(needed, stand_ins), values)
         return _restored(result, {double: number for number, double in stand_ins.items()})
 
-    def _run(self, needed: Any, record: Record) -> Any:
+    def _run(self, needed: Any, values: dict[str, Any]) -> Any:
         try:
-            self._context.add_variable("record", needed)
+            for name, value in needed.items():
+                self._context.add_variable(name, value)
             return self._program.execute(self._context)
         except BaseException as error:
             # A Rust panic arrives as a BaseException of a class that cannot be imported.
             if not isinstance(error, Exception) and type(error).__name__ != "PanicException":
                 raise
-            raise HeadwaterError(self._explain(error, record), public=True) from None
+            raise HeadwaterError(self._explain(error, values), public=True) from None
 
-    def _explain(self, error: BaseException, record: Record) -> str:
+    def _explain(self, error: BaseException, values: dict[str, Any]) -> str:
         """Words the error anew, because the library's messages quote the record's values."""
-        kinds = {".".join(("record", *path)): kind_of(_at(record, path)) for path in self._paths}
+        kinds = {".".join(path): kind_of(_at(values, path)) for path in self._paths}
         facts = ", ".join(f"{path} is {kind}" for path, kind in list(kinds.items())[:8])
         function = re.match(r"(?:Function|Undefined variable or function:) '([\w.]+)'", str(error))
         if isinstance(error, KeyError):

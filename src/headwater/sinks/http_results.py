@@ -1,0 +1,77 @@
+"""Finds the records that a receiver has refused, in a reply with a result for each record."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from headwater.contracts import Record
+from headwater.net.failures import ErrorField, failure_in, has_failed_code
+from headwater.support.keys import key_in
+from headwater.support.quotations import quoted
+from headwater.support.values import to_json
+
+_REFUSED = ("error", "fail", "failed", "failure", "rejected")
+_ONLY_THE_BAD = ("error", "fail", "warning", "reject", "invalid")  # in the name of a list
+_SHOWN = 300  # characters
+
+
+def refused_records(
+    body: Any, sent: Sequence[Record], key: Sequence[str], field: ErrorField
+) -> dict[int, str] | None:
+    """What the reply says of each refused record, by the record's place in `sent`.
+
+    None if the reply has no result for each record.
+    """
+    named = body.items() if isinstance(body, dict) else [("", body)]
+    lists = [
+        _in_order(results, sent, key)
+        for name, results in named
+        if isinstance(results, list)
+        and len(results) == len(sent)
+        and all(isinstance(it, dict) for it in results)
+        and not any(word in name.lower() for word in _ONLY_THE_BAD)
+        and not (len(sent) == 1 and name in sent[0])  # a list inside the record, echoed
+    ]
+    if not lists:
+        return None
+    return {
+        at: quoted(to_json(said).decode()[:_SHOWN])
+        for results in lists
+        for at, result in enumerate(results)
+        if _refuses(said := without_echoes(result, sent[at]), field)
+    }
+
+
+def without_echoes(result: dict[str, Any], sent: Record) -> dict[str, Any]:
+    """Many APIs echo the stored record, whose own `error` or `status` says nothing of the request.
+
+    A server may have changed such a value. So in a result that shares several fields with the
+    record, a field is also an echo if the record's own value looks like a failure.
+    """
+    is_the_record = len(sent.keys() & result.keys()) > 1
+
+    def is_echo(name: str) -> bool:
+        own = sent.get(name)
+        return own == result[name] or (is_the_record and _refuses({name: own}, None))
+
+    return {name: value for name, value in result.items() if not is_echo(name)}
+
+
+def _in_order(results: list[Any], sent: Sequence[Record], key: Sequence[str]) -> list[Any]:
+    """Results that name the records' keys may come in any order."""
+    by_key = {key_in(it, key): it for it in results}
+    keys = [key_in(it, key) for it in sent]
+    if len(by_key) == len(keys) and by_key.keys() == set(keys):
+        return [by_key[it] for it in keys]
+    return results
+
+
+def _refuses(result: dict[str, Any], field: ErrorField) -> bool:
+    if field:
+        return bool(failure_in(result, field))
+    # Elasticsearch wraps each result in the name of its action, as in {"index": {"status": 400}}.
+    if len(result) == 1 and isinstance(inner := result.get("index") or result.get("create"), dict):
+        result = inner
+    return bool(failure_in(result)) or any(
+        has_failed_code(name, value) or (name == "status" and str(value).lower() in _REFUSED)
+        for name, value in result.items()
+    )
