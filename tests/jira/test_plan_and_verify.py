@@ -164,6 +164,15 @@ def test_the_clock_of_an_sla_is_no_difference_and_a_custom_text_is_one(sim, jira
     assert not sim.load().verify("jira")
 
 
+@pytest.mark.parametrize("output", ["db", "lake"])
+def test_a_field_that_is_added_to_the_site_makes_no_raw_issue_stale(sim, cloud, output):
+    cloud.site.add("ENG", 9000)
+    follow_all(sim, cloud, ["issues"], output, {"mode": "raw"})
+    sim.run()
+    cloud.site.add_field("Team", "string")
+    assert not sim.load().verify("jira")
+
+
 def test_a_repair_of_files_delivers_an_edit_of_a_value_that_verify_ignores(sim, jira):
     cost, issue = jira.site.add_field("Cost", "number"), jira.site.add("ENG", 9000)
     issue.custom = {cost: 1}

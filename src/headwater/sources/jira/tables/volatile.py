@@ -48,7 +48,7 @@ def compared(columns: Container[str] | None, field: str, value: Any) -> Any:
             value = {
                 name: _without_clock(it)
                 for name, it in value.items()
-                if name not in _IGNORED_FIELDS
+                if name not in _IGNORED_FIELDS and it is not None  # a new field is null everywhere
             }
         return _by_id(value)
     return value
