@@ -166,10 +166,11 @@ def test_the_clock_of_an_sla_is_no_difference_and_a_custom_text_is_one(sim, jira
 
 @pytest.mark.parametrize("output", ["db", "lake"])
 def test_a_field_that_is_added_to_the_site_makes_no_raw_issue_stale(sim, cloud, output):
-    cloud.site.add("ENG", 9000)
+    issue = cloud.site.add("ENG", 9000)
     follow_all(sim, cloud, ["issues"], output, {"mode": "raw"})
     sim.run()
     cloud.site.add_field("Team", "string")
+    issue.custom = issue.custom | {cloud.site.add_field("Time left", "number"): 5}  # by an app
     assert not sim.load().verify("jira")
 
 

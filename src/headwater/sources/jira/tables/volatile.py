@@ -40,16 +40,14 @@ def compared(columns: Container[str] | None, field: str, value: Any) -> Any:
     if columns is not None and field not in columns:
         # A filter has made this field, perhaps from a clock.
         is_time = isinstance(value, str) and _TIME.fullmatch(value)
-        value = 0 if is_time else _without_clock(value)
+        value = None if is_time else _without_clock(value)
     with suppress(TypeError, ValueError, RecursionError):  # the output decides about such a value
         if field == "avatarUrls":
             return from_json(unsigned({field: value}))
         if isinstance(value, dict) and "self" not in value:  # such as `fields` or `custom`
-            value = {
-                name: _without_clock(it)
-                for name, it in value.items()
-                if name not in _IGNORED_FIELDS and it is not None  # a new field is null everywhere
-            }
+            # A field that is new on the site is null in every issue.
+            kept = ((n, _without_clock(it)) for n, it in value.items() if n not in _IGNORED_FIELDS)
+            value = {name: it for name, it in kept if it is not None}
         return _by_id(value)
     return value
 
@@ -59,7 +57,7 @@ def _without_clock(value: Any) -> Any:
     if isinstance(value, dict) and ("ongoingCycle" in value or "completedCycles" in value):
         return value.get("id")
     is_number = isinstance(value, int | float | Decimal) and not isinstance(value, bool)
-    return 0 if is_number else value
+    return None if is_number else value
 
 
 def _by_id(value: Any) -> Any:
