@@ -245,6 +245,8 @@ class Context:
     warn: Callable[[str], None]  # shown once, and kept in run history
     fail: Callable[[str | HeadwaterError], None]
     """The run goes on, keeps its progress, and then counts as failed. Plain text is private."""
+    doubt: Callable[[str], None]
+    """A warning that records may have been missed. The pipeline is then in doubt."""
     set_aside: Callable[[Rejected], None]  # for sinks, on the thread that called them
     fence: int | None = None  # grows with each holder of a lock that can pass to another run
     former_name: Callable[[], str | None] = lambda: None

@@ -144,6 +144,8 @@ class TableSpec:
     """The settings that decide which records it gets. A change of one loads it again."""
     deletions: Literal["mark", "ignore"] | None = None
     """What becomes of rows that a whole listing lacks. None marks them, and says so once."""
+    max_deleted: float = 0.5
+    """The share of its live rows that a sweep may mark unasked. 1 is any number."""
     address: Mapping[str, Any] | None = None
     """The part of `identity` that says whose records these are. None is all of it."""
     references: tuple[tuple[str, ...], ...] = ()

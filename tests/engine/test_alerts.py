@@ -62,6 +62,19 @@ def test_an_alert_says_why_a_sweep_was_held_back(sim, shop, inbox, configure):
     assert "--sweep --force" in inbox.requests[0].json["message"]
 
 
+def test_a_doubt_is_told_once_and_no_poll_calls_the_pipeline_well(sim, shop, inbox, configure):
+    shop.fill(30)
+    sim.run()
+    for _ in range(2):
+        shop.before = lambda _: Response({"data": [], "meta": {"total": 0}})
+        sim.failure(sweep=True)
+        shop.before = lambda _: None
+        sim.run()
+    assert inbox.titles() == ["headwater: orders is failing and is in doubt"]
+    sim.run(sweep=True)
+    assert inbox.titles()[1:] == ["headwater: orders is well again"]
+
+
 def test_records_set_aside_are_counted_and_not_shown(sim, shop, inbox, configure):
     configure(filters=[{"type": "condition", "expression": "!has(record.v) || record.v > 0"}])
     shop.add(424242, v="Private Person")

@@ -65,7 +65,7 @@ def test_the_wait_is_at_least_a_hundred_times_the_last_full_read(sim, loaded):
     assert [kind_after(sim, DAY * 1.9), kind_after(sim, DAY * 0.1)] == ["poll", "sweep"]
 
 
-@pytest.mark.parametrize("at", [0, 1])
+@pytest.mark.parametrize("at", [1, 2])  # the poll makes call 0
 def test_a_sweep_that_fails_marks_nothing_and_leaves_room_for_polls(sim, loaded, at):
     loaded.delete("authors", id=1)
     loaded.page, calls = 10, iter(range(999))

@@ -33,6 +33,7 @@ def make_context(folder, **overrides):
         "http": _no_endpoint,
         "warn": lambda message: None,
         "fail": _failed,
+        "doubt": _failed,
         "set_aside": _set_aside,
     }
     return Context(**defaults | overrides)

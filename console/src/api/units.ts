@@ -11,7 +11,7 @@ const RUN = graphql(`
 const SUMMARY = graphql(
   `fragment Summary on IngestionUnitConfig {
     unitId sourceEndpointId sinkEndpointId sourceType table schedule
-    paused health problem failure setAside queued nextRunAt
+    paused health problem failure doubt setAside queued nextRunAt
     waiting { kind trigger reason until }
     activeRun { ...RunFields }
     lastRun { ...RunFields }

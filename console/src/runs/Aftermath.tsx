@@ -14,7 +14,7 @@ export function ending({ status, outOfTime }: Run): string | null {
 
 /** What is wrong with the pipeline, if anything, and what comes next. */
 export function Aftermath({ unit }: { unit: Unit }) {
-  const { problem, failure, lastRun, health } = unit;
+  const { problem, failure, doubt, lastRun, health } = unit;
   if (problem) {
     return (
       <Notice tone="bad" title="This pipeline is blocked">
@@ -40,6 +40,14 @@ export function Aftermath({ unit }: { unit: Unit }) {
       <Notice tone="bad" title={lastRun?.error ? "The last run failed" : "Its state is unreadable"}>
         <div>{failure}</div>
         <Next unit={unit} verb="tries again" />
+      </Notice>
+    );
+  }
+  if (health === "IN_DOUBT") {
+    return (
+      <Notice tone="warn" title="This copy is in doubt">
+        <div>{doubt}</div>
+        Polls go on, but do not end the doubt. A sweep that reads everything soundly does.
       </Notice>
     );
   }

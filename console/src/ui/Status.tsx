@@ -10,6 +10,7 @@ export const HEALTH: Record<Summary["health"], Look> = {
   HEALTHY: ["Healthy", "good"],
   WARNING: ["Warning", "warn"],
   STALE: ["Stale", "warn"],
+  IN_DOUBT: ["In doubt", "warn"],
   FAILING: ["Failing", "bad"],
   BLOCKED: ["Blocked", "bad"],
 };

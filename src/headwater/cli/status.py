@@ -21,7 +21,7 @@ def status(
     as_json: AsJson = False,
     config: ConfigFile = None,
 ) -> None:
-    """Show a line for each pipeline. Exits 1 if one is failing, stale or has records set aside."""
+    """Show a line for each pipeline. Exits 1 if one is failing, in doubt, stale or has rejects."""
     workspace = open_workspace(context, config)
     found = [workspace.health(name) for name in chosen(workspace, pipelines)]
     if as_json:
@@ -37,6 +37,7 @@ def _line(health: Health) -> str:
     words = {
         "ok": health.well,
         "failing": health.failure,
+        "in doubt": health.doubt,
         "stale": health.stale,
         f"{health.set_aside:,} set aside": health.set_aside,
         "running": health.running,
@@ -44,5 +45,5 @@ def _line(health: Health) -> str:
     }
     success = health.last_success
     when = f"Last good run: {moments.rfc3339(success)}." if success else "No good run yet."
-    cause = " ".join((health.failure or "").split())
+    cause = " ".join((health.failure or health.doubt or "").split())
     return f"{', '.join(filter(words.get, words))}. {when} {cause}".rstrip()

@@ -16,10 +16,12 @@ if TYPE_CHECKING:
     from apprise import Apprise
 
 FAILING, STALE, SET_ASIDE, NO_STATE = "failing", "stale", "setAside", "noState"
+IN_DOUBT = "inDoubt"
 HEALTH, OUTAGE = "alerts", "outage"  # the memos that say what each URL was last told
 
 _HEADLINES = {
     FAILING: "is failing",
+    IN_DOUBT: "is in doubt",
     STALE: "is stale",
     SET_ASIDE: "has records set aside",
     NO_STATE: "cannot reach its state",
@@ -33,6 +35,8 @@ def troubles_of(health: Health) -> dict[str, str]:
     if health.public_failure:
         cause = health.public_failure[:_LONGEST_CAUSE]
         found[FAILING] = f"{cause}\nFor the whole error, run: headwater runs {name}"
+    if health.doubt:
+        found[IN_DOUBT] = f"{health.doubt}\nFor the warnings, run: headwater runs {name}"
     if health.stale:
         since = f"since {moments.rfc3339(health.last_success)}" if health.last_success else "yet"
         found[STALE] = (
@@ -66,6 +70,8 @@ class Alerts:
                 id = sha256(url.encode()).hexdigest()[:16]
                 told: list[str] = known.get(id, [])
                 now = [it for it in troubles if it != STALE or watching or STALE in told]
+                if IN_DOUBT in now and set(told) == {*now, FAILING}:
+                    continue  # or each poll between two failed sweeps would send two messages
                 # The memo changes first, so that of two processes only one sends.
                 if now == told or not self._swap(pipeline, id, told, now):
                     continue

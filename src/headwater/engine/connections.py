@@ -62,6 +62,7 @@ class Connections:
         self.requests = 0
         self.conceals = False  # whether a filter hides fields of the records that are fetched
         self.failures: list[str] = []
+        self.doubts: list[str] = []  # why the copy may not be true, in words that are public
         self.public_failure: str | None = None  # what an alert may say of those
         secrets = Secrets(config.secrets)
         self.context = Context(
@@ -75,6 +76,7 @@ class Connections:
             http=self._client,
             warn=lambda text: warn(secrets.redact(text)),
             fail=self._fail,
+            doubt=self._doubt,
             set_aside=lambda rejected: self.failures.append(rejected.reason),
         )
 
@@ -120,9 +122,14 @@ class Connections:
         return self._closing.enter_context(closing(PostgresVault(config.state_endpoint, files)))
 
     def _fail(self, failure: str | HeadwaterError) -> None:
-        self.failures.append(str(failure))
+        if str(failure) not in self.failures:  # a poll and a sweep may meet the same
+            self.failures.append(str(failure))
         if isinstance(failure, HeadwaterError):
             self.public_failure = self.public_failure or failure.public
+
+    def _doubt(self, warning: str) -> None:
+        self.context.warn(warning)
+        self.doubts.append("Records may have been missed, because a list was not read soundly.")
 
     def _count(self) -> None:
         with self._lock:

@@ -5,14 +5,14 @@ A row is marked when all of this holds:
     1. A listing of its table was read to its end, and did not name the row (`Inventory.unseen`).
     2. The table does not have `deletions: ignore`.
     3. The source confirms that the row is gone, if it offers `confirm` (`ConfirmedListings`).
-    4. No table would lose most of its rows, unless the user forces that (`Deletions._is_too_many`).
+    4. No table would lose more than its `maxDeleted`, unless the user forces that (`_holds_back`).
 
 The descendants of a marked row are marked with it (`Descendants`).
 """
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
-from itertools import groupby, islice
+from itertools import groupby, islice, starmap
 from typing import Any
 
 from headwater.abilities import Confirming
@@ -36,10 +36,12 @@ from headwater.engine.inventory import InventoryBase, Listing
 from headwater.engine.outlet import Outlet
 from headwater.engine.session import Session
 from headwater.errors import HeadwaterError
+from headwater.state.document import SweepState
 from headwater.support import moments
 from headwater.support.keys import KeyText, key_in, key_text, pack
 
 FEW = 10  # so many rows may be marked whatever share of their table they are
+GROWTH = 4  # the rows that `maxDeleted` is a share of are at least a quarter of those live now
 MARKS_AT_ONCE = 5000
 MOST_WAITING = 20_000
 
@@ -138,20 +140,26 @@ def _items_in(answers: Sequence[Any], table: str) -> list[Item]:
 class Deletions:
     """Those of one run."""
 
-    def __init__(self, session: Session, *, announced: bool) -> None:
+    def __init__(self, session: Session, sweeps: SweepState) -> None:
         self._session, self._context = session, session.context
-        self.announced = announced  # whether the user has ever been told of a deletion
+        self.announced = sweeps.announced  # whether the user has ever been told of a deletion
+        self.measured_against, self.is_holding = dict(sweeps.live), sweeps.held
+        self._marked: Mapping[Outlet, int] = {}
+        self.listed_all = False  # every table was listed to its end
         self.swept_all = False  # every table was listed whole, and has had its marks
 
     def marks(self, *, force: bool) -> Iterator[tuple[Outlet, list[Mark]]]:
         """For the rows that the listings lacked. If one table has too many, no table gets any."""
         ended = ended_listings(self._session)
+        keyed = [it for it in self._session.outlets.values() if it.spec.key]
+        whole = [it for _, it in ended.values() if it.reach == "whole"]
+        self.listed_all = bool(whole) and len(whole) == len(keyed)
         counts = {
             outlet: sum(1 for _ in inventory.unseen())
             for outlet, (inventory, _) in ended.items()
             if outlet.spec.deletions != "ignore"
         }
-        if not force and any(self._is_too_many(it, counts[it], ended[it][1]) for it in counts):
+        if not force and any(starmap(self._holds_back, self._with_descendants(counts))):
             return
         now = moments.at(self._context.clock.now())
         for outlet in filter(counts.get, counts):
@@ -159,25 +167,71 @@ class Deletions:
             while some := list(islice(marks, MARKS_AT_ONCE)):
                 yield outlet, some
             self._announce(outlet, counts[outlet])
-        whole = [it for _, it in ended.values() if it.reach == "whole"]
-        keyed = [it for it in self._session.outlets.values() if it.spec.key]
-        self.swept_all = bool(whole) and len(whole) == len(keyed)
+        self.swept_all, self._marked = self.listed_all, counts
+
+    def count_live(self, written: Mapping[str, int]) -> None:
+        """After a sound sweep, notes the rows that the next one's marks are measured against."""
+        if not self.swept_all or self._session.doubts:
+            return
+        self.measured_against, self.is_holding = {}, False
+        for outlet, (_, listing) in ended_listings(self._session).items():
+            name = outlet.spec.name
+            # Edited rows count twice. That errs towards the rows that are live, and spares a query.
+            live = listing.live - self._marked.get(outlet, 0) + written.get(name, 0)
+            if live > FEW:
+                self.measured_against[name] = live
 
     def wholly_listed(self) -> list[Outlet]:
         """The tables of which this run has seen every record that counts as there."""
         ended = {} if self._session.failures else ended_listings(self._session)
         return [it for it in ended if ended[it][1].saw_all and it.spec.deletions != "ignore"]
 
-    def _is_too_many(self, outlet: Outlet, count: int, listing: Listing) -> bool:
-        if count <= FEW or count <= listing.live / 2 or not outlet.takes_marks:
+    def _with_descendants(self, counts: Mapping[Outlet, int]) -> Iterator[tuple[Outlet, int]]:
+        """How many rows each table would lose, counting those under a parent that is gone."""
+        outlets, gone = self._session.outlets.values(), dict[str | None, set[KeyText]]()
+        parents = {it.spec.parent for it in outlets}
+        for outlet in outlets:
+            spec, inventory, count = outlet.spec, outlet.inventory, counts.get(outlet, 0)
+            above = gone.get(spec.parent)
+            if inventory and (above or (count and spec.name in parents)):
+                own = inventory.unseen() if count else ()
+                gone[spec.name] = keys = {key_text(it.values()) for it in own}
+                if above:
+                    link = list(spec.link.values())
+                    having = dict(zip(link, map(set, zip(*above, strict=True)), strict=False))
+                    rows = map(key_text, inventory.live(having))
+                    keys.update(it for it in rows if it[: len(link)] in above)
+                count = len(keys)
+            yield outlet, count
+
+    def _holds_back(self, outlet: Outlet, count: int) -> bool:
+        """Fails the run if the table would lose too many rows.
+
+        New rows do not count, or a list whose records were all replaced would pass on its second
+        try. Nor do they count later, once marks are held back.
+        """
+        spec, inventory = outlet.spec, outlet.inventory
+        if count <= FEW or spec.max_deleted >= 1 or not (inventory and outlet.takes_marks):
             return False
+        live = inventory.listing.live if inventory.listing else inventory.count(2**62)
+        before = self.measured_against.get(spec.name, live)
+        rows = min(live, before if self.is_holding else max(before, live // GROWTH))
+        if count <= rows * spec.max_deleted:
+            return False
+        self.measured_against[spec.name], self.is_holding = rows, True
+        lacks = (
+            f"The source no longer lists {count:,} of the {live:,} live rows of "
+            f"{outlet.name or 'the output'}"
+        )
+        since = f", and {live - rows:,} of those rows are new" if rows == before < live else ""
         message = (
-            f"The source no longer lists {count:,} of the {listing.live:,} live rows of "
-            f"{outlet.name or 'the output'}. That is too many to take on trust, so none was "
-            "marked. If the API drops old records, set `deletions: ignore` in the input. "
-            f"If they are gone, run: headwater run {self._context.pipeline} --sweep --force"
+            f"{lacks}{since}. That is too many to take on trust, so none was marked. If the API "
+            "drops old records, set `deletions: ignore` in the input. If so many often go, raise "
+            f"its `maxDeleted`. If they are gone, run: headwater run {self._context.pipeline} "
+            "--sweep --force"
         )
         self._context.fail(HeadwaterError(message, public=True))
+        self._session.doubts.insert(0, message)
         return True
 
     def _announce(self, outlet: Outlet, count: int) -> None:

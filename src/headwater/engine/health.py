@@ -19,6 +19,7 @@ class Health(Struct, frozen=True):
     pipeline: str
     failure: str | None  # of the last run that ended
     public_failure: str | None  # the same, with no key, quotation or path of a URL
+    doubt: str | None  # why the copy may not be true. Only a sound sweep ends that
     stale: bool
     set_aside: int
     last_success: datetime | None  # when it ended
@@ -27,7 +28,7 @@ class Health(Struct, frozen=True):
 
     @property
     def well(self) -> bool:
-        return not (self.failure or self.stale or self.set_aside)
+        return not (self.failure or self.doubt or self.stale or self.set_aside)
 
 
 def health(config: Config, store: StateStore, name: str, now: datetime) -> Health:
@@ -53,6 +54,7 @@ def health(config: Config, store: StateStore, name: str, now: datetime) -> Healt
         pipeline=name,
         failure=str(failure) if failure else None,
         public_failure=failure.public if failure else None,
+        doubt=stored.sweeps.doubt if stored else None,
         stale=(limit := stale_from(timing, since)) is not None and now >= limit,
         set_aside=len(stored.rejects) if stored else 0,
         last_success=success,

@@ -17,7 +17,7 @@ from headwater.engine.routing import Sorter
 from headwater.engine.run_options import RunOptions
 from headwater.engine.session import BATCH_SIZE, Session
 from headwater.engine.sweep_schedule import SweepSchedule
-from headwater.errors import DamagedState, HeadwaterError
+from headwater.errors import DamagedState, HeadwaterError, RequestError
 from headwater.state.document import SweepState
 from headwater.state.history import Run
 from headwater.state.store import Lease, StateStore
@@ -45,17 +45,34 @@ def sync(
 
 
 def _passes(session: Session, checkpointer: Checkpointer, options: RunOptions, run: Run) -> Ending:
-    """Nearly every run is one pass. A sweep that must wait for a poll takes a pass of its own."""
+    """Nearly every run is one pass. A sweep that follows a poll takes a pass of its own."""
+    polled = False
     while True:
-        runner = Runner(session, checkpointer, options, run)
-        ending = runner.sync()
-        if ending is not Ending.FINISHED or session.failures or not runner.may_sweep_next:
+        runner = Runner(session, checkpointer, options, run, polled=polled)
+        ending, polled = runner.sync(), True
+        if ending is not Ending.FINISHED or not runner.may_sweep_next:
             return ending
+
+
+def _as_failed_sweep(error: RequestError, pipeline: str) -> RequestError:
+    before = "The poll was saved, and then the sweep failed: "
+    after = (
+        " Polls go on, and the sweep is tried again after a pause. If the API cannot list "
+        "everything at once, set `timestamp.window` or a later `initial`. To try now, run: "
+        f"headwater run {pipeline} --sweep"
+    )
+    return RequestError(f"{before}{error}{after}", error.status, public=before + error.public)
 
 
 class Runner:
     def __init__(
-        self, session: Session, checkpointer: Checkpointer, options: RunOptions, run: Run
+        self,
+        session: Session,
+        checkpointer: Checkpointer,
+        options: RunOptions,
+        run: Run,
+        *,
+        polled: bool,
     ) -> None:
         self._session, self._checkpointer, self._options = session, checkpointer, options
         self._source: Source[Any] = session.open_source()
@@ -65,13 +82,18 @@ class Runner:
         state = checkpointer.document
         self._rejects = Rejects(session, state.rejects)
         self._schedule = SweepSchedule(
-            session, state, asked=asked, paused=options.is_backfill, repairing=options.repair
+            session,
+            state,
+            asked=asked,
+            paused=options.is_backfill,
+            repairing=options.repair,
+            polled=polled,
         )
         for name, inventory in self._inventories.items():
             inventory.end_listing()
             if saved := self._schedule.resumed.get(name):
                 inventory.begin(saved=saved)
-        self._deletions = Deletions(session, announced=state.sweeps.announced)
+        self._deletions = Deletions(session, state.sweeps)
         self._confirmed = ConfirmedListings(session, self._source)
         self._sorter = Sorter(session.outlets, session.context.clock)
         self._delivery = Delivery(
@@ -82,7 +104,7 @@ class Runner:
             recheck=start.recheck,
             resend=options.is_backfill,
         )
-        self._batch_size = BATCH_SIZE
+        self._batch_size, self._polled = BATCH_SIZE, polled
         self._refetch = {} if options.is_backfill else self._rejects.to_refetch(all=options.retry)
         task = Task(
             sweep=self._schedule.sweep,
@@ -100,9 +122,12 @@ class Runner:
 
     @property
     def may_sweep_next(self) -> bool:
-        """Not if what this pass has learnt could not be stored, or it would be learnt for ever."""
+        if self._schedule.follows:  # a poll of lists that have no watermark is itself a sweep
+            return not self._deletions.listed_all
+        # Not if what this pass has learnt could not be stored, or it would be learnt for ever.
         indexes = [it.index for it in self._checkpointer.document.tables.values() if it.index]
-        return self._schedule.waits and all(it.stage in ("learned", "known") for it in indexes)
+        is_learnt = all(it.stage in ("learned", "known") for it in indexes)
+        return self._schedule.waits and is_learnt and not self._session.failures
 
     def sync(self) -> Ending:
         ending = None
@@ -123,9 +148,13 @@ class Runner:
         size = session.pipeline.parts.output.group_size() or self._batch_size
         try:
             batch = self._confirmed.ingest_batch(session.filter, entries, size)
-        except HeadwaterError:
+        except HeadwaterError as error:
             self._delivery.deliver_postponed(*session.outlets.values())
+            self._schedule.note_failed()
             self._checkpoint(Ending.FAILED)
+            is_sweep = self._schedule.sweep is Sweep.START
+            if is_sweep and self._polled and isinstance(error, RequestError):
+                raise _as_failed_sweep(error, session.pipeline.name) from None
             raise
         self._deliver(batch)
         entries.accept()  # only now may a checkpoint cover this batch
@@ -152,8 +181,13 @@ class Runner:
         for outlet, marks in self._deletions.marks(force=self._options.force):
             self._rejects.take(outlet, marks, bad=False)
             self._delivery.mark(outlet, marks)
-        if self._deletions.swept_all:
-            self._schedule.note_swept()
+        if self._confirmed.unknown:
+            self._session.doubts.append(
+                "The source did not confirm that the rows it lacks are gone."
+            )
+        if not self._options.is_backfill:
+            self._deletions.count_live(self._delivery.written)
+            self._schedule.note_finished(self._deletions, failed=bool(self._session.failures))
         self._rejects.clear_unseen(self._refetch)
         for outlet in self._deletions.wholly_listed():
             self._rejects.clear_unlisted(outlet)

@@ -81,6 +81,7 @@ class Metrics:
         paused = Gauge("headwater_paused", "1 with `enabled: false`.", labels=by)
         set_aside = Gauge("headwater_set_aside", "Records that are set aside now.", labels=by)
         stale = Gauge("headwater_stale", "1 with no good run for too long.", labels=by)
+        in_doubt = Gauge("headwater_in_doubt", "1 if the copy may not be true.", labels=by)
         store_up, workspace = True, self._service.workspace
         for name, pipeline in workspace.config.pipelines.items():
             track = self._history.track(name)
@@ -97,7 +98,8 @@ class Metrics:
             if health := self._history.health(workspace, name, track):
                 set_aside.add_metric([name], health.set_aside)
                 stale.add_metric([name], health.stale)
-        yield from (runs, records, requests, age, running, paused, set_aside, stale)
+                in_doubt.add_metric([name], bool(health.doubt))
+        yield from (runs, records, requests, age, running, paused, set_aside, stale, in_doubt)
         yield Gauge("headwater_state_store_up", "0 if run history cannot be read.", store_up)
         yield Gauge("headwater_config_ok", "0 after a broken edit.", not self._service.problems)
 

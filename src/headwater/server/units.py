@@ -138,6 +138,7 @@ class ApiHealth(Enum):
         "warning", description="Records are set aside, or the last run warned or was stopped."
     )
     STALE = strawberry.enum_value("stale", description="It has had no good run for too long.")
+    IN_DOUBT = strawberry.enum_value("in doubt", description="It has a `doubt`.")
     FAILING = strawberry.enum_value("failing", description="It has a `failure`.")
     BLOCKED = strawberry.enum_value("blocked", description="It has a `problem`.")
 
@@ -233,8 +234,10 @@ class IngestionUnitConfig:
     def health(self) -> ApiHealth:
         if self._problem or not (now := self._health):
             return ApiHealth.BLOCKED
-        if now.failure or now.stale:
-            return ApiHealth.FAILING if now.failure else ApiHealth.STALE
+        if now.failure:
+            return ApiHealth.FAILING
+        if now.stale or now.doubt:
+            return ApiHealth.STALE if now.stale else ApiHealth.IN_DOUBT
         if not (last := self._track.last):
             return ApiHealth.NEVER_RUN
         is_odd = now.set_aside or last.warnings or last.status == "stopped"
@@ -244,6 +247,11 @@ class IngestionUnitConfig:
     def problem(self) -> str | None:
         """Why it cannot run, or why its history cannot be read."""
         return self._problem
+
+    @resolver
+    def doubt(self) -> str | None:
+        """Why the copy may not be true. Only a sound sweep ends that."""
+        return now.doubt if (now := self._health) else None
 
     @resolver
     def failure(self) -> str | None:

@@ -73,8 +73,13 @@ class SweepState(_Stored, frozen=True, kw_only=True):
     last: float | None = None  # when the last whole reading ended, or the count began
     seconds: float = 0  # how long that took
     tried: float | None = None  # when a sweep that has not ended well began
+    tries: int = 0  # how many sweeps in a row have not ended well
     under_way: float | None = None  # the seconds spent so far on one that a run was stopped in
     announced: bool = False  # the user has been told that rows are marked by default
+    doubt: str | None = None  # why the copy may not be true. It holds no record's values
+    unsound: bool = False  # that doubt arose in the sweep that is under way
+    live: dict[str, int] = {}  # the rows that `maxDeleted` is a share of, by table
+    held: bool = False  # `maxDeleted` has held marks back since the last sound sweep
 
 
 class Reject(_Stored, frozen=True, kw_only=True):

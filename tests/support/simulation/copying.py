@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import rule
 
 from headwater.engine import rejects
-from headwater.engine.sweep_schedule import PAUSE_AFTER_FAILURE
+from headwater.engine.sweep_schedule import FIRST_PAUSE
 
 from support.simulation.history import FAULTS, History, Trouble, troubles
 from support.simulation.oracle import Fate, Oracle, Row
@@ -128,7 +128,7 @@ class CopyingHistory(History):
         questions = self.tally["questions"]
         self.run_calmly(sweep=asked)
         if not asked and self.tally["questions"] > questions:  # it failed, so polls come first
-            self.clock.time += PAUSE_AFTER_FAILURE
+            self.clock.time += FIRST_PAUSE
             self.run_calmly()
         self.assert_true_copy()
 

@@ -209,7 +209,7 @@ def _read(
     if needs_answer and result.unanswered:
         doubt = f"a first page of {list.table.name} had the status of `endOn`"
     if doubt:
-        list.table.run.context.warn(f"Records may have been missed: {doubt}.")
+        list.table.run.context.doubt(f"Records may have been missed: {doubt}.")
     elif exact and result.shifted:
         warn_of_shifting(list)
     return not (doubt or (exact and result.shifted))

@@ -172,7 +172,7 @@ class ListPoll:
     def _warn_of(self, result: ReadResult) -> None:
         if result.doubt:
             where = f" in {self._list.described}" if self._list.parent else ""
-            self._context.warn(
+            self._context.doubt(
                 f"Records may have been missed{where}: {result.doubt}. The watermarks stay where "
                 f"they were, so the next run reads this span again. {extra_reads.ORDER_ADVICE}"
             )

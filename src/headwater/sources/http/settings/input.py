@@ -63,6 +63,9 @@ class ListNode:
         self.deletions: Literal["mark", "ignore"] | None = self.settings.deletions or (
             parent.deletions if parent else None
         )
+        self.max_deleted: float = parent.max_deleted if parent else TableSpec.max_deleted
+        if self.settings.max_deleted is not None:
+            self.max_deleted = self.settings.max_deleted
         for name, child in self.settings.children.items():
             self.children.append(ListNode(name, child, self, (*self.place, "children", name)))
 
@@ -94,6 +97,7 @@ class ListNode:
             self.link,
             identity=self.settings.identity() | {"parent": list(self.link.values())},
             deletions=self.deletions,
+            max_deleted=self.max_deleted,
             address=self.settings.address(),
         )
 

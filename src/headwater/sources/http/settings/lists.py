@@ -3,10 +3,17 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 from urllib.parse import parse_qsl
 
-from pydantic import Field, ValidationError, ValidationInfo, field_validator, model_validator
+from pydantic import (
+    BeforeValidator,
+    Field,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 from pydantic_core import InitErrorDetails
 
 from headwater.errors import did_you_mean
@@ -38,6 +45,17 @@ def refuse(mistakes: list[Mistake]) -> None:
         raise ValidationError.from_exception_data("input", details)
 
 
+def _share(value: object) -> float:
+    """A bare number is refused, since 1 could mean 1% or all."""
+    found = re.fullmatch(r"(\d{1,3}(?:[.,]\d+)?)\s*%", str(value).strip())
+    if not found or (percent := float(found[1].replace(",", "."))) > 100:
+        raise ValueError("must be a percentage from 0% to 100%, such as 50%")
+    return percent / 100
+
+
+Share = Annotated[float, BeforeValidator(_share, json_schema_input_type=str)]
+
+
 class HttpList(Settings):
     path: str = Field("", description="Appended to the endpoint's `url`.")
     method: Literal["GET", "POST"] | None = Field(None, description="Default: POST with a `body`.")
@@ -64,6 +82,11 @@ class HttpList(Settings):
     key: Texts = Field([], description="The field or fields that identify a record.")
     deletions: Literal["mark", "ignore"] | None = Field(
         None, description="What becomes of rows that a sweep no longer finds. Default: `mark`."
+    )
+    max_deleted: Share | None = Field(
+        None,
+        description="The most of its rows that a sweep marks unasked. `100%` is any number. "
+        "Default: as its parent, or `50%`.",
     )
     deleted_field: Text | None = Field(
         None, description="The field that is true in a record that the API has deleted."
