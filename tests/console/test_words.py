@@ -2,6 +2,8 @@
 
 from playwright.sync_api import expect
 
+from headwater.demo.server import Response
+
 from support.browsing import button, dialog, edit, field, link, panel, pick, poll_now
 from support.serving import TOKEN
 
@@ -119,3 +121,26 @@ def test_an_unclosed_quote_is_reported_at_its_own_line(page, visit, project):
     line = project.path.read_text().split("path: out.db")[0].count("\n") + 1
     edit(project, "path: out.db", "path: 'out.db")
     expect(page.get_by_role("alert")).to_contain_text(f"headwater.yaml:{line}:")
+
+
+def test_a_copy_stays_in_doubt_after_a_poll_and_says_why(page, visit, shop, project):
+    since = "{timestamp: {enabled: true, queryParam: since}}"
+    orders = "endpoint: shop, path: /api/orders, dataField: data, key: id"
+    input = f"{{{orders}, statePersistence: {since}}}"
+    more = f"  polled:\n    input: {input}\n    output: {{endpoint: db, table: polled}}\n"
+
+    def fail_a_sweep(api):
+        api.run("polled")
+        shop.before = lambda _: Response({}, 400)
+        project.failure("polled", sweep=True)
+        shop.before = lambda _: None
+        api.run("polled")
+
+    api = visit("pipelines/polled", more=more, before=fail_a_sweep)
+    expect(page.get_by_text("This copy is in doubt")).to_be_visible()
+    expect(page.get_by_text("The last sweep failed")).to_be_visible()
+    assert api.metrics()['headwater_in_doubt{pipeline="polled"}'] == 1
+    button(page, "Sweep").click()
+    button(dialog(page), "Sweep").click()
+    expect(page.get_by_text("This copy is in doubt")).to_be_hidden()
+    assert api.unit("polled", "health doubt") == {"health": "HEALTHY", "doubt": None}

@@ -25,7 +25,7 @@ export function SweepDialog({ unit, onClose }: Props) {
         : "A run that reads the whole list, writes what differs, and marks the rows that are gone."}
       {!isJira(unit) && (
         <Checkbox
-          label="Mark them even if that is over half of a table"
+          label="Mark them even if that is too many to take on trust"
           checked={force}
           onChange={(event) => setForce(event.target.checked)}
         />

@@ -68,7 +68,7 @@ function RepairDialog({ unit, found, onClose }: Props & { onClose: () => void })
       deleted.
       {!isJira(unit) && surplus.count > 10 && (
         <Checkbox
-          label="Mark them even if that is over half of a table"
+          label="Mark them even if that is too many to take on trust"
           checked={force}
           onChange={(event) => setForce(event.target.checked)}
         />
