@@ -44,6 +44,7 @@ class CopyingHistory(History):
     table_names = ("p",)
     resumable = True
     always_repeats = state_was_lost = False
+    last_set_aside = frozenset()
 
     def start(self, output):
         self.write_to(output)
@@ -144,9 +145,11 @@ class CopyingHistory(History):
             trouble = trouble._replace(time_limit=None)
         self.oracle.note_listed(self.expected())
         was_learning = self._is_learning()
-        self.mid_run, earlier = True, self.set_aside()
+        # With no state of its own, a run takes over what the output's copy says is set aside.
+        earlier = self.set_aside() if self.project.state("p") else self.last_set_aside
+        self.mid_run = True
         good = self.attempt(self.endpoints, self.pipeline, trouble, **order)
-        self.mid_run = False
+        self.mid_run, self.last_set_aside = False, self.set_aside()
         if self.output == "hook" and self.disk.was_full:
             self.oracle.forget(row.name for row in self.delivered())
         if self.output == "hook" and (was_learning or self._is_learning(self.last_run)):
