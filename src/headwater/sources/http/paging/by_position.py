@@ -22,7 +22,10 @@ from headwater.sources.http.paging.repeats import (
     RecordVersions,
     alike,
     identities,
+    keep_their_order,
+    page_key,
 )
+from headwater.sources.http.paging.shuffles import SAME_RECORDS, ShuffleDetector
 from headwater.sources.http.settings.paging import NOTHING_NEW
 from headwater.support.columnar import from_on, in_passing
 
@@ -79,7 +82,9 @@ class Pass:
         self._positions, self._versions, self._key = positions, versions, positions.key
         self._ends_on_repeat = positions.paging.end_on == NOTHING_NEW
         self._overlap = positions.by_offset
-        self._seen, self._cycles = RecentSet(), CycleDetector(self._key)
+        self._page_key = page_key(positions.pages)
+        self._seen, self._cycles = RecentSet(), CycleDetector(self._page_key)
+        self._shuffles, self._farthest = ShuffleDetector(self._key), -1
         self.census, self._order = KeyCensus(positions.pages), 0
         self._seams = self._broken = 0
         self._has_gaps = self._is_scrambled = False
@@ -103,6 +108,7 @@ class Pass:
     def _readings(self) -> Iterator[PageRecords]:
         position = self._positions.start
         while joint := self._new_joint(position):
+            self._refuse_shuffles(joint.page, position)
             self._learn_what_always_differs(joint)
             if not (joins := self._joins(joint)):
                 self._compare_order(joint)
@@ -172,9 +178,17 @@ class Pass:
         before = self._latest.page_versions
         now = joint.before_versions if joint.has_page_before else joint.page_versions
         if len(set(before)) == len(before) and len(set(now)) == len(now):
-            shared = set(before) & set(now)
-            in_order = [[it for it in each if it in shared] for each in (before, now)]
-            self._is_scrambled |= in_order[0] != in_order[1]
+            self._is_scrambled |= not keep_their_order(before, now)
+
+    def _refuse_shuffles(self, page: ApiPage, position: int) -> None:
+        """A step back is meant to bring records again, so only a page further on counts."""
+        if position <= self._farthest:
+            return
+        positions, self._farthest = self._positions, position
+        overlap = bool(self._overlap and self._trail)
+        if self._shuffles.is_stuck(page.records, partial(positions.fetch, position - overlap)):
+            why = ignored_parameter(positions.pages, positions.paging.param, SAME_RECORDS)
+            raise stuck(page, why, may_be_the_end=False)
 
     def _new_joint(self, position: int) -> _Joint | None:
         """Fails, or with `endOn: nothingNew` ends, if the server answers every position alike."""
@@ -239,10 +253,10 @@ class Pass:
         whole, earlier = joint.page.records, (last, self._last.page.records)
         # A pair of replies may match after a shift.
         is_one_reply = len(joint.before) + len(joint.records) == len(whole)
-        if is_one_reply and any(alike(it, whole, self._key) for it in earlier):
+        if is_one_reply and any(alike(it, whole, self._page_key) for it in earlier):
             return True
         # A page's worth of inserts at the head also repeats the last page, but not in both parts.
-        return all(alike(last, part, self._key) for part in (joint.records, joint.before))
+        return all(alike(last, part, self._page_key) for part in (joint.records, joint.before))
 
     def _are_equal_and_keyless(self, joint: _Joint) -> bool:
         """Identical records with no key can fill several pages without the page being a repeat."""
@@ -266,9 +280,7 @@ class Pass:
         if not versions.same_key(record, record if strange else last.records[-1]):
             return
         again = self._positions.fetch(self._trail[-1]).records
-        versions.learn(
-            [record], [it for it in again if versions.same_key(it, record)], in_records=1
-        )
+        versions.learn([record], versions.closest(record, again), in_records=1)
         if len(self._trail) == 1 or len(last.records) >= TELLING_PAGE:
             # A signature may change only once a second, so the one record may not show it.
             versions.learn(last.records, again, in_records=2)

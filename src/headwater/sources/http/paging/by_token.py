@@ -21,7 +21,14 @@ from headwater.sources.http.paging import ends
 from headwater.sources.http.paging.ends import Totals, false_end, more_pages, stuck
 from headwater.sources.http.paging.evidence import Evidence
 from headwater.sources.http.paging.pages import ApiPage, PageRecords, Pages, Position
-from headwater.sources.http.paging.repeats import CycleDetector, KeyCensus, RecentSet, alike
+from headwater.sources.http.paging.repeats import (
+    CycleDetector,
+    KeyCensus,
+    RecentSet,
+    alike,
+    page_key,
+)
+from headwater.sources.http.paging.shuffles import SAME_RECORDS, ShuffleDetector
 from headwater.sources.http.settings.paging import NOTHING_NEW, CursorPaging, LinkPaging
 from headwater.support.values import MISSING, dig
 
@@ -97,7 +104,7 @@ class _Trail:
         self._start = start = start or Position(None, 0, None)
         self._read, self._totals = start.read, Totals(pages, start.total)
         self._tokens, self._records = {digest(start.token)}, RecentSet()
-        self._cycles = CycleDetector(pages.key)
+        self._cycles, self._shuffles = CycleDetector(page_key(pages)), ShuffleDetector(pages.key)
         self._before: ApiPage | None = None
         has_flag = bool(paging.has_more_field or paging.done_field)
         self._said_more = start.token is not None and has_flag
@@ -150,7 +157,7 @@ class _Trail:
             self._more = false_end(pages, page, self._before, said_more=self._said_more)
             self._more = self._more or self._sign_of_more(page, first=token is None)
         if following is not None and self._paging.end_on == NOTHING_NEW:
-            records = self._unseen(records)
+            records = self._unseen(page)
             if not (records or page.has_more):
                 following, self._ignored = None, self._as_ignored(page)
         elif following == token and not (records or page.has_more):
@@ -160,6 +167,8 @@ class _Trail:
         if following is None and not page.records:
             self._more = self._more or false_end(pages, page, None, said_more=False)
         refetch = None if self.may_be_scroll else partial(_fetch, pages, self._paging, token)
+        if following is not None and self._shuffles.is_stuck(page.records, refetch):
+            raise self._same_records(page)
         self._census.note(records, refetch, by_position=self._counts_on)
         self._read = None if self._read is None else self._read + len(records)
         self._before, self._said_more = page, bool(page.has_more)
@@ -194,8 +203,10 @@ class _Trail:
             raise page.lacks("text in nextField", place)
         return with_lost_query(self._pages.link_in(page, value, place), page.reply.url)
 
-    def _unseen(self, records: list[Any]) -> list[Any]:
-        if records and self._cycles.is_cycling(records):
+    def _unseen(self, page: ApiPage) -> list[Any]:
+        if (records := page.records) and self._cycles.is_cycling(records):
+            if page.has_more:
+                raise self._same_records(page)
             return []
         digests = list(map(digest, records))
         fresh = [it for it, its in zip(records, digests, strict=True) if its not in self._records]
@@ -205,13 +216,21 @@ class _Trail:
 
     def _as_ignored(self, page: ApiPage) -> str | None:
         """If this is the second page and it equals the first, a sentence that says so."""
-        paging, before = self._paging, self._before
+        paging, before, key = self._paging, self._before, page_key(self._pages)
         is_second = self._start.token is None and self._taken == 2 and bool(page.records)
-        if not (is_second and before and alike(before.records, page.records, self._pages.key)):
+        if not (
+            is_second and before and alike(before.records, page.records, key, in_any_order=True)
+        ):
             return None
         if isinstance(paging, CursorPaging):
             return ends.ignored_parameter(self._pages, paging.param)
         return "The second page equals the first, so the link leads nowhere. Check `pagination`."
+
+    def _same_records(self, page: ApiPage) -> BrokenReply:
+        why = f"{SAME_RECORDS}, so the API probably ignores the parameters in its own links."
+        if isinstance(self._paging, CursorPaging):
+            why = ends.ignored_parameter(self._pages, self._paging.param, SAME_RECORDS)
+        return stuck(page, why, may_be_the_end=False)
 
     def _refuse_circle(self, page: ApiPage, following: Any) -> None:
         self._ignored = self._ignored or self._as_ignored(page)

@@ -86,16 +86,15 @@ class Totals:
 # ---- Paging that makes no progress
 
 
-def ignored_parameter(pages: Pages, param: str) -> str:
+def ignored_parameter(
+    pages: Pages, param: str, sign: str = "The second page equals the first"
+) -> str:
     advice = "Check that parameter's name against the API's documentation."
     if pages.method != "GET" and not pages.is_in_body(param):
         advice += (
             " If the API takes the parameter in the request's body, add `in: body` to `pagination`."
         )
-    return (
-        "The second page equals the first, so the API probably ignores the parameter "
-        f"`{param}`. {advice}"
-    )
+    return f"{sign}, so the API probably ignores the parameter `{param}`. {advice}"
 
 
 def stuck(page: ApiPage, why: str, *, may_be_the_end: bool = True) -> BrokenReply:

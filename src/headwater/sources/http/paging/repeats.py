@@ -39,13 +39,32 @@ def keys_of(records: Sequence[Any], key: tuple[str, ...]) -> set[Hashable]:
     return set(identities(records, key))
 
 
-def alike(one: list[Any], other: list[Any], key: tuple[str, ...]) -> bool:
+def alike(
+    one: list[Any], other: list[Any], key: tuple[str, ...], *, in_any_order: bool = False
+) -> bool:
     """Whether two pages list the same records."""
     if len(one) != len(other):
         return False
     key = _comparison_key(one, key)
+    if in_any_order:
+        return Counter(identities(one, key)) == Counter(identities(other, key))
     pairs = zip(in_passing(one), in_passing(other), strict=True)
     return all(known_by(a, key) == known_by(b, key) for a, b in pairs)
+
+
+def keep_their_order(one: list[int], other: list[int]) -> bool:
+    """Whether the members that both have are in the same order in each."""
+    shared = set(one) & set(other)
+    return [it for it in one if it in shared] == [it for it in other if it in shared]
+
+
+def some_of(records: Sequence[Any]) -> list[Any]:
+    return [*records[:: max(1, len(records) // 8)], *records[-1:]]
+
+
+def page_key(pages: Pages) -> tuple[str, ...]:
+    """The key that tells pages apart. In a list of versions, each page may have the same keys."""
+    return () if pages.settings.lists_versions else pages.key
 
 
 def _comparison_key(records: list[Any], key: tuple[str, ...]) -> tuple[str, ...]:
@@ -82,8 +101,7 @@ class CycleDetector:
     def is_cycling(self, records: list[Any], *, all_seen: bool = False) -> bool:
         """True only after a whole second lap, since a shift can bring back a few pages."""
         key = _comparison_key(records, self._key)
-        some = records[:: max(1, len(records) // 8)] + records[-1:]
-        page = digest([len(records), *(known_by(record, key) for record in some)])
+        page = digest([len(records), *(known_by(record, key) for record in some_of(records))])
         stale = all_seen or page in self._pages
         self._pages.add(page)
         self._fresh += not stale
@@ -123,19 +141,23 @@ class RecordVersions:
         key = key_values(one, self._key)
         return key is not None and key == key_values(other, self._key)
 
+    def closest(self, record: Any, records: list[Any]) -> list[Any]:
+        """The version of `record` that is most like it, if `records` has any."""
+        same = [it for it in records if self.same_key(it, record)]
+        return sorted(same, key=lambda it: len(_differing(it, record)))[:1]
+
     def learn(self, earlier: list[Any], later: list[Any], *, in_records: int) -> None:
         """Compares two replies for one page, and ignores a field from now on if it differs in at
         least `in_records` records. Learns nothing if any record has moved."""
         pairs = list(zip(earlier, later, strict=False))
         if len(pairs) == len(earlier) and all(a == b or self.same_key(a, b) for a, b in pairs):
-            differing = Counter(
-                name
-                for a, b in pairs
-                if a != b
-                for name in a.keys() | b.keys()
-                if a.get(name, MISSING) != b.get(name, MISSING)
-            )
+            differing = Counter(name for a, b in pairs if a != b for name in _differing(a, b))
             self._volatile |= {name for name, count in differing.items() if count >= in_records}
+
+
+def _differing(one: dict[str, Any], other: dict[str, Any]) -> list[str]:
+    names = one.keys() | other.keys()
+    return [it for it in names if one.get(it, MISSING) != other.get(it, MISSING)]
 
 
 # ---- Distinct keys

@@ -1,0 +1,93 @@
+"""Notices an API that ignores the paging parameter, although no reply equals an earlier one.
+
+Such an API shuffles its replies, or stamps each one. Records then keep coming again, but they also
+do that in a list of versions. A second request for one page tells the two apart: only an API that
+heeds the parameter gives that page again, and not just any.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+from headwater.errors import RequestError
+from headwater.sources.http.digests import hashes
+from headwater.sources.http.paging.repeats import (
+    MOST_EQUAL_PAGES,
+    Refetch,
+    keep_their_order,
+    known_by,
+    some_of,
+)
+from headwater.support.columnar import in_passing
+
+SAME_RECORDS = "The same records keep coming"
+_MOST_KEPT = 4000  # hashes
+
+
+class ShuffleDetector:
+    """Until a record comes again, it looks at only a few records of each page."""
+
+    def __init__(self, key: tuple[str, ...]) -> None:
+        self._key = key
+        self._before: Sequence[Any] = ()
+        self._glimpsed: set[int] = set()
+        self._read = 0  # records, since the first that came again
+        self._kept, self._one_in = set[int](), 1  # a sample that counts the distinct ones
+        self._trusted_until = 0  # a value of `_read`
+
+    def is_stuck(self, records: Sequence[Any], refetch: Refetch | None) -> bool:
+        """Takes each page in turn. `refetch` is None if the page cannot be asked for again."""
+        if not records:
+            return False
+        before, self._before = self._before, records
+        if not self._is_past_second_lap(records) or self._follows(before, records):
+            return False
+        if not refetch:
+            one, other = (set(hashes(in_passing(it))) for it in (before, records))
+            return one == other and len(other) == len(records)
+        self._trusted_until = 2 * self._read
+        try:
+            again = refetch().records
+        except RequestError:  # a token that works only once is not ignored
+            return False
+        return bool(again) and not _is_same_page(records, again, before)
+
+    def _is_past_second_lap(self, records: Sequence[Any]) -> bool:
+        """A list that is only in a random order ends before that."""
+        if not self._read:
+            some = self._hashes(some_of(records))
+            if self._glimpsed.isdisjoint(some):
+                if len(self._glimpsed) > _MOST_KEPT:
+                    self._glimpsed.clear()
+                self._glimpsed.update(some)
+                return False
+        self._read += len(records)
+        self._kept.update(it for it in self._hashes(records) if not it % self._one_in)
+        while len(self._kept) > _MOST_KEPT:
+            self._one_in *= 2
+            self._kept = {it for it in self._kept if not it % self._one_in}
+        two_laps = 2 * len(self._kept) * self._one_in + MOST_EQUAL_PAGES * len(records)
+        return self._read >= max(two_laps, self._trusted_until)
+
+    def _follows(self, before: Sequence[Any], records: Sequence[Any]) -> bool:
+        """Whether a shift explains the page, or it is a copy, which `CycleDetector` judges."""
+        one, other = self._hashes(before), self._hashes(records)
+        if one == other:
+            return before[:] == records[:]
+        return len(set(one) & set(other)) > 1 and keep_their_order(one, other)
+
+    def _hashes(self, records: Sequence[Any]) -> list[int]:
+        """A page that holds only versions of one record goes by their content."""
+        by_key = hashes(known_by(it, self._key) for it in in_passing(records))
+        return by_key if len(set(by_key)) > 1 or not by_key[1:] else hashes(in_passing(records))
+
+
+def _is_same_page(page: Sequence[Any], again: Sequence[Any], before: Sequence[Any]) -> bool:
+    """Whether some field sets `page` apart from the page `before`, and does so `again`."""
+    pages = [
+        [it if isinstance(it, dict) else {"": it} for it in each] for each in (page, again, before)
+    ]
+    for name in set().union(*pages[0]):
+        own, now, others = (hashes(it.get(name) for it in each) for each in pages)
+        if own == now != others or 2 * len(set(own) & set(now) - set(others)) >= len(own):
+            return True
+    return False
