@@ -36,7 +36,7 @@ def test_a_sweep_writes_what_differs_and_marks_what_is_gone_with_its_descendants
     sim.script("DELETE FROM authors WHERE id = 2; UPDATE authors SET name = '' WHERE id = 3")
     found = sim.load().verify("p")
     assert (found.surplus, found.missing, found.stale) == (
-        ["authors 1"],
+        ["authors 1", "books 1/1", "books 1/2", "reviews 1/1/1"],
         ["authors 2"],
         ["authors 3"],
     )

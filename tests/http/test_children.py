@@ -65,6 +65,38 @@ def test_files_get_each_version_once(sim, tracker, settings):
     assert_each_once(sim, tracker)
 
 
+@pytest.mark.parametrize("output", ["db", "lake"])
+def test_verify_names_the_descendants_of_a_surplus_parent(sim, tracker, output):
+    tracker.configure(output)
+    sim.run()
+    before = set(tracker.records)
+    tracker.delete(2), tracker.delete(3, 4), tracker.delete(1, 1, 1)
+    tables = [None, "projects", "issues", "notes"]
+    gone = [f"{tables[len(it)]} {'/'.join(map(str, it))}" for it in before - set(tracker.records)]
+    found = sim.load().verify("t")
+    assert sorted(found.surplus) == sorted(gone) and found.counts == {"surplus": 26}
+    assert sim.run(sweep=True).marked == 26 and not sim.load().verify("t")
+
+
+@pytest.mark.parametrize("named", [0, 100])
+def test_verify_counts_each_row_below_a_tombstone_once(sim, api, monkeypatch, named):
+    monkeypatch.setattr("headwater.engine.verification.MOST_NAMED", named)
+    orders = [{"id": id, "lines": [{"sku": "A"}, {"sku": "B"}]} for id in (1, 2, 3)]
+    children = {
+        "lines": {"field": "lines", "key": "sku"},
+        "parts": {"path": "/items/{t.id}/parts", "dataField": "data", "key": "id"},
+    }
+    api.serve(
+        lambda request: {"data": [{"id": 7}] if "parts" in request.path else orders},
+        "db",
+        children=children,
+        deletedIf="has(record.gone)",
+    )
+    sim.run()
+    orders[1:] = [{"id": 2, "gone": True}]
+    assert sim.load().verify("t").counts == {"surplus": 8}
+
+
 @pytest.mark.parametrize("name", [(2,), (2, 3)])
 def test_a_deleted_parent_takes_its_descendants_and_brings_them_back(sim, tracker, name):
     sim.run()

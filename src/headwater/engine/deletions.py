@@ -10,7 +10,7 @@ A row is marked when all of this holds:
 The descendants of a marked row are marked with it (`Descendants`).
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from itertools import groupby, starmap
 from typing import Any
@@ -192,16 +192,11 @@ class Deletions:
 
     def _with_descendants(self, counts: Mapping[Outlet, int]) -> Iterator[tuple[Outlet, int]]:
         """How many rows each table would lose, counting those under a parent that is gone."""
-        outlets = self._session.outlets
-        gone: dict[Outlet, set[KeyText]] = {it: set() for it in outlets.values()}
-        descendants, now = Descendants(outlets), moments.at(self._context.clock.now())
+        gone: dict[Outlet, set[KeyText]] = {it: set() for it in self._session.outlets.values()}
         for outlet in filter(counts.get, counts):
             assert outlet.inventory
-            marks = (Mark(key, GONE, now) for key in outlet.inventory.unseen())
-            for some in in_groups(marks if outlet.spec.name in descendants else (), MOST_WAITING):
-                descendants.note(outlet, some)
-                for child, linked in descendants.take():
-                    gone[child].update(_rows_under(child, linked))
+            for child, row in live_descendants(self._session, outlet, outlet.inventory.unseen()):
+                gone[child].add(key_text(row))
         for outlet, keys in gone.items():
             if keys and counts.get(outlet) and outlet.inventory:
                 keys.update(key_text(it.values()) for it in outlet.inventory.unseen())
@@ -304,15 +299,28 @@ class Descendants:
                 yield from self._below(ancestor, outlet, linked)
 
 
-def _rows_under(child: Outlet, marks: list[Mark]) -> Iterator[KeyText]:
+def live_descendants(
+    session: Session, outlet: Outlet, parents: Iterable[Key]
+) -> Iterator[tuple[Outlet, tuple[Any, ...]]]:
+    """The table and the key of each row that would be marked along with these rows of `outlet`."""
+    descendants, now = Descendants(session.outlets), moments.at(session.context.clock.now())
+    if outlet.spec.name not in descendants:
+        return
+    for some in in_groups((Mark(key, GONE, now) for key in parents), MOST_WAITING):
+        descendants.note(outlet, some)
+        for child, linked in descendants.take():
+            yield from ((child, row) for row in _rows_under(child, linked))
+
+
+def _rows_under(child: Outlet, marks: list[Mark]) -> Iterator[tuple[Any, ...]]:
     """The keys of the live rows that marks from `Descendants.take` would reach."""
     if not (marks and (inventory := child.inventory)):
         return
     fields = [it for it in child.spec.key if it in marks[0]]
     stored = [key_text(inventory.as_stored(it, [mark[it] for mark in marks])) for it in fields]
     parents = set(zip(*stored, strict=True))
-    for row in map(key_text, inventory.live(dict(zip(fields, map(set, stored), strict=True)))):
-        if row[: len(fields)] in parents:
+    for row in inventory.live(dict(zip(fields, map(set, stored), strict=True))):
+        if key_text(row[: len(fields)]) in parents:
             yield row
 
 

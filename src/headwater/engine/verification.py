@@ -1,6 +1,7 @@
 """`verify`: a sweep that writes nothing."""
 
 from collections import Counter
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import datetime
 from typing import Any
@@ -11,7 +12,7 @@ from msgspec.structs import replace
 from headwater.abilities import Sweep, Task, Tasked
 from headwater.config.model import Pipeline
 from headwater.contracts import MOST_NAMED, Difference, Differences, Key, Mark, Record, Source
-from headwater.engine.deletions import ConfirmedListings, ended_listings
+from headwater.engine.deletions import ConfirmedListings, ended_listings, live_descendants
 from headwater.engine.identity import identity, selection
 from headwater.engine.inventory import InventoryBase
 from headwater.engine.outlet import Outlet
@@ -56,6 +57,13 @@ class _Comparison:
         self._size = 0  # of a batch, as the latest inventory would have it
         self._named: dict[str, tuple[Difference, str]] = {}  # each with the text that is shown
         self._stale: dict[Outlet, list[Record]] = {it: [] for it in session.outlets.values()}
+        self._parents = {it.spec.parent for it in session.outlets.values()}
+        self._withdrawn: dict[Outlet, list[Key]] = {it: [] for it in session.outlets.values()}
+        """The surplus parents that the source has marked, or that their own parents now lack."""
+        self._counted: dict[Outlet, set[keys.KeyText]] = {
+            it: set() for it in session.outlets.values() if it.spec.parent
+        }
+        """The surplus rows of each child table, since a row may be surplus for several reasons."""
 
     def read(self, source: Source[Any], entries: Entries) -> None:
         session = self._session
@@ -97,8 +105,11 @@ class _Comparison:
             if self._add(kind, outlet, record, label) and kind == "stale":
                 self._stale[outlet][SAMPLED:] = []
                 self._stale[outlet].append(record)
-        for key in inventory.replaced(share.replacements):
+        for key in (replaced := inventory.replaced(share.replacements)):
             self._add("surplus", outlet, key)
+        if spec.name in self._parents:
+            surplus = [record for kind, record in found if kind == "surplus"] + replaced
+            self._withdrawn[outlet] += ({it: key[it] for it in spec.key} for key in surplus)
         if self._found.missing:
             last = {keys.key_in(it, spec.key): it for it in share.records}
             for mark in (it for it in last.values() if isinstance(it, Mark)):
@@ -139,6 +150,8 @@ class _Comparison:
             else:
                 for key in inventory.unseen():
                     self._add("surplus", outlet, key)
+                self._add_descendants(outlet, inventory.unseen())
+            self._add_descendants(outlet, self._withdrawn[outlet])
             self._found.checked += listing.live
             if listing.ending and listing.ending.evidence:
                 self._found.evidence[name] = listing.ending.evidence
@@ -147,6 +160,11 @@ class _Comparison:
                 fields[prefix + field] = count
         self._found.fields = dict(fields.most_common())
         return self._found
+
+    def _add_descendants(self, outlet: Outlet, surplus: Iterable[Key]) -> None:
+        for child, row in live_descendants(self._session, outlet, surplus):
+            if child.takes_marks:
+                self._add("surplus", child, dict(zip(child.spec.key, row, strict=True)))
 
     def _name(self, outlet: Outlet, record: Key) -> str:
         """A record that could not be read may be known by something other than its key."""
@@ -158,6 +176,10 @@ class _Comparison:
         """Once, though a listing may come to a record twice."""
         if (name := self._name(outlet, record)) in self._named:
             return False
+        if kind == "surplus" and (counted := self._counted.get(outlet)) is not None:
+            if (key := keys.key_in(record, outlet.spec.key)) in counted:
+                return False
+            counted.add(key)
         self._found.add(kind, shown := f"{name} ({label})" if label else name)
         if len(self._named) < MOST_NAMED:
             self._named[name] = kind, shown

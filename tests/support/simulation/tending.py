@@ -165,10 +165,6 @@ class TendedHistory(CopyingHistory):
             if expected.get(name) is not Fate.OPTIONAL
         }
         wanted = differences(self.delivered(), self.as_verify_sees(expected))
-        # A surplus row stands for its descendants, which go with it.
-        surplus = {name for name, kind in wanted.items() if kind == "surplus"}
-        below = {name for name in surplus if {name[:-1], name[:-2]} & surplus}
-        wanted = {name: kind for name, kind in wanted.items() if name in said or name not in below}
         assert said == wanted, f"verify is wrong about {said.items() ^ wanted.items()}"
         self.tally["verifies"] += 1
 
