@@ -8,7 +8,7 @@ from headwater.demo.jira.fields import STORY_POINTS
 from headwater.demo.jira.model import Change, Item
 from headwater.sources.jira.tables import fields
 
-from support.jira import follow_all, live_rows, millis
+from support.jira import follow_all, live_rows, millis, written
 
 HOUR = 3600
 
@@ -140,6 +140,243 @@ def test_a_sub_task_has_its_parents_stays_from_its_own_creation(sim, jira, filte
         sim.run()
         assert (three.id, moved, left) in stays(sim, subtask)
         assert [row["sprint_id"] for row in live_rows(sim, "issues")] == [None, None]
+
+
+# Sub-tasks that move, and conversions
+
+
+def planned(site, count):
+    """Issues that have each been in a sprint of their own for a day, and those sprints' IDs."""
+    board, issues = site.add_board("ENG"), site.fill("ENG", count)
+    for issue in issues:
+        site.edit(issue, 24 * HOUR, sprint=site.add_sprint(board))
+    return issues, [it.sprints[0].id for it in issues]
+
+
+def add_subtask(site, parent):
+    return site.add("ENG", 9 * HOUR, type="Sub-task", parent=parent)
+
+
+def move(site, issue, hours, parent, **more):
+    return site.edit(issue, hours * HOUR, parent=parent, **more).updated
+
+
+def log_only(issue, *names):
+    """Sites differ in which items they write for a new parent."""
+    dropped = {"Parent Issue", "Parent", "IssueParentAssociation", "Epic Link"} - set(names)
+    issue.changes = tuple(
+        it._replace(items=tuple(item for item in it.items if item.field not in dropped))
+        for it in issue.changes
+    )
+
+
+def assert_swept(sim, issue, expected):
+    sim.run(sweep=True)
+    assert stays(sim, issue) == expected
+    assert not sim.load().verify("jira")
+
+
+ONLY_SUBTASKS = {"issueTypes": ["Sub-task"]}
+with_and_without_parents = pytest.mark.parametrize("filter", [{}, ONLY_SUBTASKS], ids=str)
+by_id_and_by_key = pytest.mark.parametrize(
+    "items", [("Parent Issue", "IssueParentAssociation"), ("Parent Issue",)], ids=["usual", "keys"]
+)
+
+
+@with_and_without_parents
+@by_id_and_by_key
+def test_a_sub_task_has_the_stays_of_each_parent_in_turn(sim, jira, filter, items):
+    site = jira.site
+    (a, b, c), (one, two, three) = planned(site, 3)
+    subtask = add_subtask(site, a)
+    to_b, to_c = move(site, subtask, 8, b), move(site, subtask, 7, c)
+    site.edit(b, 6 * HOUR, sprint=site.sprints[one])
+    back = move(site, subtask, 5, a)
+    log_only(subtask, *items)
+    follow_all(sim, jira, ["sprint_issues"], **filter)
+    sim.run()
+    assert stays(sim, subtask) == {
+        (one, subtask.created, to_b),
+        (two, to_b, to_c),
+        (three, to_c, back),
+        (one, back, None),
+    }
+
+
+def test_a_stay_that_goes_on_across_moves_is_one_row(sim, jira):
+    site = jira.site
+    (a, b, c), (one, two, _) = planned(site, 3)
+    subtask = add_subtask(site, a)
+    site.edit(a, 8 * HOUR, sprint=site.sprints[two])
+    site.edit(c, 7 * HOUR, sprint=site.sprints[two])
+    follow_all(sim, jira)
+    sim.run()
+    move(site, subtask, 0.1, b), move(site, subtask, 0.05, c)
+    assert "sprint_issues" not in written(sim.run())
+    assert stays(sim, subtask) == {(one, subtask.created, a.updated), (two, a.updated, None)}
+
+
+def test_a_converted_issue_has_its_own_stays_and_then_its_parents(sim, jira):
+    site = jira.site
+    (parent, apart, along), (one, two, three) = planned(site, 3)
+    [never], added = site.fill("ENG", 1), apart.updated
+    joined = site.edit(along, 9 * HOUR, sprint=site.sprints[one]).updated
+    for issue in (apart, along, never):
+        move(site, issue, 8, parent, type="Sub-task")
+    follow_all(sim, jira)
+    sim.run()
+    assert stays(sim, apart) == {(two, added, apart.updated), (one, apart.updated, None)}
+    assert stays(sim, along) == {(three, along.changes[0].created, joined), (one, joined, None)}
+    assert stays(sim, never) == {(one, never.updated, None)}
+    site.discard(site.sprints[two])
+    assert_swept(sim, apart, {(one, apart.updated, None)})
+
+
+@pytest.mark.parametrize("types", ["listed", "deleted"])
+def test_a_former_sub_task_has_its_own_stays_and_never_its_epics(sim, jira, types):
+    site = jira.site
+    (parent, _), (one, two) = planned(site, 2)
+    epics = site.fill("ENG", 2, type="Epic", sprint=site.sprints[one])
+    issue = add_subtask(site, parent)
+    freed = move(site, issue, 8, epics[0], type="Story")
+    added = site.edit(issue, 7 * HOUR, sprint=site.sprints[two]).updated
+    move(site, issue, 6, epics[1], type="Bug")
+    if types == "deleted":
+        del site.types["Sub-task"], site.types["Story"]
+    follow_all(sim, jira)
+    sim.run()
+    assert stays(sim, issue) == {(one, issue.created, freed), (two, added, None)}
+
+
+def test_the_type_says_whether_a_parent_was_an_epic(sim, jira):
+    """A task grows into an epic, and its sub-task becomes a story of that epic."""
+    site = jira.site
+    [parent], [one] = planned(site, 1)
+    issue = add_subtask(site, parent)
+    site.edit(parent, 8 * HOUR, type="Epic")
+    freed = site.edit(issue, 7 * HOUR, type="Story").updated
+    site.record(issue, Item("Parent", None, (str(parent.id), parent.key), (None, None)), age=HOUR)
+    follow_all(sim, jira)
+    sim.run()
+    assert stays(sim, issue) == {(one, issue.created, freed)}
+    del site.types["Sub-task"]
+    assert_swept(sim, issue, set())
+
+
+def test_a_sprint_that_a_sub_task_keeps_when_it_is_converted_back_starts_no_earlier(sim, jira):
+    site = jira.site
+    (parent, issue), (one, two) = planned(site, 2)
+    added, converted = issue.updated, move(site, issue, 8, parent, type="Sub-task")
+    move(site, issue, 7, None, type="Task")
+    site.rewrite(issue, sprint=site.sprints[one])
+    site.edit(issue, 6 * HOUR, summary="Edited")
+    follow_all(sim, jira)
+    sim.run()
+    assert stays(sim, issue) == {(two, added, converted), (one, converted, None)}
+
+
+@with_and_without_parents
+def test_a_former_parent_that_becomes_a_sub_task_gives_only_its_own_stays(sim, jira, filter):
+    site = jira.site
+    (a, b), (one, two) = planned(site, 2)
+    [unlogged] = site.fill("ENG", 1, sprint=site.sprints[one])
+    subtask, other = add_subtask(site, a), add_subtask(site, unlogged)
+    moved, other_moved = move(site, subtask, 8, b), move(site, other, 8, b)
+    follow_all(sim, jira, **filter)
+    sim.run()
+    assert stays(sim, other) == {(one, other.created, other_moved), (two, other_moved, None)}
+    for parent in (a, unlogged):
+        move(site, parent, 0, b, type="Sub-task")
+    assert_swept(sim, subtask, {(one, subtask.created, moved), (two, moved, None)})
+    assert stays(sim, other) == {(two, other_moved, None)}
+
+
+@with_and_without_parents
+@by_id_and_by_key
+def test_a_former_parent_that_is_out_of_sight_leaves_a_gap(sim, jira, filter, items):
+    site = jira.site
+    (a, b), (one, two) = planned(site, 2)
+    subtask = add_subtask(site, a)
+    moved = move(site, subtask, 8, b)
+    log_only(subtask, *items)
+    follow_all(sim, jira, **filter)
+    for hidden in (True, False, True, False):
+        site.hide(a, hidden)
+        earlier = set() if hidden else {(one, subtask.created, moved)}
+        assert_swept(sim, subtask, earlier | {(two, moved, None)})
+    site.delete(a)
+    if not filter:
+        sim.run()
+        assert stays(sim, subtask) == {(two, moved, None)}
+    assert_swept(sim, subtask, {(two, moved, None)})
+
+
+def test_a_former_parent_that_is_logged_by_key_has_an_id_only_while_it_is_shown(sim, jira):
+    site = jira.site
+    a, b = site.fill("ENG", 2)
+    move(site, subtask := add_subtask(site, a), 8, b)
+    log_only(subtask, "Parent Issue")
+    follow_all(sim, jira, ["field_history"], **ONLY_SUBTASKS)
+    for hidden in (True, False, True):
+        site.hide(a, hidden)
+        sim.run(sweep=True)
+        assert values(sim, subtask, "parent", "value_id")[0] == (None if hidden else str(a.id))
+
+
+@with_and_without_parents
+def test_a_former_parents_sprint_is_deleted(sim, jira, filter):
+    site = jira.site
+    (a, b), (one, two) = planned(site, 2)
+    moved = move(site, subtask := add_subtask(site, a), 8, b)
+    follow_all(sim, jira, **filter)
+    assert_swept(sim, subtask, {(one, subtask.created, moved), (two, moved, None)})
+    site.discard(site.sprints[one])
+    assert_swept(sim, subtask, {(two, moved, None)})
+
+
+def test_a_former_parent_that_cannot_be_read_costs_no_rows(sim, jira):
+    site = jira.site
+    (a, b, c), (one, two, three) = planned(site, 3)
+    moved = move(site, subtask := add_subtask(site, a), 8, b)
+    add_subtask(site, b)  # which shows that Jira serves other issues
+    follow_all(sim, jira, **ONLY_SUBTASKS)
+    sim.run()
+    jira.failing, again = {a.id: "updated"}, move(site, subtask, 0, c)
+    assert sim.run().warnings
+    assert stays(sim, subtask) == {(one, subtask.created, moved), (two, moved, None)}
+    jira.failing = {}
+    expected = {(one, subtask.created, moved), (two, moved, again), (three, again, None)}
+    assert_swept(sim, subtask, expected)
+
+
+@by_id_and_by_key
+def test_former_parents_come_in_batches_and_cost_nothing_where_none_moved(sim, jira, items):
+    def cost():
+        jira.requests.clear()
+        sim.run()
+        return [it.path for it in jira.requests]
+
+    site = jira.site
+    parents, sprints = planned(site, 120)
+    subtasks = [add_subtask(site, it) for it in parents[:60]]
+    follow_all(sim, jira, ["sprint_issues"], **ONLY_SUBTASKS)
+    sim.run()
+    for subtask in subtasks:
+        site.edit(subtask, 120, summary="Edited")
+    unmoved = cost()
+    for subtask, parent in zip(subtasks, parents[60:], strict=True):
+        site.edit(subtask, 60, parent=parent)
+        log_only(subtask, *items)
+    assert len(cost()) <= len(unmoved) + 3  # 120 keys, and the parents past the first 100
+    assert {it[0] for it in stays(sim, subtasks[-1])} == {sprints[59], sprints[-1]}
+
+
+def test_a_change_of_type_alone_needs_no_list_of_types(sim, jira):
+    [epic] = jira.site.fill("ENG", 1, type="Epic")
+    move(jira.site, jira.site.add("ENG", 9 * HOUR), 8, epic, type="Bug")
+    follow_all(sim, jira, ["sprint_issues"])
+    sim.run()
+    assert jira.requests and not any(it.path.endswith("issuetype") for it in jira.requests)
 
 
 def test_the_sprint_of_an_issue_is_the_open_one_else_the_last_to_close():

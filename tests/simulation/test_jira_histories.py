@@ -47,6 +47,8 @@ def hide_for_a_sweep(kind, pick, *edits):
 EDIT, DELETE = Change("edit", on.PLAIN), Change("delete", on.PLAIN)
 LOW, MEDIUM = Change("priority", on.PLAIN, 2), Change("priority", on.PLAIN, 1)
 REPLAN = Change("sprint", on.PARENT, 1)
+MOVE = Change("move sub-task")  # of SUBTASK, from PARENT to an issue in no sprint
+CONVERT = Change("convert", 1)  # of PARENT, once it has no sub-task
 ONLY_ENG, ASSIGNED = Filter({on.ENG}), Filter(people=("ada", "bo"))
 
 
@@ -260,6 +262,18 @@ def test_fetching_the_subtasks_of_an_issue_outside_the_filter():
 
 def test_giving_a_subtask_its_parents_stays():
     Story("sprint_issues", REPLAN, POLL).play()
+
+
+def test_giving_a_subtask_its_former_parents_stays():
+    for cloud in (True, False):
+        Story("sprint_issues", MOVE, POLL, REPLAN, POLL, CONVERT, POLL, cloud=cloud).play()
+
+
+def test_a_sweeps_check_of_former_parents():
+    hide = Change("hide", on.PARENT)
+    for cloud in (True, False):
+        events = MOVE, POLL, hide, SWEEP, hide, SWEEP, Change("delete", on.PARENT), SWEEP
+        Story("sprint_issues field_history", *events, cloud=cloud, filter=ASSIGNED).play()
 
 
 def test_a_sweeps_check_of_names():

@@ -23,6 +23,7 @@ from headwater.sources.jira.sync.reader import IssueReader
 from headwater.sources.jira.sync.rereads import Rereads
 from headwater.sources.jira.sync.roster import Roster
 from headwater.sources.jira.tables import shaping, volatile
+from headwater.sources.jira.tables.history import Changelog
 from headwater.support.values import to_json
 
 from simulation import test_jira_histories as histories
@@ -248,8 +249,18 @@ SABOTAGES = [
     ),
     Sabotage(
         histories.test_giving_a_subtask_its_parents_stays,
-        "were marked",
+        "lost",
         (IssueReader, "_find_parent_tasks", nothing),
+    ),
+    Sabotage(
+        histories.test_giving_a_subtask_its_former_parents_stays,
+        "were marked",
+        (Changelog, "_parent_moves", giving(())),
+    ),
+    Sabotage(
+        histories.test_a_sweeps_check_of_former_parents,
+        "surplus",
+        (renames, "_former_parents", giving((set(), {}))),
     ),
     Sabotage(
         histories.test_a_sweeps_check_of_names, "stale", (renames, "revisit_outdated", nothing)

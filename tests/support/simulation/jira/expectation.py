@@ -95,6 +95,8 @@ class Expectation:
             is_parked |= not self._swept and any(it.id in issues for it in self._allowed)
         if table == "sprint_issues" and any(map(self._is_astray, issues)):
             return True
+        if table == "sprint_issues" and not all(map(self._knows_former_parents, issues)):
+            return True
         if table == "sprint_issues" and self._renamed:  # or deleted
             return True
         if self._was_forgotten and not keys:
@@ -105,7 +107,7 @@ class Expectation:
 
     def _of_issue(self, table, issue):
         config = self._config
-        rows = rows_of_issue(table, issue, self._site, config.raw)
+        rows = rows_of_issue(table, issue, self._site, config.raw, self._jira.lineage)
         unsure = set(NAMES) if self._renamed or not config.follows_names else set()
         if config.has("no keys") and table == "comments":
             unsure |= {"issue_key", "issueKey"}
@@ -118,13 +120,16 @@ class Expectation:
                 id: row if row["stopped_at"] else _unless(row, "breached")
                 for id, row in rows.items()
             }
-        if table == "sprint_issues" and (self._is_astray(issue.id) or self._renamed):
+        knows_past = self._knows_former_parents(issue.id)
+        if table == "sprint_issues" and (
+            self._is_astray(issue.id) or self._renamed or not knows_past
+        ):
             return dict.fromkeys(rows, ANY)
         wants = {
             id: Want(issue in self.required, {n: it for n, it in row.items() if n not in unsure})
             for id, row in rows.items()
         }
-        if table == "field_history" and not self._knows_parent(issue):
+        if table == "field_history" and not (self._knows_parent(issue) and knows_past):
             wants |= {f"{issue.id}:parent:{n}": ANY for n in range(len(issue.changes) + 2)}
         if table == "comments" and config.has("no secrets"):
             secret = [it.id for it in issue.comments if self._is_secret(it)]
@@ -172,6 +177,11 @@ class Expectation:
             return False
         is_polled = self._jira.parents.get(issue.id) in {None, *self.polled}
         return self._swept or is_polled
+
+    def _knows_former_parents(self, id):
+        """A poll notices only that one inside the filter has gone."""
+        ids = {it.id for it in self._jira.former_parents(id)}
+        return self._swept or ids <= self.polled - self._jira.unsteady
 
     def _is_blind(self, near, far):
         return self._jira.blind.get((near.id, far.id)) == near.updated

@@ -12,6 +12,7 @@ from headwater.demo.jira.model import EPIC, STANDARD, SUBTASK
 from support.simulation.jira.directory import LISTS, PEOPLE, VERBS, ChangingDirectory
 
 HIGH, MEDIUM, LOW = 2, 3, 4  # priorities
+TASK_TYPE, SUBTASK_TYPE = 10002, 10003
 SHORT_LAG, LONG_LAG = 600, 20 * 3600  # within the lookback; within a sweep's reach
 SLA_HOURS = 90  # so that some cycles are breached from the start, and some during a history
 
@@ -19,6 +20,7 @@ EDITS = ["edit", "edit", "status", "assign", "priority", "move", "tie", "sprint"
 EDITS += ["flag"]  # which pauses an SLA
 OTHERS = ["add", "add sub-task", "delete", "uncomment", "hush", "epic", "link", "link", "unlink"]
 OTHERS += ["move work", "attach", "detach"]
+OF_PARENTS = ["move sub-task", "move sub-task", "convert"]
 QUIET = ["blink", "blink", "hide", "hide project", "rename project"]  # `updated` stays
 
 
@@ -36,7 +38,7 @@ def _changes(kinds):
 
 
 OF_LISTS = [f"{verb} {name}" for name in LISTS for verb in VERBS]
-changes = _changes((EDITS + OTHERS) * 8 + QUIET * 2 + OF_LISTS)
+changes = _changes((EDITS + OTHERS + OF_PARENTS) * 8 + QUIET * 2 + OF_LISTS)
 quiet_changes = _changes(QUIET * 4 + OF_LISTS)
 
 
@@ -66,6 +68,9 @@ class ChangingSite:
         # A stated limit: an issue that was read only while its epic or a linked issue was hidden
         # lacks that until it next changes. This has its `updated`, by the IDs of both.
         self.blind = {}
+        # By issue ID, each time from which it was a sub-task of some issue, or else of None.
+        self.lineage = {}
+        self.unsteady = set()  # issues whose former sub-tasks may have to wait for a sweep
         self._fill(size)
 
     def _fill(self, size):
@@ -120,9 +125,14 @@ class ChangingSite:
         elif kind in EDITS:
             for issue in self.issues[pick % len(self.issues) :][: 9 if kind == "tie" else 1]:
                 self._edit(issue, kind, choice, lag)
+        elif kind in OF_PARENTS:
+            self._change_parent(kind, pick, choice, lag)
         else:
             self._change(self.issue(pick), kind, choice, lag)
         self._note(self.issues)
+
+    def former_parents(self, id):
+        return [parent for _, parent in self.lineage.get(id, ())[:-1] if parent]
 
     def show_projects(self):
         for pick, project in enumerate(self.projects):
@@ -195,6 +205,28 @@ class ChangingSite:
             self._indexing([issue], 0)
             site.move_worklog(issue, issue.worklogs[0].id, other, 0, self._indexing([other], lag))
 
+    def _change_parent(self, kind, pick, choice, lag):
+        """A sub-task shares its parent's project and visibility, and has no sub-tasks itself."""
+        site, levels = self.site, (SUBTASK, STANDARD) if kind == "convert" else (SUBTASK,)
+        shown = list(filter(site.shows, self.issues))
+        movable = [it for it in shown if it.level in levels and len(self._family(it)) == 1]
+        if not movable:
+            return
+        issue, types = movable[pick % len(movable)], {id: it for it, id in site.types.items()}
+        others = [it for it in shown if it.level == STANDARD and it.home is issue.home]
+        others = [it for it in others if it not in (issue, issue.parent)]
+        if kind == "convert" and issue.level == SUBTASK:
+            parent, type = None, types[TASK_TYPE]
+        elif others:
+            parent, type = others[choice % len(others)], types[SUBTASK_TYPE]
+        else:
+            return
+        self.unsteady |= {issue.id} if kind == "convert" else set()
+        self.unsteady |= self.lagging.keys() & {issue.parent and issue.parent.id}
+        indexed = self._indexing(list(filter(None, [issue, issue.epic])), lag)
+        site.edit(issue, type=type, parent=parent, indexed=indexed)
+        self.lineage[issue.id].append((issue.updated, parent))
+
     def _change_quietly(self, kind, pick):
         site, project, issue = self.site, self.projects[pick % 3], self.issue(pick)
         if kind == "rename project":
@@ -215,6 +247,7 @@ class ChangingSite:
         self.needs_sweep |= kind in ("hide", "blink")
 
     def _reappear(self, issues):
+        self.unsteady |= {it.id for it in issues}
         for far in filter(self.site.shows, issues):
             ends = [end for link in far.links for end in (link.source, link.target)]
             for near in (*ends, *self.site.children.get(far.id, {}).values()):
@@ -246,4 +279,6 @@ class ChangingSite:
     def _note(self, issues):
         for issue in issues:
             self.homes[issue.id].add(issue.home.id)
+            parent = issue.parent if issue.level == SUBTASK else None
+            self.lineage.setdefault(issue.id, [(issue.created, parent)])
         self.parents |= {issue.id: issue.parent.id for issue in issues if issue.parent}

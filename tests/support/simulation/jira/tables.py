@@ -4,9 +4,9 @@ A row is its cells, each under its path. Times are milliseconds.
 """
 
 from collections import Counter
+from math import inf
 
 from headwater.demo.jira.fields import SYSTEM
-from headwater.demo.jira.model import SUBTASK
 
 NAMES = {"status", "status_category", "priority", "components", "fix_versions", "sprint_id"}
 NAMES |= {"assignee_id", "assignee_name", "author_name", "value", "value_id"}
@@ -16,11 +16,11 @@ NAMES |= {"fields.status.name", "author.displayName", "type", "resolution", "aut
 RUN_MILLIS = 600_000  # longer than a good run takes
 
 
-def rows_of_issue(table, issue, site, raw):
+def rows_of_issue(table, issue, site, raw, lineage):
     if table == "issues":
         return {issue.id: _raw_issue(issue) if raw else _issue(issue, site)}
     if table == "sprint_issues":
-        return _stays(issue)
+        return _stays(issue, site, lineage)
     if table == "field_history":
         return _history(issue, site)
     if table == "slas":
@@ -123,7 +123,7 @@ def _history(issue, site):
         it: site.names[it].get(getattr(issue, it)) for it in ("priority", "type", "resolution")
     }
     for field, now in current.items():
-        moves = _items(issue, field)
+        moves = _items(issue, "issuetype" if field == "type" else field)
         ids = [moves[0][1].before[0] if moves else now, *(item.after[0] for _, item in moves)]
         times = [issue.created, *(time for time, _ in moves), None]
         for n, id in enumerate(ids):
@@ -140,9 +140,19 @@ def _history(issue, site):
 
 def _parents(issue, site):
     """A parent that is deleted leaves no item. If an item set it, its stay ends at `updated`."""
-    moves, now = _items(issue, "Epic Link"), issue.parent and str(issue.parent.id)
-    ids = [moves[0][1].before[0] if moves else now, *(item.after[0] for _, item in moves)]
-    times = [issue.created, *(time for time, _ in moves)]
+    now, ids, times = issue.parent and str(issue.parent.id), [], [issue.created]
+    nameless = set()  # Data Center logs a sub-task's move by keys, which may lead nowhere now
+    for change in issue.changes:
+        items = [it for it in change.items if it.field in ("Epic Link", "Parent", "Parent Issue")]
+        if not items:
+            continue
+        old = next(filter(None, (it.before[0] for it in items)), None)
+        new = next(filter(None, (it.after[0] for it in items)), None)
+        if items[0].field == "Parent Issue":
+            nameless |= set() if site.cloud or site.find(old) else {len(times) - 1}
+            old, new = _id_of(old, site), _id_of(new, site)
+        ids, times = [*(ids or [old]), new], [*times, change.created]
+    ids = ids or [now]
     if ids[-1] and not now:
         ids, times = [*ids, None], [*times, issue.updated]
     stays = [
@@ -150,7 +160,14 @@ def _parents(issue, site):
         for id, start, end in zip(ids, times, [*times[1:], None], strict=True)
     ]
     stays[-1]["value_id"] = _parent_id(issue, site)
+    for n in nameless:
+        stays[n]["value_id"] = None
     return {f"{issue.id}:parent:{n}": stay for n, stay in enumerate(stays)}
+
+
+def _id_of(key, site):
+    project, _, number = key.rpartition("-")
+    return str(site.find_project(project).issue_ids[int(number) - 1])
 
 
 def _parent_id(issue, site):
@@ -160,23 +177,51 @@ def _parent_id(issue, site):
     )
 
 
-def _stays(issue):
-    stays, inside = [], {}
-    for time, item in _items(issue.parent if issue.level == SUBTASK else issue, "Sprint"):
-        before, after = (set(side[0].split(", ")) - {""} for side in (item.before, item.after))
-        for id in before - after:
-            inside.pop(id)["removed_at"] = time
-        for id in after - before:
-            inside[id] = {"sprint_id": id, "added_at": max(time, issue.created), "removed_at": None}
-            stays.append(inside[id])
-    rows, earlier, now = {}, Counter(), {str(it.id) for it in issue.sprints}
-    for stay in stays:
-        sprint, end = stay["sprint_id"], stay["removed_at"]
-        is_before_its_time = issue.level == SUBTASK and end and end <= issue.created
-        if (end or sprint in now) and not is_before_its_time:  # a deleted sprint leaves no item
-            rows[f"{issue.id}:{sprint}:{earlier[sprint]}"] = stay
-            earlier[sprint] += 1
+def _stays(issue, site, lineage):
+    """It goes by the simulation's own notes of who was whose sub-task, and not by any item."""
+    stays = []
+    for start, end, parent in _eras(issue, lineage):
+        leader = parent or issue
+        if leader.id not in site.issues or not site.shows(leader):
+            continue
+        at_the_move = {it[0]: it for it in stays if it[2] == start}
+        for sprint, added, removed in _own_stays(leader, site, lineage):
+            if added >= end or (removed <= start and (parent or start > issue.created)):
+                continue
+            if added <= start and sprint in at_the_move:
+                at_the_move.pop(sprint)[2] = min(removed, end)
+            else:
+                stays.append([sprint, max(added, start), min(removed, end)])
+    rows, earlier = {}, Counter()
+    for sprint, added, removed in stays:
+        times = {"added_at": added, "removed_at": None if removed == inf else removed}
+        rows[f"{issue.id}:{sprint}:{earlier[sprint]}"] = {"sprint_id": sprint} | times
+        earlier[sprint] += 1
     return rows
+
+
+def _eras(issue, lineage):
+    notes = lineage[issue.id]
+    ends = [*(time for time, _ in notes[1:]), inf]
+    return [(start, end, it) for (start, it), end in zip(notes, ends, strict=True) if start < end]
+
+
+def _own_stays(issue, site, lineage):
+    """A stated limit: of a time that ended in a conversion, only its Sprint items are known."""
+    for start, end in ((a, b) for a, b, parent in _eras(issue, lineage) if not parent):
+        items = [(time, it) for time, it in _items(issue, "Sprint") if start <= time <= end]
+        unchanged = {str(it.id) for it in issue.sprints if end == inf}
+        inside = dict.fromkeys(_sprints(items[0][1].before) if items else unchanged, start)
+        for time, item in items:
+            before, after = _sprints(item.before), _sprints(item.after)
+            yield from ((id, inside.pop(id), time) for id in before - after)
+            inside |= dict.fromkeys(after - before, time)
+        # A deleted sprint leaves no item.
+        yield from ((id, added, end) for id, added in inside.items() if int(id) in site.sprints)
+
+
+def _sprints(side):
+    return set(side[0].split(", ")) - {""}
 
 
 def rows_of_list(table, site, projects, raw):

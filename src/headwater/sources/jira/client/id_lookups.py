@@ -3,12 +3,13 @@
 import threading
 from collections.abc import Callable, Collection
 
-from headwater.errors import RequestError
+from headwater.errors import BrokenReply, RequestError
 from headwater.sources.jira.client import jql, users
 from headwater.sources.jira.client.api import JiraApi
 from headwater.sources.jira.client.values import Json, expected_shape
 
 MOST_KEYS = 200_000  # that are remembered in passing; any other costs a search
+KEYS_A_SEARCH = 100
 SINGLE_LOOKUPS = 20  # after so many, reading the whole list of users is likely to be cheaper
 
 
@@ -25,15 +26,20 @@ class IssueIds:
 
     def learn(self, keys: Collection[str]) -> None:
         """Saves `of` a request for each. The index also knows an issue that cannot be read."""
-        if not (unknown := sorted(key for key in keys if key not in self._known)):
-            return
-        query = f"key in ({jql.listed(map(jql.text, unknown))})"
+        unknown = sorted(key for key in keys if key not in self._known)
+        for at in range(0, len(unknown), KEYS_A_SEARCH):
+            self._search(unknown[at : at + KEYS_A_SEARCH])
+
+    def _search(self, keys: list[str]) -> None:
+        query = f"key in ({jql.listed(map(jql.text, keys))})"
+        more: Json = {} if self._api.cloud else {"validateQuery": False}
         try:
-            page = self._api.search(query, ["id", "key"], len(unknown), validateQuery=False)
+            page = self._api.search(query, ["id", "key"], len(keys), **more)
         except RequestError as error:
-            if error.status not in (400, 500):  # for one of them; `of` will find out which
-                raise
-            return
+            is_warning = self._api.cloud and isinstance(error, BrokenReply)
+            if error.status in (400, 500) or is_warning:  # for one of them; `of` will find which
+                return
+            raise
         with expected_shape("search result"):
             self._known.update({it["key"]: str(it["id"]) for it in page.issues})
 

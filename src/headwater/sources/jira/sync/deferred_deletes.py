@@ -79,7 +79,7 @@ def _follow_displaced_parents(coverage: Coverage, delivered: DeliveredRows) -> N
     """Deleting or moving a parent changes its children's rows, and edits none of the children."""
     if not delivered.displaced:
         return
-    named = {f"issues:{id}" for id in delivered.displaced}
+    named = {f"{kind}:{id}" for id in delivered.displaced for kind in ("issues", "+parents")}
     children = (id for id, made in delivered.mentions if not named.isdisjoint(made))
     coverage.ledgers.revisit(BitMap64(children))
     delivered.displaced.clear()

@@ -1,9 +1,10 @@
 """Reads each issue whole, once, and makes the rows of all its tables. It runs on worker threads."""
 
 import threading
-from collections.abc import Callable, Collection, Container, Mapping, Sequence
+from collections.abc import Callable, Collection, Container, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from typing import TypeVar
 from zlib import crc32
 
@@ -13,7 +14,7 @@ from headwater.sources.jira.client.api import JiraApi
 from headwater.sources.jira.client.children import Absence, ChildReader, ChildrenByIssue
 from headwater.sources.jira.client.fetching import Fetcher, Found, blame
 from headwater.sources.jira.client.id_lookups import IssueIds, Logins
-from headwater.sources.jira.client.values import MISSHAPEN, Json, expected_shape, part
+from headwater.sources.jira.client.values import MISSHAPEN, Json, expected_shape
 from headwater.sources.jira.settings import JiraInput
 from headwater.sources.jira.sync.catalog import Catalog
 from headwater.sources.jira.sync.coverage import IssueFilter
@@ -26,7 +27,7 @@ from headwater.sources.jira.sync.delivered_rows import (
     Reading,
 )
 from headwater.sources.jira.sync.rereads import NO_TIMES, RUNNING_SLA, SWITCHABLE, WITHHELD_SLA
-from headwater.sources.jira.tables import field_values, history, mentions, shaping, slas
+from headwater.sources.jira.tables import field_values, history, mentions, shaping, slas, sprints
 from headwater.sources.jira.tables.fields import SiteContext, SiteFields, WholeIssue
 from headwater.sources.jira.tables.shaping import SHAPES
 
@@ -36,6 +37,8 @@ SHOWING_FIELDS = {ISSUES, "field_history", "sprint_issues"}
 FROM_HISTORY = {"changelog", "field_history", "sprint_issues"}
 _NO_LOGINS = "In `field_history`, some former assignees have their key in place of their login."
 _NO_IDS = "In `field_history`, values that were logged by name alone have no `value_id`."
+_NO_TYPES = "In `sprint_issues`, a change of an issue's type may be mistaken for a conversion."
+_MOST_IDS = 100  # in one request
 
 
 class IssueReader:
@@ -81,6 +84,7 @@ class IssueReader:
             str if api.cloud else self._logins.of,
             lambda name: catalog.if_allowed(name, _NO_IDS),
             cache(catalog.has_sprint),
+            cache(partial(_is_subtask_type, catalog)),
         )
         self.reasons = RereadReasons(fields, tables, raw=self._raw)
         self._fields = self._to_ask(selection)
@@ -94,6 +98,7 @@ class IssueReader:
             self.site,
             issue_id=self._unlocked(self.site.issue_id),
             has_sprint=self._unlocked(self.site.has_sprint),
+            is_subtask_type=self._unlocked(self.site.is_subtask_type),
         )
 
     @property
@@ -124,10 +129,10 @@ class IssueReader:
             take("histories", children.read_changelogs(fetcher, found))
         if "attachments" in self._tables:
             take("attachments", children.read_attachments(fetcher, found, with_rows["attachments"]))
-        if "sprint_issues" in self._tables and self.site.fields.sprint:
-            self._find_parent_tasks(fetcher, issues)
         if self._shows_fields and self.follows_names and not self._api.cloud:
             self._learn_names(found, issues)
+        if "sprint_issues" in self._tables and self.site.fields.sprint:
+            self._find_parent_tasks(fetcher, issues, troubles)
         reading = Reading(unreadable=fetched.unreadable)
         with self._shaping:
             for id, issue in issues.items():
@@ -178,19 +183,62 @@ class IssueReader:
     def _sprint_field(self) -> list[str]:
         return [sprint.id] if (sprint := self.site.fields.sprint) else []
 
-    def _find_parent_tasks(self, fetcher: Fetcher, issues: dict[int, WholeIssue]) -> None:
+    def _find_parent_tasks(
+        self, fetcher: Fetcher, issues: dict[int, WholeIssue], troubles: dict[int, str]
+    ) -> None:
         """A sub-task goes from sprint to sprint with its parent, and its changelog is silent."""
-        parents = {id: parent for id, it in issues.items() if (parent := _parent_task(it.fields))}
-        parent_tasks = dict(issues)
-        if elsewhere := sorted(set(parents.values()) - issues.keys()):
-            fields = ["project", "updated", "created", *self._sprint_field]
-            found = fetcher.fetch(elsewhere, fields, "changelog").found
-            for id, histories in children.read_changelogs(fetcher, found).whole.items():
-                parent_tasks[id] = _whole(id, found[id][1])
-                parent_tasks[id].histories = histories
-        for id, parent in parents.items():
-            if (parent_task := parent_tasks.get(parent)) and parent_task.histories is not None:
-                issues[id].parent_task = parent_task
+        logs, keys = dict[int, history.Changelog](), set[str]()
+        for id, issue in issues.items():
+            with self._blaming(id, "sprint_issues", fetcher, troubles):
+                if sprints.may_have_parent_tasks(issue):
+                    issue.parent_tasks = None
+                    logs[id] = history.Changelog(issue, self.site)
+                    keys |= logs[id].parent_keys()
+        self._issue_ids.learn(keys)
+        wanted = set[int]()
+        for id, log in logs.items():
+            with self._blaming(id, "sprint_issues", fetcher, troubles):
+                parents = sprints.parent_tasks(log)
+                wanted |= {int(it.id) for it in parents if it.id}
+                issues[id].parent_tasks = parents
+        at_hand = issues | self._with_sprints(fetcher, sorted(wanted - issues.keys()))
+        for id in logs:
+            for parent in issues[id].parent_tasks or ():
+                if not (found := parent.id and at_hand.get(int(parent.id))):
+                    continue
+                if found.histories is not None:
+                    parent.issue = found
+                elif parent.end != history.ALWAYS.end:  # its rows must not be marked meanwhile
+                    issues[id].parent_tasks = None
+                    troubles[id] = f"For sprint_issues, its former parent {found.id} cannot be read"
+
+    def _with_sprints(self, fetcher: Fetcher, ids: Sequence[int]) -> dict[int, WholeIssue]:
+        """One that cannot be read has no `histories`. One that is deleted or hidden is left out."""
+        fields = ["project", "updated", "created", "issuetype", *self._sprint_field]
+        issues = dict[int, WholeIssue]()
+        for at in range(0, len(ids), _MOST_IDS):
+            fetched = fetcher.fetch(ids[at : at + _MOST_IDS], fields, "changelog")
+            logs = children.read_changelogs(fetcher, fetched.found)
+            for id in (*fetched.unreadable, *logs.unreadable):
+                issues[id] = WholeIssue(str(id), "", {})
+            for id, histories in logs.whole.items():
+                issues[id] = replace(_whole(id, fetched.found[id][1]), histories=histories)
+        return issues
+
+    @contextmanager
+    def _blaming(
+        self, id: int, table: str, fetcher: Fetcher, troubles: dict[int, str]
+    ) -> Iterator[None]:
+        """Notes what goes wrong with one table of one issue, so that the rest still arrives."""
+        try:
+            yield
+        except MISSHAPEN as error:
+            troubles[id] = (
+                f"For {table}, the issue has an unexpected shape ({type(error).__name__})"
+            )
+        except RequestError as error:  # in looking up its epic, a former parent or assignee
+            why = blame(id, error, self._is_served, fetcher.control_issues)
+            troubles[id] = f"For {table}, something that the issue refers to cannot be read: {why}"
 
     def _learn_names(self, found: Found, issues: dict[int, WholeIssue]) -> None:
         self._issue_ids.note([issue for _, issue in found.values()])
@@ -206,8 +254,9 @@ class IssueReader:
 
     def _shape(self, issue: WholeIssue, rows: IssueRows, fetcher: Fetcher) -> None:
         """A table whose rows cannot be made is left out, and the others still arrive."""
+        troubles = dict[int, str]()
         for table, shape in self._shapes.items():
-            try:
+            with self._blaming(rows.facts.id, table, fetcher, troubles):
                 if (made := shape(issue, self._shaping_site)) is None:
                     continue
                 if rows.mentions is not None:
@@ -218,15 +267,7 @@ class IssueReader:
                 if table in (ISSUES, "sprint_issues"):
                     rows.subtasks = [int(it["id"]) for it in issue.fields.get("subtasks") or ()]
                 rows.tables[table] = made
-            except MISSHAPEN as error:
-                rows.trouble = (
-                    f"For {table}, the issue has an unexpected shape ({type(error).__name__})"
-                )
-            except RequestError as error:  # in looking up its epic or a former assignee
-                why = blame(rows.facts.id, error, self._is_served, fetcher.control_issues)
-                rows.trouble = (
-                    f"For {table}, something that the issue refers to cannot be read: {why}"
-                )
+        rows.trouble = troubles.get(rows.facts.id, rows.trouble)
         if issue.times.nulled:
             self._api.context.warn(issue.times.warning(f"The issue {issue.key} ({issue.id})"))
 
@@ -288,13 +329,10 @@ class RereadReasons:
         return ["project", "updated", *ids]
 
 
+def _is_subtask_type(catalog: Catalog, id: str) -> bool | None:
+    types = catalog.if_allowed("issue_types", _NO_TYPES)
+    return next((bool(it.get("subtask")) for it in types if str(it["id"]) == id), None)
+
+
 def _whole(id: int, issue: Json) -> WholeIssue:
     return WholeIssue(str(id), issue["key"], issue["fields"])
-
-
-def _parent_task(fields: Json) -> int | None:
-    """Of a sub-task. On Cloud any other issue's `parent` is its epic."""
-    try:
-        return int(fields["parent"]["id"]) if part(fields, "issuetype", "subtask") else None
-    except MISSHAPEN:
-        return None

@@ -7,6 +7,8 @@ from pyroaring import BitMap64
 
 from headwater.errors import RequestError
 from headwater.sources.batches import gather
+from headwater.sources.jira.client.fetching import Fetched
+from headwater.sources.jira.client.id_lookups import IssueIds
 from headwater.sources.jira.client.values import Facts, Json, expected_shape
 from headwater.sources.jira.sync import changes
 from headwater.sources.jira.sync.catalog import Catalog
@@ -55,6 +57,8 @@ def _current(coverage: Coverage, catalog: Catalog, kind: str, ids: set[str]) -> 
     try:
         if kind == "issues":
             ids, things = _issues(coverage, ids)
+        elif kind == "parents":
+            ids, things = _former_parents(coverage, ids)
         else:
             things = catalog.listed(kind).items
             things = things | catalog.look_up(kind, ids - things.keys())
@@ -70,16 +74,33 @@ def _current(coverage: Coverage, catalog: Catalog, kind: str, ids: set[str]) -> 
 
 def _issues(coverage: Coverage, named: set[str]) -> tuple[set[str], dict[str, Json]]:
     """Parents and linked issues. Those that a selected project holds are followed anyway."""
-    api, fetcher = coverage.api, coverage.fetcher()
     ids = BitMap64(int(id) for id in named if id.isdecimal()) - coverage.selected_issues()
-    left = iter(ids)
-    groups = iter(lambda: list(islice(left, 100)), [])
-    answers = gather(groups, lambda it: fetcher.fetch(it, _ASKED), api.width, api.context)
+    answers = _fetch(coverage, ids, _ASKED)
     unsure = {id for answer in answers for id in answer.unreadable}
     found = {str(id): issue for answer in answers for id, (_, issue) in answer.found.items()}
     for facts, issue in (it for answer in answers for it in answer.found.values()):
         _revisit_subtasks(coverage, facts, issue)
     return {str(id) for id in ids if id not in unsure}, found
+
+
+def _former_parents(coverage: Coverage, named: set[str]) -> tuple[set[str], dict[str, Json]]:
+    """Nothing in these leads to the sub-tasks that they once had, so all are looked at."""
+    api, issue_ids = coverage.api, IssueIds(coverage.api)
+    keys = sorted(it for it in named if not it.isdecimal())
+    issue_ids.learn(keys)
+    found = dict(zip(keys, gather(keys, issue_ids.of, api.width, api.context), strict=True))
+    ids = {name: int(id) for name in named if (id := found.get(name, name))}
+    answers = _fetch(coverage, BitMap64(ids.values()), ["updated"])
+    unsure = {id for answer in answers for id in answer.unreadable}
+    issues = {id: issue for answer in answers for id, (_, issue) in answer.found.items()}
+    sure = {name for name in named if ids.get(name) not in unsure}
+    return sure, {name: issues[id] for name, id in ids.items() if id in issues}
+
+
+def _fetch(coverage: Coverage, ids: BitMap64, fields: list[str]) -> list[Fetched]:
+    api, fetcher, left = coverage.api, coverage.fetcher(), iter(ids)
+    groups = iter(lambda: list(islice(left, 100)), [])
+    return gather(groups, lambda it: fetcher.fetch(it, fields), api.width, api.context)
 
 
 def _revisit_subtasks(coverage: Coverage, facts: Facts, parent: Json) -> None:

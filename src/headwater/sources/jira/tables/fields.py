@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -11,6 +12,7 @@ from headwater.errors import Fault, HeadwaterError
 from headwater.sources.jira.client.metadata import matching, not_known
 from headwater.sources.jira.client.values import Json, millis_or_none, part
 from headwater.sources.jira.tables.cells import Times
+from headwater.sources.jira.tables.mentions import Mentions
 
 _SOFTWARE = "com.pyxis.greenhopper.jira:"
 _SLA = "com.atlassian.servicedesk:sd-sla-field"
@@ -299,6 +301,18 @@ class SiteContext:
     user_id: Callable[[str], str]  # for the way that the changelog names a user
     listed: Callable[[str], Sequence[Json]]  # a list's items, or none if it is refused
     has_sprint: Callable[[str], bool]  # False once the sprint with this ID is deleted
+    is_subtask_type: Callable[[str], bool | None]  # None if Jira lists no type with this ID
+
+
+@dataclass
+class ParentTask:
+    """The issue that another was a sub-task of, for a time."""
+
+    id: str | None
+    key: str | None
+    start: datetime
+    end: datetime
+    issue: "WholeIssue | None" = None  # None if it is deleted or hidden
 
 
 @dataclass
@@ -312,7 +326,8 @@ class WholeIssue:
     worklogs: list[Json] | None = None
     histories: list[Json] | None = None
     attachments: list[Json] | None = None
-    parent_task: "WholeIssue | None" = None  # a sub-task's parent, whose sprints are its own
+    parent_tasks: Sequence[ParentTask] | None = ()
+    looked_up: Mentions = field(default_factory=dict)  # what was asked to make sense of `histories`
     times: Times = field(default_factory=Times)
 
 

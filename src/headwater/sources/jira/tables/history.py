@@ -1,4 +1,4 @@
-"""The tables `field_history` and `sprint_issues`.
+"""The table `field_history`, and the reading of a changelog that `sprint_issues` shares.
 
 An issue's first values have no item in its changelog, and imports and migrations change values
 without one. Only the current value is sure, so both tables are worked out backwards from it: before
@@ -8,8 +8,9 @@ later cleared with no item, because the value would otherwise be missing from th
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from datetime import datetime
+from datetime import UTC, datetime
 from itertools import groupby, pairwise
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -28,6 +29,7 @@ from headwater.sources.jira.tables.fields import (
     issue_key,
 )
 from headwater.sources.jira.tables.issue_rows import parent_of
+from headwater.sources.jira.tables.mentions import ABSENT, ONLY_ITS_ID
 
 _LISTS = {"status": "statuses", "priority": "priorities", "issuetype": "issue_types"}
 _LISTS |= {"resolution": "resolutions"}
@@ -39,11 +41,23 @@ class Transition(Struct, frozen=True):
     new: Value
 
 
+class Period(NamedTuple):
+    start: datetime
+    end: datetime
+
+
+ALWAYS = Period(datetime.min.replace(tzinfo=UTC), datetime.max.replace(tzinfo=UTC))
+
+
 class Stretch(Struct):
     value: Value
     start: datetime | None
     end: datetime | None
     vanished: bool = False  # no item says that it ended
+
+    @property
+    def period(self) -> Period:
+        return Period(self.start or ALWAYS.start, self.end or ALWAYS.end)
 
 
 def needed_fields(site: SiteFields) -> list[str]:
@@ -77,27 +91,6 @@ def _followed(log: "Changelog", site: SiteFields) -> Iterator[tuple[str, list[St
         yield "story_points", log.stretches(log.in_use(site.points))
     for name, field in site.history.items():
         yield name, log.stretches(field)
-
-
-def sprint_issues(issue: WholeIssue, site: SiteContext) -> list[Record]:
-    """Closed sprints stay in the field. A deleted one leaves it with no item, and has no row."""
-    if not site.fields.sprint:
-        return []
-    stays = Changelog(issue.parent_task or issue, site).stretches(site.fields.sprint)
-    stays = [
-        it for it in stays if it.value.id and (not it.vanished or site.has_sprint(it.value.id))
-    ]
-    if issue.parent_task and (created := issue.times.moment(issue.fields, "created")):
-        stays = [it for it in stays if not it.end or it.end > created]
-        stays = [Stretch(it.value, max(it.start or created, created), it.end) for it in stays]
-    rows, earlier = [], list[str | None]()
-    for stay in stays:
-        sprint = stay.value.id
-        id = f"{issue.id}:{sprint}:{earlier.count(sprint)}"
-        times = {"added_at": stay.start, "removed_at": stay.end}
-        rows.append({"id": id, "sprint_id": sprint, "issue_id": issue.id} | times)
-        earlier.append(sprint)
-    return rows
 
 
 # ---- What one issue's changelog says of each field.
@@ -139,6 +132,18 @@ class Changelog:
             return self._of_each_value(now, edits, whole=field.custom or field.type == "string")
         return self._spans(_only(now), _transitions(edits))
 
+    def stretches_in(self, period: Period, field: SiteField) -> list[Stretch]:
+        """By the items of that period alone, for a field whose items have its whole set of values.
+
+        The current value says nothing of a period that is over, so there the last item decides.
+        """
+        now, edits = self._read(field)
+        edits = [it for it in edits if period.start <= it.time <= period.end]
+        if period.end == ALWAYS.end:
+            return self._of_each_value(now, edits, whole=True)
+        stays = self._of_each_value(edits[-1].new if edits else [], edits, whole=True)
+        return [it if it.end else Stretch(it.value, it.start, None, vanished=True) for it in stays]
+
     def ends_in_current_value(self, field: SiteField) -> bool | None:
         """For a field with one value. None if the changelog has no change of it."""
         now, edits = self._read(field)
@@ -150,20 +155,70 @@ class Changelog:
         edits = self._edits(field, now)
         return self._with_ids(field, now, edits) if edits else (now, edits)
 
+    def periods_as_subtask(self) -> list[Period]:
+        """The oldest first. An issue that was created as one has been one from the start."""
+        is_subtask = bool(part(self._issue.fields, "issuetype", "subtask"))
+        if not self._may_be_converted(is_subtask):
+            return [ALWAYS] if is_subtask else []
+        types, periods = self.stretches(BUILTIN["issuetype"]), list[Period]()
+        for type in reversed(types):
+            if type.end:
+                is_subtask = self._was_subtask(type, is_subtask)
+            if is_subtask:
+                start, end = type.period
+                end = periods.pop().end if periods and periods[-1].start == end else end
+                periods.append(Period(ALWAYS.start if type is types[0] else start, end))
+        return periods[::-1]
+
+    def _may_be_converted(self, is_subtask: bool) -> bool:
+        """Most changes of type are no conversion, and need no list of types to show that."""
+        items, sprint = [item for _, item in self._items], self._site.fields.sprint
+        if not any(map(BUILTIN["issuetype"].is_changed_by, items)):
+            return False
+        moves = list(filter(self._is_about_parent, items))
+        if is_subtask:
+            return bool(moves or (sprint and any(map(sprint.is_changed_by, items))))
+        return any(_parent(it, "from").identity for it in moves)
+
+    def _was_subtask(self, type: Stretch, was_one_next: bool) -> bool:
+        """For a type that Jira no longer lists, it goes by the parent that the issue then left."""
+        moves = [it for time, it in self._items if time == type.end and self._is_about_parent(it)]
+        left = [it for it in moves if _parent(it, "from").identity]
+        guess = bool(left) and not any(map(self._is_about_epic, left)) if moves else was_one_next
+        listed = self._site.is_subtask_type(type.value.id or "")
+        if listed is None or listed == guess:
+            return guess
+        self._issue.looked_up[f"+types:{type.value.id}"] = ONLY_ITS_ID
+        return listed
+
     def parents(self) -> list[Stretch]:
+        moves = [
+            Transition(it.time, self._with_id(it.old), self._with_id(it.new))
+            for it in self._parent_moves()
+        ]
+        return self._spans(Value(*parent_of(self._issue.fields, self._site)), moves)
+
+    def parent_keys(self) -> set[str]:
+        """Those that `parents` must look up."""
+        sides = (side for it in self._parent_moves() for side in (it.old, it.new))
+        return {it.shown for it in sides if it.shown and not it.id}
+
+    def _parent_moves(self) -> Iterator[Transition]:
         """One edit can write two items: the same change twice, or from an epic and to a task."""
-        moves = []
         for time, items in self._histories:
             own = filter(self._is_about_parent, items)
-            sides = [(self._parent(it, "from"), self._parent(it, "to")) for it in own]
+            sides = [(_parent(it, "from"), _parent(it, "to")) for it in own]
             if sides := [(old, new) for old, new in sides if old.identity != new.identity]:
                 old, new = (max(it, key=_completeness) for it in zip(*sides, strict=True))
-                moves.append(Transition(time, old, new))
-        return self._spans(Value(*parent_of(self._issue.fields, self._site)), moves)
+                yield Transition(time, old, new)
+
+    def _is_about_epic(self, item: Json) -> bool:
+        name, epic = str(item.get("field")).casefold(), self._site.fields.epic
+        return name == "epic link" or bool(epic and epic.is_changed_by(item))
 
     def _is_about_parent(self, item: Json) -> bool:
         name, fields = str(item.get("field")).casefold(), self._site.fields
-        if name == "epic link" or (fields.epic and fields.epic.is_changed_by(item)):
+        if self._is_about_epic(item):
             return True
         if item.get("fieldId"):
             return bool(item["fieldId"] == "parent")
@@ -172,12 +227,15 @@ class Changelog:
             return bool(is_subtask or not fields.has_name(name))
         return name in ("issueparentassociation", "parent") and item.get("fieldtype") != "custom"
 
-    def _parent(self, item: Json, side: str) -> Value:
-        id, key = text_id(item.get(side) or None), item.get(f"{side}String") or None
-        if not (id and id.isdecimal()):  # some items have only the key
-            key = issue_key(id) or issue_key(key)
-            id = key and self._site.issue_id(key)
-        return Value(id, key)
+    def _with_id(self, parent: Value) -> Value:
+        """A key leads to no ID while its issue is deleted or hidden."""
+        if parent.id or not parent.shown:
+            return parent
+        id = self._site.issue_id(parent.shown)
+        self._issue.looked_up.setdefault(
+            f"+parents:{id or parent.shown}", ONLY_ITS_ID if id else ABSENT
+        )
+        return Value(id, parent.shown)
 
     def _edits(self, field: SiteField, now: list[Value]) -> list[LoggedEdit]:
         """Data Center's items have only the name that the field had on the day.
@@ -315,6 +373,13 @@ def _transitions(edits: list[LoggedEdit]) -> list[Transition]:
     """Of a field with one value. A status can change to itself."""
     moves = (Transition(it.time, _only(it.old), _only(it.new)) for it in edits)
     return [it for it in moves if it.old.identity != it.new.identity]
+
+
+def _parent(item: Json, side: str) -> Value:
+    id, key = text_id(item.get(side) or None), item.get(f"{side}String") or None
+    if id and id.isdecimal():
+        return Value(id, key)
+    return Value(None, issue_key(id) or issue_key(key))  # some items have only the key
 
 
 def _completeness(value: Value) -> tuple[bool, bool]:

@@ -2,13 +2,15 @@
 
 A *mention* is `list:ID`, such as `statuses:3`, with a digest of what the rows show of that thing.
 One that starts with `+` is made by other rows than the issue's own.
+
+The list `parents` is of former parents. One whose ID is not known goes by its key.
 """
 
 from functools import lru_cache
 from typing import Any
 from zlib import crc32
 
-from headwater.sources.jira.client.values import Json, part
+from headwater.sources.jira.client.values import Json, millis_or_none, part
 
 Mentions = dict[str, int]
 ONLY_ITS_ID = 0
@@ -21,6 +23,8 @@ def digest(kind: str, thing: Json) -> int:
         return _digest(thing.get("name"), part(thing, "statusCategory", "key"))
     if kind == "sprints":
         return _digest(thing.get("name"), str(thing.get("state")).lower())
+    if kind == "parents":  # an edit can change what is known of its past
+        return _digest((millis_or_none(part(thing, "fields", "updated")) or 0) // 1000)
     if kind == "versions":
         return _digest(thing.get("name"), bool(thing.get("released")))
     return _digest(thing.get({"users": "displayName", "issues": "key"}.get(kind, "name")))

@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping
 
 from headwater.contracts import Record
 from headwater.sources.jira.client.values import Json, is_user, part, user_id
-from headwater.sources.jira.tables import history, issue_rows, slas
+from headwater.sources.jira.tables import history, issue_rows, slas, sprints
 from headwater.sources.jira.tables.fields import SiteContext, WholeIssue, sprints_of
 from headwater.sources.jira.tables.issue_rows import far_end, parent_of
-from headwater.sources.jira.tables.mentions import ONLY_ITS_ID, Mentions, digest
+from headwater.sources.jira.tables.mentions import ABSENT, ONLY_ITS_ID, Mentions, digest
 
 Shape = Callable[[WholeIssue, SiteContext], list[Record] | None]
 """None: what the rows are made from is not at hand, so the table keeps those that it has."""
@@ -20,7 +20,7 @@ def _from(
     return lambda issue, _: None if (found := source(issue)) is None else rows(issue, found)
 
 
-def _with_history(rows: Callable[[WholeIssue, SiteContext], list[Record]]) -> Shape:
+def _with_history(rows: Shape) -> Shape:
     return lambda issue, site: None if issue.histories is None else rows(issue, site)
 
 
@@ -31,7 +31,7 @@ SHAPES: Mapping[str, Mapping[str, Shape]] = {
         "worklogs": _from(lambda it: it.worklogs, issue_rows.worklogs),
         "changelog": _from(lambda it: it.histories, issue_rows.changelog),
         "links": _from(lambda it: it.fields.get("issuelinks"), issue_rows.links),
-        "sprint_issues": _with_history(history.sprint_issues),
+        "sprint_issues": _with_history(sprints.sprint_issues),
         "field_history": _with_history(history.field_history),
         "slas": slas.rows,
         "attachments": _from(lambda it: it.attachments, issue_rows.attachments),
@@ -86,8 +86,16 @@ def of_shared_sprints(issue: WholeIssue, site: SiteContext) -> Mentions | None:
 
 
 def _of_sprints(fields: Json, site: SiteContext) -> Mentions:
-    sprints = sprints_of(fields, site.fields)
-    return {f"sprints:{it.id}": digest("sprints", it._asdict()) for it in sprints}
+    shown = sprints_of(fields, site.fields)
+    return {f"sprints:{it.id}": digest("sprints", it._asdict()) for it in shown}
+
+
+def _of_former_parents(issue: WholeIssue) -> Mentions:
+    return {
+        f"+parents:{name}": digest("parents", {"fields": it.issue.fields}) if it.issue else ABSENT
+        for it in issue.parent_tasks or ()
+        if it.end != history.ALWAYS.end and (name := it.id or it.key)
+    }
 
 
 def in_children(table: str, issue: WholeIssue, rows: list[Record], site: SiteContext) -> Mentions:
@@ -95,11 +103,12 @@ def in_children(table: str, issue: WholeIssue, rows: list[Record], site: SiteCon
         ends = map(far_end, issue.fields["issuelinks"])
         return {f"+issues:{far['id']}": digest("issues", far) for far in ends}
     if table == "sprint_issues":
-        return {f"+sprints:{row['sprint_id']}": ONLY_ITS_ID for row in rows}
+        named = {f"+sprints:{row['sprint_id']}": ONLY_ITS_ID for row in rows}
+        return issue.looked_up | named | _of_former_parents(issue)
     if table == "field_history":  # on Data Center the ID is a login, which can change
         people = {"assignee", *(n for n, it in site.fields.history.items() if it.type == "user")}
         ids = (row["value_id"] for row in rows if row["field"] in people and row["ended_at"])
-        return {f"+users:{id}": ONLY_ITS_ID for id in ids if id}
+        return issue.looked_up | {f"+users:{id}": ONLY_ITS_ID for id in ids if id}
     lists = {"comments": issue.comments, "worklogs": issue.worklogs, "changelog": issue.histories}
     lists["attachments"] = issue.attachments
     authors = {user_id(it.get("author")): it.get("author") for it in lists.get(table) or ()}
