@@ -89,11 +89,11 @@ def test_graphql_and_odata(sim, use, name, kind, table, key, field):
     variables = {"GRAPHQL_URL": "{url}/graphql", "GRAPHQL_TOKEN": TOKEN}
     variables |= {"ODATA_URL": "{url}/odata", "ODATA_USER": "reader", "ODATA_PASSWORD": TOKEN}
     server = use(name, kind, 230, **variables)
-    assert (sim.run().written, len(server.requests)) == (230, 3)
+    assert (sim.run().written, len(server.requests)) == (230, 4)  # one looks for old records
 
     server.edit(7, **{field: "Edited"})
     server.delete(8)
-    assert (sim.run().written, len(server.requests)) == (1, 4)
+    assert (sim.run().written, len(server.requests)) == (1, 5)
 
     wait(sim, 2 * DAY)
     sim.run()

@@ -3,7 +3,7 @@
 import pytest
 
 from headwater.demo.server import Response
-from headwater.errors import ConfigError
+from headwater.errors import ConfigError, HeadwaterError
 
 from support.pipelines import SINCE
 
@@ -50,8 +50,36 @@ def test_the_status_of_end_on_marks_no_row_from_a_first_page(sim, api, remember)
     serve(api, [{"id": 1}, {"id": 2}], parts.get, child)
     sim.run()
     parts |= {"1": Response({}, 404), "2": []}
-    sim.run(sweep=True)
-    assert with_parts(sim) == {1}
+    assert "For t/1, the first page had the `endOn` status" in sim.run(sweep=True).warnings[0]
+    assert with_parts(sim) == {1} and not sim.load().health("t").well
+    with pytest.raises(HeadwaterError, match="in doubt"):
+        sim.load().verify("t")
+
+
+@pytest.mark.parametrize("remedy", ["confirmPath", "a rule"])
+def test_a_list_that_answers_the_status_of_end_on_once_it_is_empty(sim, api, remedy):
+    parts = {"1": [{"id": 1}], "2": [{"id": 1}]}
+
+    def answer(request):
+        _, _, *rest = request.path.split("/")
+        if not rest:
+            return {"data": [{"id": id} for id in (1, 2, 3)]}
+        found = parts.get(rest[0])
+        return Response({}, 404) if not found else found[0] if rest[2:] else found
+
+    paging = {"type": "cursor", "param": "cursor", "nextHeader": "X-Next", "endOn": 404}
+    child, endpoint = PARTS | {"pagination": paging}, {}
+    api.serve(answer, "db", children={"parts": child})
+    assert not sim.run().warnings and not sim.run().warnings  # the third list never had a row
+    del parts["1"]
+    assert sim.run().marked == 0
+    if remedy == "confirmPath":
+        child["confirmPath"] = "/items/{t.id}/parts/{id}"
+    else:
+        endpoint["replies"] = [{"when": "status == 404", "then": "empty"}]
+    api.serve(answer, "db", endpoint, children={"parts": child})
+    sim.run()
+    assert with_parts(sim) == {2} and sim.load().health("t").well
 
 
 def test_files_say_when_a_parent_has_no_key(sim, api):

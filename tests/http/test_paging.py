@@ -159,7 +159,7 @@ def test_a_failed_run_leaves_a_resume_point(sim, shop, world, paging, then):
     shop.cursor_epoch += then == "it is refused"
     if then == "it gives nothing":
         shop.before = lambda _: Response({"data": []}) if len(shop.requests) == 5 else None
-    assert sim.run().requests == (2 if then == "it is taken" else 6)
+    assert sim.run().requests == (2 if then == "it is taken" else 6) + 2  # two look for old records
     assert sim.ids("orders") == upto(450)
     assert sim.state("orders")["lastID"] == "450"
     saved = moments.parse(sim.state("orders")["lastTimestamp"]).timestamp()
@@ -173,7 +173,7 @@ def test_time_limited_runs_add_up_to_one_poll(sim, shop):
     statuses = []
     while not sim.state("orders").get("lastTimestamp"):
         statuses.append(sim.run().status)
-        assert len(statuses) < 10
+        assert len(statuses) < 12
     assert statuses[:2] == ["stopped", "stopped"]
     assert sim.ids("orders") == upto(1000)
 

@@ -237,7 +237,7 @@ def test_a_total_that_is_cached_hides_no_delete(sim, api, world, monkeypatch, mo
 @pytest.mark.parametrize(
     ("paging", "remember", "most"),
     [
-        (PAGE | TOTAL, SINCE, 110),
+        (PAGE | TOTAL, SINCE, 111),
         (PAGE | TOTAL, {}, 110),
         (OFFSET | TOTAL, SINCE, 110),
         (OFFSET, SINCE, 112),

@@ -81,9 +81,9 @@ def test_one_that_is_stopped_goes_on_and_then_marks(sim, shop, remember, limit):
     while runs[-1].status == "stopped" and len(runs) < 20:
         runs.append(sim.run())
     assert live(sim) == sorted(shop.orders)
-    # The load, the sweep and its second reading each began once.
+    # The load, its look for old records, the sweep and its second reading each began once.
     starts = ({}, {"since": "1970-01-03T00:00:00Z"})
-    assert sum(request.query in starts for request in shop.requests) == 3
+    assert sum(request.query in starts for request in shop.requests) == 3 + bool(remember)
 
 
 def test_one_that_fails_marks_nothing_and_polls_come_first(sim, shop):

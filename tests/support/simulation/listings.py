@@ -133,7 +133,7 @@ def tell(seed, kind):
             with project.load() as workspace:
                 is_well = workspace.health("t").well
             story = f"{kind} {seed}, day {day}, polls {polls}: {api.paging}, {troubles}"
-            marked = _check(project, api, before, day if is_well else None, story)
+            marked = _check(project, api, before, story, is_well=is_well)
             tally[f"records of {kind} lists that two readings skipped"] += marked
             tally[f"runs of {kind} lists"] += 1
             tally[f"runs of {kind} lists that raised an alarm"] += not is_well
@@ -143,23 +143,23 @@ def tell(seed, kind):
     return tally
 
 
-def _check(project, api, before, day_if_well, story):
+def _check(project, api, before, story, *, is_well):
     """Gives the number of existing records that were marked."""
     has_table = project.sql("SELECT 1 FROM sqlite_master WHERE name = 't'")
     rows = {row["id"]: row["_deleted_at"] for row in project.rows("t")} if has_table else {}
     lasting, live = before & set(api.records), {id for id in rows if not rows[id]}
     marked = len(lasting & rows.keys() - live)
     assert not marked or api.skips_on_delete, f"existing records were marked: {story}"
-    if day_if_well is None:
+    if not is_well:
         return marked
     assert all(id in before or id > max(before, default=0) for id in live), f"no marks: {story}"
-    if not _is_unknowable(api, day_if_well):
+    if not _is_unknowable(api):
         assert lasting <= live, f"{len(lasting - live)} records are missing: {story}"
     return marked
 
 
-def _is_unknowable(api, day):
+def _is_unknowable(api):
     """Each of these is a limit in docs/promises.md."""
     hides_a_cap = api.kind == "capped" and api.paging != "none" and not api.has_total
     may_skip = api.skips_on_delete or (api.busy and api.by_change)
-    return hides_a_cap or may_skip or (api.kind == "limited by age" and day == 0)
+    return hides_a_cap or may_skip

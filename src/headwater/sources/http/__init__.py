@@ -4,6 +4,7 @@ source.py          A run: each table in turn, parents first
 table_sync.py      One table's states: reading its lists, and confirming what they lacked
 poll.py            One list, from its watermarks or its start to new watermarks
 extra_reads.py     Reads that move no watermark, such as backfills and searches
+age_limit.py       Whether the API hides old records from a listing that sends no time
 look_ups.py        `confirmPath`
 reader.py          The windows and pages of one read
 tables.py          A table, its lists, and the delivery of their records

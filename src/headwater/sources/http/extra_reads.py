@@ -7,6 +7,7 @@ from typing import Any
 from headwater.abilities import Span
 from headwater.errors import RequestError, UsageError
 from headwater.sources.http import oldest_loaded
+from headwater.sources.http.age_limit import sends_no_start
 from headwater.sources.http.digests import Copies
 from headwater.sources.http.paging.pages import PageRecords
 from headwater.sources.http.reader import (
@@ -18,7 +19,7 @@ from headwater.sources.http.reader import (
     paging_of,
     token_in,
 )
-from headwater.sources.http.settings import HttpList, ListNode
+from headwater.sources.http.settings import ListNode
 from headwater.sources.http.steps import Steps
 from headwater.sources.http.stored import EARLIEST, ExtraRead, Resume
 from headwater.sources.http.tables import ApiList
@@ -98,11 +99,6 @@ def recall(list: ApiList) -> Steps[None]:
 # ---- Searches for the rows that a listing lacked. table_sync.py says when each is made.
 
 
-def needs_early_start(settings: HttpList) -> bool:
-    """Whether a listing sends no time. Some APIs then list only their recent records."""
-    return settings.sends_timestamp and initial_bounds(settings).since is None
-
-
 def read_again(name: str, list: ApiList) -> Steps[bool]:
     """An API that gives nothing for a very early time is asked with no time instead."""
     settings, has_records = list.table.settings, False
@@ -120,7 +116,7 @@ def read_again(name: str, list: ApiList) -> Steps[bool]:
         return _read(list, read, asked, lambda _: take, exact=True, narrowed=False, is_second=True)
 
     under_way = list.state.extra_read
-    if needs_early_start(settings) and not (under_way and under_way.name == plain):
+    if sends_no_start(settings) and not (under_way and under_way.name == plain):
         is_sound = yield from read_from(name, EARLIEST)
         if has_records or not is_sound:
             return is_sound

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from headwater.errors import BrokenReply, RequestError
 from headwater.net.paging_hints import PAGE_SIZES, SMALL_PAGE_SIZES
-from headwater.sources.http import extra_reads, oldest_loaded
-from headwater.sources.http.digests import Copies
+from headwater.sources.http import age_limit, extra_reads, oldest_loaded
+from headwater.sources.http.digests import Copies, SavedDigests
 from headwater.sources.http.paging.evidence import Doubt
 from headwater.sources.http.paging.pages import PageRecords
 from headwater.sources.http.reader import (
@@ -23,7 +23,7 @@ from headwater.sources.http.reader import (
     token_in,
 )
 from headwater.sources.http.steps import Steps
-from headwater.sources.http.stored import Leg, Purpose, Resume, forget
+from headwater.sources.http.stored import EARLIEST, Leg, Purpose, Resume, forget
 from headwater.sources.http.tables import ApiList
 from headwater.sources.http.watermarks.ids import reached_by
 from headwater.sources.http.watermarks.timestamps import within
@@ -45,12 +45,16 @@ class _ClockFellBack(Exception):
 
 
 class ListPoll:
-    def __init__(self, list: ApiList, *, sweep: bool) -> None:
+    def __init__(self, list: ApiList, *, sweep: bool, lists_table: bool = False) -> None:
+        """`lists_table` says that the table's other lists are read from their start too."""
         self._list, self._state, self._table = list, list.state, list.table
         self._settings, self._context = list.table.settings, list.table.run.context
         self._watermarks = Watermarks(self._settings, self._state, self._context, sweep=sweep)
         self._from_start = self._watermarks.purpose is not Purpose.POLL
         self._last_page: Sequence[Any] = ()
+        self._checks_age = self._from_start and not list.is_empty
+        self._checks_age &= age_limit.is_due(self._table, lists_table=lists_table)
+        self._ages, self._has_early_records = age_limit.AgeCheck(self._table), False
 
     def run(self) -> Steps[PollOutcome]:
         if self._watermarks.purpose is Purpose.SWEEP and self._needs_every_tombstone:
@@ -84,6 +88,8 @@ class ListPoll:
         resume = self._resume = state.resume = self._resume_point()
         resumed = self._has_page = resume.is_worth_keeping
         self._digests = self._list.open_digests(resume.started, resumed=resumed)
+        if self._checks_age and not self._digests:  # for this poll alone
+            self._digests = self._list.digests_in(SavedDigests(), resume.started, resumed=False)
         if self._from_start and not self._list.parent:
             oldest_loaded.begin_listing(self._table)
         if watermarks.instead_of:  # state from a backup does not know that such a poll was made
@@ -93,7 +99,13 @@ class ListPoll:
             if late := watermarks.late_bounds():
                 watermarks.asked_late(whole=(yield from self._read(late)).is_whole)
             resume.leg = Leg.MAIN
-        result = yield from self._read_main()
+        result = ReadResult(records=resume.listed, total=None, length=resume.listed, paged=True)
+        if resume.leg is Leg.MAIN:
+            result = yield from self._read_main()
+            if self._checks_age and result.is_whole:
+                resume.leg, resume.listed, resume.after_id = Leg.EARLY, result.records, None
+        if resume.leg is Leg.EARLY:
+            result = yield from self._read_early(result)
         state.resume = None
         self._warn_of(result)
         if (token := self._settings.token) and not (resume.token or self._list.is_empty):
@@ -133,6 +145,8 @@ class ListPoll:
     def _resume_point(self) -> Resume:
         paging, purpose = paging_of(self._settings), self._watermarks.purpose
         stored = self._state.resume
+        if stored and stored.leg is Leg.EARLY and not age_limit.sends_no_start(self._settings):
+            stored = None
         if stored and stored.paging == paging and stored.purpose in (None, purpose):
             return stored
         return Resume(
@@ -176,6 +190,18 @@ class ListPoll:
             result.records, result.total = before + result.records, None
         return result
 
+    def _read_early(self, listed: ReadResult) -> Steps[ReadResult]:
+        resume, ages = self._resume, self._ages
+        is_under_way = self._has_early_records = bool(resume.position or resume.after_id)
+        reader = Reader(self._list, resume, self._begin, narrowed=False)
+        try:
+            if is_under_way or (yield from ages.may_hide_records(listed, reader)):
+                return ages.conclude(listed, (yield from self._read_main()))
+        except RequestError as error:
+            if self._has_early_records or not ages.excuses(error):
+                raise
+        return listed
+
     def _is_one_full_page(self, result: ReadResult) -> bool:
         is_usual = result.length in (*PAGE_SIZES, *SMALL_PAGE_SIZES)
         return is_usual and result.readings == 1 and not self._settings.pagination
@@ -183,6 +209,8 @@ class ListPoll:
     def _read_rest(self) -> Steps[ReadResult]:
         """Reads from the ID or the token that it has reached. At first, that is the whole list."""
         bounds, after = self._watermarks.bounds(), self._resume.after_id
+        if self._resume.leg is Leg.EARLY:
+            bounds = bounds._replace(since=EARLIEST)
         token = token_in(self._resume.after_token, self._context.secrets)
         if after is None and token is None:
             return (yield from self._read(bounds))
@@ -206,6 +234,8 @@ class ListPoll:
         else:
             is_first, self._has_page = not self._has_page, True
             self._note_clock(page, is_first=is_first)
+            if self._checks_age and self._resume.leg is Leg.MAIN:
+                self._ages.note_listed(page.records, is_first=is_first)
             if is_first and self._from_start and not self._list.parent:
                 table.start_listing()
             since = self._watermarks.bounds().since
@@ -215,9 +245,25 @@ class ListPoll:
             records = self._watermarks.unseen(records)
             if self._may_mark:
                 records = self._list.with_older_rows(records, page.records)
+        if self._resume.leg is Leg.EARLY:
+            self._take_early(copies, records)
+            return
         fresh = self._digests.changed(records, copies) if self._digests else records
         # The engine must see every record of a listing, to learn which rows are missing.
         self._list.deliver(records if self._from_start and table.has_inventory else fresh, records)
+
+    def _take_early(self, copies: Copies, records: Any) -> None:
+        """Most of these records came in the listing, too."""
+        digests = self._digests
+        if digests and records and not self._has_early_records:
+            # Equal records with no key are counted per poll, and these repeat the listing's.
+            digests = self._list.digests_in(digests.saved, self._resume.started, resumed=False)
+        self._digests, self._has_early_records = digests, self._has_early_records or bool(records)
+        self._ages.note_early(records)
+        if digests and digests.saved.overflowed:  # so they no longer know all that was delivered
+            records = self._ages.older(records)
+        fresh = digests.changed(records, copies) if digests else records
+        self._list.deliver(fresh, records, again=True)
 
     def _note_clock(self, page: PageRecords, *, is_first: bool) -> None:
         resume, timestamp = self._resume, self._settings.timestamp

@@ -13,6 +13,7 @@ from headwater.errors import CutList, RequestError, Stopped
 from headwater.sources.http import paging
 from headwater.sources.http.columnar_decode import unpack_sparingly
 from headwater.sources.http.digests import digest
+from headwater.sources.http.paging.ends import Totals
 from headwater.sources.http.paging.evidence import (
     Completeness,
     Doubt,
@@ -26,7 +27,7 @@ from headwater.sources.http.paging.prefetch import PrefetchOptions, ReadAhead
 from headwater.sources.http.paging.repeats import known_by
 from headwater.sources.http.placeholders import LAST_ID, LAST_TIMESTAMP, TOKEN, UNTIL
 from headwater.sources.http.settings import HttpList
-from headwater.sources.http.steps import Steps, together
+from headwater.sources.http.steps import Pause, Steps, together
 from headwater.sources.http.stored import Place, Resume
 from headwater.sources.http.tables import ApiList
 from headwater.sources.http.watermarks.newest_first import OrderCheck, is_wholly_old
@@ -34,6 +35,7 @@ from headwater.sources.http.watermarks.timestamps import ClockFace, Window, marg
 from headwater.support import moments
 from headwater.support.columnar import in_passing
 from headwater.support.redaction import Piece, Secrets
+from headwater.support.threads import Pool
 
 LATELY = 60  # seconds, at the least
 _TOO_DEEP = (400, 403, 422)  # statuses by which APIs refuse a page far into a list
@@ -159,6 +161,19 @@ class Reader:
             result.unanswered = pages.had_no_first_page
             result.not_modified = pages.was_not_modified
         return result
+
+    def first_page(self, bounds: Bounds) -> Steps[tuple[list[Any], int | None]]:
+        """Its records and its total, for a look. Nothing is delivered, and no position moves."""
+        timestamp, self._bounds = self._settings.timestamp, bounds
+        assert timestamp
+        face = ClockFace(timestamp)
+        since = None if bounds.since is None else face.start(bounds.since)
+        pages = self._pages(since, face.end(self._resume.started), bounds.after, narrowed=True)
+        coming = Pool(1, self._context.spawn).submit(pages.fetch_first)
+        yield Pause((coming,))
+        totals = Totals(pages)
+        totals.note(page := coming.result())
+        return page.records, totals.least
 
     def _window(
         self, window: Window, after: str | None, width: int, result: ReadResult

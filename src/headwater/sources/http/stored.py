@@ -55,6 +55,7 @@ class Leg(Enum):
 
     LATE = "late"  # for smaller IDs that committed after an earlier poll had passed them
     MAIN = "main"
+    EARLY = "early"  # for the old records that an API hides from a listing. See age_limit.py
 
 
 class Resume(Place, kw_only=True):
@@ -71,13 +72,14 @@ class Resume(Place, kw_only=True):
     after_token: list[Piece] = []  # how far a read is, where the sync token is the only paging
     purpose: Purpose | None = None
     leg: Leg = Leg.MAIN
+    listed: int = 0  # in the EARLY leg: the records that the MAIN leg had
     windows: dict[str, Place] = {}  # the windows that are under way
     halved: list[str] = []  # the windows that hit a cap
     covered: list[tuple[float, float]] = []  # the spans of the finished windows
 
     @property
     def is_worth_keeping(self) -> bool:
-        is_on_its_way = self.position or self.after_id or self.after_token
+        is_on_its_way = self.position or self.after_id or self.after_token or self.listed
         return bool(is_on_its_way or self.windows or self.halved or self.covered)
 
 
@@ -102,6 +104,7 @@ class Unread(Enum):
 
     CHANGED = "changed"  # for `when: parentChanges`
     DOUBTFUL = "doubtful"  # it was read, but perhaps not whole
+    UNANSWERED = "unanswered"  # its first page had the status of `endOn`: it is empty, or hidden
     REFUSED = "refused"
 
 
@@ -170,6 +173,7 @@ class ListFacts(_Stored, kw_only=True):
     starts_at_first_page: bool = False  # page 0 has no records of its own
     confirm_path: str = ""  # a digest of the one that has found listed records
     ignores_guesses: bool = False  # no usual paging parameter has an effect
+    hides_old: bool | None = None  # a listing with no time lacks old records; None if unchecked
 
 
 class TableNotes(_Stored, kw_only=True):

@@ -22,7 +22,7 @@ from functools import partial
 from headwater.abilities import Span, Sweep
 from headwater.contracts import Gone, Key, ListEnd, ListStart, Present, Unknown
 from headwater.errors import RequestError
-from headwater.sources.http import extra_reads, oldest_loaded
+from headwater.sources.http import age_limit, extra_reads, oldest_loaded
 from headwater.sources.http.paging.evidence import MOST_READINGS, Doubt
 from headwater.sources.http.parents import AT_ONCE
 from headwater.sources.http.poll import ListPoll, PollOutcome
@@ -108,6 +108,9 @@ class TableSync:
             self._begin()
             yield from self._lists.each(progress, self._poll, self._is_due)
             yield from self._settle_full_pages()
+            if progress.listing:
+                age_limit.end_listing(table)
+                self._doubt_unanswered_lists()
             progress.go_to(SyncStage.SECOND_READING)
         if end := self._list_end() if ends_listing else None:
             self._run.outbox.append(end)
@@ -174,7 +177,9 @@ class TableSync:
             self._has_started_listing_some = True
             oldest_loaded.begin_listing(table)
             self._run.outbox.append(ListStart(table.name, lists.few_due(self._is_due)))
-        outcome = yield from ListPoll(one, sweep=self._round.sweep and table.has_inventory).run()
+        sweep = self._round.sweep and table.has_inventory
+        lists_table = self._progress.listing or not one.parent
+        outcome = yield from ListPoll(one, sweep=sweep, lists_table=lists_table).run()
         if verdict := outcome.read.doubtful:
             self._tally.has_doubt = True
             if verdict.doubt is Doubt.CAP and one.parent:
@@ -190,7 +195,8 @@ class TableSync:
             self._progress.listing = outcome.listed
             self._nominates = outcome.nominates and bool(verdict and table.settings.confirm_path)
         else:
-            state.unread = None if outcome.listed or is_sound else Unread.DOUBTFUL
+            unread = Unread.UNANSWERED if outcome.read.unanswered else Unread.DOUBTFUL
+            state.unread = None if outcome.listed or is_sound else unread
 
     def _settle_full_pages(self) -> Steps[None]:
         """A length is no cap if a later parent's list was longer. Such lists are read again."""
@@ -202,6 +208,20 @@ class TableSync:
             yield from self._lists.each(TableProgress(), self._poll, lambda _: True, cleared)
         for name in sorted(self._full_pages, key=str)[:MOST_NAMED]:
             self._run.context.doubt(self._full_pages[name][1])
+
+    def _doubt_unanswered_lists(self) -> None:
+        table, lists = self.table, self._lists
+        if not (isinstance(lists, ChildLists) and table.may_mark) or table.settings.confirm_path:
+            return
+        if names := lists.unanswered_with_rows():
+            others = f" and {len(names) - 1:,} more" * (len(names) > 1)
+            self._run.context.doubt(
+                f"Deletions may have been missed in {table.name}. For {names[0]}{others}, the "
+                "first page had the `endOn` status, although the table has live rows. Such a list "
+                "may be empty or hidden, so its rows were not marked. Set the child's "
+                "`confirmPath`. If that status always means an empty list, give the endpoint a "
+                "rule in `replies` with `then: empty`."
+            )
 
     def _list_end(self) -> ListEnd | None:
         table, lists = self.table, self._lists
@@ -239,6 +259,8 @@ class TableSync:
             # A list that has let one record slip by may have let another slip by twice.
             readings += 1
             has_slipped = stage is SyncStage.SECOND_READING and self.table.count_unseen() < unseen
+            if has_slipped and self.table.notes.facts.hides_old is False:
+                self.table.notes.facts.hides_old = None  # its records may just have grown old
             if has_slipped and readings < MOST_READINGS and pages_by_token(self.table.settings):
                 progress.go_to(stage)
 
@@ -266,7 +288,7 @@ class TableSync:
         table, settings, stage = self.table, self.table.settings, self._progress.stage
         name, older = f"{stage.value} {self._round.started}", oldest_loaded.older(table)
         whole = self._whole
-        starts_early = extra_reads.needs_early_start(settings)
+        starts_early = age_limit.sends_no_start(settings)
         if stage is SyncStage.SECOND_READING:
             read = partial(extra_reads.read_again, name)
             owners = {it for it in owners if starts_early or self._may_lack_records(whole.get(it))}

@@ -101,6 +101,7 @@ class HttpTable:
         if self.notes.facts.paging != paging:
             self.notes.facts = ListFacts(paging=paging)
         self.may_mark = False  # a listing is under way that could find rows to be gone
+        self.age_is_unchecked = self.refuses_early_time = False  # in this run. See age_limit.py
         self.server_ahead = 0.0  # seconds by which the server's clock leads ours
         self.decoder = ColumnarDecoder()
         self._delivered = 0
@@ -491,10 +492,11 @@ class ChildLists:
     def unread(self, *, but_doubtful: bool = False) -> Iterator[Key]:
         """The parents whose lists were not read, so that their rows must not be marked."""
         known = set(self._parents.names())
+        nominating = (Unread.DOUBTFUL, Unread.UNANSWERED) if but_doubtful else ()
         for name in known:
             lineage = self._parents.lineage(name)
             state = lineage and lineage[0][1].lists.get(self._table.name)
-            is_unread = state and state.unread not in (None, but_doubtful and Unread.DOUBTFUL)
+            is_unread = state and state.unread and state.unread not in nominating
             if (not lineage or is_unread) and (link := self.link_of(name)):
                 self._skipped.add(name)
                 yield link
@@ -503,6 +505,15 @@ class ChildLists:
             for key in above.inventory.live():
                 if parent_name(above.name, key) not in known:
                     yield self._link(dict(zip(fields, key, strict=True)))
+
+    def unanswered_with_rows(self) -> list[str]:
+        """The parents that have live rows here, yet whose lists may be empty or hidden."""
+        parents, inventory = self._parents, self._table.inventory
+        names = {it for it in parents.names() if self._state_of(it).unread is Unread.UNANSWERED}
+        if not (names and inventory):
+            return []
+        keys = groupby(row[: len(parents.node.key)] for row in inventory.live())
+        return sorted(names.intersection(parent_name(parents.node.name, key) for key, _ in keys))
 
     def unaccounted_for(self, *, ancestors_listed: bool) -> Iterator[Key]:
         """Parents that have rows here, are not in state, and were not shown to be gone.
@@ -595,7 +606,7 @@ class ChildLists:
         self._failed += 1
         # Second tries do not count. Otherwise lists that always fail would keep the round open.
         if one.parent not in self._second_tries:
-            self._failed_in_a_row += _WEIGHT_OF_OURS if _may_concern_all(error) else 1
+            self._failed_in_a_row += _WEIGHT_OF_OURS if may_concern_all(error) else 1
         progress.failed = [*progress.failed, one.parent or ""][-5 * MOST_FAILURES :]
         if self._failed == 1:
             self._context.fail(f"The list of {which} was not read. {said}")
@@ -617,7 +628,7 @@ def _other_values(one: ApiList) -> list[str]:
     return [*texts, *(quote(text, safe="") for text in texts)]
 
 
-def _may_concern_all(error: Exception) -> bool:
+def may_concern_all(error: Exception) -> bool:
     if not isinstance(error, RequestError) or isinstance(error, BrokenReply):
         return False
     return error.status is None or error.status in _OURS

@@ -22,7 +22,7 @@ from typing import Any
 from headwater.errors import BrokenReply
 from headwater.net.client import HttpClient
 from headwater.net.paging_hints import PAGE_SIZES, as_yaml
-from headwater.sources.http.discovery import fields
+from headwater.sources.http import fields
 from headwater.sources.http.discovery.address import Address, Hints
 from headwater.sources.http.discovery.history import Start, find_start
 from headwater.sources.http.discovery.keys import Key, find_key

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Self
 from urllib.parse import parse_qs, unquote
 
-from headwater.sources.http.discovery.fields import plain
+from headwater.sources.http.fields import plain
 from headwater.support.values import with_value
 
 A_POSITION = re.compile(r"page(number|num|no|index|offset)?|offset|skip|start(at|index)?")

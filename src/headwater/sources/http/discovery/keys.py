@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from headwater.sources.http.discovery.fields import ENOUGH, paths, plain
+from headwater.sources.http.fields import ENOUGH, paths, plain
 from headwater.support.values import MISSING, dig
 
 _IDS = ("uuid", "guid", "pk", "sysid", "objectid", "gid", "rowid", "uid", "sid")

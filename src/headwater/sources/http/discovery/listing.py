@@ -14,7 +14,7 @@ from headwater.net.paging_hints import Signs, lists_in
 from headwater.net.reply import Reply
 from headwater.sources.http.csv_replies import csv_records, likely_dialect
 from headwater.sources.http.discovery.address import Address
-from headwater.sources.http.discovery.fields import plain
+from headwater.sources.http.fields import plain
 from headwater.sources.http.settings import HttpList
 from headwater.support.values import dig
 

@@ -15,8 +15,8 @@ from referencing.exceptions import Unresolvable
 from headwater.errors import UsageError
 from headwater.net.urls import climbs, origin
 from headwater.sources.http.discovery.address import Address, Hints
-from headwater.sources.http.discovery.fields import plain
 from headwater.sources.http.discovery.parameters import is_for_paging, is_for_size
+from headwater.sources.http.fields import plain
 
 PARAMETER = re.compile(r"\{([^{}/]+)\}")
 

@@ -23,7 +23,6 @@ from headwater.net.paging_hints import (
 )
 from headwater.net.urls import origin
 from headwater.sources.http.discovery import keys, parameters
-from headwater.sources.http.discovery.fields import plain, time_in
 from headwater.sources.http.discovery.probe import OutOfRequests, Probe, ProbeResult, Query
 from headwater.sources.http.discovery.sample import (
     Paging,
@@ -36,6 +35,7 @@ from headwater.sources.http.discovery.sample import (
     read,
     turn,
 )
+from headwater.sources.http.fields import plain, time_in
 from headwater.support.values import MISSING, dig
 
 # ---- The ways to turn a page. The proof of each is a second page that continues the first.

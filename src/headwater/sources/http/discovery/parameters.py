@@ -7,8 +7,8 @@ from urllib.parse import parse_qsl
 
 from headwater.net.paging_hints import A_SIZE, SIZE_PARAMS, Sign, envelope
 from headwater.sources.http.discovery import address
-from headwater.sources.http.discovery.fields import plain
 from headwater.sources.http.discovery.probe import Probe
+from headwater.sources.http.fields import plain
 
 AFTER_ID = ("starting_after", "after", "after_id", "since_id")
 _SIZES_TOO = ("maxResults", "max_results", "page[size]", "$limit", "count")

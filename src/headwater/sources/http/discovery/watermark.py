@@ -12,11 +12,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from headwater.sources.http.discovery import fields
-from headwater.sources.http.discovery.fields import has_zone
+from headwater.sources.http import fields
 from headwater.sources.http.discovery.parameters import is_odata
 from headwater.sources.http.discovery.probe import OutOfRequests, Probe, Query
 from headwater.sources.http.discovery.sample import Sample, is_by_token, read
+from headwater.sources.http.fields import has_zone
 from headwater.sources.http.settings.watermarks import TimestampState
 from headwater.sources.http.watermarks.timestamps import ClockFace
 from headwater.support import moments
