@@ -6,6 +6,7 @@ by_position.py  reads by offset or page number, and recovers what a shift in the
 positions.py    fetches the page at an offset or page number, and decides which page is the last
 prefetch.py     fetches pages ahead and in parallel
 repeats.py      counts distinct keys, and explains the keys that come again
+key_archive.py  holds the keys of a very long list in little room
 shuffles.py     notices an ignored parameter where no two replies are equal
 ends.py         checks a page that seems to be the last
 evidence.py     what a reading has shown, and its verdict
@@ -101,11 +102,10 @@ def _reading(
 
 def _beside(reading: Reading, earlier: Evidence | None, census: KeyCensus | None) -> Evidence:
     evidence = reading.evidence(earlier)
-    evidence.is_comparable = not reading.census.has_forgotten
     if earlier and census:
         evidence.readings = earlier.readings + 1
         evidence.is_steady = evidence.order == earlier.order
-        evidence.is_comparable &= bool(census.key)
+        evidence.is_comparable = bool(census.key)
         evidence.only_earlier = census.count_not_in(reading.census)
     return evidence
 

@@ -3,11 +3,14 @@
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from contextlib import suppress
+from itertools import islice
 from typing import Any, NamedTuple
+from uuid import uuid4
 
 from headwater.errors import RequestError
 from headwater.sources.http.digests import digest, hashes, key_values
 from headwater.sources.http.paging.evidence import Evidence
+from headwater.sources.http.paging.key_archive import KeyArchive
 from headwater.sources.http.paging.pages import ApiPage, Pages
 from headwater.support.columnar import in_passing, values_of
 from headwater.support.values import MISSING
@@ -175,6 +178,7 @@ def _differing(one: dict[str, Any], other: dict[str, Any]) -> list[str]:
 
 Refetch = Callable[[], ApiPage]
 _MOST_SUSPECTS = 5  # pages that wait for the end of the reading
+_MOST_FAR_REPEATS = 10_000  # keys, by which the pages with the most are found
 
 
 class _Suspect(NamedTuple):
@@ -188,16 +192,21 @@ class _Suspect(NamedTuple):
 
 
 class KeyCensus:
-    """The keys of one reading. To keep memory flat, it forgets the middle of a very long list."""
+    """The keys of one reading.
+
+    Each page is compared with the first generation of keys and the latest two. The generations
+    between go to an archive, which is searched for repeats once, when the reading has ended.
+    """
 
     def __init__(self, pages: Pages) -> None:
         self.key, self._lists_versions = pages.key, pages.settings.lists_versions
         self._generations: list[dict[Hashable, Refetch | None]] = [{}]
+        self._archive: KeyArchive[Refetch | None] | None = None
         self._pinned: set[Hashable] | None = None
         self._previous: tuple[Sequence[Any], list[Hashable]] = (), []
         self._suspects: list[_Suspect] = []
         self._found, self._order = Evidence(), 0
-        self._lists_twice = self._has_overlap = self.has_forgotten = False
+        self._lists_twice = self._has_overlap = False
 
     def note(
         self,
@@ -234,6 +243,8 @@ class KeyCensus:
 
     def evidence(self) -> Evidence:
         self._settle()
+        if self._archive:
+            self._search_archive()
         found = self._found
         found.length, found.order = found.read, b"%d" % self._order
         # In a list that shifts, an insert can push a record on, and a delete can bring it back.
@@ -244,23 +255,74 @@ class KeyCensus:
         return found
 
     def unseen(self, records: Sequence[Any]) -> list[Any]:
-        """The records whose keys this reading has not had. With no key, that is all of them."""
+        """The records whose keys this reading, which has ended, did not have. With no key: all."""
         if not self.key:
             return list(records)
         pairs = zip(records, self._keys(records), strict=True)
         return [record for record, key in pairs if not self._has(key)]
 
     def count_not_in(self, other: "KeyCensus") -> int:
+        if self._archive or other._archive:
+            return self._archived().count_not_in(other._archived())
         return sum(not other._has(key) for keys in self._generations for key in keys)
 
     def _has(self, key: Hashable) -> bool:
-        return any(key in it for it in self._generations)
+        return key in self._archive if self._archive else any(key in it for it in self._generations)
+
+    def _archived(self) -> KeyArchive[Refetch | None]:
+        """All keys, once the reading has ended."""
+        archive = self._open_archive()
+        for keys in self._generations[1:]:
+            archive.add(keys)
+        self._generations = []
+        return archive
+
+    def _open_archive(self) -> KeyArchive[Refetch | None]:
+        if not self._archive:
+            self._archive = KeyArchive()
+            self._archive.add(self._generations[0])
+        return self._archive
+
+    def _search_archive(self) -> None:
+        found, archive = self._found, self._archived()
+        found.distinct, repeats = archive.count(), islice(archive.far_repeats(), _MOST_FAR_REPEATS)
+        for (earlier, later), _ in Counter(repeats).most_common(_MOST_SUSPECTS):
+            if found.has_ties or found.has_clashes:
+                return
+            same_values = self.compare_again(earlier, later) if earlier and later else None
+            found.shifted |= same_values is None
+            found.has_ties |= bool(same_values)
+
+    def compare_again(self, earlier: Refetch, later: Refetch) -> bool | None:
+        """Asks for both pages, and notes a clash. Says whether the keys that both have come with
+        the same values, or None if they share no key now.
+
+        A third request rules out a field that differs in each reply, and an edit meanwhile.
+        """
+        before = self._by_key(earlier)
+        others = self._by_key(later) if before else {}
+        shared = (before.keys() & others.keys()) - (self._pinned or set())
+        if all(before[it] == others[it] for it in shared):
+            return True if shared else None
+        now = self._by_key(earlier)
+        if not (shared := shared & now.keys()):
+            return None
+        clashes = any(_differ(now[it], others[it], before[it]) for it in shared)
+        self._found.has_clashes |= clashes
+        return not clashes
+
+    def _by_key(self, refetch: Refetch) -> dict[Hashable, Any]:
+        records: list[Any] = []
+        with suppress(RequestError):
+            records = refetch().records
+        return dict(zip(self._keys(records), records, strict=True))
 
     def _remember(self, own: dict[Hashable, Refetch | None]) -> None:
         """The first generation stays, since IDs may start again for each account or project."""
         generations = self._generations
         if len(generations[-1]) > REMEMBERED:
-            self.has_forgotten |= len(generations) > 2
+            if len(generations) > 2:
+                self._open_archive().add(generations[1])
             generations[1:] = [*generations[1:][-1:], {}]
         generations[-1].update(own)
 
@@ -269,7 +331,7 @@ class KeyCensus:
             return []
         # A record that lacks its key is unlike any other.
         plain = _plain_keys(records, self.key)
-        return plain or [_hashable(record, self.key, lambda _: object()) for record in records]
+        return plain or [_hashable(record, self.key, lambda _: uuid4()) for record in records]
 
     def _compare_within(self, records: Sequence[Any], keys: list[Hashable]) -> None:
         earliest: dict[Hashable, Any] = {}
@@ -310,10 +372,8 @@ class KeyCensus:
     def _settle(self) -> None:
         found = self._found
         while self._suspects and not (found.has_ties or found.has_clashes):
-            suspect, records = self._suspects.pop(0), []
-            with suppress(RequestError):
-                records = suspect.refetch().records
-            pairs = zip(self._keys(records), records, strict=True)
+            suspect = self._suspects.pop(0)
+            pairs = self._by_key(suspect.refetch).items()
             now = {key: record for key, record in pairs if key in suspect.later}
             if not now:
                 found.shifted = True
