@@ -232,6 +232,17 @@ def test_a_converted_issue_has_its_own_stays_and_then_its_parents(sim, jira):
     assert_swept(sim, apart, {(one, apart.updated, None)})
 
 
+def test_a_stay_that_ended_in_a_conversion_comes_back_with_its_hidden_sprint(sim, jira):
+    site = jira.site
+    [issue], [one] = planned(site, 1)
+    added = issue.updated
+    converted = move(site, issue, 8, site.add("ENG", 9 * HOUR), type="Sub-task")
+    follow_all(sim, jira)
+    for visible in (False, True, False, True):
+        site.sprints[one].origin.visible = visible
+        assert_swept(sim, issue, {(one, added, converted)} if visible else set())
+
+
 @pytest.mark.parametrize("types", ["listed", "deleted"])
 def test_a_former_sub_task_has_its_own_stays_and_never_its_epics(sim, jira, types):
     site = jira.site

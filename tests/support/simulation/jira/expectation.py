@@ -95,7 +95,7 @@ class Expectation:
             is_parked |= not self._swept and any(it.id in issues for it in self._allowed)
         if table == "sprint_issues" and any(map(self._is_astray, issues)):
             return True
-        if table == "sprint_issues" and not all(map(self._knows_former_parents, issues)):
+        if table == "sprint_issues" and not all(map(self._knows_past_stays, issues)):
             return True
         if table == "sprint_issues" and self._renamed:  # or deleted
             return True
@@ -120,16 +120,17 @@ class Expectation:
                 id: row if row["stopped_at"] else _unless(row, "breached")
                 for id, row in rows.items()
             }
-        knows_past = self._knows_former_parents(issue.id)
         if table == "sprint_issues" and (
-            self._is_astray(issue.id) or self._renamed or not knows_past
+            self._is_astray(issue.id) or self._renamed or not self._knows_past_stays(issue.id)
         ):
             return dict.fromkeys(rows, ANY)
         wants = {
             id: Want(issue in self.required, {n: it for n, it in row.items() if n not in unsure})
             for id, row in rows.items()
         }
-        if table == "field_history" and not (self._knows_parent(issue) and knows_past):
+        if table == "field_history" and not (
+            self._knows_parent(issue) and self._knows_former_parents(issue.id)
+        ):
             wants |= {f"{issue.id}:parent:{n}": ANY for n in range(len(issue.changes) + 2)}
         if table == "comments" and config.has("no secrets"):
             secret = [it.id for it in issue.comments if self._is_secret(it)]
@@ -182,6 +183,11 @@ class Expectation:
         """A poll notices only that one inside the filter has gone."""
         ids = {it.id for it in self._jira.former_parents(id)}
         return self._swept or ids <= self.polled - self._jira.unsteady
+
+    def _knows_past_stays(self, id):
+        """A stay that ended in a conversion has a row only while its sprint can be seen."""
+        was_standard = any(not parent for _, parent in self._jira.lineage.get(id, ())[:-1])
+        return self._knows_former_parents(id) and (self._swept or not was_standard)
 
     def _is_blind(self, near, far):
         return self._jira.blind.get((near.id, far.id)) == near.updated

@@ -216,8 +216,15 @@ def _own_stays(issue, site, lineage):
             before, after = _sprints(item.before), _sprints(item.after)
             yield from ((id, inside.pop(id), time) for id in before - after)
             inside |= dict.fromkeys(after - before, time)
-        # A deleted sprint leaves no item.
-        yield from ((id, added, end) for id, added in inside.items() if int(id) in site.sprints)
+        # A deleted sprint leaves no item, and a hidden one looks the same.
+        yield from ((id, added, end) for id, added in inside.items() if _shows_sprint(site, id))
+
+
+def _shows_sprint(site, id):
+    if not (sprint := site.sprints.get(int(id))):
+        return False
+    is_on_board = sprint.origin.visible and sprint.origin.home.key not in site.hidden
+    return is_on_board or any(sprint in it.sprints for it in site.issues.values() if site.shows(it))
 
 
 def _sprints(side):

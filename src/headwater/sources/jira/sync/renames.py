@@ -36,7 +36,7 @@ def revisit_outdated(coverage: Coverage, delivered: DeliveredRows, catalog: Cata
     mismatches: Mismatches = {}
     for (mention, digest), issues in shown.items():
         kind, id = mentions.split(mention)
-        is_back = digest == ABSENT and id.isdecimal() and int(id) in selected
+        is_back = (kind, digest) == ("issues", ABSENT) and id.isdecimal() and int(id) in selected
         now = ONLY_ITS_ID if is_back else current[kind].get(id, digest)
         if now == digest or (digest == ONLY_ITS_ID and now != ABSENT):
             continue

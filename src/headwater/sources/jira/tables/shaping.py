@@ -104,7 +104,7 @@ def in_children(table: str, issue: WholeIssue, rows: list[Record], site: SiteCon
         return {f"+issues:{far['id']}": digest("issues", far) for far in ends}
     if table == "sprint_issues":
         named = {f"+sprints:{row['sprint_id']}": ONLY_ITS_ID for row in rows}
-        return issue.looked_up | named | _of_former_parents(issue)
+        return named | issue.looked_up | _of_former_parents(issue)
     if table == "field_history":  # on Data Center the ID is a login, which can change
         people = {"assignee", *(n for n, it in site.fields.history.items() if it.type == "user")}
         ids = (row["value_id"] for row in rows if row["field"] in people and row["ended_at"])

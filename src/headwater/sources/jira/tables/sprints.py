@@ -18,6 +18,7 @@ from headwater.sources.jira.tables.fields import (
     WholeIssue,
 )
 from headwater.sources.jira.tables.history import ALWAYS, Changelog, Period, Stretch
+from headwater.sources.jira.tables.mentions import ABSENT
 
 
 def may_have_parent_tasks(issue: WholeIssue) -> bool:
@@ -58,9 +59,11 @@ def sprint_issues(issue: WholeIssue, site: SiteContext) -> list[Record] | None:
     for period, some in sorted(parts, key=lambda it: it[0]):
         going_on = {it.value.id: it for it in stays if it.end == period.start}
         for stay in some:
-            if not (sprint := stay.value.id) or (stay.vanished and not site.has_sprint(sprint)):
+            if not (sprint := stay.value.id):
                 continue
-            if stay.start == period.start and sprint in going_on:
+            if stay.vanished and not site.has_sprint(sprint):
+                issue.looked_up[f"+sprints:{sprint}"] = ABSENT  # it may only be hidden
+            elif stay.start == period.start and sprint in going_on:
                 going_on.pop(sprint).end = stay.end
             else:
                 stays.append(stay)
