@@ -340,3 +340,16 @@ def test_items_that_are_no_records_break_neither_paging_nor_watermarks(sim, api,
     assert sim.run().set_aside == 4
     sim.run(sweep=True)
     assert api.live() == ALL and sim.state("t")["lastID"] == "25"
+
+
+@pytest.mark.parametrize(("method", "requests"), [("POST", 3), ("GET", 4)])
+def test_the_links_of_a_post_list_are_asked_with_the_method_they_take(sim, api, method, requests):
+    def answer(request):
+        at = int(request.query.get("token", 0))
+        if at and request.method != method:
+            return Response({"detail": "Method Not Allowed"}, 405)
+        assert bool(request.body) == (request.method == "POST")
+        return {"data": [{"id": at}], "next": f"/next?token={at + 1}" if at < 2 else None}
+
+    api.serve(answer, body={"kind": "all"}, pagination={"type": "link", "nextField": "next"})
+    assert sim.run().requests == requests and sim.ids("t") == [0, 1, 2]

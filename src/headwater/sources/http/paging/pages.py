@@ -3,12 +3,13 @@
 import json
 from collections.abc import Callable
 from copy import copy
+from functools import partial
 from typing import Any
 from urllib.parse import urlsplit
 
 from msgspec import Struct
 
-from headwater.errors import BrokenReply
+from headwater.errors import BrokenReply, RequestError
 from headwater.net.client import HttpClient
 from headwater.net.failures import Envelope
 from headwater.net.literals import Unsendable
@@ -35,6 +36,7 @@ from headwater.support.values import MISSING, dig, with_value
 _ACCEPT = {"json": {}, "csv": {"Accept": "text/csv, */*;q=0.5"}}
 _ACCEPT["jsonl"] = {"Accept": "application/x-ndjson, */*;q=0.5"}
 _CONDITIONAL = "if-modified-since"
+_WRONG_METHOD = 405
 
 
 class ApiPage(Struct, frozen=True):
@@ -54,6 +56,7 @@ class Position(Struct, frozen=True):
     read: int | None  # the records before it; None if that is not known
     total: int | None  # the least that their pages gave
     is_again: bool = False  # this is not the list's first reading
+    notes: str = ""  # on the keys before it. See earlier_runs.py
 
 
 class PageRecords(Struct, frozen=True):
@@ -97,6 +100,7 @@ class Pages:
         self.was_not_modified = False  # a 304: nothing changed, and the records still exist
         self.paging = settings.pagination or LinkPaging.model_construct(type="link")
         self.method = settings.method or ("GET" if settings.body is None else "POST")
+        self._gets_links = False
         self._path = filled_path(settings.path, values)
         self._query, self._body = filled(settings.query, values), filled(settings.body, values)
         headers = {name: as_text(it) for name, it in filled(settings.headers, values).items()}
@@ -223,18 +227,26 @@ class Pages:
                 body = with_value(body or {}, name, value)
             elif not (url and name in size):
                 query[name] = value
-        return self._client.request(
-            self.method,
-            self._path,
+        send = partial(
+            self._client.request,
+            path=self._path,
             url=url,
             query=query,
-            body=None if body is None else json.dumps(body, default=float).encode(),
             headers=headers,
             tolerate=tolerate,
             retries=self.retries,
             envelope=Envelope(self.settings.error_field, self.settings.data_field),
             may_be_empty=True,
         )
+        if not (url and self._gets_links):
+            encoded = None if body is None else json.dumps(body, default=float).encode()
+            try:
+                return send(self.method, body=encoded)
+            except RequestError as error:
+                if not (url and self.method != "GET" and error.status == _WRONG_METHOD):
+                    raise
+        self._gets_links = True  # such a link stands for the whole search
+        return send("GET")
 
     def _has_more(self, reply: Reply, body: Any) -> bool | None:
         paging = self.paging
