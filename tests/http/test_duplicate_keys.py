@@ -1,7 +1,12 @@
 """A key that starts again further down the list is noticed, and a few edits are no clash."""
 
+import json
+from random import Random
+
 import pytest
 
+from headwater import RunFailed
+from headwater.demo.server import Response
 from headwater.sources.http.paging import repeats
 
 CURSOR = {"type": "cursor", "param": "cursor", "nextField": "next"}
@@ -134,3 +139,98 @@ def test_a_record_that_only_the_first_reading_had_explains_a_shortfall(sim, api,
     by_id(api, long, total=600)
     api.on_reply = lambda: len(api.requests) == 20 and (long.insert(130, late), long.pop(200))
     assert not sim.run().warnings and len(api.live()) == 600
+
+
+# ---- A list that takes several runs
+
+
+def in_runs(sim, api, between=lambda: None, pages=7):
+    """Lets each run fail after so many pages. Gives the last run."""
+    answer, ends = api._answer, []
+
+    def answer_some(request):
+        is_last = any(it["next"] is None for it in ends)
+        if len(ends) == pages and not is_last:
+            return Response({}, 403)
+        ends.append({"next": None} | (reply := answer(request)))
+        return reply
+
+    api._answer = answer_some
+    while True:
+        try:
+            return sim.run()
+        except RunFailed as error:
+            assert "403" in str(error)
+        ends.clear()
+        between()
+
+
+def shop(name, ids, start=0):
+    return [{"id": id, "shop": name, "rank": rank} for rank, id in enumerate(ids, start)]
+
+
+@pytest.mark.parametrize(
+    "ids",
+    [
+        pytest.param([*range(290), *range(5), *range(300, 600)], id="they start again"),
+        pytest.param([*range(560), *range(200, 330)], id="a stretch comes again"),
+        pytest.param([*range(500), *range(3, 400, 9)], id="one in nine comes again"),
+        pytest.param([*range(100), 70, *range(100, 500)], id="one, within the first run"),
+        pytest.param([*range(165), 163, *range(165, 500)], id="one, within a page"),
+    ],
+)
+@pytest.mark.parametrize("signed", [False, True])
+def test_a_key_that_is_not_unique_is_noticed_in_a_list_that_takes_several_runs(
+    sim, api, ids, signed
+):
+    by_id(api, shop("a", ids), signed=signed)
+    assert any("Add fields to `key`" in it for it in in_runs(sim, api).warnings)
+
+
+@pytest.mark.parametrize("signed", [False, True])
+@pytest.mark.parametrize("seed", range(3))
+def test_edits_between_runs_are_no_clash(sim, api, signed, seed):
+    records, random = shop("a", range(500)), Random(seed)
+    by_id(api, records, signed=signed)
+    run = in_runs(
+        sim, api, lambda: [move_to_the_end(records, random.randrange(200)) for _ in range(25)]
+    )
+    assert not run.warnings and len(api.live()) == 500
+
+
+def test_pages_that_overlap_where_a_run_ends_are_no_clash(sim, api):
+    def answer(request):
+        at = int(request.query.get("cursor", "k0")[1:])
+        page = [{"id": id, "url": len(api.requests)} for id in range(200)[at : at + 20]]
+        return {"data": page, "next": f"k{at + 19}" if at < 180 else None}
+
+    api.serve(answer, "db", pagination=CURSOR)
+    assert not in_runs(sim, api, pages=2).warnings
+
+
+def test_versions_may_come_in_several_runs(sim, api):
+    by_id(api, shop("a", [*range(290), *range(290)]), listsVersions=True)
+    assert not in_runs(sim, api).warnings
+
+
+def test_what_a_run_leaves_for_the_next_is_small_and_holds_no_key_or_secret(sim, api):
+    def answer(request):
+        at = int(request.query.get("at", 0))
+        page = [{"id": f"person-{id}"} for id in range(at, at + 100)]
+        link = f"?at={at + 100}&k=a-sample-secret"
+        return {"data": page, "next": link} if at < 10_000 else Response({}, 403)
+
+    auth = {"auth": {"type": "bearer", "token": "a-sample-secret"}}
+    api.serve(answer, "db", auth, pagination={"type": "link", "nextField": "next"})
+    sim.failure()
+    stored = json.dumps(sim.state("t")["entries"]["http:progress"])
+    assert "samples" in stored and len(stored) < 4000
+    assert "person" not in stored and "a-sample-secret" not in stored
+
+
+@pytest.mark.parametrize("notes", ["", '{"samples": 7}'])
+def test_a_position_whose_notes_are_missing_or_unreadable_is_resumed(sim, api, monkeypatch, notes):
+    monkeypatch.setattr("headwater.sources.http.paging.by_token.EarlierRuns.notes", lambda _: notes)
+    by_id(api, shop("a", range(200)))
+    run = in_runs(sim, api)
+    assert (run.requests, run.warnings, len(api.live())) == (3, [], 200)

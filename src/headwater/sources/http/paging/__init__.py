@@ -6,6 +6,7 @@ by_position.py  reads by offset or page number, and recovers what a shift in the
 positions.py    fetches the page at an offset or page number, and decides which page is the last
 prefetch.py     fetches pages ahead and in parallel
 repeats.py      counts distinct keys, and explains the keys that come again
+earlier_runs.py notices a key that comes again in a later run
 key_archive.py  holds the keys of a very long list in little room
 shuffles.py     notices an ignored parameter where no two replies are equal
 ends.py         checks a page that seems to be the last

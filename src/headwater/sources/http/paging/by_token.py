@@ -18,6 +18,7 @@ from headwater.net.paging_hints import (
 from headwater.net.urls import query_pairs
 from headwater.sources.http.digests import digest
 from headwater.sources.http.paging import ends
+from headwater.sources.http.paging.earlier_runs import EarlierRuns, PageAt
 from headwater.sources.http.paging.ends import Totals, false_end, more_pages, stuck
 from headwater.sources.http.paging.evidence import Evidence
 from headwater.sources.http.paging.pages import ApiPage, PageRecords, Pages, Position
@@ -105,6 +106,8 @@ class _Trail:
         self._read, self._totals = start.read, Totals(pages, start.total)
         self._tokens, self._records = {digest(start.token)}, RecentSet()
         self._cycles, self._shuffles = CycleDetector(page_key(pages)), ShuffleDetector(pages.key)
+        self._fetch = partial(_fetch, pages, paging)
+        self._earlier_runs = EarlierRuns(census, self._fetch, start.notes)
         self._before: ApiPage | None = None
         has_flag = bool(paging.has_more_field or paging.done_field)
         self._said_more = start.token is not None and has_flag
@@ -115,11 +118,13 @@ class _Trail:
         self._ignored: str | None = None
 
     def position(self, token: Any) -> Position:
-        return Position(token, self._read, self._totals.least)
+        return Position(token, self._read, self._totals.least, notes=self._earlier_runs.notes())
 
     def evidence(self) -> Evidence:
         assert self._before
         found, earlier = self._census.evidence(), self._start.read or 0
+        if not self._pages.settings.lists_versions:
+            found.has_clashes = self._earlier_runs.show_a_clash()
         found.read, found.distinct = found.read + earlier, found.distinct + earlier
         found.length, found.request = found.read, self._before.reply.request
         found.more, found.ignored = self._more, self._ignored
@@ -166,11 +171,14 @@ class _Trail:
             self._refuse_circle(page, following)
         if following is None and not page.records:
             self._more = self._more or false_end(pages, page, None, said_more=False)
-        refetch = None if self.may_be_scroll else partial(_fetch, pages, self._paging, token)
+        refetch = None if self.may_be_scroll else PageAt(self._fetch, token)
         if following is not None and self._shuffles.is_stuck(page.records, refetch):
             raise self._same_records(page)
         self._census.note(records, refetch, by_position=self._counts_on)
         self._read = None if self._read is None else self._read + len(records)
+        is_only_page = token is None and following is None
+        if records and refetch and not (is_only_page or pages.settings.lists_versions):
+            self._earlier_runs.note(token, self._read or 0)
         self._before, self._said_more = page, bool(page.has_more)
         return records, following
 

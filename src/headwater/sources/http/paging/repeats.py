@@ -185,6 +185,7 @@ class _Suspect(NamedTuple):
     """The records of one page whose keys came on one earlier page."""
 
     refetch: Refetch  # of the earlier page
+    refetch_later: Refetch | None
     later: dict[Hashable, Any]
     earlier: dict[Hashable, Any]  # as they first came, if that was on the page just before
     overlaps: bool  # they end the earlier page, and begin the later one
@@ -237,7 +238,7 @@ class KeyCensus:
         if self._pinned is None:
             self._pinned = set(keys[: len(keys) // 2])
         if not shifted and (again := again - self._pinned):
-            self._compare_with_earlier(records, keys, again, by_position=by_position)
+            self._compare_with_earlier(records, keys, again, refetch, by_position=by_position)
         self._remember(own)
         self._previous = records, keys
 
@@ -253,6 +254,19 @@ class KeyCensus:
         if self._lists_twice or self._lists_versions:
             found.distinct, found.has_ties = found.read, found.has_ties and not self._lists_twice
         return found
+
+    @property
+    def latest_keys(self) -> list[Hashable]:
+        """Those of the latest page that had records."""
+        return self._previous[1]
+
+    @property
+    def has_clashes(self) -> bool:
+        return self._found.has_clashes
+
+    def unsettled(self) -> list[tuple[int, Refetch, Refetch | None]]:
+        """The repeats that wait for the end of the reading: how many keys, and their two pages."""
+        return [(len(it.later), it.refetch, it.refetch_later) for it in self._suspects]
 
     def unseen(self, records: Sequence[Any]) -> list[Any]:
         """The records whose keys this reading, which has ended, did not have. With no key: all."""
@@ -284,16 +298,18 @@ class KeyCensus:
         return self._archive
 
     def _search_archive(self) -> None:
-        found, archive = self._found, self._archived()
+        found, archive, pinned = self._found, self._archived(), self._pinned or ()
         found.distinct, repeats = archive.count(), islice(archive.far_repeats(), _MOST_FAR_REPEATS)
         for (earlier, later), _ in Counter(repeats).most_common(_MOST_SUSPECTS):
             if found.has_ties or found.has_clashes:
                 return
-            same_values = self.compare_again(earlier, later) if earlier and later else None
+            same_values = self.compare_again(earlier, later, pinned) if earlier and later else None
             found.shifted |= same_values is None
             found.has_ties |= bool(same_values)
 
-    def compare_again(self, earlier: Refetch, later: Refetch) -> bool | None:
+    def compare_again(
+        self, earlier: Refetch, later: Refetch, ignoring: Iterable[Hashable] = ()
+    ) -> bool | None:
         """Asks for both pages, and notes a clash. Says whether the keys that both have come with
         the same values, or None if they share no key now.
 
@@ -301,7 +317,7 @@ class KeyCensus:
         """
         before = self._by_key(earlier)
         others = self._by_key(later) if before else {}
-        shared = (before.keys() & others.keys()) - (self._pinned or set())
+        shared = (before.keys() & others.keys()).difference(ignoring)
         if all(before[it] == others[it] for it in shared):
             return True if shared else None
         now = self._by_key(earlier)
@@ -345,6 +361,7 @@ class KeyCensus:
         records: Sequence[Any],
         keys: list[Hashable],
         again: set[Hashable],
+        own: Refetch | None,
         *,
         by_position: bool,
     ) -> None:
@@ -362,7 +379,7 @@ class KeyCensus:
         if not refetch:
             self._found.shifted = True
             return
-        self._suspects.append(_Suspect(refetch, later, earlier, overlaps, by_position))
+        self._suspects.append(_Suspect(refetch, own, later, earlier, overlaps, by_position))
         # A request with an earlier cursor could move a server that keeps the reader's place.
         if by_position:
             self._settle()
