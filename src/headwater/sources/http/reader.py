@@ -335,7 +335,8 @@ class Reader:
         """None if the stored position has expired: the API gives an error, nothing, or page one."""
         try:
             token = msgspec.json.decode(self._context.secrets.join(place.position) or "")
-            start = Position(token, place.read, place.total, place.is_again)
+            notes = self._context.secrets.join(place.notes) or ""
+            start = Position(token, place.read, place.total, place.is_again, notes)
             readings = ReadAhead(paging.readings(pages, options, start), self._context)
             first = yield from readings.next()
         except (RequestError, msgspec.DecodeError):
@@ -351,12 +352,13 @@ class Reader:
         place.first = first
 
     def _move(self, place: Place, reading: PageRecords, window: str) -> None:
-        place.position = []
+        place.position, place.notes = [], []
         if position := reading.resume:
             token = msgspec.json.encode(position.token).decode()
             place.position = self._context.secrets.split(token)
             place.read, place.total = position.read, position.total
             place.is_again = position.is_again
+            place.notes = self._context.secrets.split(position.notes)
         if window and place.position:
             self._resume.windows[window] = place
         else:
