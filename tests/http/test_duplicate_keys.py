@@ -198,6 +198,19 @@ def test_edits_between_runs_are_no_clash(sim, api, signed, seed):
     assert not run.warnings and len(api.live()) == 500
 
 
+@pytest.mark.parametrize("total", [{}, {"total": 500}], ids=["no total", "total"])
+def test_a_tie_in_an_earlier_run_is_not_forgotten(sim, api, total):
+    records = [{"id": id} for id in range(500)]
+    records[50] = records[30]
+
+    def answer(request):
+        at = int(request.query.get("cursor", "k0")[1:])
+        return {"data": records[at : at + 20], "next": f"k{at + 20}" if at < 480 else None} | total
+
+    api.serve(answer, "db", pagination=CURSOR)
+    assert any("no stable order" in it for it in in_runs(sim, api).warnings)
+
+
 def test_pages_that_overlap_where_a_run_ends_are_no_clash(sim, api):
     def answer(request):
         at = int(request.query.get("cursor", "k0")[1:])

@@ -1,8 +1,9 @@
-"""Patches that take out one of the engine's safeguards, which back up those of other areas."""
+"""Patches that take out a safeguard which backs up those of other areas."""
 
 from headwater.engine.start import Condition, _condition
 from headwater.engine.state_copy import StateCopy
 from headwater.engine.stored_index import IndexInventory
+from headwater.sources.http import age_limit
 
 
 def overlooking(*conditions):
@@ -20,3 +21,4 @@ def _delivering_everything(self, records, resend=(), unfiltered=(), real=IndexIn
 
 NO_COPY_OF_STATE = StateCopy, "choose", lambda _, own: own
 NO_INDEX = IndexInventory, "changed", _delivering_everything
+NO_SECOND_LOOK = age_limit, "is_due", lambda *_, **__: False  # by a first load, for old records

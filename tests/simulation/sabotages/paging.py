@@ -12,7 +12,7 @@ from headwater.sources.http.paging.repeats import RecordVersions
 
 from simulation import test_paging_histories as histories
 from simulation.sabotages import Sabotage, giving
-from simulation.sabotages.conditions import NO_INDEX
+from simulation.sabotages.conditions import NO_INDEX, NO_SECOND_LOOK
 
 
 def taking_304_for_the_end(self, position=None, url=None, *, first=False, real=Pages.fetch):
@@ -52,10 +52,16 @@ def never_shifted(self, earlier, real=Pass.evidence):
 
 SABOTAGES = [
     # Replies that lie
-    Sabotage(histories.test_errors_in_a_200, "is lost", (shapes, "refuse_failure", giving(None))),
+    Sabotage(
+        histories.test_errors_in_a_200,
+        "is lost",
+        NO_SECOND_LOOK,
+        (shapes, "refuse_failure", giving(None)),
+    ),
     Sabotage(
         histories.test_a_denial_of_success_beside_some_records,
         "is lost",
+        NO_SECOND_LOOK,
         (shapes, "refuse_failure", giving(None)),
     ),
     Sabotage(
@@ -64,26 +70,33 @@ SABOTAGES = [
     Sabotage(
         histories.test_a_flag_that_says_there_is_more,
         "is lost",
+        NO_SECOND_LOOK,
         (_Trail, "_sign_of_more", giving(None)),
     ),
     Sabotage(
         histories.test_a_total_above_an_only_page,
         "is lost",
+        NO_SECOND_LOOK,
         (_Trail, "_sign_of_more", giving(None)),
         (Totals, "add_to", giving(None)),
         each_is_enough=True,
     ),
     Sabotage(
-        histories.test_an_empty_page_before_the_total, "is lost", (Totals, "note", giving(None))
+        histories.test_an_empty_page_before_the_total,
+        "is lost",
+        NO_SECOND_LOOK,
+        (Totals, "note", giving(None)),
     ),
     Sabotage(
         histories.test_a_204_after_a_page_that_said_there_is_more,
         "is lost",
+        NO_SECOND_LOOK,
         (by_token, "false_end", giving(None)),
     ),
     Sabotage(
         histories.test_an_empty_page_from_another_origin,
         "is lost",
+        NO_SECOND_LOOK,
         (Pages, "went_without_credentials", giving(False)),
     ),
     Sabotage(
@@ -109,6 +122,7 @@ SABOTAGES = [
     Sabotage(
         histories.test_a_304_that_was_not_asked_for,
         "is lost",
+        NO_SECOND_LOOK,
         (HttpClient, "request", taking_any_304),
     ),
     Sabotage(

@@ -124,7 +124,7 @@ class _Trail:
         assert self._before
         found, earlier = self._census.evidence(), self._start.read or 0
         if not self._pages.settings.lists_versions:
-            found.has_clashes = self._earlier_runs.show_a_clash()
+            self._earlier_runs.add_to(found)
         found.read, found.distinct = found.read + earlier, found.distinct + earlier
         found.length, found.request = found.read, self._before.reply.request
         found.more, found.ignored = self._more, self._ignored

@@ -15,8 +15,10 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 from xxhash import xxh32_hexdigest
 
+from headwater.sources.http.paging.evidence import Evidence
 from headwater.sources.http.paging.pages import ApiPage
 from headwater.sources.http.paging.repeats import KeyCensus
 
@@ -52,6 +54,8 @@ class _Notes(msgspec.Struct, rename="camel", omit_defaults=True):
     samples: list[_Sample] = []
     pairs: list[_Pair] = []
     has_clashes: bool = False
+    repeats: int = 0  # keys that came twice within one run, and so count once towards a total
+    has_ties: bool = False
 
 
 def _hash(key: Hashable) -> str:
@@ -83,22 +87,26 @@ class EarlierRuns:
     def notes(self) -> str:
         """For the next run, with what the census has found or has yet to settle."""
         notes, census = self._notes, self._census
+        repeats, has_ties = census.repeats()
+        found = _Notes(repeats=notes.repeats + repeats, has_ties=notes.has_ties or has_ties)
         if notes.has_clashes or census.has_clashes:
-            return msgspec.json.encode(_Notes(has_clashes=True)).decode()
+            return msgspec.json.encode(replace(found, has_clashes=True)).decode()
         unsettled = [
             _Pair(shared, earlier.token, later.token)
             for shared, earlier, later in census.unsettled()
             if isinstance(earlier, PageAt) and isinstance(later, PageAt)
         ]
-        pairs = _likeliest(notes.pairs + unsettled)
-        return msgspec.json.encode(_Notes(notes.samples, pairs)).decode() if notes.samples else ""
+        found = replace(found, samples=notes.samples, pairs=_likeliest(notes.pairs + unsettled))
+        return msgspec.json.encode(found).decode() if notes.samples else ""
 
-    def show_a_clash(self) -> bool:
+    def add_to(self, evidence: Evidence) -> None:
         """Once the list has ended, since an earlier cursor could move the server's place."""
         for _, earlier, later in self._notes.pairs:
             if not self._census.has_clashes:
                 self._census.compare_again(PageAt(self._fetch, earlier), PageAt(self._fetch, later))
-        return self._notes.has_clashes or self._census.has_clashes
+        evidence.has_clashes = self._notes.has_clashes or self._census.has_clashes
+        evidence.has_ties |= self._notes.has_ties
+        evidence.distinct -= self._notes.repeats
 
 
 def _likeliest(pairs: list[_Pair]) -> list[_Pair]:

@@ -264,6 +264,13 @@ class KeyCensus:
     def has_clashes(self) -> bool:
         return self._found.has_clashes
 
+    def repeats(self) -> tuple[int, bool]:
+        """How many keys have come again so far, and whether a tie was among them."""
+        found = self._found
+        if self._lists_twice:
+            return 0, False
+        return found.read - found.distinct if not self._lists_versions else 0, found.has_ties
+
     def unsettled(self) -> list[tuple[int, Refetch, Refetch | None]]:
         """The repeats that wait for the end of the reading: how many keys, and their two pages."""
         return [(len(it.later), it.refetch, it.refetch_later) for it in self._suspects]
