@@ -225,7 +225,7 @@ def test_one_run_at_a_time_across_threads(synced, shop):
 def test_history_has_each_runs_figures_and_is_bounded(sim, shop):
     shop.fill(150)
     shop.latency = 0.25
-    sim.configure(shop_endpoint(shop), {"history": 3}, orders=orders())
+    sim.configure(shop_endpoint(shop), {"history": 3}, orders=orders({}))
     sim.run()
     shop.before = lambda _: Response({}, 403)
     sim.failure()

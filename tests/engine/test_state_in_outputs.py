@@ -135,7 +135,9 @@ def test_a_credential_that_the_server_put_in_a_link_is_stored_nowhere(sim, shop)
     assert "issued-by" not in zlib.decompress(blob.read_bytes()).decode() + str(sim.state("orders"))
     lose_the_disk(sim)
     is_down = False
-    assert sim.run().requests == 1 and sim.ids("orders") == [1, 2]
+    shop.requests.clear()
+    sim.run()
+    assert "issued-by" in str(shop.requests[0].query) and sim.ids("orders") == [1, 2]
 
 
 def test_imported_state_counts_though_the_copy_is_newer(sim, shop):

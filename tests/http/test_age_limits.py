@@ -45,6 +45,14 @@ def serve(api, events, output="db", paging="cursor", **more):
     api.serve(events, output, pagination=PAGING[paging], statePersistence=SINCE, **more)
 
 
+def signed(api, events):
+    def answer(request):
+        body = events(request)
+        return body | {"data": [it | {"url": f"s{len(api.requests)}"} for it in body["data"]]}
+
+    return answer
+
+
 def early_requests(api):
     return sum(it.query.get("since", "").startswith("1970") for it in api.requests)
 
@@ -122,8 +130,27 @@ def test_a_long_list_with_no_key_is_not_delivered_twice(sim, api, world, monkeyp
     monkeypatch.setattr(digests, "LIMIT", 4)
     serve(api, Events(world.clock, newest_first=newest_first), "lake", key=None)
     sim.run()
-    ids = sim.ids("t")
-    assert sorted(set(ids)) == ALL and len(ids) <= len(ALL) + 1  # the oldest listed one may repeat
+    assert sorted(sim.ids("t")) == ALL
+
+
+@pytest.mark.parametrize("key", ["id", None])
+@pytest.mark.parametrize("days", [30, 9999])
+@pytest.mark.parametrize("newest_first", [True, False])
+@pytest.mark.parametrize("paging", ["none", "cursor"])
+def test_a_field_that_differs_in_each_reply_repeats_no_record(
+    sim, api, world, paging, newest_first, days, key
+):
+    events = Events(world.clock, paging, days=days, newest_first=newest_first)
+    serve(api, signed(api, events), "lake", paging, key=key)
+    sim.run()
+    assert sorted(sim.ids("t")) == ALL
+
+
+def test_nor_does_it_if_the_records_have_neither_a_key_nor_a_time(sim, api, world):
+    serve(api, signed(api, events := Events(world.clock, days=9999)), "lake", key=None)
+    events.shows_times = False
+    sim.run()
+    assert sorted(sim.ids("t")) == ALL
 
 
 def test_each_parents_old_children_arrive_also_for_a_later_parent(sim, api, world):

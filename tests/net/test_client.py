@@ -48,7 +48,7 @@ def test_credentials_go_out_in_their_header(sim, shop, auth, header, value):
 
 def test_passing_faults_are_retried_with_growing_pauses(sim, shop, world):
     shop.fill(3)
-    sim.configure(shop_endpoint(shop), orders=orders())
+    sim.configure(shop_endpoint(shop), orders=orders({}))
     answering(shop, Response({}, 503), Response({"data": [{"id": 9}]}, cut=True), Response({}, 408))
     assert sim.run().requests == 4
     assert sim.ids("orders") == [1, 2, 3]
@@ -133,7 +133,7 @@ def test_a_request_that_is_stopped_while_it_waits_takes_no_connection():
 
 def test_a_rate_limit_spaces_requests(sim, shop, world):
     shop.fill(300)
-    sim.configure(shop_endpoint(shop, rateLimit="30/m"), orders=orders())
+    sim.configure(shop_endpoint(shop, rateLimit="30/m"), orders=orders({}))
     sim.run()
     assert world.clock.waits == [2, 2]
 
@@ -188,7 +188,7 @@ def test_a_space_in_a_query_is_percent_20():
 def test_a_redirect_within_the_origin_keeps_credentials_and_a_loop_fails(sim, shop):
     shop.token = "sample-token"
     sim.configure(
-        shop_endpoint(shop, auth={"type": "bearer", "token": shop.token}), orders=orders()
+        shop_endpoint(shop, auth={"type": "bearer", "token": shop.token}), orders=orders({})
     )
     answering(shop, Response(None, 301, {"Location": "/api/orders"}))
     assert sim.run().requests == 2
@@ -202,7 +202,7 @@ def test_a_secret_is_in_no_message_and_no_file_and_the_run_still_resumes(
     caplog.set_level("DEBUG", "headwater")
     monkeypatch.setenv("ACCOUNT", KEY)
     shop.fill(300)
-    pipeline = orders(paging="link in the body", query={"account": "${ACCOUNT}"})
+    pipeline = orders({}, "link in the body", query={"account": "${ACCOUNT}"})
     sim.configure(shop_endpoint(shop), orders=pipeline)
     shop.before = lambda r: Response({"bad": r.query}, 400) if len(shop.requests) == 3 else None
     error = sim.failure()
@@ -323,7 +323,7 @@ def test_a_fault_is_judged_by_its_type_and_not_its_words(
 
 
 def test_a_403_with_retry_after_is_a_throttle(sim, shop, world):
-    sim.configure(shop_endpoint(shop), orders=orders())
+    sim.configure(shop_endpoint(shop), orders=orders({}))
     answering(shop, Response({}, 403, {"Retry-After": "7"}))
     assert (sim.run().requests, world.clock.waits) == (2, [7])
 

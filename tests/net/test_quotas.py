@@ -21,7 +21,7 @@ from support.pipelines import orders, shop_endpoint
 def replies(sim, shop):
     """Given in turn, before the usual ones."""
     shop.fill(150)
-    sim.configure(shop_endpoint(shop), orders=orders())
+    sim.configure(shop_endpoint(shop), orders=orders({}))
     queue = []
     shop.before = lambda _: queue.pop(0) if queue else None
     return queue

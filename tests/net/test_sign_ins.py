@@ -69,7 +69,7 @@ def test_a_token_that_would_expire_between_retries_is_renewed_first(sim, shop, i
     answering(shop, Response({}, 429, {"Retry-After": "95"}))
     sim.run()
     tokens = [request.headers["Authorization"][-1] for request in shop.requests]
-    assert tokens == ["1", "2", "2", "2"]
+    assert tokens == ["1", "2", "2", "2", "2"]
 
 
 def test_a_401_renews_the_token_once_and_no_more(sim, shop, issuer):

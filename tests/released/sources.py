@@ -31,7 +31,7 @@ class Orders(SampleServer):
     def __init__(self, now, count, total):
         super().__init__(now)
         self.count, self.total = count, total
-        self.records, self.revisions = {}, 0
+        self.records, self.revisions, self.has_ended = {}, 0, False
         self.served, self.changed = set(), set()
 
     def endpoint(self):
@@ -70,7 +70,10 @@ class Orders(SampleServer):
             body["total"] = len(listed)
         if "page" not in asked:
             body["next"] = f"c{rest[1]['id']}" if rest[2:] else None
-        self.served |= {("orders", it["id"]) for it in body["data"]}
+        # After its last page, a first load looks at the first page again for hidden old records.
+        is_look = self.has_ended and "cursor" not in asked and asked.get("since", "") < "1971"
+        self.served |= set() if is_look else {("orders", it["id"]) for it in body["data"]}
+        self.has_ended |= "cursor" in asked and not rest[2:]
         return Response(body)
 
     def key(self, table, row):

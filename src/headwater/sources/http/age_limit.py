@@ -57,6 +57,7 @@ class AgeCheck:
         self._last: Sequence[Any] = ()
         self._oldest: Times = {}
         self._found_older = False
+        self.is_volatile: bool | None = None  # a field differs in every reply, as a signed URL does
 
     def note_listed(self, page: Sequence[Any], *, is_first: bool) -> None:
         self._first, self._last = page if is_first else self._first, page or self._last
@@ -74,9 +75,13 @@ class AgeCheck:
             if is_short and self._first and not sampled and table.run.task.sweep is Sweep.NONE:
                 table.age_is_unchecked = True  # nothing suggests a limit, so a sweep checks
                 return False
-        if is_short:
-            return True  # one page costs no more to read than to look at
-        bounds = initial_bounds(table.settings)
+        # One page costs no more to read than to look at.
+        return is_short or (yield from self._compare_first_pages(listed, reader, has_old_record))
+
+    def _compare_first_pages(
+        self, listed: ReadResult, reader: Reader, has_old_record: bool
+    ) -> Steps[bool]:
+        bounds = initial_bounds(self._table.settings)
         early, early_total = yield from reader.first_page(bounds._replace(since=EARLIEST))
         if not early:
             return False  # the API has nothing for such a time
@@ -85,7 +90,11 @@ class AgeCheck:
         others = self._not_in(first, self.older(early))
         if others or not first or early_total not in (None, total):  # the list may have changed
             first, total = yield from reader.first_page(bounds)
-        if self._not_in(first, others):
+        if not self._first:  # an earlier run has read it
+            self._first, self._oldest = first, _earliest([self._oldest, *_times_in(first)])
+        # With neither a key nor a time, a field that differs in each reply makes all records new.
+        is_all_new = 0 < len(self._first) == len(self._not_in(first, self._first))
+        if self._not_in(first, others) and (self._oldest or not is_all_new):
             return True
         if early_total and total and total > len(first):
             return early_total > total
@@ -109,7 +118,7 @@ class AgeCheck:
 
         def is_older(record: Any) -> bool:
             times = ((fields.seconds(dig(record, it)), at) for it, at in self._oldest.items())
-            return any(own is None or own <= at for own, at in times)
+            return any(own is None or own < at for own, at in times)
 
         return those(records, list(map(is_older, in_passing(records)))) if self._oldest else records
 
@@ -117,6 +126,13 @@ class AgeCheck:
         times = _earliest(_times_in(page))
         is_older = any(times.get(it, at) < at for it, at in self._oldest.items())
         self._found_older |= is_older or not self._oldest
+        if self.is_volatile is None and self._first:
+            # The listing's first record is known by its key, or else by any of its times.
+            first, key = self._first[0], self._table.settings.key
+            values, agree = {it: dig(first, it) for it in key or self._oldest}, all if key else any
+            records = in_passing(page)
+            if twins := [it for it in records if agree(dig(it, at) == values[at] for at in values)]:
+                self.is_volatile = first not in twins
 
     def conclude(self, listed: ReadResult, early: ReadResult) -> ReadResult:
         """The result that speaks for the list. A busy list gains records too, but no older ones."""

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from headwater.errors import BrokenReply, RequestError
+from headwater.errors import BrokenReply, RequestError, Stopped
 from headwater.net.paging_hints import PAGE_SIZES, SMALL_PAGE_SIZES
 from headwater.sources.http import age_limit, extra_reads, oldest_loaded
 from headwater.sources.http.digests import Copies, SavedDigests
@@ -191,6 +191,8 @@ class ListPoll:
         return result
 
     def _read_early(self, listed: ReadResult) -> Steps[ReadResult]:
+        if self._context.stop.requested:
+            raise Stopped
         resume, ages = self._resume, self._ages
         is_under_way = self._has_early_records = bool(resume.position or resume.after_id)
         reader = Reader(self._list, resume, self._begin, narrowed=False)
@@ -260,7 +262,8 @@ class ListPoll:
             digests = self._list.digests_in(digests.saved, self._resume.started, resumed=False)
         self._digests, self._has_early_records = digests, self._has_early_records or bool(records)
         self._ages.note_early(records)
-        if digests and digests.saved.overflowed:  # so they no longer know all that was delivered
+        if self._ages.is_volatile or (digests and digests.saved.overflowed):
+            # The digests would take a record of the listing for a new one.
             records = self._ages.older(records)
         fresh = digests.changed(records, copies) if digests else records
         self._list.deliver(fresh, records, again=True)
