@@ -211,7 +211,11 @@ class TrackingHistory(JiraRuns):
         """A stated limit: a raw issue shows its parent as it was. Epic Link holds its key."""
         if not self.config.raw:
             return set()
-        return {str(it.id) for it in self.jira.issues if it.parent and it.parent.home.former_keys}
+        moved = {id for id, homes in self.jira.homes.items() if len(homes) > 1}
+        children = (it for it in self.jira.issues if it.parent)
+        return {
+            str(it.id) for it in children if it.parent.home.former_keys or it.parent.id in moved
+        }
 
     @rule(pick=picks, runs=st.just([]) | runs)
     def migrate_and_backfill(self, pick, runs):
