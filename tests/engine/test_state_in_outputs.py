@@ -136,7 +136,7 @@ def test_a_credential_that_the_server_put_in_a_link_is_stored_nowhere(sim, shop)
     lose_the_disk(sim)
     is_down = False
     shop.requests.clear()
-    sim.run()
+    assert sim.run().requests == 1 + 2  # two look for old records
     assert "issued-by" in str(shop.requests[0].query) and sim.ids("orders") == [1, 2]
 
 

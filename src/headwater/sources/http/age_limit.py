@@ -10,7 +10,7 @@ from typing import Any
 from headwater.abilities import Sweep
 from headwater.errors import CutList, RequestError
 from headwater.sources.http import fields
-from headwater.sources.http.paging.repeats import identities, keys_of
+from headwater.sources.http.paging.repeats import identities, keys_of, some_of
 from headwater.sources.http.reader import Reader, ReadResult, initial_bounds
 from headwater.sources.http.settings import HttpList
 from headwater.sources.http.steps import Steps
@@ -20,8 +20,7 @@ from headwater.support.columnar import in_passing, those
 from headwater.support.values import dig
 
 RECENT = 400 * 86400  # seconds. A list with an older record is not taken to be limited by age
-_SAMPLED = 8  # records of a page
-_WRONG_REQUEST = (400, 403, 422)
+TOO_EARLY = (400, 403, 422)  # statuses by which APIs refuse a start far in the past
 
 Times = dict[str, float]
 """By the path of a field."""
@@ -146,7 +145,7 @@ class AgeCheck:
             return False
         table = self._table
         table.refuses_early_time = True
-        table.age_is_unchecked |= error.status not in _WRONG_REQUEST
+        table.age_is_unchecked |= error.status not in TOO_EARLY
         table.run.context.warn(
             f"The API refuses a very early time for {table.name}, so headwater cannot tell whether "
             "the API lists only its recent records by default. Set `initial` to the earliest time "
@@ -157,8 +156,7 @@ class AgeCheck:
 
 def _times_in(page: Sequence[Any]) -> list[Times]:
     """Of a few of the page's records. A record that has no time is left out."""
-    some = [*page[:: 1 + len(page) // _SAMPLED], *page[-1:]]
-    records = [it for it in some if isinstance(it, dict)]
+    records = [it for it in some_of(page) if isinstance(it, dict)]
     paths = fields.times(records)
     each = ({at: time for at in paths if (time := fields.seconds(dig(it, at)))} for it in records)
     return list(filter(None, each))

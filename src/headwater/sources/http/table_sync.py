@@ -312,7 +312,7 @@ class TableSync:
                 is_sound = yield from read(one)
             except RequestError as error:
                 asked_earlier = starts_early if stage is SyncStage.SECOND_READING else older
-                if not (asked_earlier and error.status in (400, 403, 422)):
+                if not (asked_earlier and error.status in age_limit.TOO_EARLY):
                     raise
                 is_sound = False
                 oldest_loaded.warn_of_refusal(table, error.status)

@@ -508,27 +508,28 @@ class ChildLists:
 
     def unanswered_with_rows(self) -> list[str]:
         """The parents that have live rows here, yet whose lists may be empty or hidden."""
-        parents, inventory = self._parents, self._table.inventory
-        names = {it for it in parents.names() if self._state_of(it).unread is Unread.UNANSWERED}
-        if not (names and inventory):
-            return []
-        keys = groupby(row[: len(parents.node.key)] for row in inventory.live())
-        return sorted(names.intersection(parent_name(parents.node.name, key) for key, _ in keys))
+        known = self._parents.names()
+        names = {it for it in known if self._state_of(it).unread is Unread.UNANSWERED}
+        return sorted(names & {name for name, _ in self._parents_with_rows()}) if names else []
 
     def unaccounted_for(self, *, ancestors_listed: bool) -> Iterator[Key]:
         """Parents that have rows here, are not in state, and were not shown to be gone.
 
         State forgets a parent that has no row, as when the parent's table was emptied.
         """
-        parents, inventory = self._parents, self._table.inventory
-        if not inventory:
-            return
-        seen, fields = set(parents.names()), parents.node.key
-        for key, _ in groupby(row[: len(fields)] for row in inventory.live()):
-            if (name := parent_name(parents.node.name, key)) not in seen:
+        parents = self._parents
+        seen = set(parents.names())
+        for name, key in self._parents_with_rows():
+            if name not in seen:
                 seen.add(name)
                 if not ancestors_listed or parents.is_out_of_sight(name):
-                    yield self._link(dict(zip(fields, key, strict=True)))
+                    yield self._link(dict(zip(parents.node.key, key, strict=True)))
+
+    def _parents_with_rows(self) -> Iterator[tuple[str, tuple[Any, ...]]]:
+        """The name and key of each parent that has live rows here. One may come several times."""
+        node, inventory = self._parents.node, self._table.inventory
+        keys = (row[: len(node.key)] for row in (inventory.live() if inventory else ()))
+        return ((parent_name(node.name, key), key) for key, _ in groupby(keys))
 
     def _link(self, key: Key) -> Key:
         return {self._table.node.link[name]: value for name, value in key.items()}

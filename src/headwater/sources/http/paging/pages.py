@@ -29,7 +29,7 @@ from headwater.sources.http.placeholders import (
     filled_path,
 )
 from headwater.sources.http.settings import HttpList
-from headwater.sources.http.settings.paging import LinkPaging, PagePaging, Paging, PositionPaging
+from headwater.sources.http.settings.paging import LinkPaging, Paging, PositionPaging
 from headwater.sources.http.stored import ListFacts
 from headwater.support.values import MISSING, dig, with_value
 
@@ -147,9 +147,8 @@ class Pages:
         return ApiPage(reply, body, records, self._has_more(reply, body))
 
     def fetch_first(self) -> ApiPage:
-        paging, position = self.paging, None
-        if isinstance(paging, PositionPaging):
-            position = {paging.param: paging.first_page if isinstance(paging, PagePaging) else 0}
+        paging = self.paging
+        position = {paging.param: paging.start} if isinstance(paging, PositionPaging) else None
         return self.fetch(position, first=True)
 
     def records_of(self, page: ApiPage, records: list[Any]) -> PageRecords:

@@ -21,7 +21,7 @@ class Positions:
     def __init__(self, pages: Pages, paging: OffsetPaging | PagePaging) -> None:
         self.pages, self.paging, self.key = pages, paging, pages.key
         self.by_offset = isinstance(paging, OffsetPaging)
-        self.start = paging.first_page if isinstance(paging, PagePaging) else 0
+        self.start = paging.start
         self.totals = Totals(pages)
         self.length = 0  # places in the list, up to the last record that was read
         self.more: str | None = None  # why the page that `ends` took is not the last

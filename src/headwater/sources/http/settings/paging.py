@@ -124,6 +124,10 @@ class PositionPaging(Paging):
 
     param: Text = Field(description="The parameter for the offset or the page number.")
 
+    @property
+    def start(self) -> int:
+        return 0
+
 
 class OffsetPaging(PositionPaging):
     type: Literal["offset"]
@@ -132,6 +136,10 @@ class OffsetPaging(PositionPaging):
 class PagePaging(PositionPaging):
     type: Literal["page"]
     first_page: int = Field(ge=0, description="The first page's number: 0 or 1.")
+
+    @property
+    def start(self) -> int:
+        return self.first_page
 
 
 Pagination = Annotated[

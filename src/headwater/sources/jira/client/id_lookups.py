@@ -7,6 +7,7 @@ from headwater.errors import BrokenReply, RequestError
 from headwater.sources.jira.client import jql, users
 from headwater.sources.jira.client.api import JiraApi
 from headwater.sources.jira.client.values import Json, expected_shape
+from headwater.support.groups import in_groups
 
 MOST_KEYS = 200_000  # that are remembered in passing; any other costs a search
 KEYS_A_SEARCH = 100
@@ -27,8 +28,8 @@ class IssueIds:
     def learn(self, keys: Collection[str]) -> None:
         """Saves `of` a request for each. The index also knows an issue that cannot be read."""
         unknown = sorted(key for key in keys if key not in self._known)
-        for at in range(0, len(unknown), KEYS_A_SEARCH):
-            self._search(unknown[at : at + KEYS_A_SEARCH])
+        for some in in_groups(unknown, KEYS_A_SEARCH):
+            self._search(some)
 
     def _search(self, keys: list[str]) -> None:
         query = f"key in ({jql.listed(map(jql.text, keys))})"

@@ -30,6 +30,7 @@ from headwater.sources.jira.sync.rereads import NO_TIMES, RUNNING_SLA, SWITCHABL
 from headwater.sources.jira.tables import field_values, history, mentions, shaping, slas, sprints
 from headwater.sources.jira.tables.fields import SiteContext, SiteFields, WholeIssue
 from headwater.sources.jira.tables.shaping import SHAPES
+from headwater.support.groups import in_groups
 
 T = TypeVar("T")
 
@@ -216,8 +217,8 @@ class IssueReader:
         """One that cannot be read has no `histories`. One that is deleted or hidden is left out."""
         fields = ["project", "updated", "created", "issuetype", *self._sprint_field]
         issues = dict[int, WholeIssue]()
-        for at in range(0, len(ids), _MOST_IDS):
-            fetched = fetcher.fetch(ids[at : at + _MOST_IDS], fields, "changelog")
+        for some in in_groups(ids, _MOST_IDS):
+            fetched = fetcher.fetch(some, fields, "changelog")
             logs = children.read_changelogs(fetcher, fetched.found)
             for id in (*fetched.unreadable, *logs.unreadable):
                 issues[id] = WholeIssue(str(id), "", {})

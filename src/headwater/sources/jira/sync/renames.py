@@ -1,7 +1,6 @@
 """A sweep's check of the names in the rows. Renaming or deleting a thing edits no issue."""
 
 from collections import defaultdict
-from itertools import islice
 
 from pyroaring import BitMap64
 
@@ -18,6 +17,7 @@ from headwater.sources.jira.sync.known_name_mismatches import Mismatches
 from headwater.sources.jira.tables import mentions
 from headwater.sources.jira.tables.datasets import OF_EACH_PROJECT
 from headwater.sources.jira.tables.mentions import ABSENT, ONLY_ITS_ID
+from headwater.support.groups import in_groups
 
 _ASKED = ["updated", "subtasks"]
 
@@ -98,8 +98,7 @@ def _former_parents(coverage: Coverage, named: set[str]) -> tuple[set[str], dict
 
 
 def _fetch(coverage: Coverage, ids: BitMap64, fields: list[str]) -> list[Fetched]:
-    api, fetcher, left = coverage.api, coverage.fetcher(), iter(ids)
-    groups = iter(lambda: list(islice(left, 100)), [])
+    api, fetcher, groups = coverage.api, coverage.fetcher(), in_groups(ids, 100)
     return gather(groups, lambda it: fetcher.fetch(it, fields), api.width, api.context)
 
 
