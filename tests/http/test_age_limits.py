@@ -153,6 +153,14 @@ def test_nor_does_it_if_the_records_have_neither_a_key_nor_a_time(sim, api, worl
     assert sorted(sim.ids("t")) == ALL
 
 
+def test_the_versions_of_a_listed_key_come_once(sim, api, world):
+    at = moments.rfc3339(moments.at(world.clock.time - DAY))
+    versions = {"data": [{"id": 1, "version": number, "at": at} for number in range(3)]}
+    serve(api, versions, "lake", "none", listsVersions=True)
+    sim.run()
+    assert [it["version"] for it in sim.lines("t")] == [0, 1, 2] and early_requests(api)
+
+
 def test_each_parents_old_children_arrive_also_for_a_later_parent(sim, api, world):
     events, parents = Events(world.clock), [{"id": 1}, {"id": 2}]
     child = {"path": "/of/{t.id}", "dataField": "data", "key": "id", "statePersistence": SINCE}
@@ -202,7 +210,20 @@ def test_what_the_check_costs_a_list_that_hides_nothing(sim, api, world, list, m
     assert early_requests(api) == most
 
 
-def test_a_list_with_a_record_over_a_year_old_needs_no_check(sim, api, world):
-    serve(api, Events(world.clock, days=9999))
-    world.clock.time += 365 * DAY
-    assert sim.run().written == 37 and not early_requests(api)
+@pytest.mark.parametrize("newest_first", [True, False])
+def test_a_limit_of_two_years_is_found_too(sim, api, world, newest_first):
+    world.clock.time -= 700 * DAY
+    serve(api, Events(world.clock, days=730, newest_first=newest_first))
+    world.clock.time += 700 * DAY
+    sim.run()
+    assert api.live() == ALL
+
+
+@pytest.mark.parametrize("newest_first", [True, False])
+@pytest.mark.parametrize(("paging", "key"), [("cursor", "id"), ("cursor", None), ("none", None)])
+def test_old_records_that_show_no_time_are_loaded(sim, api, world, paging, key, newest_first):
+    events = Events(world.clock, paging, newest_first=newest_first)
+    events.shows_times = False
+    serve(api, events, "lake", paging, key=key)
+    sim.run()
+    assert sorted(sim.ids("t")) == ALL

@@ -156,7 +156,7 @@ def test_ties_are_noticed_behind_a_token_that_is_an_offset(sim, api, tied, pagin
 def test_new_records_that_push_a_linked_list_on_are_no_ties(sim, api, moment):
     def answer(request):
         new = [101, 100] if len(api.requests) >= moment else []
-        return linked([*new, *range(60)], start_of(request))
+        return linked([] if "since" in request.query else [*new, *range(60)], start_of(request))
 
     api.serve(answer, pagination=BY_LINK, statePersistence=SINCE)
     assert not sim.run().warnings and sim.ids("t") == list(range(60))

@@ -200,8 +200,8 @@ def test_an_ignored_parameter_does_not_multiply_a_lone_record(sim, shop):
 
 
 def test_many_versions_of_one_record_are_progress(sim, shop):
-    def page(_):
-        number = len(shop.requests)
+    def page(request):
+        number = int(request.query.get("cursor", 0)) + 1
         rows = [{"id": 1, "version": 2 * number + n} for n in (0, 1)]
         return Response({"data": rows, "meta": {"next": str(number) if number < 9 else None}})
 

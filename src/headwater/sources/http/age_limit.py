@@ -19,7 +19,6 @@ from headwater.sources.http.tables import HttpTable, may_concern_all
 from headwater.support.columnar import in_passing, those
 from headwater.support.values import dig
 
-RECENT = 400 * 86400  # seconds. A list with an older record is not taken to be limited by age
 TOO_EARLY = (400, 403, 422)  # statuses by which APIs refuse a start far in the past
 
 Times = dict[str, float]
@@ -51,7 +50,6 @@ class AgeCheck:
 
     def __init__(self, table: HttpTable) -> None:
         self._table, self._facts = table, table.notes.facts
-        self._is_thorough = table.run.task.reread
         self._first: Sequence[Any] = ()
         self._last: Sequence[Any] = ()
         self._oldest: Times = {}
@@ -64,22 +62,16 @@ class AgeCheck:
     def may_hide_records(self, listed: ReadResult, reader: Reader) -> Steps[bool]:
         """Whether the list must be read from an early time."""
         table, is_short = self._table, listed.length <= len(self._first)
-        sampled = [*_times_in(self._first), *_times_in(() if is_short else self._last)]
-        self._oldest, long_ago = _earliest(sampled), table.run.context.clock.now() - RECENT
-        has_old_record = any(max(it.values()) < long_ago for it in sampled)
-        if not (self._is_thorough or self._facts.hides_old):
-            if has_old_record:
-                self._facts.hides_old = False
-                return False
-            if is_short and self._first and not sampled and table.run.task.sweep is Sweep.NONE:
-                table.age_is_unchecked = True  # nothing suggests a limit, so a sweep checks
-                return False
-        # One page costs no more to read than to look at.
-        return is_short or (yield from self._compare_first_pages(listed, reader, has_old_record))
+        self._oldest = _earliest([*_times_in(self._first), *_times_in(self._last)])
+        if is_short and (self._oldest or not self._first):
+            return True  # one page costs no more to read than to look at
+        is_load = table.run.task.sweep is Sweep.NONE
+        if is_short and is_load and table.has_inventory and not self._facts.hides_old:
+            table.age_is_unchecked = True  # no time suggests a limit, so the first sweep checks
+            return False
+        return (yield from self._compare_first_pages(listed, reader))
 
-    def _compare_first_pages(
-        self, listed: ReadResult, reader: Reader, has_old_record: bool
-    ) -> Steps[bool]:
+    def _compare_first_pages(self, listed: ReadResult, reader: Reader) -> Steps[bool]:
         bounds = initial_bounds(self._table.settings)
         early, early_total = yield from reader.first_page(bounds._replace(since=EARLIEST))
         if not early:
@@ -93,11 +85,12 @@ class AgeCheck:
             self._first, self._oldest = first, _earliest([self._oldest, *_times_in(first)])
         # With neither a key nor a time, a field that differs in each reply makes all records new.
         is_all_new = 0 < len(self._first) == len(self._not_in(first, self._first))
-        if self._not_in(first, others) and (self._oldest or not is_all_new):
+        is_comparable = bool(self._oldest) or not is_all_new
+        if is_comparable and self._not_in(first, others):
             return True
         if early_total and total and total > len(first):
             return early_total > total
-        return not (has_old_record or self._starts_with_oldest(first))
+        return is_comparable and not self._starts_with_oldest(first)
 
     def _not_in(self, page: Sequence[Any], records: Sequence[Any]) -> Sequence[Any]:
         key = tuple(self._table.settings.key)
@@ -105,11 +98,13 @@ class AgeCheck:
         return those(records, [it not in known for it in identities(records, key)])
 
     def _starts_with_oldest(self, first: Sequence[Any]) -> bool:
-        """Then hidden records would be on the first page. If no time tells, only `verify` asks."""
-        start = _earliest(_times_in(first[: len(first) // 2 or 1]))
-        end = _earliest(_times_in(self._last or first[len(first) // 2 :]))
+        """Then hidden records would be on the first page. With no times, rising IDs tell."""
+        head, tail = first[: len(first) // 2 or 1], self._last or first[len(first) // 2 :]
+        start, end = _earliest(_times_in(head)), _earliest(_times_in(tail))
         if not start:
-            return not self._is_thorough
+            ids = identities([*head[:1], *tail[-1:]], tuple(self._table.settings.key))
+            numbers = [it for it in ids if isinstance(it, int)]
+            return len(numbers) == 2 and numbers[0] < numbers[1] and not self._table.run.task.reread
         return all(time <= end.get(path, time) for path, time in start.items())
 
     def older(self, records: Sequence[Any]) -> Any:

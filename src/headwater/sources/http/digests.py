@@ -107,6 +107,11 @@ class RecentDigests:
             self._load()
         return those(records, is_fresh)
 
+    def with_new_keys(self, records: list[Any]) -> Any:
+        """Less the records whose key an earlier poll had, in whatever version."""
+        keys = (key_values(record, self._key) for record in in_passing(records))
+        return those(records, [not key or digest(key) not in self._earlier for key in keys])
+
     def finish(self, keep: float, needed_from: float | None) -> None:
         """After a good poll, forgets the records that no poll has listed for `keep` seconds.
 

@@ -265,7 +265,8 @@ class ListPoll:
         if self._ages.is_volatile or (digests and digests.saved.overflowed):
             # The digests would take a record of the listing for a new one.
             records = self._ages.older(records)
-        fresh = digests.changed(records, copies) if digests else records
+        # The next poll gets any edit of a listed record.
+        fresh = digests.changed(digests.with_new_keys(records), copies) if digests else records
         self._list.deliver(fresh, records, again=True)
 
     def _note_clock(self, page: PageRecords, *, is_first: bool) -> None:

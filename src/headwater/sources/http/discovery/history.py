@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 from headwater.net.paging_hints import SignKind
 from headwater.sources.http import fields
-from headwater.sources.http.age_limit import RECENT
 from headwater.sources.http.discovery.probe import OutOfRequests, Probe, Query
 from headwater.sources.http.discovery.sample import Sample, read
 from headwater.sources.http.discovery.watermark import (
@@ -20,6 +19,7 @@ from headwater.sources.http.stored import EARLIEST
 from headwater.support.values import dig
 
 _YEAR = 365 * 86400
+_RECENT = 1.1 * _YEAR  # a list with an older record is not taken to be limited by age
 _YEAR_2000 = 946_684_800
 _STARTS = ("from", "start_date", "from_date", "start_time", "created_after", "startDate")
 
@@ -49,7 +49,7 @@ class _Check:
     def __init__(self, probe: Probe, sample: Sample, field: str) -> None:
         self._probe, self._sample, self._field = probe, sample, field
         self._oldest, self._now = min(map(self._time, sample.records)), probe.first.reply.received
-        self.is_recent = self._oldest > self._now - RECENT
+        self.is_recent = self._oldest > self._now - _RECENT
 
     def by_guessing(self) -> Start | None:
         """A filter that is no use as a watermark may still decide how far back the list goes."""
