@@ -157,6 +157,7 @@ class OrderingHistory(TendedHistory):
             (id,): self._fate(order)
             for id, order in self.server.orders.items()
             if status in (None, order["status"])
+            and not ("deleted" in order and self._is_too_old(order))  # gone, and no poll asks for it
         }
 
     def _fate(self, order):
@@ -200,7 +201,6 @@ class OrderingHistory(TendedHistory):
     def remove(self, name, late):
         if self.tombstones:
             self.put(name, late, False, deleted=True)
-            self.oracle.excuse([name], Excuse.MARKED)  # also if it is older than `initial`
         else:
             self.server.delete(*name)
 
