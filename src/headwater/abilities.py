@@ -175,7 +175,10 @@ class Stoppable(Protocol):
     """A source that can tell when the next run will not be able to go on from this one."""
 
     def stopped(self) -> None:
-        """The run ends early, after the last batch. `context.fail` can still make it a failure."""
+        """The run ends early, after the last batch. `context.fail` can still make it a failure.
+
+        The source may still add to the state of that batch.
+        """
 
 
 Grade = Literal["ok", "warning", "failed"]

@@ -7,7 +7,11 @@ import pytest
 
 from headwater import RunFailed
 from headwater.demo.server import Response
-from headwater.sources.http.paging import repeats
+from headwater.sources.http.paging import identity
+from headwater.sources.http.paging.census import KeyCensus
+from headwater.sources.http.paging.pages import StoredKeys
+
+from support.pipelines import SINCE
 
 CURSOR = {"type": "cursor", "param": "cursor", "nextField": "next"}
 OFFSET = {"type": "offset", "param": "offset"}
@@ -33,6 +37,12 @@ def test_ids_that_start_again_for_each_shop_warn(sim, api, paging):
 @pytest.mark.parametrize("paging", [CURSOR, OFFSET], ids=["cursor", "offset"])
 def test_one_key_that_two_pages_share_is_enough(sim, api, paging):
     serve(api, [*FIRST, FIRST[70] | {"shop": "b"}], paging)
+    assert any("Add fields to `key`" in it for it in sim.run().warnings)
+
+
+@pytest.mark.parametrize("paging", [CURSOR, OFFSET], ids=["cursor", "offset"])
+def test_a_small_shop_with_the_ids_at_the_head_of_the_list_warns(sim, api, paging):
+    serve(api, FIRST + [it | {"shop": "b"} for it in FIRST[:3]], paging)
     assert any("Add fields to `key`" in it for it in sim.run().warnings)
 
 
@@ -64,7 +74,7 @@ each_paging = pytest.mark.parametrize("paging", [CURSOR, OFFSET], ids=["cursor",
 @pytest.fixture
 def long(monkeypatch):
     """A list of ten generations of keys."""
-    monkeypatch.setattr(repeats, "REMEMBERED", 50)
+    monkeypatch.setattr(identity, "REMEMBERED", 50)
     return [{"id": id, "shop": "a"} for id in range(601)]
 
 
@@ -111,7 +121,35 @@ def test_an_edit_of_a_record_in_the_middle_is_no_clash(sim, api, long, signed):
     by_id(api, long, signed=signed, total=601)
     api.on_reply = lambda: len(api.requests) == 20 and move_to_the_end(long, 130)
     run = sim.run()
-    assert not run.warnings and run.requests == 33 and len(api.live()) == 601
+    assert not run.warnings and run.requests == 32 and len(api.live()) == 601
+
+
+def test_one_shared_key_is_noticed_among_many_edits(sim, api):
+    records = shop("a", [*range(480), 133, *range(480, 500)])
+    by_id(api, records)
+    ranks = iter([it + n for it in range(20, 400, 20) if it != 120 for n in (0, 1)][::-1])
+
+    def edit():
+        if len(api.requests) == 22:
+            for at in ranks:
+                move_to_the_end(records, at)
+
+    api.on_reply = edit
+    assert any("Add fields to `key`" in it for it in sim.run().warnings)
+
+
+@pytest.mark.parametrize("signed", [False, True])
+def test_a_pinned_record_on_every_page_costs_a_few_requests(sim, api, signed):
+    def answer(request):
+        at = int(request.query.get("cursor", "k0")[1:])
+        page = [{"id": id, "url": signed and len(api.requests)} for id in (-1, *range(at, at + 20))]
+        return {"data": page, "next": f"k{at + 20}" if at < 380 else None}
+
+    api.serve(answer, "db", pagination=CURSOR)
+    run = sim.run()
+    assert not run.warnings and run.requests <= 23
+    api.requests.clear()
+    assert not in_runs(sim, api).warnings
 
 
 def test_a_long_list_with_no_repeat_costs_no_request(sim, api, long):
@@ -177,6 +215,10 @@ def shop(name, ids, start=0):
         pytest.param([*range(500), *range(3, 400, 9)], id="one in nine comes again"),
         pytest.param([*range(100), 70, *range(100, 500)], id="one, within the first run"),
         pytest.param([*range(165), 163, *range(165, 500)], id="one, within a page"),
+        pytest.param([*range(470), 33, *range(470, 500)], id="one, in the first and last runs"),
+        pytest.param([*range(300), 177, *range(300, 500)], id="one, in two middle runs"),
+        pytest.param([*range(140), 139, *range(140, 500)], id="one, where a run ends"),
+        pytest.param([*range(50), 2, *range(50, 500)], id="one from the head of the list"),
     ],
 )
 @pytest.mark.parametrize("signed", [False, True])
@@ -226,7 +268,60 @@ def test_versions_may_come_in_several_runs(sim, api):
     assert not in_runs(sim, api).warnings
 
 
-def test_what_a_run_leaves_for_the_next_is_small_and_holds_no_key_or_secret(sim, api):
+def test_one_shared_key_is_noticed_among_many_edits_between_runs(sim, api):
+    records, random = shop("a", [*range(480), 133, *range(480, 500)]), Random(1)
+
+    def edit():
+        for at in random.sample([at for at in range(200) if records[at]["id"] != 133], 25):
+            move_to_the_end(records, at + (records[at]["id"] == 133))  # earlier moves shift it
+
+    by_id(api, records)
+    assert any("Add fields to `key`" in it for it in in_runs(sim, api, edit).warnings)
+
+
+@pytest.mark.parametrize("sweep", [False, True])
+def test_a_time_limit_keeps_the_keys_too(sim, api, sweep):
+    records = shop("a", range(500))
+    by_id(api, records, pipeline={"timeLimit": 6})
+    if sweep:
+        sim.run()
+    records[470]["id"], api.latency = 133, 1
+    runs = [sim.run()]
+    while runs[-1].status != "succeeded" or "http:round" in sim.state("t")["entries"]:
+        runs.append(sim.run())
+    assert len(runs) > 3 and any("Add fields to `key`" in it for it in runs[-1].warnings)
+    assert "hashes" not in json.dumps(sim.state("t"))
+
+
+def test_a_child_list_that_fails_keeps_its_keys(sim, api):
+    records, turns = shop("a", [*range(180), 55]), iter([5, 100])
+
+    def answer(request):
+        if request.path == "/items":
+            api.left = next(turns)
+            return {"data": [{"id": 1}]}
+        at, api.left = int(request.query.get("cursor", "k0")[1:]), api.left - 1
+        page = {"data": records[at : at + 20], "next": f"k{at + 20}" if at < 180 else None}
+        return page if api.left >= 0 else Response({}, 500)
+
+    child = {"path": "/items/{t.id}/parts", "dataField": "data", "key": "id", "pagination": CURSOR}
+    child["statePersistence"] = SINCE
+    api.serve(answer, "db", children={"parts": child})
+    sim.failure()
+    run = sim.run()
+    assert run.requests < 10 and any("Add fields to `key`" in it for it in run.warnings)
+
+
+def test_a_record_that_a_later_run_gets_again_counts_once_towards_the_total(sim, api):
+    records = shop("a", range(300))
+    by_id(api, records, total=301)
+    api.before = lambda _: Response({}, 403) if len(api.requests) == 8 else None
+    assert "403" in sim.failure()
+    move_to_the_end(records, 50)
+    assert "only 300 different records came" in sim.run().warnings[0]
+
+
+def failing_after_100_pages(api):
     def answer(request):
         at = int(request.query.get("at", 0))
         page = [{"id": f"person-{id}"} for id in range(at, at + 100)]
@@ -235,15 +330,29 @@ def test_what_a_run_leaves_for_the_next_is_small_and_holds_no_key_or_secret(sim,
 
     auth = {"auth": {"type": "bearer", "token": "a-sample-secret"}}
     api.serve(answer, "db", auth, pagination={"type": "link", "nextField": "next"})
+
+
+def test_what_a_run_leaves_for_the_next_holds_no_key_or_secret(sim, api):
+    failing_after_100_pages(api)
     sim.failure()
     stored = json.dumps(sim.state("t")["entries"]["http:progress"])
-    assert "samples" in stored and len(stored) < 4000
+    assert 10 * 10_000 < len(stored) < 12 * 10_000
     assert "person" not in stored and "a-sample-secret" not in stored
 
 
-@pytest.mark.parametrize("notes", ["", '{"samples": 7}'])
-def test_a_position_whose_notes_are_missing_or_unreadable_is_resumed(sim, api, monkeypatch, notes):
-    monkeypatch.setattr("headwater.sources.http.paging.by_token.EarlierRuns.notes", lambda _: notes)
-    by_id(api, shop("a", range(200)))
+def test_a_checkpoint_on_the_way_holds_only_the_first_pages_keys(sim, api):
+    failing_after_100_pages(api)
+    sizes, api.latency = [], 1
+    api.before = lambda _: sizes.append(len(json.dumps(sim.state("t").get("entries"))))
+    sim.failure()
+    assert 1000 < max(sizes) < 2500
+
+
+@pytest.mark.parametrize(
+    "stored", [StoredKeys(), StoredKeys('{"pages": 7}'), StoredKeys('{"pages": []}', "abc")]
+)
+def test_a_position_whose_keys_are_missing_or_unreadable_is_resumed(sim, api, monkeypatch, stored):
+    monkeypatch.setattr(KeyCensus, "snapshot", lambda _: lambda most: stored)
+    by_id(api, shop("a", range(200)), total=200)
     run = in_runs(sim, api)
     assert (run.requests, run.warnings, len(api.live())) == (3, [], 200)

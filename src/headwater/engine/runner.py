@@ -150,6 +150,7 @@ class Runner:
             ending = self._finish()
         elif isinstance(self._source, Stoppable):
             self._source.stopped()
+            self._checkpointer.entries.accept()
         self._checkpoint(ending)
         if ending is Ending.FINISHED and not (self._options.is_backfill or self._session.failures):
             self._date_tables()

@@ -7,8 +7,8 @@ from headwater.sources.http.paging import by_token, prefetch
 from headwater.sources.http.paging.by_position import Pass
 from headwater.sources.http.paging.by_token import _Trail
 from headwater.sources.http.paging.ends import Totals
+from headwater.sources.http.paging.identity import RecordVersions
 from headwater.sources.http.paging.pages import Pages
-from headwater.sources.http.paging.repeats import RecordVersions
 
 from simulation import test_paging_histories as histories
 from simulation.sabotages import Sabotage, giving

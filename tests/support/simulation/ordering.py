@@ -152,12 +152,13 @@ class OrderingHistory(TendedHistory):
         return {(id,): it for id, it in self.server.orders.items() if "deleted" not in it}
 
     def expected(self):
+        """A tombstone from before `initial` is as good as no record: no poll asks for it."""
         status = self.input.get("query", {}).get("status")
         return {
             (id,): self._fate(order)
             for id, order in self.server.orders.items()
             if status in (None, order["status"])
-            and not ("deleted" in order and self._is_too_old(order))  # gone, and no poll asks for it
+            and not ("deleted" in order and self._is_too_old(order))
         }
 
     def _fate(self, order):

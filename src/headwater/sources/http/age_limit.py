@@ -10,7 +10,7 @@ from typing import Any
 from headwater.abilities import Sweep
 from headwater.errors import CutList, RequestError
 from headwater.sources.http import fields
-from headwater.sources.http.paging.repeats import identities, keys_of, some_of
+from headwater.sources.http.paging.identity import identities, keys_of, some_of
 from headwater.sources.http.reader import Reader, ReadResult, initial_bounds
 from headwater.sources.http.settings import HttpList
 from headwater.sources.http.steps import Steps

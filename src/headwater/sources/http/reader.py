@@ -22,9 +22,9 @@ from headwater.sources.http.paging.evidence import (
     judge,
     looks_capped,
 )
-from headwater.sources.http.paging.pages import PageRecords, Pages, Position
+from headwater.sources.http.paging.identity import known_by
+from headwater.sources.http.paging.pages import PageRecords, Pages, Position, StoredKeys
 from headwater.sources.http.paging.prefetch import PrefetchOptions, ReadAhead
-from headwater.sources.http.paging.repeats import known_by
 from headwater.sources.http.placeholders import LAST_ID, LAST_TIMESTAMP, TOKEN, UNTIL
 from headwater.sources.http.settings import HttpList
 from headwater.sources.http.steps import Pause, Steps, together
@@ -335,8 +335,8 @@ class Reader:
         """None if the stored position has expired: the API gives an error, nothing, or page one."""
         try:
             token = msgspec.json.decode(self._context.secrets.join(place.position) or "")
-            notes = self._context.secrets.join(place.notes) or ""
-            start = Position(token, place.read, place.total, place.is_again, notes)
+            keys = StoredKeys(self._context.secrets.join(place.notes) or "", place.hashes)
+            start = Position(token, place.read, place.total, place.is_again, lambda _: keys)
             readings = ReadAhead(paging.readings(pages, options, start), self._context)
             first = yield from readings.next()
         except (RequestError, msgspec.DecodeError):
@@ -352,17 +352,23 @@ class Reader:
         place.first = first
 
     def _move(self, place: Place, reading: PageRecords, window: str) -> None:
-        place.position, place.notes = [], []
+        place.position, place.notes, place.hashes = [], [], ""
+        self._run.key_storers.pop(id(place), None)
         if position := reading.resume:
             token = msgspec.json.encode(position.token).decode()
             place.position = self._context.secrets.split(token)
             place.read, place.total = position.read, position.total
             place.is_again = position.is_again
-            place.notes = self._context.secrets.split(position.notes)
+            self._run.key_storers[id(place)] = store = partial(self._store_keys, place, position)
+            store(1)  # the first page's, so that IDs that start again are noticed after a kill too
         if window and place.position:
             self._resume.windows[window] = place
         else:
             self._resume.windows.pop(window, None)
+
+    def _store_keys(self, place: Place, position: Position, most: int) -> None:
+        notes, place.hashes = position.keys(most)
+        place.notes = self._context.secrets.split(notes)
 
 
 def _fingerprint(reading: PageRecords, pages: Pages) -> str:

@@ -7,8 +7,18 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 
 from headwater.abilities import Inventory, Span, Sweep, Task
-from headwater.contracts import Context, Gone, Item, Key, Present, Record, TransientState, Unknown
-from headwater.errors import Stopped
+from headwater.contracts import (
+    Context,
+    Gone,
+    Item,
+    Key,
+    Present,
+    Record,
+    Records,
+    TransientState,
+    Unknown,
+)
+from headwater.errors import HeadwaterError, Stopped
 from headwater.net.settings import HttpEndpoint
 from headwater.sources.batches import Batches, Work
 from headwater.sources.http.digests import digest
@@ -102,6 +112,8 @@ class HttpSource:
 
     def stopped(self) -> None:
         """Fails the run if it made no progress, and the next run would do no better."""
+        self._run.store_keys()
+        self._run.memory.save_open()
         out_of_time = self._out_of_time or not self._context.stop.requested
         if any(it.position and (out_of_time or it.restarts > 1) for it in self._run.restarted):
             self._context.fail(
@@ -134,6 +146,11 @@ class HttpSource:
             yield self._run.outbox
         except Stopped:
             self._out_of_time = not self._context.stop.requested
+            raise
+        except HeadwaterError:
+            if self._run.key_storers:
+                self._run.store_keys()
+                yield [Records(self._context.spec.name)]  # only a batch saves state
             raise
 
 

@@ -40,7 +40,8 @@ class Place(_Stored, kw_only=True):
     read: int | None = None  # how many records came before `position`
     total: int | None = None  # the least that their pages gave
     is_again: bool = False  # this is not the list's first reading
-    notes: list[Piece] = []  # on the keys before `position`. See paging/earlier_runs.py
+    notes: list[Piece] = []  # with `hashes`: the `StoredKeys` before `position`
+    hashes: str = ""
     first: str | None = None  # a digest of the first page
     restarts: int = 0  # how often the API no longer knew `position`
 

@@ -30,6 +30,7 @@ from headwater.sources.http import embedded
 from headwater.sources.http.columnar_decode import ColumnarDecoder
 from headwater.sources.http.digests import RecentDigests, SavedDigests, digest, key_values
 from headwater.sources.http.paging.evidence import Doubt, Verdict
+from headwater.sources.http.paging.pages import MOST_STORED_KEYS
 from headwater.sources.http.parents import Parents, parent_name
 from headwater.sources.http.placeholders import Values, as_text
 from headwater.sources.http.record_tests import RecordTests
@@ -74,6 +75,13 @@ class RunContext(Struct):
     restarted: list[Place] = field(default_factory=list)  # positions that the API no longer knew
     recalled: str | None = None  # a private placeholder that parents were listed again for
     has_progressed: bool = False  # it has read a page that the next run need not read
+    key_storers: dict[int, Callable[[int], None]] = field(default_factory=dict)
+    """For each list that is under way, a function that puts so many of its keys in its state."""
+
+    def store_keys(self) -> None:
+        """Keys are worth their size in state only when a later run is to go on with their list."""
+        while self.key_storers:
+            self.key_storers.popitem()[1](MOST_STORED_KEYS)
 
 
 class HttpTable:
@@ -576,6 +584,7 @@ class ChildLists:
             self._read, self._failed_in_a_row = self._read + 1, 0
         except (RequestError, Unsendable) as error:
             one.state.unread, trouble = Unread.REFUSED, error
+            self._run.store_keys()
         memory.open.pop(name)()
         progress.under_way.remove(name)
         self._run.outbox.append(Records(self._table.name))

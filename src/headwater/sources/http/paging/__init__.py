@@ -5,10 +5,10 @@ by_token.py     follows cursors and links
 by_position.py  reads by offset or page number, and recovers what a shift in the list would skip
 positions.py    fetches the page at an offset or page number, and decides which page is the last
 prefetch.py     fetches pages ahead and in parallel
-repeats.py      counts distinct keys, and explains the keys that come again
-earlier_runs.py notices a key that comes again in a later run
-key_archive.py  holds the keys of a very long list in little room
-shuffles.py     notices an ignored parameter where no two replies are equal
+identity.py     tells records and pages apart
+census.py       counts distinct keys, and explains the keys that come again
+key_log.py      holds all keys in little room, also from one run to the next
+no_progress.py  notices paging that would go on for ever
 ends.py         checks a page that seems to be the last
 evidence.py     what a reading has shown, and its verdict
 """
@@ -21,6 +21,7 @@ from msgspec.structs import replace
 from headwater.errors import CutList
 from headwater.sources.http.paging.by_position import Pass
 from headwater.sources.http.paging.by_token import TokenPass
+from headwater.sources.http.paging.census import KeyCensus
 from headwater.sources.http.paging.ends import Totals
 from headwater.sources.http.paging.evidence import (
     Completeness,
@@ -29,10 +30,10 @@ from headwater.sources.http.paging.evidence import (
     judge,
     may_have_changed_since_a_stop,
 )
+from headwater.sources.http.paging.identity import RecordVersions
 from headwater.sources.http.paging.pages import PageRecords, Pages, Position
 from headwater.sources.http.paging.positions import Positions
 from headwater.sources.http.paging.prefetch import PrefetchOptions
-from headwater.sources.http.paging.repeats import KeyCensus, RecordVersions
 from headwater.sources.http.settings.paging import CursorPaging, LinkPaging, OnePage
 
 

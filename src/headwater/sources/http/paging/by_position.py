@@ -10,14 +10,10 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from headwater.sources.http.paging.census import KeyCensus
 from headwater.sources.http.paging.ends import ignored_parameter, is_full_page, stuck
 from headwater.sources.http.paging.evidence import Evidence, reaches_total
-from headwater.sources.http.paging.pages import ApiPage, PageRecords
-from headwater.sources.http.paging.positions import Positions, offset_in_pages, wrong_first_page
-from headwater.sources.http.paging.prefetch import Prefetcher, PrefetchOptions
-from headwater.sources.http.paging.repeats import (
-    CycleDetector,
-    KeyCensus,
+from headwater.sources.http.paging.identity import (
     RecentSet,
     RecordVersions,
     alike,
@@ -25,7 +21,10 @@ from headwater.sources.http.paging.repeats import (
     keep_their_order,
     page_key,
 )
-from headwater.sources.http.paging.shuffles import SAME_RECORDS, ShuffleDetector
+from headwater.sources.http.paging.no_progress import SAME_RECORDS, CycleDetector, ShuffleDetector
+from headwater.sources.http.paging.pages import ApiPage, PageRecords
+from headwater.sources.http.paging.positions import Positions, offset_in_pages, wrong_first_page
+from headwater.sources.http.paging.prefetch import Prefetcher, PrefetchOptions
 from headwater.sources.http.settings.paging import NOTHING_NEW
 from headwater.support.columnar import from_on, in_passing
 

@@ -18,18 +18,13 @@ from headwater.net.paging_hints import (
 from headwater.net.urls import query_pairs
 from headwater.sources.http.digests import digest
 from headwater.sources.http.paging import ends
-from headwater.sources.http.paging.earlier_runs import EarlierRuns, PageAt
+from headwater.sources.http.paging.census import KeyCensus
 from headwater.sources.http.paging.ends import Totals, false_end, more_pages, stuck
 from headwater.sources.http.paging.evidence import Evidence
+from headwater.sources.http.paging.identity import RecentSet, alike, page_key
+from headwater.sources.http.paging.key_log import PageAt
+from headwater.sources.http.paging.no_progress import SAME_RECORDS, CycleDetector, ShuffleDetector
 from headwater.sources.http.paging.pages import ApiPage, PageRecords, Pages, Position
-from headwater.sources.http.paging.repeats import (
-    CycleDetector,
-    KeyCensus,
-    RecentSet,
-    alike,
-    page_key,
-)
-from headwater.sources.http.paging.shuffles import SAME_RECORDS, ShuffleDetector
 from headwater.sources.http.settings.paging import NOTHING_NEW, CursorPaging, LinkPaging
 from headwater.support.values import MISSING, dig
 
@@ -107,7 +102,7 @@ class _Trail:
         self._tokens, self._records = {digest(start.token)}, RecentSet()
         self._cycles, self._shuffles = CycleDetector(page_key(pages)), ShuffleDetector(pages.key)
         self._fetch = partial(_fetch, pages, paging)
-        self._earlier_runs = EarlierRuns(census, self._fetch, start.notes)
+        census.resume(start, self._fetch)
         self._before: ApiPage | None = None
         has_flag = bool(paging.has_more_field or paging.done_field)
         self._said_more = start.token is not None and has_flag
@@ -118,15 +113,12 @@ class _Trail:
         self._ignored: str | None = None
 
     def position(self, token: Any) -> Position:
-        return Position(token, self._read, self._totals.least, notes=self._earlier_runs.notes())
+        return Position(token, self._read, self._totals.least, keys=self._census.snapshot())
 
     def evidence(self) -> Evidence:
         assert self._before
-        found, earlier = self._census.evidence(), self._start.read or 0
-        if not self._pages.settings.lists_versions:
-            self._earlier_runs.add_to(found)
-        found.read, found.distinct = found.read + earlier, found.distinct + earlier
-        found.length, found.request = found.read, self._before.reply.request
+        found = self._census.evidence()
+        found.request = self._before.reply.request
         found.more, found.ignored = self._more, self._ignored
         if self._read is not None:
             self._totals.add_to(found)
@@ -176,9 +168,6 @@ class _Trail:
             raise self._same_records(page)
         self._census.note(records, refetch, by_position=self._counts_on)
         self._read = None if self._read is None else self._read + len(records)
-        is_only_page = token is None and following is None
-        if records and refetch and not (is_only_page or pages.settings.lists_versions):
-            self._earlier_runs.note(token, self._read or 0)
         self._before, self._said_more = page, bool(page.has_more)
         return records, following
 

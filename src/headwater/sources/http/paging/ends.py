@@ -10,8 +10,8 @@ from headwater.errors import BrokenReply, RequestError
 from headwater.net import paging_hints
 from headwater.net.paging_hints import Sign, SignKind, as_yaml, count_in, plain
 from headwater.sources.http.paging.evidence import Evidence
+from headwater.sources.http.paging.identity import alike, keys_of
 from headwater.sources.http.paging.pages import ApiPage, Pages
-from headwater.sources.http.paging.repeats import alike, keys_of
 from headwater.sources.http.settings.paging import CursorPaging, Paging, PositionPaging
 from headwater.sources.http.watermarks.ids import is_above, text_of
 from headwater.support.values import MISSING, dig

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 from copy import copy
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from msgspec import Struct
@@ -49,6 +49,20 @@ class ApiPage(Struct, frozen=True):
         return shapes.lacks(self.reply, self.body, setting, path)
 
 
+Refetch = Callable[[], ApiPage]
+"""Asks for one page again."""
+
+
+MOST_STORED_KEYS = 10_000_000  # of one list, which then takes 107 MB of state
+
+
+class StoredKeys(NamedTuple):
+    """The keys that came before a `Position`. See census.py."""
+
+    notes: str = ""  # these hold tokens, which may hold secrets
+    hashes: str = ""
+
+
 class Position(Struct, frozen=True):
     """Where a list that is paged by cursor or link reads on."""
 
@@ -56,7 +70,7 @@ class Position(Struct, frozen=True):
     read: int | None  # the records before it; None if that is not known
     total: int | None  # the least that their pages gave
     is_again: bool = False  # this is not the list's first reading
-    notes: str = ""  # on the keys before it. See earlier_runs.py
+    keys: Callable[[int], StoredKeys] = lambda most: StoredKeys()
 
 
 class PageRecords(Struct, frozen=True):

@@ -5,9 +5,10 @@ from typing import Any
 
 from headwater.errors import BrokenReply, RequestError
 from headwater.net.paging_hints import PAGE_SIZES, SMALL_PAGE_SIZES, SignKind
+from headwater.sources.http.paging.census import KeyCensus
 from headwater.sources.http.paging.ends import Totals, false_end, more_pages, stuck
+from headwater.sources.http.paging.identity import keys_of
 from headwater.sources.http.paging.pages import ApiPage, Pages
-from headwater.sources.http.paging.repeats import KeyCensus, keys_of
 from headwater.sources.http.settings.paging import NOTHING_NEW, OffsetPaging, PagePaging
 
 MOST_EMPTY_PAGES = 100  # in a row; access rules can empty a page in the middle of a list

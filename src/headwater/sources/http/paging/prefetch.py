@@ -21,9 +21,9 @@ from msgspec import Struct
 from headwater.contracts import Context
 from headwater.errors import Stopped
 from headwater.sources.http.digests import digest
+from headwater.sources.http.paging.identity import RecordVersions, alike, identities
 from headwater.sources.http.paging.pages import ApiPage, PageRecords, Pages
 from headwater.sources.http.paging.positions import Positions
-from headwater.sources.http.paging.repeats import RecordVersions, alike, identities
 from headwater.sources.http.steps import Pause, Steps
 from headwater.support.threads import Pool, Spawn
 

@@ -1,30 +1,56 @@
-"""Notices an API that ignores the paging parameter, although no reply equals an earlier one.
-
-Such an API shuffles its replies, or stamps each one. Records then keep coming again, but they also
-do that in a list of versions. A second request for one page tells the two apart: only an API that
-heeds the parameter gives that page again, and not just any.
-"""
+"""Notices paging that would go on for ever, as when the API ignores the paging parameter."""
 
 from collections.abc import Sequence
 from typing import Any
 
 from headwater.errors import RequestError
-from headwater.sources.http.digests import hashes
-from headwater.sources.http.paging.repeats import (
-    MOST_EQUAL_PAGES,
-    Refetch,
+from headwater.sources.http.digests import digest, hashes
+from headwater.sources.http.paging.identity import (
+    comparison_key,
     keep_their_order,
     known_by,
     some_of,
 )
+from headwater.sources.http.paging.pages import Refetch
 from headwater.support.columnar import in_passing
 
 SAME_RECORDS = "The same records keep coming"
+MOST_EQUAL_PAGES = 5
 _MOST_KEPT = 4000  # hashes
 
 
+class CycleDetector:
+    """Notices a list that cycles, as when page numbers wrap or a cursor leads back."""
+
+    def __init__(self, key: tuple[str, ...]) -> None:
+        self._key = key
+        self._pages: set[bytes] = set()
+        self._last = b""
+        self._fresh = self._stale = self._equal = 0
+
+    def is_cycling(self, records: list[Any], *, all_seen: bool = False) -> bool:
+        """True only after a whole second lap, since a shift can bring back a few pages."""
+        key = comparison_key(records, self._key)
+        page = digest([len(records), *(known_by(record, key) for record in some_of(records))])
+        stale = all_seen or page in self._pages
+        self._pages.add(page)
+        self._fresh += not stale
+        self._stale = self._stale + 1 if stale else 0
+        self._equal, self._last = self._equal + 1 if page == self._last else 1, page
+        return self._equal >= MOST_EQUAL_PAGES or self._stale >= MOST_EQUAL_PAGES + self._fresh
+
+    @property
+    def has_one_page(self) -> bool:
+        return len(self._pages) == 1
+
+
 class ShuffleDetector:
-    """Until a record comes again, it looks at only a few records of each page."""
+    """Notices an API that shuffles its replies or stamps each one, so that no two are equal.
+
+    Records then keep coming again, but they also do that in a list of versions. A second request
+    for one page tells the two apart: only an API that heeds the parameter gives that page again.
+    Until a record comes again, the detector looks at only a few records of each page.
+    """
 
     def __init__(self, key: tuple[str, ...]) -> None:
         self._key = key
