@@ -1,5 +1,6 @@
 """An API that ignores the paging parameter is noticed, although no two of its replies are equal."""
 
+from functools import partial
 from random import Random
 
 import pytest
@@ -67,6 +68,27 @@ def test_signed_versions_in_one_order_fail_the_run(sim, api, paging):
         **VERSIONS,
     )
     assert "makes no progress" in sim.failure() and len(api.requests) < 45
+
+
+@each_paging
+@pytest.mark.parametrize("shuffled", [False, True])
+def test_signed_records_with_no_key_fail_the_run(sim, api, paging, shuffled):
+    order = partial(Random(6).sample, k=20) if shuffled else list
+    records = [{"name": f"n{at}", "kind": "a"} for at in range(20)]
+    api.serve(
+        lambda _: reply(api, paging, order(records), len(api.requests), signed=True),
+        pagination=PAGINGS[paging],
+        key=[],
+    )
+    assert "makes no progress" in sim.failure() and len(api.requests) < 250
+
+
+@each_paging
+def test_readings_of_the_same_sensors_with_no_key_are_progress(sim, api, paging):
+    records = [{"sensor": at % 20, "minute": at // 20} for at in range(800)]
+    api.serve(heeding(api, paging, records), pagination=PAGINGS[paging], key=[])
+    run = sim.run()
+    assert (run.written, run.warnings) == (800, [])
 
 
 def test_a_scroll_is_judged_without_a_second_request(sim, api):

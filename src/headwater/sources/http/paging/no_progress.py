@@ -55,7 +55,7 @@ class ShuffleDetector:
     def __init__(self, key: tuple[str, ...]) -> None:
         self._key = key
         self._before: Sequence[Any] = ()
-        self._glimpsed: set[int] = set()
+        self._pages, self._glimpsed = 0, set[int]()
         self._read = 0  # records, since the first that came again
         self._kept, self._one_in = set[int](), 1  # a sample that counts the distinct ones
         self._trusted_until = 0  # a value of `_read`
@@ -65,6 +65,9 @@ class ShuffleDetector:
         if not records:
             return False
         before, self._before = self._before, records
+        self._pages += 1
+        if self._pages == 2 and not self._key:
+            self._key = _shared_fields(before[:_MOST_KEPT], records[:_MOST_KEPT])
         if not self._is_past_second_lap(records) or self._follows(before, records):
             return False
         if not refetch:
@@ -105,6 +108,20 @@ class ShuffleDetector:
         """A page that holds only versions of one record goes by their content."""
         by_key = hashes(known_by(it, self._key) for it in in_passing(records))
         return by_key if len(set(by_key)) > 1 or not by_key[1:] else hashes(in_passing(records))
+
+
+def _shared_fields(one: Sequence[Any], other: Sequence[Any]) -> tuple[str, ...]:
+    """A stand-in for a key: the fields that vary within a page, with the same values in both."""
+    if len(one) != len(other) or not isinstance(first := one[0], dict):
+        return ()
+
+    def values(name: str, page: Sequence[Any]) -> set[int]:
+        return set(hashes(it.get(name) if isinstance(it, dict) else it for it in page))
+
+    each = ((name, values(name, one)) for name in first)
+    return tuple(
+        name for name, own in each if 2 * len(own) > len(one) and own == values(name, other)
+    )
 
 
 def _is_same_page(page: Sequence[Any], again: Sequence[Any], before: Sequence[Any]) -> bool:
