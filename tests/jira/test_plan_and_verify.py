@@ -174,6 +174,18 @@ def test_a_field_that_is_added_to_the_site_makes_no_raw_issue_stale(sim, cloud, 
     assert not sim.load().verify("jira")
 
 
+@pytest.mark.parametrize("output", ["db", "lake"])
+@pytest.mark.parametrize("fate", ["moved", "deleted"])
+def test_what_becomes_of_an_epic_makes_no_raw_issue_stale(sim, jira, fate, output):
+    epic = jira.site.add("OPS", 9000, type="Epic")
+    jira.site.add("ENG", 9000, parent=epic)
+    follow_all(sim, jira, ["issues"], output, {"mode": "raw"})
+    sim.run()
+    jira.site.edit(epic, project="WEB") if fate == "moved" else jira.site.delete(epic)
+    sim.run(sweep=True)
+    assert not sim.load().verify("jira")
+
+
 def test_a_repair_of_files_delivers_an_edit_of_a_value_that_verify_ignores(sim, jira):
     cost, issue = jira.site.add_field("Cost", "number"), jira.site.add("ENG", 9000)
     issue.custom = {cost: 1}

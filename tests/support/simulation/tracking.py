@@ -191,8 +191,7 @@ class TrackingHistory(JiraRuns):
         self.settle()
         if not self.jira.blind:
             found = self.open().verify("p")
-            named = {it.split()[0] for it in (*found.missing, *found.stale, *found.surplus)}
-            assert named <= self._showing_an_epics_old_key(), f"verify cried wolf: {found}"
+            assert not found, f"verify cried wolf: {found}"
         table = self.config.tables[table % len(self.config.tables)]
         if not (done := damage(self, how, table, pick)):
             return
@@ -206,16 +205,6 @@ class TrackingHistory(JiraRuns):
         found = self.open().verify("p")
         assert not found, f"repair left {found}"
         self.tally["repairs"] += 1
-
-    def _showing_an_epics_old_key(self):
-        """A stated limit: a raw issue shows its parent as it was. Epic Link holds its key."""
-        if not self.config.raw:
-            return set()
-        moved = {id for id, homes in self.jira.homes.items() if len(homes) > 1}
-        children = (it for it in self.jira.issues if it.parent)
-        return {
-            str(it.id) for it in children if it.parent.home.former_keys or it.parent.id in moved
-        }
 
     @rule(pick=picks, runs=st.just([]) | runs)
     def migrate_and_backfill(self, pick, runs):

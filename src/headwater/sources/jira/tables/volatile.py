@@ -21,6 +21,7 @@ _SIGNATURE = re.compile(
 _TIME = re.compile(r"(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d)(?:\.\d+)?(Z|[+-][\d:]{4,5})")
 _JAVA_ADDRESS = re.compile(r"(?<=\w)@[0-9a-f]{1,8}(?=\[)")  # Data Center prints some objects so
 _JAVA_SPRINT = re.compile(r"com\.atlassian\.greenhopper\.\S*Sprint@.*?\bid=(\d+).*", re.DOTALL)
+_ISSUE_KEY = re.compile(r"[A-Z][A-Z0-9_]*-[0-9]+")
 _IGNORED_FIELDS = {
     *("lastViewed", "watches", "votes", "archiveddate", "archivedby"),
     *("parent", "subtasks", "issuelinks", "aggregateprogress"),  # these change with other issues
@@ -47,10 +48,18 @@ def compared(columns: Container[str] | None, field: str, value: Any) -> Any:
             return from_json(unsigned({field: value}))
         if isinstance(value, dict) and "self" not in value:  # such as `fields` or `custom`
             # A field that is new on the site is null in every issue.
-            kept = ((n, _without_clock(it)) for n, it in value.items() if n not in _IGNORED_FIELDS)
+            kept = ((n, _without_clock(it)) for n, it in value.items() if _is_own(n, it))
             value = {name: it for name, it in kept if it is not None}
         return _by_id(value)
     return value
+
+
+def _is_own(name: str, value: Any) -> bool:
+    """A custom field that holds an issue's key, as Epic Link does, changes with that issue."""
+    is_key = (
+        isinstance(value, str) and name.startswith("customfield_") and _ISSUE_KEY.fullmatch(value)
+    )
+    return not (is_key or name in _IGNORED_FIELDS)
 
 
 def _without_clock(value: Any) -> Any:
