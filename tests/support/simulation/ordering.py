@@ -188,7 +188,7 @@ class OrderingHistory(TendedHistory):
     def put(self, name, late, silently, **fields):
         [id], shop = name, self.server
         is_new = id not in shop.orders and name not in self.deleted
-        was_listed = id in shop.orders and not self._is_too_old(shop.orders[id])
+        was_at = changed_at(shop.orders[id]) if id in shop.orders else 0
         if silently:
             shop.orders[id] = self._revised(shop.orders[id])
         elif is_new and late and self.watermark == "id":  # it has its ID, and shows only later
@@ -196,8 +196,8 @@ class OrderingHistory(TendedHistory):
         else:
             self._commit(id, late, **fields)
         self._excuse(name, late, silently, is_new)
-        if was_listed and self._is_too_old(shop.orders[id]):  # a stated limit: it has left the list
-            self.oracle.excuse([name], Excuse.MARKED)
+        if was_at and changed_at(now := shop.orders[id]) < was_at and self._is_too_old(now):
+            self.oracle.excuse([name], Excuse.MARKED)  # as docs/http-sweeps.md says
 
     def remove(self, name, late):
         if self.tombstones:
