@@ -171,12 +171,11 @@ class LookupFilter:
             reply = self._client.request(
                 "GET",
                 path,
-                tolerate=(404, 410),
                 shown_as=self._settings.path,
                 envelope=Envelope(self._settings.error_field),
-                may_be_empty=True,
+                empty_on=(404, 410),
             )
-            if reply.status in (204, 404, 410) or reply.ruled == "empty":
+            if reply.is_empty or reply.status == 204:
                 return _Answer(None, 0)
             self._check(reply, value := reply.json())
             return _Answer(value, len(reply.body))

@@ -68,7 +68,7 @@ class HttpClient:
         writes: bool = False,
         shown_as: str | None = None,
         envelope: Envelope | None = None,
-        may_be_empty: bool = False,
+        empty_on: Container[int] | None = None,
     ) -> Reply:
         """Calls `path` under the endpoint, or a whole `url` that the server gave.
 
@@ -77,7 +77,8 @@ class HttpClient:
         The statuses in `retry_on` are tried again, as passing faults are. `retries` takes the place
         of the endpoint's for those, but not for throttling. Messages name the request by
         `shown_as`, if it is given, and not by its URL. `envelope` says where the reply has its
-        records and its errors. With `may_be_empty`, the caller handles the user's `empty` rules.
+        records and its errors. Only a request with `empty_on` can get a reply that `is_empty`, by
+        one of those statuses or by a rule of the user's.
         """
         target = with_query(url or append_path(self.endpoint.url, path), query or {})
         body = body if json is None else to_json(json)
@@ -85,7 +86,7 @@ class HttpClient:
         call = Call(method, target, body, {**content, **(headers or {})}, writes, shown_as=shown_as)
         usual = self.endpoint.retries
         limits = RetryLimits(usual if retries is None else retries, usual)
-        expected = Expected(tolerate, retry_on, envelope)
+        expected = Expected(tolerate, retry_on, envelope, empty_on or ())
         for _ in range(MAX_REDIRECTS + 1):
             if self.confined and not is_under(call.url, self.endpoint.url):
                 raise RequestError(
@@ -99,8 +100,8 @@ class HttpClient:
             meaning = ruling.meaning
             if meaning is Meaning.REDIRECT:
                 call = _redirected(call, reply)
-            elif meaning is Meaning.ACCEPT or (meaning is Meaning.EMPTY and may_be_empty):
-                return replace(reply, ruled=meaning.value) if ruling.rule else reply
+            elif meaning is Meaning.ACCEPT or (meaning is Meaning.EMPTY and empty_on is not None):
+                return replace(reply, is_empty=meaning is Meaning.EMPTY, is_ruled=bool(ruling.rule))
             elif not ruling.rule and status_of(reply, ruling) in tolerate:  # after the last try
                 return reply
             else:

@@ -100,7 +100,7 @@ def failure_text(body: Any, place: str) -> str:
 def refuse_failure(
     reply: Reply, body: Any, field: ErrorField = None, data_field: str | None = None
 ) -> None:
-    if reply.ruled or not (place := failure_in(body, field, data_field)):
+    if reply.is_ruled or not (place := failure_in(body, field, data_field)):
         return
     said = dig(body, place)
     name = place.rpartition(".")[2]

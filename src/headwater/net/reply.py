@@ -40,7 +40,8 @@ class Reply(Struct, frozen=True):
     redact: Callable[[str], str]
     warn: Callable[[str], None]
     anonymous: bool = False  # asked on another origin, so without the endpoint's credentials
-    ruled: str | None = None  # "accept" or "empty", if a rule in the endpoint's `replies` says so
+    is_empty: bool = False  # it means that there are no more records, whatever its body holds
+    is_ruled: bool = False  # a rule in the endpoint's `replies` has decided what it means
     quotable: int | None = None  # how many bytes of the body an error may quote; None is all
 
     @property

@@ -1,8 +1,8 @@
 """What a reply means: an ordered table of rules, of which the first that applies decides.
 
-The user's rules, from the endpoint's `replies`, come before the built-in ones. A reply that a
-built-in rule accepts may still report a failure in its body. Only the caller decodes a large body,
-so the caller checks for that, with failures.py.
+The user's rules, from the endpoint's `replies`, come before the built-in ones. The last rules are
+about a failure in the body of a good reply, and include `errorField`. They are in failures.py, and
+the caller applies them, so that a large body is decoded only once.
 """
 
 import re
@@ -55,6 +55,7 @@ class Expected(Struct, frozen=True):
     tolerate: Container[int] = ()  # statuses that the caller handles itself
     retry_on: Container[int] = ()  # further statuses that are passing faults
     envelope: Envelope | None = None
+    empty_on: Container[int] = ()  # statuses that mean that there is nothing, such as `endOn`
 
 
 class _Exchange(Struct, frozen=True):
@@ -107,6 +108,10 @@ def _is_redirect(it: _Exchange) -> bool:
     return it.reply.status in (301, 302, 303, 307, 308) and "Location" in it.reply.headers
 
 
+def _is_empty(it: _Exchange) -> bool:
+    return it.reply.status in it.expected.empty_on
+
+
 def _is_good(it: _Exchange) -> bool:
     return 200 <= it.reply.status < 300 or it.reply.status in it.expected.tolerate
 
@@ -122,6 +127,7 @@ _BUILT_IN: Sequence[_Rule] = (
     (_is_throttled, Ruling(Meaning.RETRY)),
     (_is_fault, Ruling(Meaning.FAULT)),
     (_is_redirect, Ruling(Meaning.REDIRECT)),
+    (_is_empty, Ruling(Meaning.EMPTY)),
     (_is_good, Ruling(Meaning.ACCEPT)),
     (_is_refused, Ruling(Meaning.SKIP)),
 )

@@ -144,7 +144,7 @@ class HttpSink:
         reply = self._client.request(
             method, path, body=body, headers=headers, writes=True, envelope=envelope
         )
-        if not (reply.ruled or self._output.error_field is False):
+        if not (reply.is_ruled or self._output.error_field is False):
             self._check(reply, batch)
 
     def _check(self, reply: Reply, batch: list[_Item]) -> None:

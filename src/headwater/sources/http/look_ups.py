@@ -95,12 +95,12 @@ def _ask(table: HttpTable, key: Key) -> Answer:
     envelope = Envelope(settings.error_field)
     try:
         reply = table.run.client.request(
-            "GET", path, headers=headers, tolerate=_GONE, envelope=envelope, may_be_empty=True
+            "GET", path, headers=headers, envelope=envelope, empty_on=_GONE
         )
     except Refused as refusal:
         table.run.context.warn(f"A look-up was refused with status {refusal.status}.")
         return Unknown(key)
-    if reply.ruled == "empty" or (reply.status in _GONE and not reply.ruled):
+    if reply.is_empty:
         return Gone(key)
     if settings.format != "json" or not reply.body:
         return Present(key)

@@ -38,7 +38,12 @@ def unpack(reply: Reply, settings: HttpList, *, lazily: bool = False) -> tuple[A
             refuse_failure(reply, body, None, settings.data_field)
         if settings.columns_field and items:
             items = _named(_column_names(reply, body, settings.columns_field), items)
-    if reply.status == 202 and not items and settings.error_field is not False and not reply.ruled:
+    if (
+        reply.status == 202
+        and not items
+        and settings.error_field is not False
+        and not reply.is_ruled
+    ):
         raise BrokenReply(
             f"{reply.request} answered 202 with no records, so its list is not ready. To wait for "
             "the list, give the endpoint `replies: [{when: status == 202, then: retry}]`. The "

@@ -140,17 +140,12 @@ class Pages:
         # On the first page of a whole list, that status more likely means a wrong path.
         ends = [end] if isinstance(end, int) and (self.narrowed or not first) else []
         plain = {n: value for n, value in self._headers.items() if n.lower() != _CONDITIONAL}
-        unchanged = [304] if plain != self._headers else []
-        reply = self._request(position, url, self._headers, ends + unchanged)
-        if reply.status == 304 and not (
-            first or reply.ruled
-        ):  # this page is unchanged, and the next may not be
+        reply = self._request(position, url, self._headers, ends + [304] * (plain != self._headers))
+        if reply.status == 304 and not (first or reply.is_ruled):  # the next page may have changed
             reply = self._request(position, url, plain, ends)
-        if reply.ruled == "empty":
-            return ApiPage(reply, None, [], False)
-        if reply.status in (*ends, 304) and not reply.ruled:
-            self.had_no_first_page |= first and reply.status >= 400
-            self.was_not_modified |= reply.status == 304
+        if reply.is_empty:
+            self.had_no_first_page |= first and reply.status >= 400 and not reply.is_ruled
+            self.was_not_modified |= reply.status == 304 and not reply.is_ruled
             return ApiPage(reply, None, [], False)
         if reply.status == 204:  # No Content: how some APIs say that nothing matches
             return ApiPage(reply, None, [], None)
@@ -229,7 +224,7 @@ class Pages:
         position: dict[str, Any] | None,
         url: str | None,
         headers: dict[str, str],
-        tolerate: list[int],
+        empty_on: list[int],
     ) -> Reply:
         paging, query, body = self.paging, dict(self._query), self._body
         if url:  # a link has its own query, but a position may be added to a delta link
@@ -246,10 +241,9 @@ class Pages:
             url=url,
             query=query,
             headers=headers,
-            tolerate=tolerate,
             retries=self.retries,
             envelope=Envelope(self.settings.error_field, self.settings.data_field),
-            may_be_empty=True,
+            empty_on=empty_on,
         )
         if not (url and self._gets_links):
             encoded = None if body is None else json.dumps(body, default=float).encode()
