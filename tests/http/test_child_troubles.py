@@ -143,3 +143,46 @@ def test_the_command_shows_one_list_and_sets_both_watermarks_or_neither(sim, api
     assert "lastID" in sim.cli("state", "show", "--parent", "t/1:parts")
     sim.cli("state", "set", "t", "--id", "500", "--timestamp", "soon", status=2)
     assert sim.state("t")["lastID"] == "1"
+
+
+# ---- Troubles that last
+
+
+@pytest.mark.parametrize("output", ["db", "lake"])
+@pytest.mark.parametrize("status", [400, 500])
+def test_a_sweep_in_which_one_list_fails_leaves_doubt_and_is_tried_again(sim, api, status, output):
+    broken, parts = [], [{"id": 1}, {"id": 2}]
+
+    def answer(id):
+        is_poll = api.requests[-1].query.get("since", "") > "2000"
+        return [] if is_poll else Response({}, status) if broken and id == "1" else parts
+
+    serve(api, [{"id": 1}, {"id": 2}], answer, {"statePersistence": SINCE}, output)
+    sim.run()
+    broken.append(parts.pop())
+    sim.world.clock.time += 86_500
+    assert "id=1" in sim.failure()
+    assert sim.run().kind == "poll" and sim.load().health("t").doubt
+    broken.clear()
+    sim.world.clock.time += 3700
+    assert sim.run().marked == 1 and sim.load().health("t").well
+
+
+@pytest.mark.parametrize("granted", [1, 21])
+@pytest.mark.parametrize("remember", [{}, SINCE])
+def test_a_quota_in_unknown_words_ends_the_run_and_the_next_goes_on(sim, api, granted, remember):
+    parents = [{"id": id} for id in range(10, 70)]
+    serve(api, parents, lambda _: [{"id": 1}], {"statePersistence": remember})
+    api.before = lambda _: Response({"why": "E17"}, 403) if len(api.requests) > granted else None
+    assert "a quota is probably used up" in sim.failure()
+    assert len(api.requests) < granted + 20
+    api.before = lambda _: None
+    sim.run()
+    assert with_parts(sim) == set(range(10, 70))
+
+
+def test_many_private_parents_in_a_row_are_no_quota_and_verify_counts_them(sim, api):
+    parents = [{"id": id} for id in range(10, 70)]
+    serve(api, parents, lambda id: Response({}, 403) if 20 <= int(id) < 60 else [{"id": 1}])
+    assert sim.run().requests <= 1 + 60 + 4 and sim.load().health("t").well
+    assert "not checked: 40 of" in sim.load().verify("t").evidence["parts"]

@@ -143,12 +143,34 @@ def test_a_field_that_no_record_has_warns(sim, api):
     assert "No record of t has the field line" in sim.run().warnings[0]
 
 
-def test_a_field_that_leaves_every_record_warns(sim, api):
-    orders = [order(id, "A") for id in range(12)]
-    api.serve(lambda _: {"data": orders}, "db", children=LINES)
+@pytest.mark.parametrize("output", ["db", "lake"])
+@pytest.mark.parametrize("left", [{}, {"lines": None}, {"lines": []}], ids=str)
+@pytest.mark.parametrize("settings", [{}, {"deletions": "ignore"}, {"statePersistence": SINCE}])
+def test_a_field_that_every_record_loses_is_held_back(sim, api, output, left, settings):
+    orders = [order(id, "AB") for id in range(8)]
+    api.serve(lambda _: {"data": orders}, output, children=LINES, **settings)
     sim.run()
-    orders[:] = [{"id": id} for id in range(12)]
-    assert "No record of t has the field lines" in sim.run().warnings[0]
+    orders[:] = [{"id": id} | left for id in range(8)]
+    for _ in range(2):
+        assert "no longer lists 16 of the 16" in sim.failure(sweep=True)
+    assert sim.load().health("t").doubt and not sim.load().runs("t")[0].marked
+    assert sim.run(sweep=True, force=True).marked == 16 and sim.load().health("t").well
+
+
+@pytest.mark.parametrize("output", ["db", "lake"])
+def test_the_first_records_may_lose_their_items(sim, api, monkeypatch, output):
+    monkeypatch.setattr("headwater.engine.runner.BATCH_SIZE", 2)
+    orders = [order(id, "AB") for id in range(12)]
+
+    def answer(request):
+        at = int(request.query.get("at", "k0")[1:])
+        return {"data": orders[at : at + 2], "next": f"k{at + 2}" if at < 10 else None}
+
+    paging = {"type": "cursor", "param": "at", "nextField": "next"}
+    api.serve(answer, output, children=LINES, pagination=paging)
+    sim.run()
+    orders[:9] = [{"id": id} for id in range(9)]
+    assert sim.run().marked == 18 and not sim.load().verify("t")
 
 
 def test_an_items_own_index_is_kept_beside_its_place(sim, api):

@@ -7,7 +7,8 @@ A row is marked when all of this holds:
     3. The source confirms that the row is gone, if it offers `confirm` (`ConfirmedListings`).
     4. No table would lose more than its `maxDeleted`, unless the user forces that (`_holds_back`).
 
-The descendants of a marked row are marked with it (`Descendants`).
+The descendants of a marked row are marked with it (`Descendants`). A row that its parent's
+`Replace` lacks is marked at once, unless the listing has no rows for any parent (`may_empty`).
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -29,6 +30,7 @@ from headwater.contracts import (
     Present,
     Record,
     Records,
+    Replace,
     Source,
     TransientState,
     Unknown,
@@ -46,6 +48,7 @@ FEW = 10  # so many rows may be marked whatever share of their table they are
 GROWTH = 4  # the rows that `maxDeleted` is a share of are at least a quarter of those live now
 MARKS_AT_ONCE = 5000
 MOST_WAITING = 20_000
+REPLACEMENTS_AT_ONCE = 20
 
 
 def ended_listings(session: Session) -> dict[Outlet, tuple[InventoryBase, Listing]]:
@@ -149,8 +152,9 @@ class Deletions:
         self.announced = sweeps.announced  # whether the user has ever been told of a deletion
         self.measured_against, self.is_holding = dict(sweeps.live), sweeps.held
         self._marked: Mapping[Outlet, int] = {}
+        self._has_held_back = False  # in this run
         self.listed_all = False  # every table was listed to its end
-        self.swept_all = False  # every table was listed whole, and has had its marks
+        self.swept_all = False  # and no list failed, and each table has had its marks
 
     def marks(self, *, force: bool) -> Iterator[tuple[Outlet, list[Mark]]]:
         """For the rows that the listings lacked. If one table has too many, no table gets any."""
@@ -163,7 +167,8 @@ class Deletions:
             for outlet, (inventory, _) in ended.items()
             if outlet.spec.deletions != "ignore"
         }
-        if not force and any(starmap(self._holds_back, self._with_descendants(counts))):
+        losses = self._with_descendants(counts)
+        if self._has_held_back or (not force and any(starmap(self._holds_back, losses))):
             return
         now = moments.at(self._context.clock.now())
         for outlet in filter(counts.get, counts):
@@ -171,7 +176,13 @@ class Deletions:
             for some in in_groups(marks, MARKS_AT_ONCE):
                 yield outlet, some
             self._announce(outlet, counts[outlet])
-        self.swept_all, self._marked = self.listed_all, counts
+        self.swept_all, self._marked = self.listed_all and not self._session.failures, counts
+
+    def may_empty(self, outlet: Outlet, replacements: Sequence[Replace]) -> bool:
+        """Whether these parents may lose their rows, although no parent in the listing has any."""
+        assert outlet.inventory
+        groups = in_groups(replacements, REPLACEMENTS_AT_ONCE)
+        return not self._holds_back(outlet, sum(map(len, map(outlet.inventory.replaced, groups))))
 
     def count_live(self, written: Mapping[str, int]) -> None:
         """After a sound sweep, notes the rows that the next one's marks are measured against."""
@@ -218,7 +229,7 @@ class Deletions:
         rows = min(live, before if self.is_holding else max(before, live // GROWTH))
         if count <= rows * spec.max_deleted:
             return False
-        self.measured_against[spec.name], self.is_holding = rows, True
+        self.measured_against[spec.name], self.is_holding, self._has_held_back = rows, True, True
         lacks = (
             f"The source no longer lists {count:,} of the {live:,} live rows of "
             f"{outlet.name or 'the output'}"

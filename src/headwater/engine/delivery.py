@@ -1,11 +1,11 @@
 """Takes each table's share of a batch to its sink, and keeps count."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-from headwater.contracts import GONE, DropMark, Mark, Record
+from headwater.contracts import GONE, DropMark, Mark, Record, Replace
 from headwater.engine.checkpoints import Checkpointer
-from headwater.engine.deletions import Descendants
+from headwater.engine.deletions import FEW, REPLACEMENTS_AT_ONCE, Descendants
 from headwater.engine.outlet import Outlet
 from headwater.engine.rejects import Rejects
 from headwater.engine.routing import Share
@@ -14,6 +14,7 @@ from headwater.engine.stored_index import Changes
 from headwater.state.history import Run
 from headwater.support import moments
 from headwater.support.columnar import Columnar
+from headwater.support.groups import in_groups
 from headwater.support.keys import KeyText, key_in
 
 
@@ -40,6 +41,7 @@ class Delivery:
         for reject in rejects.held.values():
             key = key_in(reject.key or {}, self._outlets[reject.table].spec.key)
             self._set_aside.setdefault(reject.table, set()).add(key)
+        self._has_rows, self._all_empty = set[Outlet](), dict[Outlet, list[Replace]]()
         self.offered: Counter[str] = Counter()  # records that the source gave, by table
         self.written: Counter[str] = Counter()
         self._earlier = run.written, Counter(run.tables)  # a run may make several passes
@@ -50,6 +52,7 @@ class Delivery:
         read, dropped = share.new_to_the_run()
         self._run.read += read
         self._run.dropped += dropped
+        replacements = self._unless_all_are_empty(share)
         self._rejects.take(outlet, share.results, bad=bool(rejected))
         if inventory := outlet.inventory:
             inventory.name(share.rejected_keys)  # listed, so not gone
@@ -60,7 +63,33 @@ class Delivery:
             changed = sum(not isinstance(it, Mark) for it in records)
             self._run.read += max(0, changed + dropped - read)
         self._write(outlet, records)
-        if inventory and (gone := inventory.replaced(share.replacements)):
+        self._replace(outlet, replacements)
+
+    def deliver_empty_replacements(
+        self, may_empty: Callable[[Outlet, list[Replace]], bool]
+    ) -> None:
+        for outlet in list(self._all_empty):
+            if may_empty(outlet, self._all_empty[outlet]):
+                self._release(outlet)
+
+    def _unless_all_are_empty(self, share: Share) -> list[Replace]:
+        """In a listing, replacements wait until some parent has a row. A field can vanish from all
+        records at once, as when a token loses a scope."""
+        outlet, listing = share.outlet, share.outlet.inventory and share.outlet.inventory.listing
+        if share.given:
+            self._has_rows.add(outlet)
+            self._release(outlet)
+        if share.replacements and listing and listing.live > FEW and outlet not in self._has_rows:
+            self._all_empty.setdefault(outlet, []).extend(share.replacements)
+            return []
+        return share.replacements
+
+    def _release(self, outlet: Outlet) -> None:
+        for some in in_groups(self._all_empty.pop(outlet, []), REPLACEMENTS_AT_ONCE):
+            self._replace(outlet, some)
+
+    def _replace(self, outlet: Outlet, replacements: list[Replace]) -> None:
+        if outlet.inventory and (gone := outlet.inventory.replaced(replacements)):
             now = moments.at(self._clock.now())
             self._rejects.take(outlet, marks := [Mark(key, GONE, now) for key in gone], bad=False)
             self.mark(outlet, marks)

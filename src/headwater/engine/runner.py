@@ -145,7 +145,7 @@ class Runner:
         ending = None
         while ending is None:
             ending = self._next_batch()
-        self._delivery.deliver_postponed(*self._session.outlets.values())
+        self._deliver_what_waits()
         if ending is Ending.FINISHED:
             ending = self._finish()
         elif isinstance(self._source, Stoppable):
@@ -162,7 +162,7 @@ class Runner:
         try:
             batch = self._confirmed.ingest_batch(session.filter, entries, size)
         except HeadwaterError as error:
-            self._delivery.deliver_postponed(*session.outlets.values())
+            self._deliver_what_waits()
             self._schedule.note_failed()
             self._checkpoint(Ending.FAILED)
             is_sweep = self._schedule.sweep is Sweep.START
@@ -189,6 +189,12 @@ class Runner:
             self._delivery.deliver(share)
             self._batch_size = max(BATCH_SIZE, share.preferred_batch_size)
             share.report_to(self._source, self._checkpointer.entries)
+
+    def _deliver_what_waits(self) -> None:
+        self._delivery.deliver_postponed(*self._session.outlets.values())
+        self._delivery.deliver_empty_replacements(
+            lambda *emptied: self._options.force or self._deletions.may_empty(*emptied)
+        )
 
     def _finish(self) -> Ending:
         for outlet, marks in self._deletions.marks(force=self._options.force):

@@ -25,9 +25,10 @@ from headwater.net.settings import REPLY_VARIABLES, ReplyRule
 UNNAMED_WAIT = 60  # seconds, after a body that reports a rate limit. GitHub asks for that much
 _LONGEST_NOTICE = 16_384  # bytes. A longer body holds more than a notice of a rate limit
 _RATE_LIMIT = re.compile(
-    r"rate[ _-]?limited|rate[ _-]?limit[\w -]{0,20}(exceeded|reached|hit)|request limit reached"
+    r"rate[ _-]?limited|rate[ _-]?limit[\w '-]{0,20}(exceeded|reached|hit)|request limit reached"
     r"|(exceeded|reached|hit) [\w ']{0,30}rate limit|throttled|throttling ?exception"
     r"|too[ _-]?many[ _-]?requests|rate exceeded|quota exceeded.{0,200}per (second|minute)"
+    r"|over_query_limit|abuse detection"
 )
 
 

@@ -5,12 +5,13 @@ from functools import partial
 from typing import Any
 
 from headwater.abilities import Span
-from headwater.errors import RequestError, UsageError
+from headwater.errors import Refused, RequestError, UsageError
 from headwater.sources.http import oldest_loaded
 from headwater.sources.http.age_limit import sends_no_start
 from headwater.sources.http.digests import Copies
 from headwater.sources.http.paging.pages import PageRecords
 from headwater.sources.http.reader import (
+    LATELY,
     Bounds,
     ListRequest,
     Reader,
@@ -22,7 +23,7 @@ from headwater.sources.http.reader import (
 from headwater.sources.http.settings import ListNode
 from headwater.sources.http.steps import Steps
 from headwater.sources.http.stored import EARLIEST, ExtraRead, Resume
-from headwater.sources.http.tables import ApiList
+from headwater.sources.http.tables import NOT_FOUND, ApiList
 from headwater.sources.http.watermarks.ids import LastId
 from headwater.sources.http.watermarks.timestamps import FAR_EAST, ClockFace, margin, within
 from headwater.support import moments
@@ -94,6 +95,21 @@ def recall(list: ApiList) -> Steps[None]:
 
     reader = Reader(list, resume, lambda _: take, narrowed=True)
     yield from reader.read(initial_bounds(table.settings))
+
+
+# ---- Refusals
+
+
+def is_refused(list: ApiList) -> Steps[bool]:
+    """Asks for the first page of the list's latest changes, and delivers nothing."""
+    settings, now = list.table.settings, list.table.run.context.clock.now()
+    resume = Resume(paging=paging_of(settings), started=now)
+    bounds = initial_bounds(settings)._replace(since=now - LATELY)
+    try:
+        yield from Reader(list, resume, lambda _: lambda _: None, narrowed=True).first_page(bounds)
+    except RequestError as error:
+        return isinstance(error, Refused) and error.status not in NOT_FOUND
+    return False
 
 
 # ---- Searches for the rows that a listing lacked. table_sync.py says when each is made.

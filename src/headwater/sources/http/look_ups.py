@@ -12,13 +12,12 @@ from headwater.net.literals import path_with
 from headwater.sources.batches import gather
 from headwater.sources.http.digests import digest
 from headwater.sources.http.placeholders import KEY_FIELD, PLACEHOLDER, as_text
-from headwater.sources.http.tables import HttpTable
+from headwater.sources.http.tables import NOT_FOUND, HttpTable
 from headwater.support.groups import in_groups
 from headwater.support.keys import key_text
 from headwater.support.values import dig
 
 Answer = Gone | Present | Unknown
-_GONE = (404, 410)
 _WITNESSES = 3  # listed records, by which the path is checked
 
 
@@ -95,7 +94,7 @@ def _ask(table: HttpTable, key: Key) -> Answer:
     envelope = Envelope(settings.error_field)
     try:
         reply = table.run.client.request(
-            "GET", path, headers=headers, envelope=envelope, empty_on=_GONE
+            "GET", path, headers=headers, envelope=envelope, empty_on=NOT_FOUND
         )
     except Refused as refusal:
         table.run.context.warn(f"A look-up was refused with status {refusal.status}.")

@@ -165,10 +165,10 @@ class Reader:
     def first_page(self, bounds: Bounds) -> Steps[tuple[list[Any], int | None]]:
         """Its records and its total, for a look. Nothing is delivered, and no position moves."""
         timestamp, self._bounds = self._settings.timestamp, bounds
-        assert timestamp
-        face = ClockFace(timestamp)
-        since = None if bounds.since is None else face.start(bounds.since)
-        pages = self._pages(since, face.end(self._resume.started), bounds.after, narrowed=True)
+        face = ClockFace(timestamp) if timestamp else None
+        since = face.start(bounds.since) if face and bounds.since is not None else None
+        end = face.end(self._resume.started) if face else None
+        pages = self._pages(since, end, bounds.after, narrowed=True)
         coming = Pool(1, self._context.spawn).submit(pages.fetch_first)
         yield Pause((coming,))
         totals = Totals(pages)

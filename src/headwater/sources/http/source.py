@@ -22,7 +22,7 @@ from headwater.errors import HeadwaterError, Stopped
 from headwater.net.settings import HttpEndpoint
 from headwater.sources.batches import Batches, Work
 from headwater.sources.http.digests import digest
-from headwater.sources.http.extra_reads import refuse_unfit_span
+from headwater.sources.http.extra_reads import is_refused, refuse_unfit_span
 from headwater.sources.http.look_ups import look_up
 from headwater.sources.http.settings import HttpInput, ListNode
 from headwater.sources.http.steps import HAND_OVER, Steps, as_work
@@ -161,6 +161,7 @@ class Round:
         self.tables: dict[str, HttpTable] = {}
         self.syncs: dict[str, TableSync] = {}
         self._lists: dict[str, TableLists] = {}
+        self._own: OwnList
         for node in ListNode(run.context.spec.name, input).family():
             above = self.tables[node.parent.name] if node.parent else None
             self.tables[node.name] = table = HttpTable(node, run, above)
@@ -168,7 +169,9 @@ class Round:
             if above and node.field:
                 self._lists[node.name] = FieldLists(self._lists[above.name])
             elif above and above.parents:
-                self._lists[node.name] = ChildLists(table, above.parents)
+                self._lists[node.name] = ChildLists(
+                    table, above.parents, self._own.list, is_refused
+                )
             else:
                 self._lists[node.name] = self._own = OwnList(table)
 

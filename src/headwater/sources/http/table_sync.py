@@ -231,6 +231,8 @@ class TableSync:
         evidence = self._tally.described() if self._began_in_this_run else None
         if not isinstance(lists, ChildLists):
             return ListEnd(table.name, evidence=evidence, is_doubtful=self._nominates)
+        if evidence and lists.refused:
+            evidence += f"; refused, and so not checked: {lists.refused:,} of the parents' lists"
         if self._progress.listing:
             unknown = lists.unaccounted_for(ancestors_listed=self._is_listed(table.parent))
             # With look-ups, a list that is in doubt can nominate rows too.

@@ -347,10 +347,13 @@ MOST_NAMED = 10  # refused parents, in warnings
 MOST_FAILURES = 20  # so many in a row mean that the API fails, and not one list
 SAMPLED_PARENTS = 200
 MOST_SOUGHT = 10_000  # parents; for more, it is as fast to read the keys of the whole table
+NOT_FOUND = (404, 410)
+_FEW_REFUSALS = 4  # in a row. At so many, and at each doubling, a list that was read is tried again
 _OURS = (401, 407, 408, 429)  # statuses that may concern every list, and not only this one
 _WEIGHT_OF_OURS = 7  # so that the third in a row ends the run
 
 ListWork = Callable[[ApiList], Steps[None]]
+ListTest = Callable[[ApiList], Steps[bool]]
 IsDue = Callable[[ListState], bool]
 Owners = set[str | None]
 """Some of a table's lists, by the names of their parents. None is the input's own list."""
@@ -424,7 +427,12 @@ class FieldLists:
 class ChildLists:
     """One list for each parent. If a list is refused or fails, the others are still read."""
 
-    def __init__(self, table: HttpTable, parents: Parents) -> None:
+    def __init__(
+        self, table: HttpTable, parents: Parents, top: ApiList, is_refused: ListTest
+    ) -> None:
+        """`top` is the input's own list."""
+        self._last_read, self._is_refused = top, is_refused
+        self._refused_in_a_row: list[str] = []
         self._table, self._parents, self._run = table, parents, table.run
         self._context = table.run.context
         self._read = self._refused = self._failed = self._failed_in_a_row = 0
@@ -514,6 +522,11 @@ class ChildLists:
                 if parent_name(above.name, key) not in known:
                     yield self._link(dict(zip(fields, key, strict=True)))
 
+    @property
+    def refused(self) -> int:
+        """How many lists, in this run."""
+        return self._refused
+
     def unanswered_with_rows(self) -> list[str]:
         """The parents that have live rows here, yet whose lists may be empty or hidden."""
         known = self._parents.names()
@@ -582,6 +595,8 @@ class ChildLists:
                 raise Unsendable(f"The API lists no plain value for the parent's {{{lacking[0]}}}.")
             yield from work(one)
             self._read, self._failed_in_a_row = self._read + 1, 0
+            if not one.is_empty:
+                self._last_read, self._refused_in_a_row = one, []
         except (RequestError, Unsendable) as error:
             one.state.unread, trouble = Unread.REFUSED, error
             self._run.store_keys()
@@ -590,6 +605,23 @@ class ChildLists:
         self._run.outbox.append(Records(self._table.name))
         if trouble:
             self._report(trouble, found, progress)
+        if isinstance(trouble, Refused) and trouble.status not in NOT_FOUND:
+            yield from self._give_up_if_all_are_refused(name, trouble, progress)
+
+    def _give_up_if_all_are_refused(
+        self, name: str, refusal: Refused, progress: TableProgress
+    ) -> Steps[None]:
+        """A used-up quota can look just like a private parent, in words that no rule knows."""
+        (names := self._refused_in_a_row).append(name)
+        is_due = len(names) >= _FEW_REFUSALS and len(names).bit_count() == 1
+        if is_due and (yield from self._is_refused(self._last_read)):
+            progress.failed = [*progress.failed, *names][-5 * MOST_FAILURES :]
+            self._context.fail(
+                f"The API answers {refusal.status} to the lists of {self._table.name}, and now "
+                "also refuses a list that it gave before. So a quota is probably used up, or the "
+                "account has lost its access. The remaining lists wait for the next run."
+            )
+            raise GaveUp
 
     def _report(
         self, error: Exception, found: tuple[ApiList, Parent], progress: TableProgress
@@ -602,12 +634,12 @@ class ChildLists:
         status = error.status if isinstance(error, RequestError) else None
         said = without_values(str(error), _other_values(one))
         if isinstance(error, Refused | Unsendable):
-            if parent.unlisted and status in (404, 410):
+            if parent.unlisted and status in NOT_FOUND:
                 return  # the API has dropped the parent, as `deletions: ignore` expects
             self._refused += 1
             if self._refused <= MOST_NAMED:
                 gone = "If that parent was deleted, a sweep will mark it as deleted. " * (
-                    status in (404, 410) and self._table.has_inventory
+                    status in NOT_FOUND and self._table.has_inventory
                 )
                 self._context.warn(
                     f"The list of {which} was not read, so its rows are unchanged. {gone}{said}"
