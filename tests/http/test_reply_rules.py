@@ -33,6 +33,9 @@ THROTTLED = {
     "cost": Response({"errors": [{"message": "Throttled"}], "extensions": {"cost": {}}}),
     "type": Response({"errors": [{"type": "RATE_LIMITED"}]}),
     "code": Response({"errors": [{"extensions": {"code": "RATELIMITED"}}]}, 400),
+    "abuse": Response({"message": "You have triggered an abuse detection mechanism."}, 403),
+    "quoted": Response({"errors": [{"message": "Max rate limit '100' exceeded"}]}),
+    "status": Response({"data": [], "status": "OVER_QUERY_LIMIT"}),
     "flag": Response({"ok": False, "error": "ratelimited"}),
     "beside a list": Response({"data": [], "code": 429, "msg": "Too many requests"}),
 }

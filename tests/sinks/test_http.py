@@ -205,6 +205,12 @@ OK, BAD = {"status": 201}, {"status": 400, "message": "invalid"}
         Response({"failedItems": [{"id": 1, "reason": "invalid"}]}),
         Response({"errors": True, "items": [{"index": it} for it in (OK, BAD, OK)]}),
         Response([{"status": "ok"}, {"status": "Rejected", "why": "invalid"}, {"status": "ok"}]),
+        Response([{"status": "sent"}, {"status": "invalid"}, {"status": "sent"}]),
+        Response([OK, {"status": "skipped", "reasons": ["invalid"]}, {"status": "skipped"}]),
+        Response([{"id": at, "result": it} for at, it in enumerate((OK, BAD, OK))]),
+        Response([{"response": {"status": it}} for it in ("201 Made", "400 invalid", "200 OK")]),
+        Response(b'{"ok": true}\n{"ok": false, "error": "invalid"}\n\n{"ok": true}\n'),
+        Response({"unprocessed": [{"id": 1, "why": "invalid"}]}),
     ],
 )
 def test_a_record_that_its_own_result_refuses_is_set_aside(api, reply):
@@ -212,6 +218,50 @@ def test_a_record_that_its_own_result_refuses_is_set_aside(api, reply):
     sink_for(api, set_aside=refused.append).write(RECORDS[:3])
     assert [it.key for it in refused] == [{"id": 1}] and "invalid" in refused[0].reason
     assert len(api.requests) == 1
+
+
+@pytest.mark.parametrize(
+    "shape",
+    [
+        lambda bad: {"accepted": 9, "rejected": bad},
+        lambda bad: {"id": "job-1", "stats": {"failedCount": bad}},
+        lambda bad: {"partialSuccess": {"rejectedLogRecords": bad}},
+        lambda bad: {"results": {"1": BAD} if bad else {}},
+        lambda bad: {"results": [{"row": 7, "status": "error"}] * bad},
+        lambda bad: {"data": {"errors": [{"message": "Too long"}] * bad}},
+    ],
+)
+def test_a_refusal_that_names_no_record_is_found_by_halving(api, shape):
+    api.before, refused = lambda it: Response(shape(it.json.count({"id": 1}))), []
+    sink_for(api, set_aside=refused.append).write(RECORDS)
+    assert [it.key for it in refused] == [{"id": 1}]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [{"status": "error"}, {"errcode": 40001}, {"code": 500}, {"message": "Invalid API key"}],
+    ids=str,
+)
+def test_a_failure_of_the_whole_request_in_a_200_fails_the_run(api, body):
+    api.before = lambda _: Response(body)
+    with pytest.raises(OutputError, match="reports a failure"):
+        sink_for(api).write(RECORDS)
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        Response({"stored": 3, "errors": []}, 207),
+        Response({"stored": 3, "failed": 0}, 207),
+        Response({"status": 0, "maxErrors": 10, "message": "Stored with no errors"}),
+        Response({"message": "3 stored, 0 failed", "warnings": [{"error": "Old field"}]}),
+        Response({"saved": {"id": 1, "job": {"status": "failed"}, "failedLogins": 2}}),
+    ],
+)
+def test_a_reply_that_only_seems_to_refuse_is_a_delivery(api, reply):
+    api.before, refused = lambda _: reply, []
+    sink_for(api, set_aside=refused.append).write([{"id": id, "job": {}} for id in range(3)])
+    assert not refused and len(api.requests) == 1
 
 
 def test_records_that_are_echoed_are_not_refused(api):

@@ -7,24 +7,32 @@ from urllib.parse import parse_qsl, urlsplit
 from pydantic import BeforeValidator
 
 from headwater.errors import BrokenReply, CutList
-from headwater.net.paging_hints import is_envelope, plain
+from headwater.net.paging_hints import count_in, is_envelope, plain
 from headwater.net.reply import Reply
 from headwater.settings import Text
 from headwater.support.quotations import excerpt
 from headwater.support.values import MISSING, dig, to_json
 
 _ERRORS, _SUCCESSES = ("errors", "error"), ("success", "ok")
+_SAYS_GOOD = re.compile("(is)?(success(ful)?|succeeded|ok)|status|result")
+_SAYS_BAD = re.compile("(has|is)(errors?|failed|failure)")
+_OUTCOMES, _MESSAGES = ("status", "result"), ("message", "msg", "detail", "reason")
+_TROUBLE = re.compile(
+    r"\b(invalid|unauthori[sz]ed|unauthenticated|denied|forbidden|expired|exceeded|unavailable"
+    r"|timeout|timed out|errors?|failed|over query limit)\b"
+)
+_NEGATION = re.compile(r"\b(no|0|without|nothing)\b")  # as in "No failed payments"
 _PARTIAL = re.compile(
     "(is)?(incomplete|partial)(results?|search|data|response)?|(results?|search)(is)?incomplete"
     "|timedout"
 )
 _WRAPPER = re.compile(r"data|body|payload|.*(response|result)s?", re.IGNORECASE)
 _ID_OF_A_THING = re.compile(r"(?!(?i:req|trace|correlation|error)).+(_id|Id|ID)")
-_NAMED_AS_ERROR = re.compile("err(or)?(code|no|msg|messages?|description)")
+_NAMED_AS_ERROR = re.compile("err(or)?(code|no|msg|messages?|description)|fault")
 _CODES = ("code", "status", "statuscode", "httpstatus")
-_ABOUT_THE_REQUEST = ("meta", "metadata", "header", "status")
+_ABOUT_THE_REQUEST = re.compile("(response)?(meta(data)?|header|status)")
 _ABOUT_THE_LIST = re.compile(
-    "(search|query)?(meta(data)?|info(rmation)?|status|stats|header|summary)?"
+    "(search|query|response)?(meta(data)?|info(rmation)?|status|stats|header|summary)?"
 )
 _NO_ERROR = ("ok", "success", "none", "null", "noerror", "200", "false")
 
@@ -74,10 +82,15 @@ def failure_in(body: Any, field: ErrorField = None, data_field: str | None = Non
     is_wrapper = rest and _WRAPPER.fullmatch(top) and isinstance(inner, dict) and "id" not in inner
     if is_wrapper and (place := failure_in(inner, None, rest)):
         return f"{top}.{place}"
-    if place := _failed_status(beside) or error_code(beside):
+    return _failure_of_request(beside)
+
+
+def _failure_of_request(fields: dict[str, Any]) -> str | None:
+    """Weaker signs, which count only in a reply that has no records."""
+    if place := _failed_outcome(fields) or error_code(fields):
         return place
-    for name, value in beside.items():
-        is_about_request = name.lower() in _ABOUT_THE_REQUEST and isinstance(value, dict)
+    for name, value in fields.items():
+        is_about_request = _ABOUT_THE_REQUEST.fullmatch(plain(name)) and isinstance(value, dict)
         if is_about_request and (place := failure_in(value) or error_code(value)):
             return f"{name}.{place}"
     return None
@@ -98,17 +111,27 @@ def failure_text(body: Any, place: str) -> str:
 
 
 def refuse_failure(
-    reply: Reply, body: Any, field: ErrorField = None, data_field: str | None = None
+    reply: Reply,
+    body: Any,
+    field: ErrorField = None,
+    data_field: str | None = None,
+    *,
+    has_no_list: bool = False,
 ) -> None:
-    if reply.is_ruled or not (place := failure_in(body, field, data_field)):
+    """`has_no_list` is for a reply that is only about its request, such as a receiver's."""
+    place = failure_in(body, field, data_field)
+    if has_no_list and field is None and isinstance(body, dict) and "id" not in body:
+        place = place or _failure_of_request(body)
+    if reply.is_ruled or not place:
         return
     said = dig(body, place)
     name = place.rpartition(".")[2]
     if name.lower() == "status" and (name, said) in parse_qsl(urlsplit(reply.url).query):
         return  # it echoes a filter, such as `?status=failed`
-    may_be_a_record = reply.quotable is not None and not data_field
+    is_among_records = not data_field or place.partition(".")[0] == data_field.partition(".")[0]
+    may_be_a_record = reply.quotable is not None and is_among_records
     text = reply.redact(to_json(said).decode() if may_be_a_record else failure_text(body, place))
-    raise (CutList if _PARTIAL.fullmatch(plain(name)) else BrokenReply)(
+    raise (CutList if _says_partial(plain(name), said) else BrokenReply)(
         f"{reply.request} answered {reply.status}, but reports a failure in `{place}`: "
         f"{excerpt(text)} If such a reply means something else, add a rule to the endpoint's "
         "`replies`.",
@@ -120,7 +143,7 @@ def _incomplete(holder: dict[str, Any], data_field: str, depth: int = 4) -> str 
     """A flag that says that the reply lacks records, in one of the objects around them."""
     top, _, rest = data_field.partition(".")
     for name, value in holder.items():
-        if value is True and _PARTIAL.fullmatch(plain(name)):
+        if _says_partial(plain(name), value):
             return name
         if not (depth and isinstance(value, dict)) or "id" in value:
             continue
@@ -133,16 +156,37 @@ def _incomplete(holder: dict[str, Any], data_field: str, depth: int = 4) -> str 
     return None
 
 
+def _says_partial(name: str, value: Any) -> bool:
+    """By a flag, or by naming parts of the server that did not answer."""
+    if name == "shards":
+        return isinstance(value, dict) and bool(count_in(value.get("failed")))
+    if name == "unreachable":
+        return isinstance(value, list) and bool(value)
+    return value is True and bool(_PARTIAL.fullmatch(name))
+
+
 def _reports(name: str, value: Any) -> bool:
     return _says_something(value) if name in _ERRORS else name in _SUCCESSES and _is_false(value)
 
 
-def _failed_status(fields: dict[str, Any]) -> str | None:
-    failures = ["error", "fail", "failure"]
-    if not any(map(_ID_OF_A_THING.fullmatch, fields)):  # beside a `build_id`, the build has failed
-        failures.append("failed")
-    statuses = (name for name in fields if name.lower() == "status")
-    return next((name for name in statuses if str(fields[name]).lower() in failures), None)
+def _failed_outcome(fields: dict[str, Any]) -> str | None:
+    """By a flag, a status or a message. Beside a `build_id`, it is the build that has failed."""
+    is_about_a_thing = any(map(_ID_OF_A_THING.fullmatch, fields))
+
+    def has_failed(name: str, value: Any) -> bool:
+        if not isinstance(value, str) or _is_false(value):
+            is_zero = value == 0 and name not in _OUTCOMES  # a status of 0 is a good one
+            says_no = (_is_false(value) or is_zero) and _SAYS_GOOD.fullmatch(name)
+            return bool(says_no or (value is True and _SAYS_BAD.fullmatch(name)))
+        text = value.lower()
+        if name in _OUTCOMES and text in ("error", "fail", "failure"):
+            return True
+        # One word, such as `expired`, may be a filter that the reply echoes.
+        is_telling = name in _MESSAGES or (name in _OUTCOMES and ("_" in text or text == "failed"))
+        tells_of_trouble = _TROUBLE.search(text.replace("_", " ")) and not _NEGATION.search(text)
+        return bool(is_telling and tells_of_trouble and not is_about_a_thing)
+
+    return next((name for name in fields if has_failed(plain(name), fields[name])), None)
 
 
 def error_code(fields: dict[str, Any]) -> str | None:
@@ -168,7 +212,7 @@ def _says_something(value: Any) -> bool:
         return any(map(_says_something, value.values()))
     if isinstance(value, str):
         return bool(value.strip("0 ")) and plain(value) not in _NO_ERROR
-    return value is not MISSING and bool(value)
+    return value is not MISSING and bool(value) and value != 200
 
 
 def _is_false(value: Any) -> bool:

@@ -45,11 +45,12 @@ _NAMES = {
     r"|more(pages|results?|records|items|data|available|itemsincollection)?"
     r"|nextpage(exists|available)|exceededtransferlimit",
     SignKind.DONE: r"(is)?done|(is)?last(page)?|endofstream|listcomplete",
-    SignKind.TOTAL: rf"(wp|estimated)?total{_RECORDS}?|(odata|records?|results?|filter)?count"
-    r"|(num)?found|recordstotal|(num|nb)(results|records|hits)|numbermatched"
-    r"|filteredtablerowscount|recordsfiltered|filtered(count|total)",
+    SignKind.TOTAL: rf"(wp|estimated)?total((num(ber)?(of)?)?{_RECORDS})?"
+    r"|(odata|records?|results?|filter)?count|(num)?found|recordstotal|numbermatched"
+    r"|(num|nb)(results|records|hits)|filteredtablerowscount|recordsfiltered|filtered(count|total)",
     SignKind.PAGES: r"(wp)?totalpages|pagecount|(num|nb)?pages|lastpage",
-    SignKind.CURSOR: r"(end|after)?cursor|after|bookmark|scrollid",
+    SignKind.CURSOR: r"(end|after)?cursor|after|bookmark|scrollid|marker"
+    r"|pag(e|ing|ination)(token|cursor)",
     SignKind.OFFSET: r"offset|start(at|index)?|skip",
     SignKind.PAGE: r"(current)?page(number)?",
     SignKind.SIZE: r"limit|(items|results|hits)?perpage|page(size|len)|maxresults|top",

@@ -81,7 +81,8 @@ class Reply(Struct, frozen=True):
             # A nested value before that place may hold records too, such as side-loaded ones.
             nested = _NESTED.search(self.body, 0, found.end())
             return replace(self, quotable=nested.end() if nested else found.end())
-        return replace(self, quotable=0) if self.status < 300 else self
+        may_have_records = self.status < 300 or (self.status >= 500 and self.body[:1] == b"[")
+        return replace(self, quotable=0) if may_have_records else self
 
     def excerpt(self) -> str:
         if self.body and self.quotable == 0:

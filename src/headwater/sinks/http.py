@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from hashlib import sha256
 from itertools import groupby, islice
 from typing import Annotated, Any, Literal, NamedTuple
 
+from msgspec.structs import replace
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from headwater.contracts import Context, Mark, Record, SinkType
@@ -15,7 +17,13 @@ from headwater.net.reply import Reply
 from headwater.net.settings import HttpEndpoint, without_credentials
 from headwater.net.urls import append_path
 from headwater.settings import Output
-from headwater.sinks.http_results import listed_failures, refused_records, without_echoes
+from headwater.sinks.http_results import (
+    hints_at_refusal,
+    listed_failures,
+    refused_records,
+    says_none_refused,
+    without_echoes,
+)
 from headwater.sinks.refusals import Refusals, as_reason
 from headwater.sinks.sanitize import Sanitizer
 from headwater.support.quotations import excerpt, without_values
@@ -149,10 +157,7 @@ class HttpSink:
 
     def _check(self, reply: Reply, batch: list[_Item]) -> None:
         """Sets aside the records that a 2xx refuses. Raises if it reports a failure of them all."""
-        try:
-            body = reply.json()
-        except BrokenReply:
-            body = None
+        body = _json_or_lines(reply)
         field, records = self._output.error_field, [it.record for it in batch]
         refused = refused_records(body, records, self._key, field)
         for at, said in (refused or {}).items():
@@ -161,19 +166,15 @@ class HttpSink:
                 f"{reply.request} answered {reply.status}, but refused this record: {quotation}"
             )
             self._refusals.add(batch[at].number, records[at], as_reason(reason, records[at]))
-        has_refusals = reply.status == _MULTI_STATUS or (
-            not field and listed_failures(body, records)
-        )
-        if refused is None and has_refusals:
-            raise RequestError(
-                f"{reply.request} answered {reply.status}, but not with one result for each "
-                f"record: {reply.excerpt()}",
-                _MULTI_STATUS,
-            )
+        is_partial = reply.status == _MULTI_STATUS and not says_none_refused(body)
+        if refused is None and (is_partial or (not field and listed_failures(body, records))):
+            raise _unplaced(reply)
         if not refused:
             if isinstance(body, dict) and field is None:
                 body = without_echoes(body, records[0] if len(records) == 1 else {})
-            refuse_failure(reply, body, field)
+            refuse_failure(reply, body, field, has_no_list=True)
+            if not field and hints_at_refusal(body, records):
+                raise _unplaced(reply)
         elif (failure_in(body) or "").lower() in ("success", "ok") and len(refused) < len(batch):
             # The request as a whole has failed, so the receiver may have stored nothing.
             self._deliver([it for at, it in enumerate(batch) if at not in refused])
@@ -197,3 +198,21 @@ def _batches(items: Sequence[_Item], size: int) -> Iterator[list[_Item]]:
 
 
 SINK = SinkType(HttpEndpoint, HttpOutput, HttpSink, reloads=False, marks_unasked=False)
+
+
+def _json_or_lines(reply: Reply) -> Any:
+    """None if the reply is neither JSON nor JSON Lines."""
+    lines = (it for it in reply.body.splitlines() if it.strip())
+    for body in (reply.body, b"[%b]" % b",".join(lines)):
+        with suppress(BrokenReply):
+            return replace(reply, body=body).json()
+    return None
+
+
+def _unplaced(reply: Reply) -> RequestError:
+    """With this status the batch is halved, until each refused record stands alone."""
+    return RequestError(
+        f"{reply.request} answered {reply.status}, but not with one result for each record: "
+        f"{reply.excerpt()}",
+        _MULTI_STATUS,
+    )

@@ -1,6 +1,7 @@
 """Finds the records that a receiver has refused, in a reply with a result for each record."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Container, Iterator, Sequence
 from typing import Any
 
 from headwater.contracts import Record
@@ -8,8 +9,10 @@ from headwater.net.failures import ErrorField, error_code, failure_in
 from headwater.support.keys import key_in
 from headwater.support.values import to_json
 
-_REFUSED = ("error", "fail", "failed", "failure", "rejected")
-_ONLY_THE_BAD = ("error", "fail", "reject", "invalid")  # in the name of a list
+_REFUSED = re.compile(r"error|fail(ed|ure)?|rejected|invalid|[45]\d\d .*")  # a status
+_ONLY_THE_BAD = ("error", "fail", "reject", "invalid", "unprocessed")  # in a list's or count's name
+_WRAPPERS = ("index", "create", "result", "response")
+_NO_COUNT = re.compile("max|limit|threshold|allowed|code", re.IGNORECASE)
 
 
 def refused_records(
@@ -38,6 +41,44 @@ def refused_records(
         for at, result in enumerate(results)
         if _refuses(said := without_echoes(result, sent[at]), field)
     }
+
+
+def hints_at_refusal(body: Any, sent: Sequence[Record]) -> bool:
+    """Whether anything in the reply speaks of a refused record, in whatever layout.
+
+    A field that a sent record has too may be an echo, and does not count. Nor does a count that
+    stands in an echoed record.
+    """
+    if not any(_counts_refusals(it) or _refuses(it, None) for it in _objects_in(body)):
+        return False
+    echoes = {name for it in _objects_in(list(sent)) for name in it}
+    for fields in _objects_in(body, but=echoes):
+        others = {name: fields[name] for name in fields.keys() - echoes}
+        if _refuses(others, None) or (len(fields) - len(others) < 2 and _counts_refusals(others)):
+            return True
+    return False
+
+
+def says_none_refused(body: Any) -> bool:
+    """By an empty list of refused records, or a count of 0."""
+    fields = body.items() if isinstance(body, dict) else ()
+    return any(_lists_failures(name) and value in ([], 0) for name, value in fields)
+
+
+def _counts_refusals(fields: dict[str, Any]) -> bool:
+    names = (name for name, it in fields.items() if type(it) is int and it > 0)
+    return any(_lists_failures(it) and not _NO_COUNT.search(it) for it in names)
+
+
+def _objects_in(value: Any, depth: int = 4, but: Container[str] = ()) -> Iterator[dict[str, Any]]:
+    """`value` and the objects inside it, less those in the fields `but` and in warnings."""
+    inner = value if isinstance(value, list) else ()
+    if isinstance(value, dict):
+        yield value
+        inner = [value[it] for it in value if it not in but and "warning" not in it.lower()]
+    for it in inner if depth else ():
+        if isinstance(it, dict | list):
+            yield from _objects_in(it, depth - 1, but)
 
 
 def listed_failures(body: Any, sent: Sequence[Record]) -> list[Any]:
@@ -103,10 +144,13 @@ def _in_order(results: list[Any], sent: Sequence[Record], key: Sequence[str]) ->
 def _refuses(result: dict[str, Any], field: ErrorField) -> bool:
     if field:
         return bool(failure_in(result, field))
-    # Elasticsearch wraps each result in the name of its action, as in {"index": {"status": 400}}.
-    if len(result) == 1 and isinstance(inner := result.get("index") or result.get("create"), dict):
-        result = inner
-    return (
-        bool(failure_in(result) or error_code(result))
-        or str(result.get("status")).lower() in _REFUSED
+    # A result may be wrapped, as in {"index": {"status": 400}} or {"id": 7, "result": {…}}.
+    wrapped = (it for name, it in result.items() if name in _WRAPPERS and isinstance(it, dict))
+    status = str(result.get("status")).lower()
+    return bool(
+        failure_in(result)
+        or error_code(result)
+        or _REFUSED.fullmatch(status)
+        or (status == "skipped" and result.get("reasons"))
+        or any(_refuses(it, None) for it in wrapped)
     )
