@@ -276,7 +276,7 @@ def test_a_length_is_no_cap_once_a_longer_reply_has_come(sim, api):
     sim.run()
     ids.pop()
     run = sim.run()
-    assert (run.marked, run.warnings, run.requests) == (1, [], 1)
+    assert (run.marked, run.warnings, run.requests) == (1, [], 2)  # one is a probe
 
 
 @pytest.mark.parametrize(("lengths", "is_sound"), [((20, 35), True), ((20, 12), False)])

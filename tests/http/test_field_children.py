@@ -2,6 +2,7 @@
 
 import pytest
 
+from headwater.demo.server import Response
 from headwater.errors import ConfigError
 
 from support.pipelines import SINCE
@@ -258,3 +259,22 @@ def test_a_placeholder_that_no_parent_has_is_named(sim, api):
     child = REPLIES | {"query": {"of": "{t.number}"}}
     api.serve({"data": [{"id": 1}, {"id": 2}]}, "db", children={"c": child})
     assert "No parent has a value for {t.number}" in sim.failure()
+
+
+@pytest.mark.parametrize("output", ["db", "lake"])
+def test_the_items_of_a_set_aside_parent_stay_while_its_list_is_refused(sim, api, output):
+    refused, orders = [], [order(1, "AB", bad=True), order(2, "C")]
+
+    def answer(request):
+        if request.path == "/items":
+            return {"data": [{"id": 1}, {"id": 2}]}
+        return Response({}, 403) if request.path in refused else orders
+
+    fails = {"type": "set", "fields": {"x": "has(record.bad) ? 1 / 0 : 1"}, "tables": ["orders"]}
+    child = {"path": "/{t.id}", "key": "id", "children": LINES}
+    api.serve(answer, output, pipeline={"filters": [fails]}, children={"orders": child})
+    assert sim.run().set_aside == 2
+    refused.append("/1")
+    assert sim.run().marked == 0
+    del orders[0]
+    assert sim.run().marked == 2

@@ -13,7 +13,7 @@ from headwater.errors import CutList, RequestError, Stopped
 from headwater.sources.http import paging
 from headwater.sources.http.columnar_decode import unpack_sparingly
 from headwater.sources.http.digests import digest
-from headwater.sources.http.paging.ends import Totals
+from headwater.sources.http.paging.ends import TOO_DEEP, Totals
 from headwater.sources.http.paging.evidence import (
     Completeness,
     Doubt,
@@ -38,7 +38,6 @@ from headwater.support.redaction import Piece, Secrets
 from headwater.support.threads import Pool
 
 LATELY = 60  # seconds, at the least
-_TOO_DEEP = (400, 403, 422)  # statuses by which APIs refuse a page far into a list
 
 
 class Bounds(NamedTuple):
@@ -194,9 +193,10 @@ class Reader:
         if name not in resume.halved:
             try:
                 evidence = yield from self._request(pages, options, window[0], place, own, name)
-                fits = not (evidence.is_full_page or looks_capped(evidence, pages.facts.longest))
+                is_at_a_cap = judge(evidence).doubt is Doubt.END or evidence.is_full_page
+                fits = not (is_at_a_cap or looks_capped(evidence, pages.facts.longest))
             except RequestError as error:
-                is_too_deep = own.paged and error.status in _TOO_DEEP
+                is_too_deep = own.paged and error.status in TOO_DEEP
                 if not (halves and (is_too_deep or isinstance(error, CutList))):
                     raise
                 fits = False

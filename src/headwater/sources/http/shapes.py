@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from headwater.errors import BrokenReply, did_you_mean, nearest
 from headwater.net.failures import refuse_failure
+from headwater.net.paging_hints import envelope
 from headwater.net.reply import Reply
 from headwater.sources.http.csv_replies import csv_records
 from headwater.sources.http.settings import HttpList
@@ -80,11 +81,12 @@ def _items(reply: Reply, body: Any, settings: HttpList) -> list[Any]:
         if settings.absent_is_empty and isinstance(body, dict) and not _is_misspelt(body, path):
             return []
         advice = " If this API leaves out an empty list, set `absentIsEmpty: true`."
-        says_why = isinstance(body, dict) and any(
-            " " in it for it in body.values() if type(it) is str
-        )
         raise lacks(
-            reply, body, "dataField", path, advice * (not (settings.absent_is_empty or says_why))
+            reply,
+            body,
+            "dataField",
+            path,
+            advice * (not (settings.absent_is_empty or _has_words(body))),
         )
     if found is None and settings.null_is_empty:
         return []
@@ -95,6 +97,7 @@ def _items(reply: Reply, body: Any, settings: HttpList) -> list[Any]:
     advice = "Set `dataField` to the path of the list, or `single: true` for one record."
     if found is None:
         advice = "If this API sends null for an empty list, set `nullIsEmpty: true`."
+        advice *= not _has_words(body)
     elif settings.single:
         advice = "Set `dataField` to the path of the record, or remove `single`."
     where = f"dataField {path}" if path else "the body"
@@ -103,6 +106,11 @@ def _items(reply: Reply, body: Any, settings: HttpList) -> list[Any]:
         f"is not {'an object' if settings.single else 'a list'}. {advice} "
         f"The reply: {reply.excerpt()}"
     )
+
+
+def _has_words(body: Any) -> bool:
+    """Such a reply may be a failure, which no advice must turn into an empty list."""
+    return any(" " in value for _, value in envelope(body) if type(value) is str)
 
 
 def _reach(value: Any, path: str, settings: HttpList) -> Any:

@@ -40,11 +40,13 @@ from headwater.sources.http.tables import (
     MOST_NAMED,
     ApiList,
     ChildLists,
+    FieldLists,
     HttpTable,
     Owners,
     TableLists,
 )
 from headwater.support.groups import in_groups
+from headwater.support.keys import KeyText, key_in
 
 FEW_PARENTS = 10  # so few may all have an empty list by chance
 _AFTER_SEARCH = {
@@ -234,12 +236,15 @@ class TableSync:
         if evidence and lists.refused:
             evidence += f"; refused, and so not checked: {lists.refused:,} of the parents' lists"
         if self._progress.listing:
-            unknown = lists.unaccounted_for(ancestors_listed=self._is_listed(table.parent))
-            # With look-ups, a list that is in doubt can nominate rows too.
-            unread = lists.unread(but_doubtful=bool(table.settings.confirm_path))
-            return ListEnd(table.name, None, [*unread, *unknown], evidence, self._tally.has_doubt)
+            return ListEnd(table.name, None, self._skipped(lists), evidence, self._tally.has_doubt)
         links = [link for name in self._whole if (link := lists.link_of(name or ""))]
         return ListEnd(table.name, only=links) if links and not oldest_loaded.older(table) else None
+
+    def _skipped(self, lists: ChildLists) -> list[Key]:
+        """The parents whose rows the listing does not speak for."""
+        unknown = lists.unaccounted_for(ancestors_listed=self._is_listed(lists.table.parent))
+        # With look-ups, a list that is in doubt can nominate rows too.
+        return [*lists.unread(but_doubtful=bool(lists.table.settings.confirm_path)), *unknown]
 
     def _is_listed(self, table: HttpTable | None) -> bool:
         """Whether this round lists the table and all its ancestors."""
@@ -267,14 +272,24 @@ class TableSync:
                 progress.go_to(stage)
 
     def orphans(self, missing: Iterable[Key]) -> Iterator[list[Gone | Present]]:
-        """For a child from a field. A missing row is gone only if its parent has no live row."""
-        assert self.table.parent
+        """For a child from a field. A missing row is gone only if its parent has no live row.
+
+        A parent that was set aside has none either, so the parent's list must have been read.
+        """
+        assert self.table.parent and isinstance(self._lists, FieldLists)
         link, above = self.table.node.link, self.table.parent.inventory
         if not above:
             return
+        owner, skipped = list[str](), set[KeyText]()
+        if isinstance(lists := self._lists.carrier, ChildLists):
+            owner = list(lists.table.node.link.values())
+            skipped = {key_in(it, owner) for it in self._skipped(lists)}
         for some in in_groups(missing, AT_ONCE):
             rows = above.find([{name: key[link[name]] for name in link} for key in some])
-            yield [Present(key) if row else Gone(key) for key, row in zip(some, rows, strict=True)]
+            yield [
+                Present(key) if row or key_in(key, owner) in skipped else Gone(key)
+                for key, row in zip(some, rows, strict=True)
+            ]
 
     def answers(self, missing: Iterable[Key]) -> Iterator[Gone | Unknown]:
         """For the rows that `search` did not find."""

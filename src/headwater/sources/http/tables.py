@@ -407,6 +407,7 @@ class FieldLists:
 
     def __init__(self, above: TableLists) -> None:
         self._above = above
+        self.carrier: TableLists = above.carrier if isinstance(above, FieldLists) else above
 
     def edit(self, change: Callable[[ListState], None], only: Owners | None = None) -> None:
         if only is None or only:
@@ -433,16 +434,16 @@ class ChildLists:
         """`top` is the input's own list."""
         self._last_read, self._is_refused = top, is_refused
         self._refused_in_a_row: list[str] = []
-        self._table, self._parents, self._run = table, parents, table.run
+        self.table, self._parents, self._run = table, parents, table.run
         self._context = table.run.context
-        self._read = self._refused = self._failed = self._failed_in_a_row = 0
+        self._read = self.refused = self._failed = self._failed_in_a_row = 0
         self._second_tries: set[str] = set()
         self._lacking = Counter[str]()  # parents that have no value, by placeholder
         self._skipped: set[str] = set()  # parents that `unread` has named
 
     def edit(self, change: Callable[[ListState], None], only: Owners | None = None) -> None:
         def on(parent: Parent) -> None:
-            change(state := parent.lists.get(self._table.name) or ListState())
+            change(state := parent.lists.get(self.table.name) or ListState())
             self._put_in(parent, state)
 
         self._parents.edit(on, self._parents.names() if only is None else filter(None, only))
@@ -464,18 +465,16 @@ class ChildLists:
         if self._lacking.total() == len(names) > 1:
             self._context.fail(
                 f"No parent has a value for {{{self._lacking.most_common()[0][0]}}}, so no list of "
-                f"{self._table.name} was read. Check the placeholder against the parents' fields."
+                f"{self.table.name} was read. Check the placeholder against the parents' fields."
             )
-        elif self._refused == len(names) > 1 and not self._read:
+        elif self.refused == len(names) > 1 and not self._read:
             self._context.fail(
-                f"The list of {self._table.name} was refused for all {len(names):,} parents, so "
-                f"something else is wrong. Check its `path`, {self._table.settings.path}, and the "
+                f"The list of {self.table.name} was refused for all {len(names):,} parents, so "
+                f"something else is wrong. Check its `path`, {self.table.settings.path}, and the "
                 "account's permissions. If the parents were all deleted, run with --sweep."
             )
-        elif self._refused > MOST_NAMED:
-            self._context.warn(
-                f"In all, {self._refused:,} lists of {self._table.name} were refused."
-            )
+        elif self.refused > MOST_NAMED:
+            self._context.warn(f"In all, {self.refused:,} lists of {self.table.name} were refused.")
 
     def owners_of(self, keys: Iterable[Key]) -> Owners:
         """A row may name no known parent, as when a pin respells the parent's key.
@@ -493,7 +492,7 @@ class ChildLists:
             yield key, owner not in unread if owner in known else not unread
 
     def _owner_of(self, key: Key) -> str:
-        return parent_name(self._parents.node.name, map(key.get, self._table.node.link.values()))
+        return parent_name(self._parents.node.name, map(key.get, self.table.node.link.values()))
 
     def link_of(self, name: str) -> Key | None:
         parent = self._parents.get(name)
@@ -511,21 +510,16 @@ class ChildLists:
         nominating = (Unread.DOUBTFUL, Unread.UNANSWERED) if but_doubtful else ()
         for name in known:
             lineage = self._parents.lineage(name)
-            state = lineage and lineage[0][1].lists.get(self._table.name)
+            state = lineage and lineage[0][1].lists.get(self.table.name)
             is_unread = state and state.unread and state.unread not in nominating
             if (not lineage or is_unread) and (link := self.link_of(name)):
                 self._skipped.add(name)
                 yield link
-        above, fields = self._table.parent, self._parents.node.key
+        above, fields = self.table.parent, self._parents.node.key
         if above and above.inventory:
             for key in above.inventory.live():
                 if parent_name(above.name, key) not in known:
                     yield self._link(dict(zip(fields, key, strict=True)))
-
-    @property
-    def refused(self) -> int:
-        """How many lists, in this run."""
-        return self._refused
 
     def unanswered_with_rows(self) -> list[str]:
         """The parents that have live rows here, yet whose lists may be empty or hidden."""
@@ -548,16 +542,16 @@ class ChildLists:
 
     def _parents_with_rows(self) -> Iterator[tuple[str, tuple[Any, ...]]]:
         """The name and key of each parent that has live rows here. One may come several times."""
-        node, inventory = self._parents.node, self._table.inventory
+        node, inventory = self._parents.node, self.table.inventory
         keys = (row[: len(node.key)] for row in (inventory.live() if inventory else ()))
         return ((parent_name(node.name, key), key) for key, _ in groupby(keys))
 
     def _link(self, key: Key) -> Key:
-        return {self._table.node.link[name]: value for name, value in key.items()}
+        return {self.table.node.link[name]: value for name, value in key.items()}
 
     def _state_of(self, name: str) -> ListState:
         parent = self._parents.get(name)
-        return (parent and parent.lists.get(self._table.name)) or ListState()
+        return (parent and parent.lists.get(self.table.name)) or ListState()
 
     def _list_of(self, name: str) -> tuple[ApiList, Parent] | None:
         if not (lineage := self._parents.lineage(name)):
@@ -565,13 +559,13 @@ class ChildLists:
         values = {
             f"{parents.node.name}.{field}": parents.values_of(it).get(field)
             for parents, it in lineage
-            for field in parents.node.fields_used_by(self._table.node)
+            for field in parents.node.fields_used_by(self.table.node)
         }
         parent = lineage[0][1]
-        state = parent.lists.get(self._table.name) or ListState()
+        state = parent.lists.get(self.table.name) or ListState()
         link = self._link(self._parents.key_of(parent))
-        is_empty = self._table.name in parent.childless
-        return ApiList(self._table, state, name, link, values, is_empty), parent
+        is_empty = self.table.name in parent.childless
+        return ApiList(self.table, state, name, link, values, is_empty), parent
 
     def _turn(
         self, progress: TableProgress, found: tuple[ApiList, Parent], work: ListWork
@@ -602,7 +596,7 @@ class ChildLists:
             self._run.store_keys()
         memory.open.pop(name)()
         progress.under_way.remove(name)
-        self._run.outbox.append(Records(self._table.name))
+        self._run.outbox.append(Records(self.table.name))
         if trouble:
             self._report(trouble, found, progress)
         if isinstance(trouble, Refused) and trouble.status not in NOT_FOUND:
@@ -617,7 +611,7 @@ class ChildLists:
         if is_due and (yield from self._is_refused(self._last_read)):
             progress.failed = [*progress.failed, *names][-5 * MOST_FAILURES :]
             self._context.fail(
-                f"The API answers {refusal.status} to the lists of {self._table.name}, and now "
+                f"The API answers {refusal.status} to the lists of {self.table.name}, and now "
                 "also refuses a list that it gave before. So a quota is probably used up, or the "
                 "account has lost its access. The remaining lists wait for the next run."
             )
@@ -628,18 +622,16 @@ class ChildLists:
     ) -> None:
         one, parent = found
         key = dict(self._parents.key_of(parent))
-        which = (
-            f"{self._table.name} for {describe_key(key, list(key))} in {self._parents.node.name}"
-        )
+        which = f"{self.table.name} for {describe_key(key, list(key))} in {self._parents.node.name}"
         status = error.status if isinstance(error, RequestError) else None
         said = without_values(str(error), _other_values(one))
         if isinstance(error, Refused | Unsendable):
             if parent.unlisted and status in NOT_FOUND:
                 return  # the API has dropped the parent, as `deletions: ignore` expects
-            self._refused += 1
-            if self._refused <= MOST_NAMED:
+            self.refused += 1
+            if self.refused <= MOST_NAMED:
                 gone = "If that parent was deleted, a sweep will mark it as deleted. " * (
-                    status in NOT_FOUND and self._table.has_inventory
+                    status in NOT_FOUND and self.table.has_inventory
                 )
                 self._context.warn(
                     f"The list of {which} was not read, so its rows are unchanged. {gone}{said}"
@@ -659,9 +651,9 @@ class ChildLists:
             raise GaveUp
 
     def _put_in(self, parent: Parent, state: ListState) -> None:
-        parent.lists[self._table.name] = kept = state.worth_keeping()
+        parent.lists[self.table.name] = kept = state.worth_keeping()
         if kept == ListState():
-            del parent.lists[self._table.name]
+            del parent.lists[self.table.name]
 
 
 def _other_values(one: ApiList) -> list[str]:

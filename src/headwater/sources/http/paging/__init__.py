@@ -121,12 +121,13 @@ class _SinglePage:
     def read(self) -> Iterator[PageRecords]:
         page = self._pages.fetch(first=True)
         self._totals.note(page)
+        self._says_more = bool(self._pages.signs(page).of_more(pages=1))
         self.census.note(page.records, None)
         yield replace(self._pages.records_of(page, page.records), last=True)
 
     def evidence(self, earlier: Evidence | None) -> Evidence:
         evidence = self.census.evidence()
-        evidence.may_be_cut = (self._totals.least or 0) > evidence.read
+        evidence.may_be_cut = self._says_more or (self._totals.least or 0) > evidence.read
         if not evidence.may_be_cut:
             self._totals.add_to(evidence)
         return evidence

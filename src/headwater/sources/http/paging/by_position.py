@@ -11,7 +11,12 @@ from typing import Any
 from msgspec.structs import replace
 
 from headwater.sources.http.paging.census import KeyCensus
-from headwater.sources.http.paging.ends import ignored_parameter, is_full_page, stuck
+from headwater.sources.http.paging.ends import (
+    examine_forced_end,
+    ignored_parameter,
+    is_full_page,
+    stuck,
+)
 from headwater.sources.http.paging.evidence import Evidence, reaches_total
 from headwater.sources.http.paging.identity import (
     RecentSet,
@@ -126,7 +131,11 @@ class Pass:
                 fresh = self._unseen(joint)
             self._pages_without_progress = 0 if joins or fresh else self._pages_without_progress + 1
             if self._pages_without_progress > MOST_PAGES_WITHOUT_PROGRESS:
-                raise stuck(joint.page, "Page after page has only records that were already read.")
+                raise stuck(
+                    self._positions.pages,
+                    joint.page,
+                    "Page after page has only records that were already read.",
+                )
             refetch, shifted = partial(self._positions.fetch, position), bool(self._to_meet)
             self.census.note(fresh, refetch, by_position=True, shifted=shifted or not joins)
             is_at_tail = self._is_at_the_same_tail(joint)
@@ -152,6 +161,8 @@ class Pass:
             found.is_full_page = is_full_page(positions.pages, self._latest.page)
         if self._broken and earlier and earlier.order == found.order:
             found.more = found.more or offset_in_pages(positions)
+        if last := positions.last_with_records:
+            examine_forced_end(positions.pages, last, self._latest.page.reply.status, found)
         is_proved = reaches_total(found)
         found.more = found.more or wrong_first_page(positions, self.census, is_proved=is_proved)
         return found
@@ -187,7 +198,7 @@ class Pass:
         overlap = bool(self._overlap and self._trail)
         if self._shuffles.is_stuck(page.records, partial(positions.fetch, position - overlap)):
             why = ignored_parameter(positions.pages, positions.paging.param, SAME_RECORDS)
-            raise stuck(page, why, may_be_the_end=False)
+            raise stuck(self._positions.pages, page, why, may_be_the_end=False)
 
     def _new_joint(self, position: int) -> _Joint | None:
         """Fails, or with `endOn: nothingNew` ends, if the server answers every position alike."""
@@ -202,7 +213,7 @@ class Pass:
         if self._ends_on_repeat:
             return None
         why = self._ignored or f"{param}={position} gives the previous page again."
-        raise stuck(joint.page, why, may_be_the_end=not self._ignored)
+        raise stuck(self._positions.pages, joint.page, why, may_be_the_end=not self._ignored)
 
     def _fetch_with_before(self, position: int) -> tuple[ApiPage, list[Any], list[Any]]:
         """The page at `position`, the records just before it, and its own."""
@@ -312,7 +323,9 @@ class Pass:
                 return []
             return self._unseen(joint) if self._key else joint.records
         if is_cycling:
-            raise stuck(joint.page, "The list starts again instead of ending.")
+            raise stuck(
+                self._positions.pages, joint.page, "The list starts again instead of ending."
+            )
         return joint.records
 
     def _must_step_back(self, joint: _Joint) -> bool:

@@ -104,6 +104,7 @@ class _Trail:
         self._fetch = partial(_fetch, pages, paging)
         census.resume(start, self._fetch)
         self._before: ApiPage | None = None
+        self._last_with_news: ApiPage | None = None
         has_flag = bool(paging.has_more_field or paging.done_field)
         self._said_more = start.token is not None and has_flag
         self._taken = self._empty = 0  # pages; the empty ones are those in a row
@@ -122,6 +123,8 @@ class _Trail:
         found.more, found.ignored = self._more, self._ignored
         if self._read is not None:
             self._totals.add_to(found)
+        if last := self._last_with_news:
+            ends.examine_forced_end(self._pages, last, self._before.reply.status, found)
         if self._ignored:
             found.is_full_page = found.least_total is None and ends.is_full_page(
                 self._pages, self._before
@@ -147,7 +150,7 @@ class _Trail:
             self._token_changed |= following != token
         self._taken, self._empty = self._taken + 1, 0 if records else self._empty + 1
         if self._empty >= MOST_EMPTY_PAGES:
-            raise stuck(page, f"{self._empty:,} pages in a row were empty.")
+            raise stuck(self._pages, page, f"{self._empty:,} pages in a row were empty.")
         if following is not None:
             self._counts_on = counts_on(self._paging, token, following, len(records))
         else:
@@ -168,6 +171,7 @@ class _Trail:
             raise self._same_records(page)
         self._census.note(records, refetch, by_position=self._counts_on)
         self._read = None if self._read is None else self._read + len(records)
+        self._last_with_news = page if records else self._last_with_news
         self._before, self._said_more = page, bool(page.has_more)
         return records, following
 
@@ -227,7 +231,7 @@ class _Trail:
         why = f"{SAME_RECORDS}, so the API probably ignores the parameters in its own links."
         if isinstance(self._paging, CursorPaging):
             why = ends.ignored_parameter(self._pages, self._paging.param, SAME_RECORDS)
-        return stuck(page, why, may_be_the_end=False)
+        return stuck(self._pages, page, why, may_be_the_end=False)
 
     def _refuse_circle(self, page: ApiPage, following: Any) -> None:
         self._ignored = self._ignored or self._as_ignored(page)
@@ -238,7 +242,12 @@ class _Trail:
             why = "The same pages keep coming."
         if why:
             is_short = (self._totals.least or 0) > (self._read or 0)
-            raise stuck(page, self._ignored or why, may_be_the_end=not (self._ignored or is_short))
+            raise stuck(
+                self._pages,
+                page,
+                self._ignored or why,
+                may_be_the_end=not (self._ignored or is_short),
+            )
         self._tokens.add(digest(following))
         if not self._cycles.has_one_page:
             self._ignored = None

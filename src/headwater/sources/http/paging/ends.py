@@ -9,12 +9,14 @@ from msgspec.structs import replace
 from headwater.errors import BrokenReply, RequestError
 from headwater.net import paging_hints
 from headwater.net.paging_hints import Sign, SignKind, as_yaml, count_in, plain
-from headwater.sources.http.paging.evidence import Evidence
+from headwater.sources.http.paging.evidence import Doubt, Evidence
 from headwater.sources.http.paging.identity import alike, keys_of
 from headwater.sources.http.paging.pages import ApiPage, Pages
-from headwater.sources.http.settings.paging import CursorPaging, Paging, PositionPaging
+from headwater.sources.http.settings.paging import NOTHING_NEW, CursorPaging, Paging, PositionPaging
 from headwater.sources.http.watermarks.ids import is_above, text_of
 from headwater.support.values import MISSING, dig
+
+TOO_DEEP = (400, 403, 422)  # statuses by which APIs refuse a page far into a list
 
 # ---- Totals
 
@@ -97,7 +99,8 @@ def ignored_parameter(
     return f"{sign}, so the API probably ignores the parameter `{param}`. {advice}"
 
 
-def stuck(page: ApiPage, why: str, *, may_be_the_end: bool = True) -> BrokenReply:
+def stuck(pages: Pages, page: ApiPage, why: str, *, may_be_the_end: bool = True) -> BrokenReply:
+    may_be_the_end &= not pages.signs(page).has_more
     advice = (
         " Check `pagination` against the API's documentation. If this is how the API ends its "
         "lists, add `endOn: nothingNew`."
@@ -105,6 +108,56 @@ def stuck(page: ApiPage, why: str, *, may_be_the_end: bool = True) -> BrokenRepl
     return BrokenReply(
         f"Paging makes no progress at {page.reply.request}. {why}{advice * may_be_the_end}"
     )
+
+
+# ---- An end that only `endOn` calls one
+
+
+def examine_forced_end(pages: Pages, last: ApiPage, status: int, evidence: Evidence) -> None:
+    """`last` is the last page that had new records, and `status` is that of the final reply.
+
+    An API that stops at a cap also answers with an error, or repeats its last page.
+    """
+    end_on = pages.paging.end_on if isinstance(pages.paging, Paging) else None
+    if end_on not in (status, NOTHING_NEW) or pages.reached_old_records:
+        return
+    length, size = evidence.length, evidence.page_size
+    if count := _of_further_pages(pages, last, length, size):
+        evidence.more = evidence.more or (
+            f"{evidence.request} ends the list after {length:,} records, but {count}. The rest "
+            f"would be missed. {Doubt.END.value}"
+        )
+    elif end_on in (NOTHING_NEW, *TOO_DEEP) and (sign := _of_a_cap(pages, last, length, size)):
+        evidence.forced_end = f"`endOn` ended the list after {length:,} records, but {sign}"
+
+
+def may_go_on(pages: Pages, last: ApiPage, length: int, size: int) -> bool:
+    """Whether `examine_forced_end` would object to a list that an error ends."""
+    return any(check(pages, last, length, size) for check in (_of_further_pages, _of_a_cap))
+
+
+def _of_further_pages(pages: Pages, last: ApiPage, length: int, size: int) -> Sign | None:
+    """Some APIs count one page too many, so only a further one shows that records are missing."""
+    sign = None if pages.paging.total_field is False else pages.signs(last).first(SignKind.PAGES)
+    return sign if sign and (sign.value - 2) * size >= length > 0 else None
+
+
+def _of_a_cap(pages: Pages, last: ApiPage, length: int, size: int) -> str | None:
+    """Only for a list that ends on a full page, and is the longest that its table has had."""
+    is_full = len(last.records) == size and (length > size or is_usual_size(pages, size))
+    if not is_full or length < pages.facts.longest:
+        return None
+    signs = pages.signs(last)
+    if signs.has_more:
+        return str(signs.first(SignKind.MORE, SignKind.DONE))
+    is_error = isinstance(pages.paging, Paging) and pages.paging.end_on != NOTHING_NEW
+    thousand = max(1000, round(length, -3))
+    is_round = abs(length - thousand) < size
+    return f"the API may stop at {thousand:,}" if is_error and is_round else None
+
+
+def is_usual_size(pages: Pages, count: int) -> bool:
+    return count in (*paging_hints.PAGE_SIZES, *paging_hints.SMALL_PAGE_SIZES, pages.paging.limit)
 
 
 # ---- Signs of more on a page that seems to be the last
@@ -145,7 +198,8 @@ def more_pages(pages: Pages, page: ApiPage, sign: Sign, read: int | None) -> str
         better["param"] = paging.param
     elif dig(pages.settings.body, variable := f"variables.{better.get('param')}") is not MISSING:
         better["param"] = variable  # of a GraphQL query
-    return _seems_to_end(pages, page, str(sign), better, read)
+    is_count = bool(paging) and sign.kind is SignKind.PAGES
+    return _seems_to_end(pages, page, str(sign), better, read, is_count=is_count)
 
 
 def _seems_to_end(
@@ -156,9 +210,12 @@ def _seems_to_end(
     read: int | None,
     *,
     is_guess: bool = False,
+    is_count: bool = False,
 ) -> str:
     advice = "If you want only this page, set `pagination: {type: none}`."
-    if pages.settings.pagination and not is_guess:
+    if is_count:
+        advice = Doubt.END.value
+    elif pages.settings.pagination and not is_guess:
         advice = (
             "If the API reports more on every page, even the last, add `endOn: nothingNew` instead."
         )
@@ -190,7 +247,9 @@ def examine_only_page(pages: Pages, page: ApiPage, evidence: Evidence) -> None:
     if signs.would_show_more(is_full=is_full) or _pages_by_watermark(pages, page):
         return
     is_small = count in paging_hints.SMALL_PAGE_SIZES and count >= pages.facts.longest
-    if is_full or (is_small and not pages.settings.pagination):
+    # The API may have begun to page since it gave a longer list.
+    has_shrunk = not pages.narrowed and _has_a_pages_size(pages, page)
+    if is_full or ((is_small or has_shrunk) and not pages.settings.pagination):
         has_ended = not pages.facts.ignores_guesses and _probe(pages, page, evidence)
         # With `pagination`, a last page may well leave out its link or its cursor.
         evidence.may_be_cut = is_full and not has_ended
@@ -198,21 +257,35 @@ def examine_only_page(pages: Pages, page: ApiPage, evidence: Evidence) -> None:
 
 
 def is_full_page(pages: Pages, page: ApiPage) -> bool:
+    """A length that an earlier list of this table has exceeded does not count."""
+    return len(page.records) >= pages.facts.longest and _has_a_pages_size(pages, page)
+
+
+def _has_a_pages_size(pages: Pages, page: ApiPage) -> bool:
     """Whether the page has as many records as the request, the reply or custom gives a page.
 
-    A size of 1 does not count, since it usually asks for just the latest record. Nor does a length
-    that an earlier list of this table has exceeded.
+    A size of 1 does not count, since it usually asks for just the latest record.
     """
     count, said = len(page.records), pages.signs(page).first(SignKind.SIZE)
-    sizes = [*paging_hints.PAGE_SIZES, *_sizes_asked(pages).values(), pages.paging.limit]
-    return count >= max(2, pages.facts.longest) and count in [*sizes, said and said.value]
+    sizes = [*paging_hints.PAGE_SIZES, *_sizes_asked(pages, count).values(), pages.paging.limit]
+    return count > 1 and count in [*sizes, said and said.value]
 
 
-def _sizes_asked(pages: Pages) -> dict[str, int | None]:
+def _sizes_asked(pages: Pages, count: int) -> dict[str, int | None]:
+    """Under any name, a round number that equals the `count` of records is taken for a size."""
     settings = pages.settings
-    body = settings.body if isinstance(settings.body, dict) else {}
-    asked = [*parse_qsl(settings.path.partition("?")[2]), *settings.query.items(), *body.items()]
-    return {name: count_in(it) for name, it in asked if paging_hints.A_SIZE.fullmatch(plain(name))}
+    asked = [*parse_qsl(settings.path.partition("?")[2]), *settings.query.items()]
+    return {
+        name: count_in(it)
+        for name, it in [*asked, *_fields_in(settings.body)]
+        if paging_hints.A_SIZE.fullmatch(plain(name)) or (count_in(it) == count and not count % 10)
+    }
+
+
+def _fields_in(body: Any, path: str = "") -> Iterator[tuple[str, Any]]:
+    for name, value in body.items() if isinstance(body, dict) else ():
+        yield path + name, value
+        yield from _fields_in(value, f"{path}{name}.")
 
 
 def _pages_by_watermark(pages: Pages, page: ApiPage) -> bool:
@@ -229,7 +302,7 @@ def _probe(pages: Pages, page: ApiPage, evidence: Evidence) -> bool:
     """Guesses at paging parameters. Returns whether one works, and so settles the list's end."""
     count, settles, has_effect = len(page.records), False, False
     guesses = list(_guesses(pages, page))
-    larger = dict.fromkeys(_sizes_asked(pages) or paging_hints.SIZE_PARAMS[:3], count + 1)
+    larger = dict.fromkeys(_sizes_asked(pages, count) or paging_hints.SIZE_PARAMS[:3], count + 1)
     takes_body = pages.method != "GET" and not isinstance(pages.settings.body, list)
     for placed in [pages.placing("body")] * takes_body + [pages.placing("query")]:
         together = {paging["param"]: second for paging, _, second in reversed(guesses)}

@@ -32,6 +32,7 @@ class Evidence(Struct, kw_only=True):
     ignored: str | None = None  # if the second page equalled the first: a sentence that says so
 
     is_full_page: bool = False  # one page is all, it is full, and nothing says that the list ends
+    forced_end: str | None = None  # why `endOn` may have taken a cap for the end of the list
     may_be_cut: bool = False  # a sign of more that counts only if rows are missing too
     has_clashes: bool = False  # different records have one key
     has_ties: bool = False  # records came twice or changed places, though nobody edited them
@@ -59,6 +60,9 @@ class Doubt(Enum):
     CAP = (
         "Set `pagination` from the API's documentation. If this one reply is the whole list, set "
         "`pagination: {type: none}`."
+    )
+    END = (
+        "If the API stops there, ask for less at a time with `timestamp.window`, or with a filter."
     )
     KEY = (
         "Add fields to `key` until the key is unique. If the API lists several versions of one "
@@ -94,6 +98,8 @@ def judge(it: Evidence) -> Verdict:
     if it.is_full_page:
         full = f"the only reply has {it.length:,} records, as a full page would"
         return _doubtful(Doubt.CAP, f"{full}, and no way to ask for more was found")
+    if it.forced_end and not is_proved:
+        return _doubtful(Doubt.END, it.forced_end)
     return Verdict(Completeness.PROVED if is_proved else Completeness.PLAUSIBLE)
 
 
@@ -149,7 +155,8 @@ def _shortfall(it: Evidence) -> str:
         "Check `pagination` against the API's documentation. If the API stops there, ask for less "
         "at a time with `timestamp.window`."
     )
-    if not it.ignored and (it.distinct % _ROUND or not it.distinct):
+    ends_on_full_page = it.distinct > it.page_size > 1 and not it.distinct % it.page_size
+    if not (it.ignored or ends_on_full_page) and (it.distinct % _ROUND or not it.distinct):
         advice += (
             " If the total counts records that this account cannot see, add `totalField: false` "
             "to `pagination`."

@@ -4,9 +4,17 @@ from contextlib import suppress
 from typing import Any
 
 from headwater.errors import BrokenReply, RequestError
-from headwater.net.paging_hints import PAGE_SIZES, SMALL_PAGE_SIZES, SignKind
+from headwater.net.paging_hints import SignKind
 from headwater.sources.http.paging.census import KeyCensus
-from headwater.sources.http.paging.ends import Totals, false_end, more_pages, stuck
+from headwater.sources.http.paging.ends import (
+    TOO_DEEP,
+    Totals,
+    false_end,
+    is_usual_size,
+    may_go_on,
+    more_pages,
+    stuck,
+)
 from headwater.sources.http.paging.identity import keys_of
 from headwater.sources.http.paging.pages import ApiPage, Pages
 from headwater.sources.http.settings.paging import NOTHING_NEW, OffsetPaging, PagePaging
@@ -31,6 +39,7 @@ class Positions:
         self._empty = 0  # pages in a row
         self.first: ApiPage | None = None
         self._before: ApiPage | None = None
+        self.last_with_records: ApiPage | None = None
         self._nothing_at: tuple[int, int | None] | None = None  # a position, and the total then
 
     @property
@@ -42,8 +51,15 @@ class Positions:
         try:
             return self.pages.fetch({paging.param: position}, first=position == self.start)
         except RequestError as error:
-            known_end = self.total or (self._before and self._before.has_more) or paging.end_on
-            if position > self.start and not known_end and error.status in _PAST_THE_END:
+            last = self.last_with_records
+            needs_no_advice = (
+                self.total or (self._before and self._before.has_more) or paging.end_on
+            )
+            if last and error.status in TOO_DEEP:
+                needs_no_advice = needs_no_advice or may_go_on(
+                    self.pages, last, self.length, self.size
+                )
+            if position > self.start and not needs_no_advice and error.status in _PAST_THE_END:
                 raise type(error)(
                     f"{error}\nThat request had {paging.param}={position}. If this is how the API "
                     f"answers past its last page, add `endOn: {error.status}` to `pagination`.",
@@ -63,7 +79,7 @@ class Positions:
         skipped = position if self.by_offset else (position - self.start) * self.size
         before, self._before, self.first = self._before, page, self.first or page
         if records:
-            self._empty = 0
+            self._empty, self.last_with_records = 0, page
             self.length = skipped + len(records)
             if page.has_more is not None:
                 return not page.has_more
@@ -75,7 +91,9 @@ class Positions:
             if self._empty < MOST_EMPTY_PAGES:
                 return False
             if page.has_more:
-                raise stuck(page, "The reply says that there is more, but has no records.")
+                raise stuck(
+                    self.pages, page, "The reply says that there is more, but has no records."
+                )
         self.more = false_end(self.pages, page, before, said_more=bool(before and before.has_more))
         if page.has_more is None:
             self.more = self.more or self._sign(page, position)
@@ -94,7 +112,7 @@ class Positions:
         """
         facts, count = self.pages.facts, len(page.records)
         facts.longest_page = max(facts.longest_page, self.size)
-        may_be_full = count in (*PAGE_SIZES, *SMALL_PAGE_SIZES, self.paging.limit)
+        may_be_full = is_usual_size(self.pages, count)
         return count < facts.longest_page or (facts.true_totals >= TRUE_TOTALS and not may_be_full)
 
     def _is_last(self, following: int) -> bool:
@@ -175,7 +193,9 @@ def wrong_first_page(positions: Positions, census: KeyCensus, *, is_proved: bool
     pages, first, param = positions.pages, positions.first, positions.paging.param
     if positions.by_offset or is_proved or pages.facts.starts_at_first_page or not first:
         return None
-    if pages.had_no_first_page or pages.was_not_modified or (pages.is_poll and not first.records):
+    # A table that has had records is settled by them, and spares its quiet polls the request.
+    is_quiet = pages.is_poll and not first.records and (pages.facts.longest or not positions.start)
+    if pages.had_no_first_page or pages.was_not_modified or is_quiet:
         return None
     if positions.start == 0:
         if positions.length or not ((second := positions.probe(1)) and second.records):
