@@ -229,3 +229,19 @@ def test_a_masked_value_beside_a_failure_is_not_quoted(sim, api, reply, data_fie
     hide = {"filters": [{"type": "remove", "fields": ["email"]}]}
     api.serve(reply, pipeline=hide, dataField=data_field)
     assert "ada@" not in sim.failure()
+
+
+# ---- A list that shifts
+
+
+def test_a_delete_and_an_insert_that_cancel_out_before_the_last_page_hide_nothing(sim, api):
+    ids = list(range(130))[::-1]
+
+    def answer(request):
+        changes = {2: lambda: ids.remove(120), 3: lambda: ids.insert(0, 130)}
+        changes.get(len(api.requests), list)()
+        return {"data": records(ids[start_of(request) :][:100]), "total": len(ids)}
+
+    api.serve(answer, "db", pagination=PAGE)
+    sim.run()
+    assert set(api.live()) >= set(range(120))

@@ -246,13 +246,24 @@ class Pass:
     def _fetch_pair(self, position: int) -> tuple[ApiPage, list[Any]]:
         """The later page first: a shift between the two requests then shows in the earlier one."""
         fetch = self._positions.fetch
-        for _ in range(1 if self._key or self._positions.by_offset else 2):
+        for _ in range(2):
             page = fetch(position)
-            earlier = fetch(position - 1 if self._overlap else self._trail[-1]).records
-            # With no key, only a second look tells equal records from one that came twice.
-            if not (page.records and page.records[0] in in_passing(earlier)):
+            earlier = fetch(position - 1 if self._overlap else self._trail[-1])
+            if not self._needs_second_look(position, page, earlier):
                 break
-        return page, earlier
+        return page, earlier.records
+
+    def _needs_second_look(self, position: int, page: ApiPage, earlier: ApiPage) -> bool:
+        positions = self._positions
+        if positions.by_offset or not page.records:
+            return False
+        # A delete before the first request and an insert before the second leave the seam whole.
+        # The next pair shows that, but the last page has no next pair.
+        total, total_now = map(positions.totals.of, (page, earlier))
+        if total and total_now != total <= (position - positions.start + 1) * positions.size:
+            return True
+        # With no key, only a second look tells equal records from one that came twice.
+        return not self._key and page.records[0] in in_passing(earlier.records)
 
     def _is_repeat(self, joint: _Joint) -> bool:
         if not (self._last and joint.records):
