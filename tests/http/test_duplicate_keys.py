@@ -263,6 +263,16 @@ def test_pages_that_overlap_where_a_run_ends_are_no_clash(sim, api):
     assert not in_runs(sim, api, pages=2).warnings
 
 
+@pytest.mark.parametrize("edited", [0, 70, 75])
+def test_a_bulk_edit_between_runs_is_no_tie(sim, api, edited):
+    records = shop("a", range(200))
+    by_id(api, records)
+    api.before = lambda _: Response({}, 403) if len(api.requests) == 8 else None
+    sim.failure()
+    records[edited:] = [it | {"rank": it["rank"] + 1000} for it in records[edited:]]
+    assert not sim.run().warnings
+
+
 def test_versions_may_come_in_several_runs(sim, api):
     by_id(api, shop("a", [*range(290), *range(290)]), listsVersions=True)
     assert not in_runs(sim, api).warnings

@@ -153,9 +153,25 @@ def test_a_field_that_every_record_loses_is_held_back(sim, api, output, left, se
     sim.run()
     orders[:] = [{"id": id} | left for id in range(8)]
     for _ in range(2):
-        assert "no longer lists 16 of the 16" in sim.failure(sweep=True)
+        assert "so 16 rows would be marked" in sim.failure(sweep=True)
     assert sim.load().health("t").doubt and not sim.load().runs("t")[0].marked
     assert sim.run(sweep=True, force=True).marked == 16 and sim.load().health("t").well
+
+
+def test_a_field_that_every_record_loses_is_held_back_in_each_run_of_a_long_list(sim, api):
+    orders = [order(id, "AB") for id in range(100)]
+
+    def answer(request):
+        at = int(request.query.get("at", "k0")[1:])
+        return {"data": orders[at : at + 10], "next": f"k{at + 10}" if at < 90 else None}
+
+    paging = {"type": "cursor", "param": "at", "nextField": "next"}
+    api.serve(answer, "db", pipeline={"timeLimit": 3}, children=LINES, pagination=paging)
+    sim.run()
+    orders[:], api.latency = [{"id": id} for id in range(100)], 1
+    for _ in range(4):
+        assert "would be marked" in sim.failure()
+    assert len(live(sim, "lines", "sku")) == 200
 
 
 @pytest.mark.parametrize("output", ["db", "lake"])

@@ -79,6 +79,16 @@ def test_a_repeated_page_is_no_end_while_the_api_says_there_is_more(sim, api, pa
     assert "total_pages counts 13 pages" in sim.failure()
 
 
+@pytest.mark.parametrize("paging", [PAGE, CURSOR], ids=["page", "cursor"])
+def test_an_empty_page_after_one_that_promised_more_is_an_end(sim, api, paging):
+    def answer(request):
+        page = records(range(300)[(at := start_of(request)) :][:100])
+        return {"data": page, "next": str(at + 100), "has_more": bool(page)}
+
+    api.serve(answer, "db", pagination=paging | NOTHING_NEW)
+    assert not sim.run().warnings
+
+
 @pytest.mark.parametrize("size", [10, 30])
 def test_an_ignored_cursor_with_small_pages_is_doubted(sim, api, size):
     page = {"data": records(range(size)), "next": "on", "has_more": True}
@@ -136,9 +146,14 @@ def test_an_api_that_begins_to_page_marks_nothing(sim, api):
 @pytest.mark.parametrize(
     "asked", [{"query": {"rows": 300}}, {"body": {"variables": {"first": 300}}}], ids=str
 )
-def test_a_size_is_known_under_any_name(sim, api, asked):
+def test_a_size_is_known_under_a_rarer_name(sim, api, asked):
     api.serve({"data": records(range(300))}, "db", **asked)
     assert is_doubted(sim)
+
+
+def test_another_parameter_that_equals_the_length_is_no_size(sim, api):
+    api.serve(lambda it: {"data": records(range(int(it.query["days"])))}, query={"days": 90})
+    assert not sim.run().warnings
 
 
 @pytest.mark.parametrize("name", ["Marker", "pageToken", "PaginationToken"])
@@ -184,7 +199,8 @@ def test_a_reply_that_lacks_a_part_of_the_server_is_cut(sim, api, sign):
     [
         {"status": "REQUEST_DENIED"},
         {"status": False},
-        {"success": 0},
+        {"success": 0, "message": "Try later"},
+        {"errorCode": 200, "errorMessage": "Permissions"},
         {"isSuccess": False},
         {"hasErrors": True},
         {"result": "error"},
@@ -203,6 +219,10 @@ def test_an_empty_list_beside_a_bad_outcome_is_a_failure(sim, api, said):
     [
         {"status": 0},
         {"status": "expired"},
+        {"succeeded": 0, "failed": 0},
+        {"status": False, "message": "No records found"},
+        {"success": True, "message": "Failed payments retrieved"},
+        {"code": 200, "message": "Error logs fetched"},
         {"status": "ZERO_RESULTS"},
         {"hasErrors": False, "message": "No errors"},
         {"message": "No failed payments were found"},

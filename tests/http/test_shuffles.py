@@ -91,6 +91,19 @@ def test_readings_of_the_same_sensors_with_no_key_are_progress(sim, api, paging)
     assert (run.written, run.warnings) == (800, [])
 
 
+@pytest.mark.parametrize("settings", [{"key": []}, VERSIONS], ids=str)
+def test_a_server_that_keeps_the_place_is_asked_only_for_its_first_page_again(sim, api, settings):
+    days = iter(range(1, 30))
+
+    def answer(request):
+        day = next(days, None) if "at" in request.query else 0
+        records = [] if day is None else [{"id": hour, "day": day} for hour in range(24)]
+        return reply(api, "cursor", records, records and len(api.requests))
+
+    api.serve(answer, pagination=PAGINGS["cursor"], **settings)
+    assert sim.run().written == 720
+
+
 def test_a_scroll_is_judged_without_a_second_request(sim, api):
     answer = ignoring(api, "cursor", 20)
     paging = PAGINGS["cursor"] | {"nextField": "scroll"}
@@ -124,7 +137,7 @@ def test_versions_may_come_in_any_order_within_a_page(sim, api):
     random, records = Random(3), [{"id": at % 4, "version": at} for at in range(800)]
     answer = heeding(api, "cursor", records, signed=True, arrange=lambda it: random.sample(it, 20))
     api.serve(answer, pagination=PAGINGS["cursor"], **VERSIONS)
-    assert sim.run().written == 800 and len(api.requests) <= 43
+    assert sim.run().written == 800 and len(api.requests) <= 44
 
 
 def test_records_with_no_key_may_be_much_alike(sim, api):

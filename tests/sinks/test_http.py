@@ -255,12 +255,32 @@ def test_a_failure_of_the_whole_request_in_a_200_fails_the_run(api, body):
         Response({"stored": 3, "failed": 0}, 207),
         Response({"status": 0, "maxErrors": 10, "message": "Stored with no errors"}),
         Response({"message": "3 stored, 0 failed", "warnings": [{"error": "Old field"}]}),
-        Response({"saved": {"id": 1, "job": {"status": "failed"}, "failedLogins": 2}}),
+        Response({"data": {"id": 1, "job": {"status": "failed"}, "failures": 2}}),
+        Response({"ok": True, "stream": {"errors": 2}, "cacheInvalidated": 3}),
+        Response({"status": "queued", "previous": {"status": "failed"}}),
+        Response({"result": "created", "_shards": {"total": 2, "failed": 1}}),
+        Response({"items": [{"index": {"status": 201, "_shards": {"failed": 1}}}] * 3}),
+        Response({"success": True, "message": "Error report received"}),
+        Response({"succeeded": 0, "unchanged": 3, "failed": 0}),
     ],
 )
 def test_a_reply_that_only_seems_to_refuse_is_a_delivery(api, reply):
     api.before, refused = lambda _: reply, []
     sink_for(api, set_aside=refused.append).write([{"id": id, "job": {}} for id in range(3)])
+    assert not refused and len(api.requests) == 1
+
+
+@pytest.mark.parametrize("said", [{"error": False}, {"errorCode": 0}], ids=str)
+def test_a_207_that_counts_no_failures_is_not_taken_on_trust(api, said):
+    api.before, refused = lambda it: Response(said, 207 if {"id": 1} in it.json else 200), []
+    sink_for(api, set_aside=refused.append).write(RECORDS)
+    assert [it.key for it in refused] == [{"id": 1}]
+
+
+def test_a_record_that_is_echoed_inside_its_result_is_not_refused(api):
+    records, refused = [{"id": 1, "status": "failed"}, {"id": 2, "status": "paid"}], []
+    api.before = lambda _: Response([{"success": True, "result": it} for it in records])
+    sink_for(api, set_aside=refused.append).write(records)
     assert not refused and len(api.requests) == 1
 
 

@@ -179,10 +179,18 @@ class Deletions:
         self.swept_all, self._marked = self.listed_all and not self._session.failures, counts
 
     def may_empty(self, outlet: Outlet, replacements: Sequence[Replace]) -> bool:
-        """Whether these parents may lose their rows, although no parent in the listing has any."""
+        """Whether these parents may lose their rows, although no parent in this run had any."""
         assert outlet.inventory
         groups = in_groups(replacements, REPLACEMENTS_AT_ONCE)
-        return not self._holds_back(outlet, sum(map(len, map(outlet.inventory.replaced, groups))))
+        count = sum(map(len, map(outlet.inventory.replaced, groups)))
+        if count <= FEW or outlet.spec.max_deleted >= 1 or not outlet.takes_marks:
+            return True
+        self._hold_back(
+            f"No record that was read has an item for {outlet.name}, so {count:,} rows would be "
+            "marked as deleted. That is too many to take on trust, so none was marked. Check the "
+            "child's `field`, and the account's permissions."
+        )
+        return False
 
     def count_live(self, written: Mapping[str, int]) -> None:
         """After a sound sweep, notes the rows that the next one's marks are measured against."""
@@ -229,21 +237,27 @@ class Deletions:
         rows = min(live, before if self.is_holding else max(before, live // GROWTH))
         if count <= rows * spec.max_deleted:
             return False
-        self.measured_against[spec.name], self.is_holding, self._has_held_back = rows, True, True
+        self.measured_against[spec.name], self.is_holding = rows, True
         lacks = (
             f"The source no longer lists {count:,} of the {live:,} live rows of "
             f"{outlet.name or 'the output'}"
         )
         since = f", and {live - rows:,} of those rows are new" if rows == before < live else ""
-        message = (
+        self._hold_back(
             f"{lacks}{since}. That is too many to take on trust, so none was marked as deleted. "
             "If the API only drops old records, set `deletions: ignore` in the input. If this "
-            "many deletions are normal, raise the input's `maxDeleted`. If the records really are "
-            f"deleted, run: headwater run {self._context.pipeline} --sweep --force"
+            "many deletions are normal, raise the input's `maxDeleted`."
+        )
+        return True
+
+    def _hold_back(self, why: str) -> None:
+        message = (
+            f"{why} If the records really are deleted, run: headwater run "
+            f"{self._context.pipeline} --sweep --force"
         )
         self._context.fail(HeadwaterError(message, public=True))
         self._session.doubts.insert(0, message)
-        return True
+        self._has_held_back = True
 
     def _announce(self, outlet: Outlet, count: int) -> None:
         if outlet.spec.deletions or self.announced:

@@ -15,13 +15,14 @@ from headwater.support.values import MISSING, dig, to_json
 
 _ERRORS, _SUCCESSES = ("errors", "error"), ("success", "ok")
 _SAYS_GOOD = re.compile("(is)?(success(ful)?|succeeded|ok)|status|result")
+_WELL = ("true", "ok", "success", "200")
 _SAYS_BAD = re.compile("(has|is)(errors?|failed|failure)")
 _OUTCOMES, _MESSAGES = ("status", "result"), ("message", "msg", "detail", "reason")
 _TROUBLE = re.compile(
     r"\b(invalid|unauthori[sz]ed|unauthenticated|denied|forbidden|expired|exceeded|unavailable"
     r"|timeout|timed out|errors?|failed|over query limit)\b"
 )
-_NEGATION = re.compile(r"\b(no|0|without|nothing)\b")  # as in "No failed payments"
+_NEGATION = re.compile(r"\b(no|none|0|without|nothing)\b")  # as in "No failed payments"
 _PARTIAL = re.compile(
     "(is)?(incomplete|partial)(results?|search|data|response)?|(results?|search)(is)?incomplete"
     "|timedout"
@@ -170,23 +171,29 @@ def _reports(name: str, value: Any) -> bool:
 
 
 def _failed_outcome(fields: dict[str, Any]) -> str | None:
-    """By a flag, a status or a message. Beside a `build_id`, it is the build that has failed."""
-    is_about_a_thing = any(map(_ID_OF_A_THING.fullmatch, fields))
+    """By a status or a flag. Unless the reply also says that all is well, by a message too."""
+    scalars = (it for it in fields.items() if not isinstance(it[1], dict | list))
+    said = {name: (plain(name), str(value).lower()) for name, value in scalars}
+    is_about_a_thing = any(map(_ID_OF_A_THING.fullmatch, fields))  # then a build may have failed
+    messages = [text for name, text in said.values() if name in _MESSAGES]
+    is_well = any(map(_NEGATION.search, messages)) or any(
+        (_SAYS_GOOD.fullmatch(name) or name in _CODES) and text in _WELL
+        for name, text in said.values()
+    )
 
-    def has_failed(name: str, value: Any) -> bool:
-        if not isinstance(value, str) or _is_false(value):
-            is_zero = value == 0 and name not in _OUTCOMES  # a status of 0 is a good one
-            says_no = (_is_false(value) or is_zero) and _SAYS_GOOD.fullmatch(name)
-            return bool(says_no or (value is True and _SAYS_BAD.fullmatch(name)))
-        text = value.lower()
+    def has_failed(name: str, text: str) -> bool:
         if name in _OUTCOMES and text in ("error", "fail", "failure"):
             return True
+        if text in ("true", "false", "0"):  # with no message beside it, a 0 may be a count
+            is_no = text == "false" or (text == "0" and name in _SUCCESSES and bool(messages))
+            flag = _SAYS_GOOD if is_no else _SAYS_BAD if text == "true" else None
+            return bool(flag and flag.fullmatch(name)) and not is_well
         # One word, such as `expired`, may be a filter that the reply echoes.
-        is_telling = name in _MESSAGES or (name in _OUTCOMES and ("_" in text or text == "failed"))
-        tells_of_trouble = _TROUBLE.search(text.replace("_", " ")) and not _NEGATION.search(text)
-        return bool(is_telling and tells_of_trouble and not is_about_a_thing)
+        is_status = name in _OUTCOMES and (text == "failed" or ("_" in text and " " not in text))
+        is_telling = is_status or (name in _MESSAGES and not is_well)
+        return is_telling and not is_about_a_thing and bool(_TROUBLE.search(text.replace("_", " ")))
 
-    return next((name for name in fields if has_failed(plain(name), fields[name])), None)
+    return next((it for it in said if has_failed(*said[it])), None)
 
 
 def error_code(fields: dict[str, Any]) -> str | None:
@@ -209,10 +216,10 @@ def has_records(body: Any, data_field: str) -> bool:
 
 def _says_something(value: Any) -> bool:
     if isinstance(value, dict):  # {"code": 0, "message": ""} is how some APIs say "none"
-        return any(map(_says_something, value.values()))
+        return any(_says_something(it) for it in value.values() if it != 200)
     if isinstance(value, str):
         return bool(value.strip("0 ")) and plain(value) not in _NO_ERROR
-    return value is not MISSING and bool(value) and value != 200
+    return value is not MISSING and bool(value)
 
 
 def _is_false(value: Any) -> bool:

@@ -74,6 +74,7 @@ _COUNT = re.compile(r"[0-9]{1,18}")
 SIZE_PARAMS = ("limit", "per_page", "page_size", "pageSize", "perPage", "size", "_limit", "_size")
 OFFSET_PARAMS = ("offset", "skip", "start")
 A_SIZE = re.compile(r"(page)?(limit|size|len(gth)?)|\w*perpage|max(results|items)?|take|top")
+MAYBE_A_SIZE = re.compile(r"count|rows|first|max(records|rows)|\w+limit")
 
 # The usual lengths of a page. Whole lists so often have a small one that it alone raises no doubt.
 PAGE_SIZES = (20, 25, 50, 100, 200, 250, 500, 1000, 2000, 2500, 5000, 10_000, 20_000, 50_000)

@@ -173,7 +173,7 @@ class HttpSink:
             if isinstance(body, dict) and field is None:
                 body = without_echoes(body, records[0] if len(records) == 1 else {})
             refuse_failure(reply, body, field, has_no_list=True)
-            if not field and hints_at_refusal(body, records):
+            if refused is None and not field and hints_at_refusal(body, records):
                 raise _unplaced(reply)
         elif (failure_in(body) or "").lower() in ("success", "ok") and len(refused) < len(batch):
             # The request as a whole has failed, so the receiver may have stored nothing.

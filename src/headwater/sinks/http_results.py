@@ -6,13 +6,19 @@ from typing import Any
 
 from headwater.contracts import Record
 from headwater.net.failures import ErrorField, error_code, failure_in
+from headwater.net.paging_hints import plain
 from headwater.support.keys import key_in
 from headwater.support.values import to_json
 
 _REFUSED = re.compile(r"error|fail(ed|ure)?|rejected|invalid|[45]\d\d .*")  # a status
-_ONLY_THE_BAD = ("error", "fail", "reject", "invalid", "unprocessed")  # in a list's or count's name
-_WRAPPERS = ("index", "create", "result", "response")
-_NO_COUNT = re.compile("max|limit|threshold|allowed|code", re.IGNORECASE)
+_ONLY_THE_BAD = ("error", "fail", "reject", "invalid", "unprocessed")  # in the name of a list
+_WRAPPERS = ("index", "create", "update", "result", "response")
+_RESULTS = re.compile("data|results?|responses?|items|records|stats|summary|partialsuccess")
+_THINGS = "((log)?(records?|items?|rows?|events?|documents?|spans|datapoints))?"
+_COUNT_OF_REFUSED = re.compile(
+    f"(n|num|numberof)?{_THINGS}(failed|failures?|rejected|errors?|invalid|unprocessed)"
+    f"{_THINGS}(count)?"
+)
 
 
 def refused_records(
@@ -39,43 +45,46 @@ def refused_records(
         at: to_json(said).decode()
         for results in lists
         for at, result in enumerate(results)
-        if _refuses(said := without_echoes(result, sent[at]), field)
+        if _is_refusal(said := without_echoes(result, sent[at]), sent[at], field)
     }
 
 
 def hints_at_refusal(body: Any, sent: Sequence[Record]) -> bool:
-    """Whether anything in the reply speaks of a refused record, in whatever layout.
+    """Whether the reply counts refused records, or has a refusal somewhere among its results.
 
     A field that a sent record has too may be an echo, and does not count. Nor does a count that
     stands in an echoed record.
     """
-    if not any(_counts_refusals(it) or _refuses(it, None) for it in _objects_in(body)):
+    if isinstance(body, dict):
+        body = {n: it for n, it in body.items() if type(it) is int or _RESULTS.fullmatch(plain(n))}
+    if not any(any(_counts_of_refused(it)) or _refuses(it) for it in _objects_in(body)):
         return False
     echoes = {name for it in _objects_in(list(sent)) for name in it}
     for fields in _objects_in(body, but=echoes):
         others = {name: fields[name] for name in fields.keys() - echoes}
-        if _refuses(others, None) or (len(fields) - len(others) < 2 and _counts_refusals(others)):
+        if _refuses(others) or (len(fields) - len(others) < 2 and any(_counts_of_refused(others))):
             return True
     return False
 
 
 def says_none_refused(body: Any) -> bool:
-    """By an empty list of refused records, or a count of 0."""
-    fields = body.items() if isinstance(body, dict) else ()
-    return any(_lists_failures(name) and value in ([], 0) for name, value in fields)
+    """By a count of 0, or by an empty list."""
+    return isinstance(body, dict) and 0 in _counts_of_refused(body, of_lists=True)
 
 
-def _counts_refusals(fields: dict[str, Any]) -> bool:
-    names = (name for name, it in fields.items() if type(it) is int and it > 0)
-    return any(_lists_failures(it) and not _NO_COUNT.search(it) for it in names)
+def _counts_of_refused(fields: dict[str, Any], *, of_lists: bool = False) -> Iterator[int]:
+    for name, value in fields.items():
+        count = len(value) if of_lists and isinstance(value, list) else value
+        if type(count) is int and _COUNT_OF_REFUSED.fullmatch(plain(name)):
+            yield count
 
 
 def _objects_in(value: Any, depth: int = 4, but: Container[str] = ()) -> Iterator[dict[str, Any]]:
-    """`value` and the objects inside it, less those in the fields `but` and in warnings."""
+    """`value` and the objects inside it, less those in the fields `but` and in such as `_meta`."""
     inner = value if isinstance(value, list) else ()
     if isinstance(value, dict):
         yield value
-        inner = [value[it] for it in value if it not in but and "warning" not in it.lower()]
+        inner = [value[it] for it in value if it not in but and not it.startswith("_")]
     for it in inner if depth else ():
         if isinstance(it, dict | list):
             yield from _objects_in(it, depth - 1, but)
@@ -127,7 +136,7 @@ def without_echoes(result: dict[str, Any], sent: Record) -> dict[str, Any]:
 
     def is_echo(name: str) -> bool:
         own = sent.get(name)
-        return own == result[name] or (is_the_record and _refuses({name: own}, None))
+        return own == result[name] or (is_the_record and _refuses({name: own}))
 
     return {name: value for name, value in result.items() if not is_echo(name)}
 
@@ -141,16 +150,17 @@ def _in_order(results: list[Any], sent: Sequence[Record], key: Sequence[str]) ->
     return results
 
 
-def _refuses(result: dict[str, Any], field: ErrorField) -> bool:
+def _refuses(result: dict[str, Any]) -> bool:
+    status = str(result.get("status")).lower()
+    is_skipped = status == "skipped" and result.get("reasons")
+    return bool(
+        failure_in(result) or error_code(result) or _REFUSED.fullmatch(status) or is_skipped
+    )
+
+
+def _is_refusal(result: dict[str, Any], sent: Record, field: ErrorField) -> bool:
+    """A result may be wrapped, as in {"index": {"status": 400}} or {"id": 7, "result": {…}}."""
     if field:
         return bool(failure_in(result, field))
-    # A result may be wrapped, as in {"index": {"status": 400}} or {"id": 7, "result": {…}}.
     wrapped = (it for name, it in result.items() if name in _WRAPPERS and isinstance(it, dict))
-    status = str(result.get("status")).lower()
-    return bool(
-        failure_in(result)
-        or error_code(result)
-        or _REFUSED.fullmatch(status)
-        or (status == "skipped" and result.get("reasons"))
-        or any(_refuses(it, None) for it in wrapped)
-    )
+    return _refuses(result) or any(_refuses(without_echoes(it, sent)) for it in wrapped)

@@ -23,7 +23,7 @@ from headwater.sources.http.reader import (
 from headwater.sources.http.settings import ListNode
 from headwater.sources.http.steps import Steps
 from headwater.sources.http.stored import EARLIEST, ExtraRead, Resume
-from headwater.sources.http.tables import NOT_FOUND, ApiList
+from headwater.sources.http.tables import ApiList
 from headwater.sources.http.watermarks.ids import LastId
 from headwater.sources.http.watermarks.timestamps import FAR_EAST, ClockFace, margin, within
 from headwater.support import moments
@@ -100,15 +100,16 @@ def recall(list: ApiList) -> Steps[None]:
 # ---- Refusals
 
 
-def is_refused(list: ApiList) -> Steps[bool]:
-    """Asks for the first page of the list's latest changes, and delivers nothing."""
+def is_refused(list: ApiList, status: int | None) -> Steps[bool]:
+    """Whether the first page of a poll gets this status. It delivers nothing."""
     settings, now = list.table.settings, list.table.run.context.clock.now()
-    resume = Resume(paging=paging_of(settings), started=now)
-    bounds = initial_bounds(settings)._replace(since=now - LATELY)
+    resume, bounds = Resume(paging=paging_of(settings), started=now), initial_bounds(settings)
+    if settings.timestamp:
+        bounds = bounds._replace(since=now - margin(settings, 0, least_lookback=LATELY))
     try:
         yield from Reader(list, resume, lambda _: lambda _: None, narrowed=True).first_page(bounds)
     except RequestError as error:
-        return isinstance(error, Refused) and error.status not in NOT_FOUND
+        return isinstance(error, Refused) and error.status == status
     return False
 
 

@@ -23,7 +23,13 @@ from headwater.sources.http.paging.evidence import (
     looks_capped,
 )
 from headwater.sources.http.paging.identity import known_by
-from headwater.sources.http.paging.pages import PageRecords, Pages, Position, StoredKeys
+from headwater.sources.http.paging.pages import (
+    MOST_STORED_KEYS,
+    PageRecords,
+    Pages,
+    Position,
+    StoredKeys,
+)
 from headwater.sources.http.paging.prefetch import PrefetchOptions, ReadAhead
 from headwater.sources.http.placeholders import LAST_ID, LAST_TIMESTAMP, TOKEN, UNTIL
 from headwater.sources.http.settings import HttpList
@@ -325,7 +331,11 @@ class Reader:
                 return reading.evidence
             if self._context.stop.due:
                 raise Stopped
-            reading = yield from readings.next()
+            try:
+                reading = yield from readings.next()
+            except RequestError:  # the run may go on with other lists
+                self._run.key_storers.pop(id(place), lambda _: None)(MOST_STORED_KEYS)
+                raise
             if reading.anew:
                 take = self._begin(ListRequest(since, resumed=False))
 

@@ -148,7 +148,7 @@ class HttpSource:
             self._out_of_time = not self._context.stop.requested
             raise
         except HeadwaterError:
-            if self._run.key_storers:
+            if self._run.has_progressed:
                 self._run.store_keys()
                 yield [Records(self._context.spec.name)]  # only a batch saves state
             raise

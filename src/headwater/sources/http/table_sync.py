@@ -48,7 +48,6 @@ from headwater.sources.http.tables import (
 from headwater.support.groups import in_groups
 from headwater.support.keys import KeyText, key_in
 
-FEW_PARENTS = 10  # so few may all have an empty list by chance
 _AFTER_SEARCH = {
     SyncStage.SECOND_READING: SyncStage.OLDER,
     SyncStage.OLDER: SyncStage.CLOSING,
@@ -135,8 +134,7 @@ class TableSync:
             self._run.outbox.append(ListEnd(table.name))
             yield HAND_OVER
         is_new = not table.is_known or table.name in self._run.task.refill
-        has_lost_it = progress.listing and table.had_rows and table.parents_read > FEW_PARENTS
-        if (is_new or has_lost_it) and table.parents_read and not table.has_field:
+        if is_new and table.parents_read and not table.has_field:
             self._run.context.warn(
                 f"No record of {table.parent.name} has the field {table.node.field}, so "
                 f"{table.name} has no live rows. Check the child's `field`."

@@ -95,7 +95,6 @@ class HttpTable:
         self.tests = RecordTests(node, run.context.warn)
         self.embedded: list[HttpTable] = []  # the children that are taken from its records' fields
         self.has_field = False  # of such a child: some record of this run had its field
-        self.had_rows = False  # of such a child: it had live rows when its listing began
         self.parents_read = 0  # of such a child: records of its parent's table in this run
         if parent and node.field:
             parent.embedded.append(self)
@@ -130,7 +129,6 @@ class HttpTable:
 
     def start_listing(self) -> None:
         for table in self.with_embedded():
-            table.had_rows = table is not self and table.has_rows()
             self.run.outbox.append(ListStart(table.name))
 
     def has_rows(self) -> bool:
@@ -353,7 +351,7 @@ _OURS = (401, 407, 408, 429)  # statuses that may concern every list, and not on
 _WEIGHT_OF_OURS = 7  # so that the third in a row ends the run
 
 ListWork = Callable[[ApiList], Steps[None]]
-ListTest = Callable[[ApiList], Steps[bool]]
+ListTest = Callable[[ApiList, int | None], Steps[bool]]
 IsDue = Callable[[ListState], bool]
 Owners = set[str | None]
 """Some of a table's lists, by the names of their parents. None is the input's own list."""
@@ -593,7 +591,6 @@ class ChildLists:
                 self._last_read, self._refused_in_a_row = one, []
         except (RequestError, Unsendable) as error:
             one.state.unread, trouble = Unread.REFUSED, error
-            self._run.store_keys()
         memory.open.pop(name)()
         progress.under_way.remove(name)
         self._run.outbox.append(Records(self.table.name))
@@ -608,7 +605,7 @@ class ChildLists:
         """A used-up quota can look just like a private parent, in words that no rule knows."""
         (names := self._refused_in_a_row).append(name)
         is_due = len(names) >= _FEW_REFUSALS and len(names).bit_count() == 1
-        if is_due and (yield from self._is_refused(self._last_read)):
+        if is_due and (yield from self._is_refused(self._last_read, refusal.status)):
             progress.failed = [*progress.failed, *names][-5 * MOST_FAILURES :]
             self._context.fail(
                 f"The API answers {refusal.status} to the lists of {self.table.name}, and now "

@@ -162,7 +162,7 @@ class Pass:
         if self._broken and earlier and earlier.order == found.order:
             found.more = found.more or offset_in_pages(positions)
         if last := positions.last_with_records:
-            examine_forced_end(positions.pages, last, self._latest.page.reply.status, found)
+            examine_forced_end(positions.pages, last, self._latest.page, found)
         is_proved = reaches_total(found)
         found.more = found.more or wrong_first_page(positions, self.census, is_proved=is_proved)
         return found

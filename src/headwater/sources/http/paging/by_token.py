@@ -124,7 +124,7 @@ class _Trail:
         if self._read is not None:
             self._totals.add_to(found)
         if last := self._last_with_news:
-            ends.examine_forced_end(self._pages, last, self._before.reply.status, found)
+            ends.examine_forced_end(self._pages, last, self._before, found)
         if self._ignored:
             found.is_full_page = found.least_total is None and ends.is_full_page(
                 self._pages, self._before

@@ -47,7 +47,7 @@ class _Suspect(msgspec.Struct):
     hashes: set[int]
     later: _ByHash | Refetch | None  # their records, or the way to ask for the later page
     earlier: _ByHash = {}  # their records as they first came, where those are still at hand
-    overlaps: bool = False  # they end the earlier page, and begin the later one
+    overlaps: bool = False
     by_position: bool = False
 
 
@@ -121,8 +121,7 @@ class KeyCensus:
         if self._old_from:
             found.distinct = self._log.count_distinct() + self._unlogged
             for (earlier, later), hashes in self._log.far_repeats().items():
-                overlaps = later.number == earlier.number + 1
-                self._suspect(earlier.refetch, _Suspect(hashes, later.refetch, {}, overlaps))
+                self._suspect(earlier.refetch, _Suspect(hashes, later.refetch))
         self._settle()
         found.length, found.order = found.read, b"%d" % self._order
         # In a list that shifts, an insert can push a record on, and a delete can bring it back.
@@ -207,7 +206,7 @@ class KeyCensus:
         before, before_keys = self._previous
         later = {key: records[at] for at, key in enumerate(keys) if key in again}
         earlier = {key: before[at] for at, key in enumerate(before_keys) if key in again}
-        overlaps = keys[: len(again)] == before_keys[-len(again) :]
+        overlaps = _overlap(before_keys, keys, len(again))
         if not overlaps and any(later[key] == record for key, record in earlier.items()):
             self._found.has_ties = True
             return set()
@@ -256,10 +255,12 @@ class KeyCensus:
     def _explain(self, suspect: _Suspect, refetch: Refetch, now: _ByHash) -> None:
         """`now` is what the earlier page has now."""
         found, later, earlier = self._found, suspect.later or {}, suspect.earlier
-        shared = suspect.hashes & now.keys()
+        shared, overlaps = suspect.hashes & now.keys(), suspect.overlaps
         if callable(later):
             later, earlier = self._by_hash(later) if shared else {}, now
             shared &= later.keys()
+            # Also once all the records between the two have moved on.
+            overlaps = _overlap(list(now), list(later), len(now.keys() & later.keys()))
             # A third request rules out a field that differs in each reply, and an edit meanwhile.
             if any(now[it] != later[it] for it in shared):
                 now = self._by_hash(refetch)
@@ -269,7 +270,7 @@ class KeyCensus:
             found.shifted = True
         elif any(_differ(now[it], later[it], earlier.get(it)) for it in shared):
             found.has_clashes = True
-        elif suspect.overlaps:
+        elif overlaps:
             self._has_overlap |= suspect.by_position
         elif shared.difference(first[: len(first) // 2]):  # the others may be pinned
             found.has_ties = True
@@ -279,6 +280,11 @@ class KeyCensus:
         with suppress(RequestError):
             records = refetch().records
         return dict(zip(hashed(self._keys(records)), records, strict=True))
+
+
+def _overlap(earlier: Sequence[Hashable], later: Sequence[Hashable], shared: int) -> bool:
+    """Whether the keys that two pages share end the earlier page, and begin the later one."""
+    return earlier[-shared:] == later[:shared]
 
 
 def _differ(now: Any, later: Any, before: Any) -> bool:

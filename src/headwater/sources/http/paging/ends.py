@@ -8,7 +8,15 @@ from msgspec.structs import replace
 
 from headwater.errors import BrokenReply, RequestError
 from headwater.net import paging_hints
-from headwater.net.paging_hints import Sign, SignKind, as_yaml, count_in, plain
+from headwater.net.paging_hints import (
+    A_SIZE,
+    MAYBE_A_SIZE,
+    Sign,
+    SignKind,
+    as_yaml,
+    count_in,
+    plain,
+)
 from headwater.sources.http.paging.evidence import Doubt, Evidence
 from headwater.sources.http.paging.identity import alike, keys_of
 from headwater.sources.http.paging.pages import ApiPage, Pages
@@ -113,21 +121,22 @@ def stuck(pages: Pages, page: ApiPage, why: str, *, may_be_the_end: bool = True)
 # ---- An end that only `endOn` calls one
 
 
-def examine_forced_end(pages: Pages, last: ApiPage, status: int, evidence: Evidence) -> None:
-    """`last` is the last page that had new records, and `status` is that of the final reply.
+def examine_forced_end(pages: Pages, last: ApiPage, final: ApiPage, evidence: Evidence) -> None:
+    """`last` is the last page that had new records, and `final` is the last that was read.
 
     An API that stops at a cap also answers with an error, or repeats its last page.
     """
     end_on = pages.paging.end_on if isinstance(pages.paging, Paging) else None
-    if end_on not in (status, NOTHING_NEW) or pages.reached_old_records:
+    if end_on not in (final.reply.status, NOTHING_NEW) or pages.reached_old_records:
         return
     length, size = evidence.length, evidence.page_size
+    is_forced = end_on in TOO_DEEP or (end_on == NOTHING_NEW and final.records)
     if count := _of_further_pages(pages, last, length, size):
         evidence.more = evidence.more or (
             f"{evidence.request} ends the list after {length:,} records, but {count}. The rest "
             f"would be missed. {Doubt.END.value}"
         )
-    elif end_on in (NOTHING_NEW, *TOO_DEEP) and (sign := _of_a_cap(pages, last, length, size)):
+    elif is_forced and (sign := _of_a_cap(pages, last, length, size)):
         evidence.forced_end = f"`endOn` ended the list after {length:,} records, but {sign}"
 
 
@@ -272,14 +281,14 @@ def _has_a_pages_size(pages: Pages, page: ApiPage) -> bool:
 
 
 def _sizes_asked(pages: Pages, count: int) -> dict[str, int | None]:
-    """Under any name, a round number that equals the `count` of records is taken for a size."""
-    settings = pages.settings
+    """A name that may mean something else counts only if its value is the `count` of records."""
+    settings, sizes = pages.settings, {}
     asked = [*parse_qsl(settings.path.partition("?")[2]), *settings.query.items()]
-    return {
-        name: count_in(it)
-        for name, it in [*asked, *_fields_in(settings.body)]
-        if paging_hints.A_SIZE.fullmatch(plain(name)) or (count_in(it) == count and not count % 10)
-    }
+    for path, value in [*asked, *_fields_in(settings.body)]:
+        name, size = plain(path.rpartition(".")[2]), count_in(value)
+        if A_SIZE.fullmatch(name) or (size == count and MAYBE_A_SIZE.fullmatch(name)):
+            sizes[path] = size
+    return sizes
 
 
 def _fields_in(body: Any, path: str = "") -> Iterator[tuple[str, Any]]:

@@ -1,5 +1,6 @@
 """Notices paging that would go on for ever, as when the API ignores the paging parameter."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -55,10 +56,12 @@ class ShuffleDetector:
     def __init__(self, key: tuple[str, ...]) -> None:
         self._key = key
         self._before: Sequence[Any] = ()
+        self._first: Refetch | None = None  # until it has been asked for again
+        self._first_sample: list[int] = []
         self._pages, self._glimpsed = 0, set[int]()
         self._read = 0  # records, since the first that came again
         self._kept, self._one_in = set[int](), 1  # a sample that counts the distinct ones
-        self._trusted_until = 0  # a value of `_read`
+        self._trusted_until = 0.0  # a value of `_read`
 
     def is_stuck(self, records: Sequence[Any], refetch: Refetch | None) -> bool:
         """Takes each page in turn. `refetch` is None if the page cannot be asked for again."""
@@ -66,6 +69,8 @@ class ShuffleDetector:
             return False
         before, self._before = self._before, records
         self._pages += 1
+        if self._pages == 1:
+            self._first, self._first_sample = refetch, hashes(some_of(records))
         if self._pages == 2 and not self._key:
             self._key = _shared_fields(before[:_MOST_KEPT], records[:_MOST_KEPT])
         if not self._is_past_second_lap(records) or self._follows(before, records):
@@ -75,10 +80,19 @@ class ShuffleDetector:
             return one == other and len(other) == len(records)
         self._trusted_until = 2 * self._read
         try:
+            if self._has_steady_replies():
+                self._trusted_until = math.inf
+                return False
             again = refetch().records
         except RequestError:  # a token that works only once is not ignored
             return False
         return bool(again) and not _is_same_page(records, again, before)
+
+    def _has_steady_replies(self) -> bool:
+        """Such an API would repeat a page exactly. Asking for the first page is harmless, while a
+        later token could move a server that keeps the reader's place."""
+        first, self._first = self._first, None
+        return bool(first and hashes(some_of(first().records)) == self._first_sample)
 
     def _is_past_second_lap(self, records: Sequence[Any]) -> bool:
         """A list that is only in a random order ends before that."""
