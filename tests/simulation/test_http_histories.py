@@ -1,5 +1,7 @@
 """Histories aimed at the HTTP source: watermarks, windows, sweeps and children."""
 
+from headwater.demo.server import Response
+
 from support.simulation.aiming import CALM, DROPPING, FAILING, at, history_of, nesting, polling
 from support.simulation.history import Trouble
 
@@ -166,6 +168,17 @@ def test_reading_the_children_of_a_changed_parent(history):
 @history_of(nesting(filters=DROPPING))
 def test_reading_no_children_of_a_dropped_parent(history):
     history.change([("cancel", 7, 0)])
+
+
+@history_of(nesting(filters=DROPPING, timed=(False, False, False)))
+def test_giving_up_a_round_before_a_sweep_writes(history, moment):
+    history.run()
+    answer = history.server.answer
+    history.server.answer = lambda it: Response({}, 400) if "after" in it.query else answer(it)
+    history.run()
+    del history.server.answer
+    history.change([("cancel", 7, 0)])
+    history.run(Trouble(crash_at=moment), sweep=True)
 
 
 @history_of(nesting())

@@ -188,6 +188,11 @@ SABOTAGES = [
         (Parents, "dropped", giving(None)),
     ),
     Sabotage(
+        histories.test_giving_up_a_round_before_a_sweep_writes,
+        "were marked|is surplus",
+        (Round, "_gives_up", giving(False)),
+    ),
+    Sabotage(
         histories.test_marking_the_descendants_of_a_parent_with_no_row,
         "surplus after a sweep",
         (Parents, "forget_unmarkable", giving(None)),

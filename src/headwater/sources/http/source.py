@@ -15,6 +15,7 @@ from headwater.contracts import (
     Present,
     Record,
     Records,
+    SavePoint,
     TransientState,
     Unknown,
 )
@@ -189,6 +190,10 @@ class Round:
         if span:
             for table in self.tables.values():
                 self._agree_on_parents(table)
+        elif self._gives_up(state):
+            # After a crash, that round would go on past the parents that this one has marked.
+            self._run.outbox.append(SavePoint(own.table.name))
+            yield HAND_OVER
         for sync in self.syncs.values():
             table = sync.table
             # Every run lists a table with no watermark. With `sweep: off`, that marks nothing.
@@ -206,6 +211,11 @@ class Round:
             yield HAND_OVER  # if the run is stopped here, the next run has only the marking to do
         del self._memory.open[entry]
         self._memory.save(entry, None)
+
+    def _gives_up(self, state: RoundState) -> bool:
+        """Whether `state` takes the place of an unfinished round that has parents."""
+        stored = self._memory.load(ROUND, RoundState)
+        return bool(self._own.list.table.parents and stored and stored != state)
 
     def _backfill_state(self, span: Span) -> RoundState:
         name = f"{span.start.isoformat()}/{span.end.isoformat() if span.end else ''}"
