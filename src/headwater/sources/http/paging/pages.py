@@ -53,7 +53,7 @@ Refetch = Callable[[], ApiPage]
 """Asks for one page again."""
 
 
-MOST_STORED_KEYS = 10_000_000  # of one list, which then takes 107 MB of state
+MOST_STORED_KEYS = 2_000_000  # of one list: 21 MB of state, and nine times that of memory
 
 
 class StoredKeys(NamedTuple):
