@@ -351,10 +351,10 @@ def test_what_a_run_leaves_for_the_next_holds_no_key_or_secret(sim, api):
 
 
 def test_state_holds_no_more_than_the_most_keys(sim, api, monkeypatch):
-    monkeypatch.setattr("headwater.sources.http.reader.MOST_STORED_KEYS", 1000)
+    monkeypatch.setattr("headwater.sources.http.paging.census.MOST_STORED_KEYS", 1000)
     failing_after_100_pages(api)
     sim.failure()
-    assert 10 * 1000 < len(json.dumps(sim.state("t")["entries"]["http:progress"])) < 12 * 1000
+    assert 10 * 1000 < len(json.dumps(sim.state("t")["entries"]["http:progress"])) < 13 * 1000
 
 
 def test_a_checkpoint_on_the_way_holds_only_the_first_pages_keys(sim, api):

@@ -227,6 +227,7 @@ def test_an_empty_list_beside_a_bad_outcome_is_a_failure(sim, api, said):
         {"hasErrors": False, "message": "No errors"},
         {"message": "No failed payments were found"},
         {"message": "There are no expired cards"},
+        {"build_id": 7, "result": "FAILURE"},
         {"job_id": 7, "message": "The job failed"},
         {"error": {"code": 200, "message": "Success"}},
         {"_shards": {"total": 5, "failed": 0}, "unreachable": []},

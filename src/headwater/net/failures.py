@@ -183,7 +183,7 @@ def _failed_outcome(fields: dict[str, Any]) -> str | None:
 
     def has_failed(name: str, text: str) -> bool:
         if name in _OUTCOMES and text in ("error", "fail", "failure"):
-            return True
+            return name == "status" or not is_about_a_thing
         if text in ("true", "false", "0"):  # with no message beside it, a 0 may be a count
             is_no = text == "false" or (text == "0" and name in _SUCCESSES and bool(messages))
             flag = _SAYS_GOOD if is_no else _SAYS_BAD if text == "true" else None

@@ -23,13 +23,7 @@ from headwater.sources.http.paging.evidence import (
     looks_capped,
 )
 from headwater.sources.http.paging.identity import known_by
-from headwater.sources.http.paging.pages import (
-    MOST_STORED_KEYS,
-    PageRecords,
-    Pages,
-    Position,
-    StoredKeys,
-)
+from headwater.sources.http.paging.pages import PageRecords, Pages, Position, StoredKeys
 from headwater.sources.http.paging.prefetch import PrefetchOptions, ReadAhead
 from headwater.sources.http.placeholders import LAST_ID, LAST_TIMESTAMP, TOKEN, UNTIL
 from headwater.sources.http.settings import HttpList
@@ -334,7 +328,8 @@ class Reader:
             try:
                 reading = yield from readings.next()
             except RequestError:  # the run may go on with other lists
-                self._run.key_storers.pop(id(place), lambda _: None)(MOST_STORED_KEYS)
+                if store_keys := self._run.key_storers.pop(id(place), None):
+                    store_keys()
                 raise
             if reading.anew:
                 take = self._begin(ListRequest(since, resumed=False))
@@ -369,15 +364,15 @@ class Reader:
             place.position = self._context.secrets.split(token)
             place.read, place.total = position.read, position.total
             place.is_again = position.is_again
-            self._run.key_storers[id(place)] = store = partial(self._store_keys, place, position)
-            store(1)  # the first page's, so that IDs that start again are noticed after a kill too
+            self._store_keys(place, position, all=False)  # for the run after a kill
+            self._run.key_storers[id(place)] = partial(self._store_keys, place, position, all=True)
         if window and place.position:
             self._resume.windows[window] = place
         else:
             self._resume.windows.pop(window, None)
 
-    def _store_keys(self, place: Place, position: Position, most: int) -> None:
-        notes, place.hashes = position.keys(most)
+    def _store_keys(self, place: Place, position: Position, *, all: bool) -> None:
+        notes, place.hashes = position.keys(all)
         place.notes = self._context.secrets.split(notes)
 
 

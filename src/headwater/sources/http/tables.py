@@ -30,7 +30,6 @@ from headwater.sources.http import embedded
 from headwater.sources.http.columnar_decode import ColumnarDecoder
 from headwater.sources.http.digests import RecentDigests, SavedDigests, digest, key_values
 from headwater.sources.http.paging.evidence import Doubt, Verdict
-from headwater.sources.http.paging.pages import MOST_STORED_KEYS
 from headwater.sources.http.parents import Parents, parent_name
 from headwater.sources.http.placeholders import Values, as_text
 from headwater.sources.http.record_tests import RecordTests
@@ -75,13 +74,13 @@ class RunContext(Struct):
     restarted: list[Place] = field(default_factory=list)  # positions that the API no longer knew
     recalled: str | None = None  # a private placeholder that parents were listed again for
     has_progressed: bool = False  # it has read a page that the next run need not read
-    key_storers: dict[int, Callable[[int], None]] = field(default_factory=dict)
-    """For each list that is under way, a function that puts so many of its keys in its state."""
+    key_storers: dict[int, Callable[[], None]] = field(default_factory=dict)
+    """For each list that is under way, a function that puts its keys in its state."""
 
     def store_keys(self) -> None:
         """Keys are worth their size in state only when a later run is to go on with their list."""
         while self.key_storers:
-            self.key_storers.popitem()[1](MOST_STORED_KEYS)
+            self.key_storers.popitem()[1]()
 
 
 class HttpTable:

@@ -26,15 +26,9 @@ from headwater.sources.http.digests import digest
 from headwater.sources.http.paging import identity
 from headwater.sources.http.paging.evidence import Evidence
 from headwater.sources.http.paging.key_log import KeyLog, StoredPage, hashed
-from headwater.sources.http.paging.pages import (
-    MOST_STORED_KEYS,
-    ApiPage,
-    Pages,
-    Position,
-    Refetch,
-    StoredKeys,
-)
+from headwater.sources.http.paging.pages import ApiPage, Pages, Position, Refetch, StoredKeys
 
+MOST_STORED_KEYS = 2_000_000  # of one list: 21 MB of state, and nine times that of memory
 MOST_SUSPECT_PAGES = 100  # that are asked for again when the reading has ended
 _MOST_OVERLAPS = 5  # that are checked. With signed URLs, the overlap of every page differs
 
@@ -143,13 +137,13 @@ class KeyCensus:
 
     # ---- A list that takes several runs
 
-    def snapshot(self) -> Callable[[int], StoredKeys]:
-        """Gives up to about so many of the keys so far. Any thread may call the result, later."""
+    def snapshot(self) -> Callable[[bool], StoredKeys]:
+        """As `Position.keys`, of the pages so far. Any thread may call the result, later."""
         notes = _Notes([], self._found.has_clashes, self._found.has_ties, self._lists_twice)
         return partial(self._stored, notes, len(self._log.pages))
 
     def resume(self, start: Position, fetch: Callable[[Any], ApiPage]) -> None:
-        found, stored = self._found, start.keys(MOST_STORED_KEYS)
+        found, stored = self._found, start.keys(True)
         with suppress(ValueError):  # there are no notes, or they are damaged
             notes = msgspec.json.decode(stored.notes, type=_Notes)
             self._log.restore(notes.pages, stored.hashes, fetch)
@@ -159,8 +153,8 @@ class KeyCensus:
         self._young_from = self._old_from = len(self._log.pages)
         self._unlogged = max(0, found.read - sum(it.records for it in self._log.pages))
 
-    def _stored(self, notes: _Notes, pages: int, most_keys: int) -> StoredKeys:
-        stored, hashes = self._log.stored(pages, most_keys)
+    def _stored(self, notes: _Notes, pages: int, all: bool) -> StoredKeys:
+        stored, hashes = self._log.stored(pages, MOST_STORED_KEYS if all else 1)
         text = msgspec.json.encode(replace(notes, pages=stored)).decode()
         return StoredKeys(text, hashes) if stored else StoredKeys()
 

@@ -53,9 +53,6 @@ Refetch = Callable[[], ApiPage]
 """Asks for one page again."""
 
 
-MOST_STORED_KEYS = 2_000_000  # of one list: 21 MB of state, and nine times that of memory
-
-
 class StoredKeys(NamedTuple):
     """The keys that came before a `Position`. See census.py."""
 
@@ -70,7 +67,7 @@ class Position(Struct, frozen=True):
     read: int | None  # the records before it; None if that is not known
     total: int | None  # the least that their pages gave
     is_again: bool = False  # this is not the list's first reading
-    keys: Callable[[int], StoredKeys] = lambda most: StoredKeys()
+    keys: Callable[[bool], StoredKeys] = lambda all: StoredKeys()  # or only the first page's
 
 
 class PageRecords(Struct, frozen=True):
