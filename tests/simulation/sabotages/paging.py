@@ -25,8 +25,8 @@ def forgetting_the_304(self, *args, real=Pages.fetch, **options):
     return page
 
 
-def taking_any_304(self, *args, tolerate=(), real=HttpClient.request, **options):
-    return real(self, *args, tolerate=[*tolerate, 304], **options)
+def taking_any_304(self, *args, empty_on=None, real=HttpClient.request, **options):
+    return real(self, *args, empty_on=[*(empty_on or ()), 304], **options)
 
 
 def forgetting_the_status(self, *args, real=Pages.fetch, **options):
