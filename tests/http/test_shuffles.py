@@ -104,6 +104,17 @@ def test_a_server_that_keeps_the_place_is_asked_only_for_its_first_page_again(si
     assert sim.run().written == 720
 
 
+def test_a_server_that_starts_again_for_its_first_page_fails_and_repeats_nothing(sim, api):
+    def answer(request):
+        api.day = api.day + 1 if "at" in request.query else 0
+        records = [{"hour": hour, "day": api.day} for hour in range(24) if api.day < 30]
+        return reply(api, "cursor", records, records and len(api.requests))
+
+    api.serve(answer, pagination=PAGINGS["cursor"], key=[])
+    assert "probably ignores" in sim.failure()
+    assert len({(it["day"], it["hour"]) for it in sim.lines("t")}) == len(sim.lines("t"))
+
+
 def test_a_scroll_is_judged_without_a_second_request(sim, api):
     answer = ignoring(api, "cursor", 20)
     paging = PAGINGS["cursor"] | {"nextField": "scroll"}

@@ -57,7 +57,8 @@ class ShuffleDetector:
         self._key = key
         self._before: Sequence[Any] = ()
         self._first: Refetch | None = None  # until it has been asked for again
-        self._first_sample: list[int] = []
+        self._samples: list[list[int]] = []  # of the first two pages
+        self._has_asked_for_first = False  # since the latest page
         self._pages, self._glimpsed = 0, set[int]()
         self._read = 0  # records, since the first that came again
         self._kept, self._one_in = set[int](), 1  # a sample that counts the distinct ones
@@ -69,8 +70,13 @@ class ShuffleDetector:
             return False
         before, self._before = self._before, records
         self._pages += 1
-        if self._pages == 1:
-            self._first, self._first_sample = refetch, hashes(some_of(records))
+        if self._pages <= 2:
+            self._first = self._first if self._pages == 2 else refetch
+            self._samples.append(hashes(some_of(records)))
+        if self._has_asked_for_first:
+            self._has_asked_for_first = False
+            if hashes(some_of(records)) == self._samples[1]:
+                return True  # the server ignores the token, and that request has reset its place
         if self._pages == 2 and not self._key:
             self._key = _shared_fields(before[:_MOST_KEPT], records[:_MOST_KEPT])
         if not self._is_past_second_lap(records) or self._follows(before, records):
@@ -81,7 +87,7 @@ class ShuffleDetector:
         self._trusted_until = 2 * self._read
         try:
             if self._has_steady_replies():
-                self._trusted_until = math.inf
+                self._trusted_until, self._has_asked_for_first = math.inf, True
                 return False
             again = refetch().records
         except RequestError:  # a token that works only once is not ignored
@@ -89,10 +95,10 @@ class ShuffleDetector:
         return bool(again) and not _is_same_page(records, again, before)
 
     def _has_steady_replies(self) -> bool:
-        """Such an API would repeat a page exactly. Asking for the first page is harmless, while a
+        """Such an API would repeat a page exactly. Asking for the first page is safer, since a
         later token could move a server that keeps the reader's place."""
         first, self._first = self._first, None
-        return bool(first and hashes(some_of(first().records)) == self._first_sample)
+        return bool(first and hashes(some_of(first().records)) == self._samples[0])
 
     def _is_past_second_lap(self, records: Sequence[Any]) -> bool:
         """A list that is only in a random order ends before that."""
