@@ -118,6 +118,12 @@ class Reply(Struct, frozen=True):
         what = f"JSON nested past the depth limit of {MAX_DEPTH} levels."
         raise BrokenReply(f"{self.request} answered with {what}", public=f"A reply had {what}")
 
+    def json_or_none(self) -> Any:
+        try:
+            return self.json()
+        except BrokenReply:
+            return None
+
     def _values(self, body: bytes) -> Any:
         try:
             return from_json(body)

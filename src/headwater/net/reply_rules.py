@@ -15,7 +15,7 @@ from urllib.parse import unquote_plus
 
 from msgspec import Struct
 
-from headwater.errors import BrokenReply, HeadwaterError
+from headwater.errors import HeadwaterError
 from headwater.net.caller import Call
 from headwater.net.failures import Envelope, failure_in, failure_text, has_records
 from headwater.net.quotas import retry_after, until_refilled
@@ -85,7 +85,7 @@ def _says_throttled(it: _Exchange) -> bool:
         return False
     if reply.status != 200:
         return True
-    body = _json_or_none(reply)
+    body = reply.json_or_none()
     if not (envelope and isinstance(body, dict)) or ("id" in body and "jsonrpc" not in body):
         return False  # with an ID, the body is a record
     if place := failure_in(body, *envelope):
@@ -166,16 +166,9 @@ class _Condition:
             "headers": {name: reply.headers[name] for name in names if name in reply.headers},
         }
         if "body" in reads:
-            values["body"] = _json_or_none(reply)
+            values["body"] = reply.json_or_none()
         if "text" in reads:
             values["text"] = reply.body.decode(reply.charset, "replace")
         with self._lock, suppress(HeadwaterError):
             return self._expression(values) is True
         return False
-
-
-def _json_or_none(reply: Reply) -> Any:
-    try:
-        return reply.json()
-    except BrokenReply:
-        return None

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from hashlib import sha256
 from itertools import groupby, islice
 from typing import Annotated, Any, Literal, NamedTuple
@@ -11,7 +10,7 @@ from msgspec.structs import replace
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from headwater.contracts import Context, Mark, Record, SinkType
-from headwater.errors import BrokenReply, OutputError, RequestError
+from headwater.errors import OutputError, RequestError
 from headwater.net.failures import Envelope, ErrorField, failure_in, refuse_failure
 from headwater.net.reply import Reply
 from headwater.net.settings import HttpEndpoint, without_credentials
@@ -202,11 +201,10 @@ SINK = SinkType(HttpEndpoint, HttpOutput, HttpSink, reloads=False, marks_unasked
 
 def _json_or_lines(reply: Reply) -> Any:
     """None if the reply is neither JSON nor JSON Lines."""
+    if (body := reply.json_or_none()) is not None:
+        return body
     lines = (it for it in reply.body.splitlines() if it.strip())
-    for body in (reply.body, b"[%b]" % b",".join(lines)):
-        with suppress(BrokenReply):
-            return replace(reply, body=body).json()
-    return None
+    return replace(reply, body=b"[%b]" % b",".join(lines)).json_or_none()
 
 
 def _unplaced(reply: Reply) -> RequestError:

@@ -8,7 +8,7 @@ from headwater.contracts import Record
 from headwater.net.failures import ErrorField, error_code, failure_in
 from headwater.net.paging_hints import plain
 from headwater.support.keys import key_in
-from headwater.support.values import to_json
+from headwater.support.values import objects_in, to_json
 
 _REFUSED = re.compile(r"error|fail(ed|ure)?|rejected|invalid|[45]\d\d .*")  # a status
 _ONLY_THE_BAD = ("error", "fail", "reject", "invalid", "unprocessed")  # in the name of a list
@@ -57,10 +57,10 @@ def hints_at_refusal(body: Any, sent: Sequence[Record]) -> bool:
     """
     if isinstance(body, dict):
         body = {n: it for n, it in body.items() if type(it) is int or _RESULTS.fullmatch(plain(n))}
-    if not any(any(_counts_of_refused(it)) or _refuses(it) for it in _objects_in(body)):
+    if not any(any(_counts_of_refused(it)) or _refuses(it) for it in _parts_of(body)):
         return False
-    echoes = {name for it in _objects_in(list(sent)) for name in it}
-    for fields in _objects_in(body, but=echoes):
+    echoes = {name for it in _parts_of(list(sent)) for name in it}
+    for fields in _parts_of(body, but=echoes):
         others = {name: fields[name] for name in fields.keys() - echoes}
         if _refuses(others) or (len(fields) - len(others) < 2 and any(_counts_of_refused(others))):
             return True
@@ -79,15 +79,9 @@ def _counts_of_refused(fields: dict[str, Any], *, of_lists: bool = False) -> Ite
             yield count
 
 
-def _objects_in(value: Any, depth: int = 4, but: Container[str] = ()) -> Iterator[dict[str, Any]]:
-    """`value` and the objects inside it, less those in the fields `but` and in such as `_meta`."""
-    inner = value if isinstance(value, list) else ()
-    if isinstance(value, dict):
-        yield value
-        inner = [value[it] for it in value if it not in but and not it.startswith("_")]
-    for it in inner if depth else ():
-        if isinstance(it, dict | list):
-            yield from _objects_in(it, depth - 1, but)
+def _parts_of(value: Any, but: Container[str] = ()) -> Iterator[dict[str, Any]]:
+    """Its objects, less those in the fields `but` and in such as `_meta`."""
+    return objects_in(value, 4, lambda name: name in but or name.startswith("_"))
 
 
 def listed_failures(body: Any, sent: Sequence[Record]) -> list[Any]:

@@ -1,6 +1,6 @@
 """Records as JSON, and the dotted paths that reach into them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 from typing import Any, Final
 
@@ -79,3 +79,16 @@ def copied(value: Any) -> Any:
     if isinstance(value, dict):
         return {name: copied(item) for name, item in value.items()}
     return [copied(item) for item in value] if isinstance(value, list) else value
+
+
+def objects_in(
+    value: Any, depth: int, skips: Callable[[str], bool] = lambda name: False
+) -> Iterator[dict[str, Any]]:
+    """`value` and the objects inside it, less those in the fields that it `skips`."""
+    inner = value if isinstance(value, list) else ()
+    if isinstance(value, dict):
+        yield value
+        inner = [it for name, it in value.items() if not skips(name)]
+    for it in inner if depth else ():
+        if isinstance(it, dict | list):
+            yield from objects_in(it, depth - 1, skips)

@@ -15,7 +15,7 @@ from headwater.sources.http.placeholders import KEY_FIELD, PLACEHOLDER, as_text
 from headwater.sources.http.tables import NOT_FOUND, HttpTable
 from headwater.support.groups import in_groups
 from headwater.support.keys import key_text
-from headwater.support.values import dig
+from headwater.support.values import dig, objects_in
 
 Answer = Gone | Present | Unknown
 _WITNESSES = 3  # listed records, by which the path is checked
@@ -104,20 +104,11 @@ def _ask(table: HttpTable, key: Key) -> Answer:
     if settings.format != "json" or not reply.body:
         return Present(key)
     body = reply.json()
-    for record in _objects_in(body):
+    for record in objects_in(body, 3):  # it may be wrapped, as in {"order": …} or {"data": […]}
         if all(as_text(dig(record, name)) == as_text(key[name]) for name in settings.key):
             return Gone(key) if table.tests.is_tombstone(record) else Present(key)
     refuse_failure(reply, body, settings.error_field)
     return Gone(key) if _is_nothing(body) else Present(key)
-
-
-def _objects_in(body: Any, depth: int = 3) -> Iterator[dict[str, Any]]:
-    """The record may be wrapped, as in `{"order": …}` or `{"data": […]}`."""
-    if isinstance(body, dict):
-        yield body
-    if depth and isinstance(body, dict | list):
-        for item in body.values() if isinstance(body, dict) else body:
-            yield from _objects_in(item, depth - 1)
 
 
 def _is_nothing(body: Any) -> bool:

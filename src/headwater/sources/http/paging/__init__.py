@@ -117,6 +117,7 @@ class _SinglePage:
 
     def __init__(self, pages: Pages) -> None:
         self._pages, self._totals, self.census = pages, Totals(pages), KeyCensus(pages)
+        self._says_more = False
 
     def read(self) -> Iterator[PageRecords]:
         page = self._pages.fetch(first=True)
